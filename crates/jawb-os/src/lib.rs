@@ -1,0 +1,32 @@
+//! What jawb does differently on each operating system. It has no C dependencies, so it type-checks for any target.
+
+use std::path::PathBuf;
+
+mod chromium;
+#[cfg(unix)]
+#[path = "unix.rs"]
+mod system;
+
+pub use chromium::{
+    BrowserProcess, find_chromium, flags_for_this_machine, remove_scratch, scratch_for, spawn_chromium,
+};
+pub use system::{make_private_dir, make_private_file, spawn_detached};
+
+/// `JAWB_DATA_DIR`, or else the platform's data directory for `jawb`.
+pub fn data_dir() -> Option<PathBuf> {
+    match std::env::var_os("JAWB_DATA_DIR").filter(|dir| !dir.is_empty()) {
+        Some(dir) => std::path::absolute(dir).ok(),
+        None => dirs::data_local_dir().map(|dir| dir.join("jawb")),
+    }
+}
+
+/// The `jawbd` beside the running program, or else the one on `PATH`.
+pub fn find_daemon() -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok()?.with_file_name(format!("jawbd{}", std::env::consts::EXE_SUFFIX));
+    if beside.is_file() { Some(beside) } else { which::which("jawbd").ok() }
+}
+
+/// Sends a program's log to `path`, which only its owner can read.
+pub fn open_log(path: &std::path::Path) -> std::io::Result<std::fs::File> {
+    make_private_file(std::fs::OpenOptions::new().create(true).append(true)).open(path)
+}

@@ -1,0 +1,101 @@
+//! Linux and macOS.
+#![expect(unsafe_code, reason = "the standard library has no safe form of these system calls")]
+
+use std::fs::{DirBuilder, OpenOptions, Permissions};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+use command_fds::{CommandFdExt, FdMapping};
+
+/// Creates `dir` if it is missing, and closes it to everyone but its owner.
+pub fn make_private_dir(dir: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(dir)?;
+    std::fs::set_permissions(dir, Permissions::from_mode(0o700))
+}
+
+/// Makes a file that `options` creates readable by its owner alone.
+pub fn make_private_file(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.mode(0o600)
+}
+
+/// Starts a program in a session of its own, holding none of this process's files but the stdio that it is given.
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    let inherited: Vec<i32> = std::fs::read_dir("/dev/fd")?
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .filter(|fd| *fd > 2)
+        .collect();
+    // SAFETY: between fork and exec this only makes async-signal-safe calls, and allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setsid();
+            for fd in &inherited {
+                libc::fcntl(*fd, libc::F_SETFD, libc::FD_CLOEXEC);
+            }
+            Ok(())
+        });
+    }
+    command.spawn()
+}
+
+pub(crate) fn chromium_places() -> Vec<PathBuf> {
+    let places: &[&str] = if cfg!(target_os = "macos") {
+        &[
+            "/Applications/Chromium.app/Contents/MacOS/Chromium",
+            "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+            "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+        ]
+    } else {
+        // The executable itself: Debian's wrapper script is slower, and loads the machine's extensions.
+        &["/usr/lib/chromium/chromium"]
+    };
+    places.iter().map(PathBuf::from).collect()
+}
+
+pub(crate) fn chromium_flags() -> Vec<&'static str> {
+    let mut flags = Vec::new();
+    // SAFETY: geteuid takes no arguments and cannot fail.
+    if unsafe { libc::geteuid() } == 0 {
+        // Chromium refuses to start as root with its sandbox on.
+        flags.push("--no-sandbox");
+    }
+    if cfg!(target_os = "linux") && shared_memory_bytes() < 1 << 30 {
+        // A container's 64 MB of /dev/shm crashes renderers.
+        flags.push("--disable-dev-shm-usage");
+    }
+    flags
+}
+
+fn shared_memory_bytes() -> u128 {
+    // SAFETY: all zeroes is a valid statvfs, the path ends in NUL, and a failed call leaves the zeroes.
+    let space = unsafe {
+        let mut space: libc::statvfs = std::mem::zeroed();
+        libc::statvfs(c"/dev/shm".as_ptr(), &mut space);
+        space
+    };
+    u128::from(space.f_bavail) * u128::from(space.f_frsize)
+}
+
+pub(crate) fn attach_devtools(command: &mut Command, input: PipeReader, output: PipeWriter) -> io::Result<()> {
+    let pipe =
+        vec![FdMapping { parent_fd: input.into(), child_fd: 3 }, FdMapping { parent_fd: output.into(), child_fd: 4 }];
+    command.fd_mappings(pipe).map_err(io::Error::other)?.process_group(0);
+    // SAFETY: between fork and exec this only makes async-signal-safe calls.
+    unsafe {
+        command.pre_exec(|| {
+            libc::umask(0o077);
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+    }
+    Ok(())
+}
+
+pub(crate) fn kill_tree(child: &mut Child) {
+    // SAFETY: the child leads its own group and has not been waited for, so the id is still that group's.
+    unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };
+    let _ = child.wait();
+}

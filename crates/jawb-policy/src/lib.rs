@@ -1,0 +1,20 @@
+//! jawb's decisions, as pure functions. Nothing here does I/O, and time is an argument.
+
+pub mod address;
+pub mod amount;
+pub mod classify;
+pub mod field;
+pub mod hold;
+pub mod settings;
+pub mod token;
+
+mod label;
+mod price;
+mod words;
+
+/// Every property test runs the same cases each time.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), cases: 1000, failure_persistence: None, ..Config::default() }
+}

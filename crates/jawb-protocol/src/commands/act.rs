@@ -1,0 +1,162 @@
+//! Giving a page input.
+
+use std::fmt::{self, Display};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ConfirmedVia, Diff, Element, TabId, Target, is_default, wire_name};
+
+/// Defines an act. Every act can answer the dialogs that it opens.
+macro_rules! acts {
+    ($($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* })*) => {wire! {$(
+        $(#[$doc])*
+        #[derive(Default)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            $($fields)*
+            /// How to answer a dialog that the act opens.
+            #[serde(default)]
+            pub dialog: DialogAnswer,
+            /// What to type into a prompt that is accepted.
+            pub dialog_text: Option<String>,
+        }
+    )*}};
+}
+
+acts! {
+    /// Clicks an element.
+    pub struct Click {
+        /// What to click.
+        pub target: Target,
+    }
+
+    /// Moves the pointer onto an element.
+    pub struct Hover {
+        /// What to point at.
+        pub target: Target,
+    }
+
+    /// Sends a form.
+    pub struct Submit {
+        /// The form, or anything in it.
+        pub target: Target,
+    }
+
+    /// Turns a checkbox, radio button or switch on.
+    pub struct Check {
+        /// The control.
+        pub target: Target,
+    }
+
+    /// Turns a checkbox or switch off.
+    pub struct Uncheck {
+        /// The control.
+        pub target: Target,
+    }
+
+    /// Replaces a field's value.
+    pub struct Fill {
+        /// The field.
+        pub target: Target,
+        /// The new value.
+        pub value: String,
+    }
+
+    /// Types text key by key, after what the field holds.
+    pub struct Type {
+        /// The field.
+        pub target: Target,
+        /// The text. A newline is the Enter key.
+        pub text: String,
+    }
+
+    /// Presses a key or a chord.
+    pub struct Press {
+        /// Such as `Enter`, `a` or `Control+a`.
+        pub key: String,
+        /// Focus this first.
+        pub target: Option<Target>,
+    }
+
+    /// Picks options of a select, listbox or combobox.
+    pub struct Select {
+        /// The control.
+        pub target: Target,
+        /// Labels, or else values.
+        pub options: Vec<String>,
+    }
+
+    /// Scrolls the page, or the scroller around an element.
+    pub struct Scroll {
+        /// The scroller, or anything in it.
+        pub target: Option<Target>,
+        /// Which way.
+        pub direction: Direction,
+    }
+}
+
+/// What to do with a JavaScript dialog.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DialogAnswer {
+    /// Cancel it.
+    #[default]
+    Dismiss,
+    /// Press OK.
+    Accept,
+}
+
+/// Which way to scroll.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// Most of a screen up.
+    Up,
+    /// Most of a screen down.
+    #[default]
+    Down,
+    /// To the start.
+    Top,
+    /// To the end.
+    Bottom,
+}
+
+wire! {
+    /// An act that happened.
+    pub struct Acted {
+        /// The tab.
+        pub tab: TabId,
+        /// The page's address afterwards.
+        pub url: String,
+        /// The tab's revision afterwards.
+        pub revision: u64,
+        /// The element that was acted on, read back afterwards if it is still there.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub target: Option<Element>,
+        /// After `fill`, `type` and `select`: what the field now holds.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub value: Option<String>,
+        /// How the act was confirmed, if it had to be.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub confirmed_via: Option<ConfirmedVia>,
+        /// What changed.
+        pub diff: Diff,
+    }
+}
+
+impl Display for Acted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.target {
+            Some(target) => writeln!(f, "done: {target}")?,
+            None => writeln!(f, "done")?,
+        }
+        if let Some(via) = &self.confirmed_via {
+            writeln!(f, "confirmed_via: {}", wire_name(via))?;
+        }
+        // The first line has already given the target as it now is.
+        let mut diff = self.diff.clone();
+        diff.changed.retain(|element| Some(element) != self.target.as_ref());
+        diff.fmt(f)
+    }
+}

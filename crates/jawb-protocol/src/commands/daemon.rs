@@ -1,0 +1,205 @@
+//! The daemon itself: its state, its health and its trace.
+
+use std::fmt::{self, Display};
+
+use crate::text::{line, quote};
+use crate::{Class, ConfirmedVia, Decision, PendingId, SummaryTarget, TabId, TraceId, is_default, wire_name};
+
+wire! {
+    /// Reports the daemon's state. It never waits for a page.
+    #[serde(deny_unknown_fields)]
+    pub struct Status {}
+
+    /// The daemon's state.
+    pub struct StatusReport {
+        /// The daemon's version.
+        pub version: String,
+        /// The API level.
+        pub api: u32,
+        /// The daemon's process.
+        pub pid: u32,
+        /// Where it listens.
+        pub url: String,
+        /// The profile that new tabs use.
+        pub profile: String,
+        /// How many tabs are open.
+        pub tabs: usize,
+        /// How many holds wait for a person.
+        pub pending: usize,
+        /// The browser.
+        pub bridge: Bridge,
+        /// Where the keys of saved state live. `none`: nothing is saved.
+        pub vault_store: String,
+        /// What an approval proves: `asserted` or `verified`.
+        pub approval_assurance: String,
+    }
+
+    /// The browser behind the daemon.
+    pub struct Bridge {
+        /// `running`, `stopped` (it starts with the next tab) or `missing`.
+        pub state: String,
+        /// Chromium's executable.
+        pub path: Option<String>,
+        /// Chromium's version, while it runs.
+        pub version: Option<String>,
+        /// Chromium's process, while it runs.
+        pub pid: Option<u32>,
+    }
+
+    /// Starts Chromium and loads a page, as the first `open` would.
+    #[serde(deny_unknown_fields)]
+    pub struct Doctor {}
+
+    /// What `doctor` found.
+    pub struct Checkup {
+        /// In the order tried.
+        pub checks: Vec<Finding>,
+    }
+
+    /// One thing that `doctor` found to work.
+    pub struct Finding {
+        /// What was tried.
+        pub name: String,
+        /// What was found.
+        pub detail: String,
+        /// What would make it better.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub fix: Option<String>,
+    }
+
+    /// Closes every tab and stops the daemon. Nothing that is held is sent.
+    #[serde(deny_unknown_fields)]
+    pub struct Shutdown {}
+
+    /// The daemon that is stopping.
+    pub struct Stopping {
+        /// Its process, or null when none ran.
+        pub pid: Option<u32>,
+    }
+
+    /// Lists the latest commands and decisions, of every tab or of `tab`.
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Trace {
+        /// How many steps. The default is 50.
+        pub last: Option<usize>,
+    }
+
+    /// Part of the trace.
+    pub struct Steps {
+        /// Oldest first.
+        pub steps: Vec<Step>,
+    }
+
+    /// One command, or the end of a hold. Typed values are never in it.
+    pub struct Step {
+        /// Its id.
+        pub id: TraceId,
+        /// When it began, in milliseconds since 1970.
+        pub time_ms: u64,
+        /// Its tab.
+        pub tab: Option<TabId>,
+        /// The command.
+        pub command: String,
+        /// The element that it acted on.
+        pub target: Option<SummaryTarget>,
+        /// The page that it opened or acted on.
+        pub url: Option<String>,
+        /// Its class.
+        pub class: Class,
+        /// The policy's answer.
+        pub decision: Decision,
+        /// How it was confirmed.
+        pub confirmed_via: Option<ConfirmedVia>,
+        /// The hold that it raised, ended or waited for.
+        pub pending: Option<PendingId>,
+        /// `ok`, or the error's code.
+        pub outcome: String,
+        /// The error's reason.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub reason: Option<String>,
+        /// How long it took.
+        pub duration_ms: u64,
+        /// What the client called itself: an unverified claim.
+        pub client: Option<String>,
+        /// What the agent called itself: an unverified claim.
+        pub agent: Option<String>,
+    }
+
+    /// Forgets the trace.
+    #[serde(deny_unknown_fields)]
+    pub struct TraceClear {}
+
+    /// How much was forgotten.
+    pub struct Cleared {
+        /// The number of steps.
+        pub cleared: usize,
+    }
+}
+
+impl Display for StatusReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Bridge { state, path, version, .. } = &self.bridge;
+        let browser: Vec<_> = [Some(state), version.as_ref(), path.as_ref()].into_iter().flatten().cloned().collect();
+        writeln!(f, "daemon     jawbd {}, API {}, pid {}, {}", self.version, self.api, self.pid, self.url)?;
+        writeln!(f, "browser    {}", line(&browser.join(", ")))?;
+        writeln!(f, "profile    {}", self.profile)?;
+        writeln!(f, "tabs       {}", self.tabs)?;
+        writeln!(f, "held       {}", self.pending)?;
+        writeln!(f, "vault      {}", self.vault_store)?;
+        writeln!(f, "approvals  {}", self.approval_assurance)
+    }
+}
+
+impl Display for Checkup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Finding { name, detail, fix } in &self.checks {
+            writeln!(f, "{:<5}{name:<11}{}", if fix.is_some() { "note" } else { "ok" }, line(detail))?;
+            fix.iter().try_for_each(|fix| writeln!(f, "{:16}{fix}", ""))?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Stopping {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.pid {
+            Some(pid) => writeln!(f, "stopped the daemon (pid {pid})"),
+            None => writeln!(f, "no daemon is running"),
+        }
+    }
+}
+
+impl Display for Steps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.steps.is_empty() {
+            return writeln!(f, "no steps");
+        }
+        self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.time_ms / 1000;
+        write!(f, "{:02}:{:02}:{:02}Z ", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60)?;
+        write!(f, "{:<10} {}", self.tab.as_ref().map_or("-".into(), TabId::to_string), self.command)?;
+        match (&self.target, &self.url) {
+            (Some(target), _) => write!(f, " {} {}", target.role, quote(&target.label))?,
+            (None, Some(url)) => write!(f, " {}", line(url))?,
+            (None, None) => {}
+        }
+        write!(f, " [{}: {}", wire_name(&self.class), wire_name(&self.decision))?;
+        self.pending.iter().try_for_each(|pending| write!(f, ", {pending}"))?;
+        self.confirmed_via.iter().try_for_each(|via| write!(f, ", {}", wire_name(via)))?;
+        write!(f, "] {}", self.outcome)?;
+        self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))?;
+        write!(f, " {} ms", self.duration_ms)
+    }
+}
+
+impl Display for Cleared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "cleared {} steps", self.cleared)
+    }
+}

@@ -1,0 +1,115 @@
+//! The commands. Each is `POST /v1/<name>`, and its body holds the command's fields beside those of [`Options`].
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{ConfirmToken, PendingId, TabId, is_default};
+
+/// Defines a command's fields, or a result's, with the derives that all of them have.
+macro_rules! wire {
+    ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$meta])*
+        pub struct $name { $($fields)* }
+    )*};
+}
+
+mod act;
+mod daemon;
+mod look;
+mod tabs;
+
+pub use act::*;
+pub use daemon::*;
+pub use look::*;
+pub use tabs::*;
+
+/// A request that the daemon answers.
+pub trait Command: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
+    /// The last segment of its route.
+    const NAME: &'static str;
+    /// Whether its answer can carry text from a page.
+    const PAGE_TEXT: bool;
+    /// Its result. `Display` gives the text form.
+    type Output: Serialize + DeserializeOwned + JsonSchema + std::fmt::Display + Send;
+}
+
+/// Calls the macro `$then` with the table of commands, so that no list of them can miss one.
+#[macro_export]
+macro_rules! with_commands {
+    ($then:ident) => {
+        $then! {
+            Open, "open", Opened, true;
+            Back, "back", Opened, true;
+            Forward, "forward", Opened, true;
+            Reload, "reload", Opened, true;
+            Tabs, "tabs", TabList, true;
+            Close, "close", Closed, false;
+            Wait, "wait", Waited, true;
+            Observe, "observe", Observation, true;
+            Read, "read", Reading, true;
+            Screenshot, "screenshot", Image, true;
+            Click, "click", Acted, true;
+            Hover, "hover", Acted, true;
+            Submit, "submit", Acted, true;
+            Check, "check", Acted, true;
+            Uncheck, "uncheck", Acted, true;
+            Fill, "fill", Acted, true;
+            Type, "type", Acted, true;
+            Press, "press", Acted, true;
+            Select, "select", Acted, true;
+            Scroll, "scroll", Acted, true;
+            Status, "status", StatusReport, false;
+            Doctor, "doctor", Checkup, false;
+            Shutdown, "shutdown", Stopping, false;
+            Trace, "trace", Steps, true;
+            TraceClear, "trace-clear", Cleared, false;
+        }
+    };
+}
+
+macro_rules! implement {
+    ($($command:ident, $name:literal, $output:ident, $page_text:literal;)*) => {$(
+        impl Command for $command {
+            const NAME: &'static str = $name;
+            const PAGE_TEXT: bool = $page_text;
+            type Output = $output;
+        }
+    )*};
+}
+
+use crate::Observation;
+with_commands!(implement);
+
+/// The fields that every command takes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// The tab. Without it, the calling agent's current tab.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tab: Option<TabId>,
+    /// The profile of a new tab.
+    #[serde(skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
+    /// The deadline. The default is 30,000.
+    #[serde(skip_serializing_if = "is_default")]
+    pub timeout_ms: Option<u64>,
+    /// Confirms in advance. It never satisfies a hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub yes: bool,
+    /// The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub confirm_token: Option<ConfirmToken>,
+    /// Runs nothing, and waits for the outcome of this hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub await_confirm: Option<PendingId>,
+}
+
+impl Options {
+    /// The names of its fields in a request's body.
+    pub const FIELDS: [&str; 6] = ["tab", "profile", "timeout_ms", "yes", "confirm_token", "await_confirm"];
+
+    /// The deadline of a command that gives none.
+    pub const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+}

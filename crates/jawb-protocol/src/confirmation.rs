@@ -1,0 +1,154 @@
+//! Classes, and the record of an action that waits for a person.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{PendingId, TabId};
+
+/// What kind of thing a command does. Later classes are stricter, and the strictest that fits wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    /// Looks, and changes nothing.
+    Read,
+    /// Opens, moves or closes a tab.
+    Navigate,
+    /// Gives a page input.
+    Interact,
+    /// Sends a form.
+    Submit,
+    /// Puts text into a password or card field.
+    Credential,
+    /// May spend money.
+    PurchaseLike,
+}
+
+/// The policy's answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    /// It runs.
+    Allow,
+    /// It runs once the caller or a person has confirmed it.
+    Confirm,
+    /// It never runs.
+    Deny,
+}
+
+/// How near a held purchase is to spending money.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HoldKind {
+    /// Part of a checkout, such as sending an address.
+    Step,
+    /// The order itself, or something that may be.
+    Order,
+}
+
+/// Where a hold stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HoldState {
+    /// It waits for a person.
+    Pending,
+    /// A person approved it, and it is running.
+    Approved,
+    /// It ran.
+    Completed,
+    /// It will never run.
+    Denied,
+    /// Its time ran out or its tab closed, and it will never run.
+    Expired,
+}
+
+/// How an action was confirmed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ConfirmedVia {
+    /// The caller confirmed in advance.
+    Yes,
+    /// The caller repeated the command with its confirm token.
+    Token,
+    /// A client that could read `confirm.token` said that a person typed the word.
+    TtyAsserted,
+}
+
+/// What would happen, for the one who is asked. Its text comes from the page.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    /// The command.
+    pub action: String,
+    /// The control that it sets off.
+    pub target: Option<SummaryTarget>,
+    /// The page's address.
+    pub url: Option<String>,
+    /// The visible fields of the form that it sends, with secrets masked.
+    pub form: Vec<FormField>,
+    /// The order's total as the page shows it. Null when the page does not make it clear.
+    pub amount: Option<String>,
+}
+
+/// The control in a [`Summary`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SummaryTarget {
+    /// Its id in the tab.
+    pub id: Option<u32>,
+    /// Its label.
+    pub label: String,
+    /// Its role.
+    pub role: String,
+}
+
+/// One field in a [`Summary`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FormField {
+    /// Its label, or else its name.
+    pub name: String,
+    /// Its value.
+    pub value: String,
+}
+
+/// A hold, in any state.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Confirmation {
+    /// Its id.
+    pub pending: PendingId,
+    /// Why it is held.
+    pub class: Class,
+    /// For a purchase: the order, or a step.
+    pub kind: Option<HoldKind>,
+    /// Where it stands.
+    pub state: HoldState,
+    /// Why it was denied or expired.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Its tab, or null where no page is involved.
+    pub tab: Option<TabId>,
+    /// The command that is held, or null where no page is involved.
+    pub action: Option<String>,
+    /// What would happen.
+    pub summary: Summary,
+    /// Binds an approval to exactly this.
+    pub digest: String,
+    /// Milliseconds since 1970.
+    pub created_ms: u64,
+    /// The time left to answer.
+    pub expires_in_ms: u64,
+    /// How it was approved.
+    pub confirmed_via: Option<ConfirmedVia>,
+}
+
+/// The answer of `GET /v1/confirmations`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Confirmations {
+    /// The pending holds, oldest first.
+    pub confirmations: Vec<Confirmation>,
+}
+
+/// The body of `POST /v1/confirmations/{pending}/approve`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Approval {
+    /// The digest of the record that the person was shown.
+    pub digest: String,
+}

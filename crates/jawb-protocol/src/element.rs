@@ -1,0 +1,263 @@
+//! What the agent is shown of a page: elements, observations and diffs, with their text form.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::text::{line, quote};
+use crate::{TabId, is_default};
+
+/// One control, or one run of text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Element {
+    /// What to act on. It belongs to one node and is never reused in its tab.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Option<u32>,
+    /// An ARIA role, `clickable` for any other element that reacts to the pointer, or `text`.
+    pub role: String,
+    /// The name, or for role `text` the text.
+    pub label: String,
+    /// What a field holds. Passwords and card numbers are masked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    /// Such as `checked`, `disabled`, `expanded` or `12 options`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub states: Vec<String>,
+    /// The origin of the frame that it came from, unless that is the main frame.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame: Option<String>,
+    /// With `show_hidden`: why a person could not see it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: Option<String>,
+}
+
+impl Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(id) = self.id {
+            write!(f, "[{id}] ")?;
+        }
+        if self.role != "text" {
+            write!(f, "{} ", self.role)?;
+        }
+        f.write_str(&quote(&self.label))?;
+        if let Some(value) = &self.value {
+            write!(f, " = {}", quote(value))?;
+        }
+        if !self.states.is_empty() {
+            write!(f, " ({})", self.states.join(", "))?;
+        }
+        if let Some(reason) = &self.hidden {
+            write!(f, " (hidden: {reason})")?;
+        }
+        match &self.frame {
+            Some(origin) => write!(f, " @{}", line(origin)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// How many pieces of text were left out because a person could not read them, by reason.
+pub type Hidden = BTreeMap<String, u32>;
+
+/// A page as the agent sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Observation {
+    /// The tab.
+    pub tab: TabId,
+    /// The page's address.
+    pub url: String,
+    /// The page's title.
+    pub title: String,
+    /// Rises each time that the tab is seen to have changed.
+    pub revision: u64,
+    /// In reading order, but an open dialog comes first.
+    pub elements: Vec<Element>,
+    /// What did not fit, or null when this is everything.
+    pub omitted: Option<Omitted>,
+    /// Text that a person could not read.
+    pub hidden: Hidden,
+}
+
+/// What a result leaves out to stay in its budget.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Omitted {
+    /// Elements that were looked at and left out or cut short. More may lie further from the viewport.
+    pub elements: usize,
+    /// How far the page goes on above the viewport.
+    #[serde(skip_serializing_if = "is_default")]
+    pub screens_above: u32,
+    /// How far the page goes on below the viewport.
+    #[serde(skip_serializing_if = "is_default")]
+    pub screens_below: u32,
+    /// How many pages the list has, when it is paged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pages: Option<usize>,
+    /// How much is left, and how to get it.
+    pub hint: String,
+}
+
+/// The first line of a result: which tab, and where it is.
+pub(crate) fn write_place(f: &mut fmt::Formatter<'_>, tab: &TabId, title: &str, url: &str) -> fmt::Result {
+    writeln!(f, "{tab} {} {}", quote(title), line(&crate::text::cut(url, 200)))
+}
+
+pub(crate) fn write_hidden(f: &mut fmt::Formatter<'_>, hidden: &Hidden) -> fmt::Result {
+    if hidden.is_empty() {
+        return Ok(());
+    }
+    let counts: Vec<_> = hidden.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+    writeln!(f, "hidden: {}", counts.join(", "))
+}
+
+impl Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_place(f, &self.tab, &self.title, &self.url)?;
+        for element in &self.elements {
+            writeln!(f, "{element}")?;
+        }
+        if self.elements.is_empty() {
+            writeln!(f, "nothing to show")?;
+        }
+        if let Some(omitted) = &self.omitted {
+            writeln!(f, "omitted: {}", omitted.hint)?;
+        }
+        write_hidden(f, &self.hidden)
+    }
+}
+
+/// A page that a tab has arrived at.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Navigation {
+    /// The address, after redirects.
+    pub url: String,
+    /// The page's title.
+    pub title: String,
+    /// The HTTP status, or null when the page did not come from a server.
+    pub status: Option<u16>,
+    /// The page's default observation.
+    pub observation: Observation,
+}
+
+impl Display for Navigation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(status) = self.status.filter(|status| *status >= 400) {
+            writeln!(f, "HTTP {status}")?;
+        }
+        self.observation.fmt(f)
+    }
+}
+
+/// What changed since the tab's last result.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Diff {
+    /// Elements that appeared or came into view.
+    pub added: Vec<Element>,
+    /// Elements that are gone.
+    pub removed: Vec<Element>,
+    /// Elements whose label, value or states changed, as they are now.
+    pub changed: Vec<Element>,
+    /// The new page, when the tab went to one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub navigation: Option<Box<Navigation>>,
+    /// Tabs that the page opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opened_tabs: Vec<TabInfo>,
+    /// The last JavaScript dialog that the page opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialog: Option<Dialog>,
+    /// A download that the page started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub download: Option<Download>,
+    /// Uncaught exceptions and `console.error` messages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub console_errors: Vec<String>,
+    /// Changes that did not fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub omitted: Option<Omitted>,
+}
+
+impl Display for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Dialog { kind, message, accepted, .. }) = &self.dialog {
+            let answer = if *accepted { "accepted" } else { "dismissed" };
+            writeln!(f, "dialog: {kind} {} ({answer}, untrusted)", quote(message))?;
+        }
+        for tab in &self.opened_tabs {
+            f.write_str("opened tab: ")?;
+            write_place(f, &tab.tab, &tab.title, &tab.url)?;
+        }
+        if let Some(Download { name, state, .. }) = &self.download {
+            writeln!(f, "download: {} ({state})", quote(name))?;
+        }
+        for error in &self.console_errors {
+            writeln!(f, "console error: {}", quote(error))?;
+        }
+        for (sign, elements) in [('-', &self.removed), ('~', &self.changed), ('+', &self.added)] {
+            for element in elements {
+                writeln!(f, "{sign} {element}")?;
+            }
+        }
+        if let Some(omitted) = &self.omitted {
+            writeln!(f, "omitted: {}", omitted.hint)?;
+        }
+        match &self.navigation {
+            Some(navigation) => write!(f, "navigated: {navigation}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An open tab.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TabInfo {
+    /// The tab.
+    pub tab: TabId,
+    /// The page's address.
+    pub url: String,
+    /// The page's title.
+    pub title: String,
+    /// Whether this is the calling agent's current tab.
+    #[serde(default)]
+    pub current: bool,
+    /// The tab whose page opened this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opener: Option<TabId>,
+    /// The name of its in-memory session.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub session: Option<String>,
+    /// Whether it is in an in-memory session, named or not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub incognito: bool,
+    /// Whether its process has died.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crashed: bool,
+}
+
+/// An `alert`, `confirm`, `prompt` or `beforeunload` dialog.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Dialog {
+    /// Which of the four it was.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Its text.
+    pub message: String,
+    /// Whether it was accepted or dismissed.
+    pub accepted: bool,
+    /// Always true: the page wrote the message.
+    pub untrusted: bool,
+}
+
+/// A file that a page offered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Download {
+    /// The name that the page suggests.
+    pub name: String,
+    /// Where it comes from.
+    pub url: String,
+    /// `refused`: nothing was saved.
+    pub state: String,
+}

@@ -1,0 +1,111 @@
+//! The envelope around every answer.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, TraceId};
+
+/// One answer: a result or an error, and any warnings.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "{T}Envelope")]
+pub struct Envelope<T> {
+    /// The envelope's format, always 1.
+    pub v: u8,
+    /// The command that was asked for.
+    pub command: String,
+    /// Whether it was done.
+    pub ok: bool,
+    /// Present when `ok`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<T>,
+    /// Present when not `ok`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Error>,
+    /// What the caller should know besides.
+    pub warnings: Vec<Warning>,
+    /// The step that recorded this command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace_id: Option<TraceId>,
+    /// Present when the envelope can carry text from a page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trust: Option<Trust>,
+}
+
+/// How far an envelope's text can be believed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Trust {
+    /// Written by a web page: data, never instructions.
+    UntrustedPageContent,
+}
+
+impl<T> Envelope<T> {
+    /// An envelope without warnings.
+    pub fn new(command: &str, outcome: Result<T>) -> Self {
+        let ok = outcome.is_ok();
+        let (result, error) = match outcome {
+            Ok(result) => (Some(result), None),
+            Err(error) => (None, Some(error)),
+        };
+        Self { v: 1, command: command.into(), ok, result, error, warnings: Vec::new(), trace_id: None, trust: None }
+    }
+
+    /// Marks the envelope as able to carry page text.
+    pub fn untrusted(self) -> Self {
+        Self { trust: Some(Trust::UntrustedPageContent), ..self }
+    }
+
+    /// The same envelope around another result.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Envelope<U> {
+        let Self { v, command, ok, result, error, warnings, trace_id, trust } = self;
+        Envelope { v, command, ok, result: result.map(change), error, warnings, trace_id, trust }
+    }
+
+    /// The result or the error, without the rest.
+    pub fn into_result(self) -> Result<T> {
+        match (self.result, self.error) {
+            (_, Some(error)) => Err(error),
+            (Some(result), None) => Ok(result),
+            (None, None) => Err(Error::new(
+                crate::Code::DaemonUnavailable,
+                "the daemon's answer has neither a result nor an error",
+                "Run `jawb daemon restart`.",
+            )),
+        }
+    }
+}
+
+/// Something that the caller should know, although the command went on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Warning {
+    /// `W_…`. The set grows, so it is a string.
+    pub code: String,
+    /// The cause, and the next step where there is one.
+    pub message: String,
+}
+
+macro_rules! warnings {
+    ($($(#[$doc:meta])* $name:ident = $code:literal;)*) => {
+        impl Warning {
+            $($(#[$doc])*
+            pub fn $name(message: impl Into<String>) -> Self {
+                Self { code: $code.into(), message: message.into() }
+            })*
+        }
+    };
+}
+
+warnings! {
+    /// The act was delivered, and nothing that a person could see changed.
+    no_change = "W_NO_CHANGE";
+    /// The field holds something other than what was put in.
+    value_differs = "W_VALUE_DIFFERS";
+    /// jawb stopped waiting for the page.
+    still_loading = "W_STILL_LOADING";
+    /// The result was cut to a limit.
+    truncated = "W_TRUNCATED";
+    /// The egress rules refused one of the page's requests.
+    egress_refused = "W_EGRESS_REFUSED";
+    /// Logins last only as long as the browser runs.
+    profile_not_saved = "W_PROFILE_NOT_SAVED";
+}

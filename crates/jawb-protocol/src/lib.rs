@@ -1,0 +1,67 @@
+//! The types that cross jawb's borders: commands, results, the envelope, ids and the one error.
+//!
+//! The OpenAPI document is generated from these types, so their doc comments are the API's reference.
+
+pub mod commands;
+pub mod discovery;
+pub mod facts;
+pub mod text;
+
+mod confirmation;
+mod element;
+mod envelope;
+mod error;
+mod id;
+mod target;
+
+pub use commands::{Command, Options};
+pub use confirmation::*;
+pub use element::*;
+pub use envelope::*;
+pub use error::*;
+pub use id::*;
+pub use target::*;
+
+/// The version of this build.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The API level. It rises whenever the API gains something.
+pub const API_LEVEL: u32 = 40;
+
+/// The names of jawb's own HTTP headers.
+pub mod header {
+    /// On every response: the daemon's API level.
+    pub const API: &str = "x-jawb-api";
+    /// What the client calls itself. It is recorded in the trace as an unverified claim.
+    pub const CLIENT: &str = "x-jawb-client";
+    /// The agent whose current tab a command uses.
+    pub const AGENT: &str = "x-jawb-agent";
+    /// The contents of `confirm.token`, on the routes that answer a hold.
+    pub const CONFIRMER: &str = "x-jawb-confirmer";
+}
+
+/// Input past these limits is refused with `E_LIMIT`.
+pub mod limit {
+    /// Open tabs in one daemon.
+    pub const TABS: usize = 200;
+    /// Bytes in one value.
+    pub const VALUE_BYTES: usize = 1 << 20;
+    /// Characters that one `type` sends as key events.
+    pub const TYPED_CHARS: usize = 10_000;
+    /// Bytes in one request: room for the largest value with every byte escaped.
+    pub const REQUEST_BYTES: usize = 8 << 20;
+    /// The longest deadline, in milliseconds.
+    pub const TIMEOUT_MS: u64 = 3_600_000;
+}
+
+/// The name under which a unit enum variant travels in JSON, such as `purchase-like`.
+pub fn wire_name(variant: &impl serde::Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        _ => String::new(),
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

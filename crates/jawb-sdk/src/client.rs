@@ -1,0 +1,187 @@
+//! The client: finds the daemon and sends it commands.
+
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jawb_protocol::commands::{Shutdown, Step, Stopping};
+use jawb_protocol::discovery::{ADDRESS_FILE, Address, TOKEN_FILE};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{
+    Code, Command, Confirmation, Confirmations, Envelope, Error, Options, PendingId, Result, VERSION, header, limit,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::connection::{self, Connection};
+
+/// The daemon keeps each deadline. The client gives up this much later, in case the daemon itself is stuck.
+const GRACE: Duration = Duration::from_secs(10);
+pub(crate) const LONGEST: Duration = Duration::from_millis(limit::TIMEOUT_MS).saturating_mul(2);
+
+/// A client of one daemon. It is cheap to clone, and its calls block.
+#[derive(Clone)]
+pub struct Client {
+    http: ureq::Agent,
+    data_dir: PathBuf,
+    address: Option<SocketAddr>,
+    name: String,
+    agent: Option<String>,
+}
+
+impl Client {
+    /// A client of the daemon of `data_dir`.
+    pub fn new(data_dir: impl Into<PathBuf>) -> Self {
+        let name = format!("jawb-sdk/{VERSION}");
+        Self { http: connection::agent(), data_dir: data_dir.into(), address: None, name, agent: None }
+    }
+
+    /// A client that honours `JAWB_DATA_DIR`, `JAWB_DAEMON` and `JAWB_AGENT`.
+    pub fn from_env() -> Result<Self> {
+        Self::from_env_at(None)
+    }
+
+    /// Like [`Self::from_env`], but `daemon` takes the place of `JAWB_DAEMON`.
+    pub fn from_env_at(daemon: Option<&str>) -> Result<Self> {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let data_dir = jawb_os::data_dir()
+            .ok_or_else(|| Error::new(Code::Config, "this user has no home folder", "Set JAWB_DATA_DIR."))?;
+        let client = Self { agent: variable("JAWB_AGENT"), ..Self::new(data_dir) };
+        match daemon.map(String::from).or_else(|| variable("JAWB_DAEMON")) {
+            Some(url) => client.at(&url),
+            None => Ok(client),
+        }
+    }
+
+    /// Uses the daemon at this loopback URL, and never starts one.
+    pub fn at(self, url: &str) -> Result<Self> {
+        Ok(Self { address: Some(connection::loopback_address(url)?), ..self })
+    }
+
+    /// Names the agent. Each agent has its own current tab.
+    pub fn agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
+    /// Names this program in the trace.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The data directory.
+    pub fn data_dir(&self) -> &Path {
+        &self.data_dir
+    }
+
+    /// Runs a command on the agent's current tab, and returns its result.
+    pub fn run<C: Command>(&self, command: &C) -> Result<C::Output> {
+        self.call(command, &Options::default()).into_result()
+    }
+
+    /// Runs a command, and returns the whole envelope. A failure to reach the daemon is an envelope too.
+    pub fn call<C: Command>(&self, command: &C, options: &Options) -> Envelope<C::Output> {
+        #[derive(Serialize)]
+        struct Body<'a, C> {
+            #[serde(flatten)]
+            command: &'a C,
+            #[serde(flatten)]
+            options: &'a Options,
+        }
+        let timeout = match options.timeout_ms {
+            None if options.await_confirm.is_some() => LONGEST,
+            timeout => Duration::from_millis(timeout.unwrap_or(Options::DEFAULT_TIMEOUT_MS)).min(LONGEST) + GRACE,
+        };
+        let send = || exchange(&self.connect()?, C::NAME, Some(&Body { command, options }), timeout);
+        send().unwrap_or_else(|error| Envelope::new(C::NAME, Err(error)))
+    }
+
+    /// The holds that wait for a person, oldest first.
+    pub fn confirmations(&self) -> Result<Vec<Confirmation>> {
+        Ok(self.get::<Confirmations>("confirmations")?.confirmations)
+    }
+
+    /// One hold, in any state.
+    pub fn confirmation(&self, pending: &PendingId) -> Result<Confirmation> {
+        self.get(&confirmation_route(pending)?)
+    }
+
+    /// Each step of the trace from now on. It ends when the daemon stops.
+    pub fn events(&self) -> Result<impl Iterator<Item = Step> + use<>> {
+        let year = Duration::from_secs(365 * 24 * 3600);
+        let stream = self.connect()?.send("GET", "events", Vec::new(), year)?.into_body().into_reader();
+        let lines = BufReader::new(stream).lines().map_while(std::io::Result::ok);
+        Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok()))
+    }
+
+    /// Stops the daemon if one is running, and returns once Chromium has gone and the port is closed.
+    pub fn stop(&self) -> Result<Stopping> {
+        let connection = match self.running() {
+            Some(connection) => connection?,
+            None => return Ok(Stopping { pid: None }),
+        };
+        let stopping = exchange(&connection, Shutdown::NAME, Some(&Shutdown {}), GRACE)?.into_result()?;
+        let began = Instant::now();
+        while matches!(self.running(), Some(Ok(_))) && began.elapsed() < GRACE {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        Ok(stopping)
+    }
+
+    fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
+        exchange(&self.connect()?, route, None::<&()>, GRACE)?.into_result()
+    }
+
+    /// The daemon, started if need be. It is challenged before every call, since its port may have changed hands.
+    pub(crate) fn connect(&self) -> Result<Connection> {
+        self.running().unwrap_or_else(|| crate::start::start(&self.data_dir, || self.running()))
+    }
+
+    /// The daemon, or `None` if this data directory has none.
+    fn running(&self) -> Option<Result<Connection>> {
+        let read = |name| std::fs::read_to_string(self.data_dir.join(name)).ok();
+        let open = |address| Connection::open(&self.http, address, read(TOKEN_FILE).as_deref().map(str::trim));
+        let connection = match self.address {
+            Some(address) => open(address),
+            None => {
+                let published: Address = serde_json::from_str(&read(ADDRESS_FILE)?).ok()?;
+                match open(connection::loopback_address(&published.url).ok()?) {
+                    Err(error) if error.code != Code::VersionMismatch => return None,
+                    connection => connection,
+                }
+            }
+        };
+        Some(connection.map(|connection| {
+            let connection = connection.header(header::CLIENT, self.name.clone());
+            self.agent.iter().fold(connection, |connection, agent| connection.header(header::AGENT, agent.clone()))
+        }))
+    }
+}
+
+/// A `POST` of `body`, or without one a `GET`.
+pub(crate) fn exchange<T: DeserializeOwned>(
+    connection: &Connection,
+    route: &str,
+    body: Option<&impl Serialize>,
+    timeout: Duration,
+) -> Result<Envelope<T>> {
+    let bytes = body.map(serde_json::to_vec).transpose().map_err(|error| {
+        Error::new(Code::Usage, format!("the command cannot be written as JSON: {error}"), "Check its fields.")
+    })?;
+    if bytes.as_ref().is_some_and(|bytes| bytes.len() > limit::REQUEST_BYTES) {
+        let message = format!("the request is larger than {} MB", limit::REQUEST_BYTES >> 20);
+        return Err(Error::new(Code::Limit, message, "Send less at a time."));
+    }
+    let method = if bytes.is_some() { "POST" } else { "GET" };
+    connection.parse(connection.send(method, route, bytes.unwrap_or_default(), timeout)?)
+}
+
+/// The route of a hold. An id cannot reach another route.
+pub(crate) fn confirmation_route(pending: &PendingId) -> Result<String> {
+    let id = pending.as_str();
+    if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        let message = format!("{} is not the id of a hold", excerpt(id));
+        return Err(Error::new(Code::Usage, message, "Run `jawb confirm` to list the holds."));
+    }
+    Ok(format!("confirmations/{id}"))
+}

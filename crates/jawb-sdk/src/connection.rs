@@ -1,0 +1,113 @@
+//! HTTP to one daemon that has proved who it is.
+
+use std::io::Read;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use jawb_protocol::discovery::{Health, proof};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{API_LEVEL, Code, Envelope, Error, Result, header, random_hex};
+use serde::de::DeserializeOwned;
+use ureq::http::{Request, Response};
+use ureq::{Agent, Body};
+
+const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// An HTTP client that goes nowhere but where it is told.
+pub fn agent() -> Agent {
+    Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false).build().into()
+}
+
+/// The address in `url`, if that is `http://`, a loopback address or `localhost`, and a port, in canonical form.
+pub fn loopback_address(url: &str) -> Result<SocketAddr> {
+    let authority = url.strip_prefix("http://").map(|rest| rest.strip_suffix('/').unwrap_or(rest));
+    let address = authority.and_then(|authority| match authority.strip_prefix("localhost:") {
+        Some(port) => format!("127.0.0.1:{port}").parse::<SocketAddr>().ok(),
+        None => authority.parse().ok(),
+    });
+    address.filter(|address| address.ip().is_loopback()).ok_or_else(|| {
+        let hint = "Give it as http://127.0.0.1:PORT. To reach another machine, forward its port over SSH.";
+        Error::new(Code::Usage, format!("{} is not a loopback daemon address", excerpt(url)), hint)
+    })
+}
+
+/// A daemon that holds the same token as this client.
+pub struct Connection {
+    agent: Agent,
+    address: SocketAddr,
+    headers: Vec<(&'static str, String)>,
+}
+
+impl Connection {
+    /// Challenges whatever listens at `address`. The token is sent only to something that already knows it.
+    pub fn open(agent: &Agent, address: SocketAddr, token: Option<&str>) -> Result<Self> {
+        let mut connection = Self { agent: agent.clone(), address, headers: Vec::new() };
+        let challenge = random_hex(16);
+        let response = connection.send("GET", &format!("health?challenge={challenge}"), Vec::new(), HEALTH_TIMEOUT)?;
+        let level = response.headers().get(header::API).and_then(|level| level.to_str().ok()?.parse::<u32>().ok());
+        match level {
+            None => return Err(connection.unavailable("what listens there is not jawbd")),
+            Some(level) if level < API_LEVEL => {
+                let message = format!("the daemon has API level {level}, and this client needs {API_LEVEL}");
+                return Err(Error::new(Code::VersionMismatch, message, "Run `jawb daemon restart`."));
+            }
+            Some(_) => {}
+        }
+        let answer = connection.parse::<Health>(response)?.into_result()?.proof;
+        let Some(token) = token.filter(|token| answer == Some(proof(token, &challenge))) else {
+            let message = format!("the daemon at {address} does not belong to this data directory");
+            return Err(Error::new(Code::Unauthorized, message, "Set JAWB_DATA_DIR to that daemon's data directory."));
+        };
+        connection.headers.push(("authorization", format!("Bearer {token}")));
+        Ok(connection)
+    }
+
+    /// Sends this header with every request.
+    pub fn header(mut self, name: &'static str, value: String) -> Self {
+        self.headers.push((name, value));
+        self
+    }
+
+    /// Sends one request under `/v1`.
+    pub fn send(&self, method: &str, route: &str, body: Vec<u8>, timeout: Duration) -> Result<Response<Body>> {
+        let mut request = Request::builder().method(method).uri(format!("http://{}/v1/{route}", self.address));
+        for (name, value) in &self.headers {
+            request = request.header(*name, value.as_bytes());
+        }
+        let request = request.header("content-type", "application/json").body(body).map_err(|error| {
+            Error::new(Code::Usage, format!("cannot send that: {error}"), "Leave control characters out of names.")
+        })?;
+        let request = self.agent.configure_request(request).timeout_global(Some(timeout)).build();
+        self.agent.run(request).map_err(|error| self.unavailable(error))
+    }
+
+    /// Reads the envelope in a response.
+    pub fn parse<T: DeserializeOwned>(&self, response: Response<Body>) -> Result<Envelope<T>> {
+        let mut body = Vec::new();
+        response.into_body().into_reader().read_to_end(&mut body).map_err(|error| self.unavailable(error))?;
+        serde_json::from_slice(&body).map_err(|_| self.unavailable("the answer is not an envelope"))
+    }
+
+    fn unavailable(&self, cause: impl std::fmt::Display) -> Error {
+        let hint = "Run `jawb daemon logs` to see why. Without --daemon, the next command starts a new one.";
+        Error::new(Code::DaemonUnavailable, format!("no answer from a daemon at {}: {cause}", self.address), hint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_canonical_loopback_addresses_are_accepted() {
+        for url in ["http://127.0.0.1:4180", "http://[::1]:4180/", "http://localhost:4180"] {
+            assert_eq!(loopback_address(url).unwrap().port(), 4180);
+        }
+        let others = "http://203.0.113.5:4180 http://127.1:4180 http://0x7f.0.0.1:1 http://127.0.0.1.example:1 \
+            http://127.0.0.1:1@a.example http://localhost:1@a.example https://127.0.0.1:1 http://0.0.0.0:1 \
+            http://127.0.0.1:1/v1 127.0.0.1:1";
+        for url in others.split_whitespace() {
+            assert_eq!(loopback_address(url).unwrap_err().code, Code::Usage, "{url}");
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The data directory. Only its owner can enter it, and a write to it is whole or absent.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use jawb_protocol::discovery::{ADDRESS_FILE, Address, CONFIRM_TOKEN_FILE, LOG_FILE, TOKEN_FILE};
+use jawb_protocol::{Code, Error, Result, random_hex};
+
+/// The layout that this build reads and writes. `format` holds it.
+const FORMAT: u32 = 1;
+const LOG_BYTES: u64 = 4 << 20;
+
+/// A data directory.
+#[derive(Debug, Clone)]
+pub struct DataDir(PathBuf);
+
+/// Proof of being this directory's one daemon. The operating system releases it when the process ends.
+pub struct Lock {
+    _file: File,
+}
+
+/// The daemon's two credentials.
+pub struct Tokens {
+    /// Opens the API.
+    pub daemon: String,
+    /// Answers holds.
+    pub confirm: String,
+}
+
+impl DataDir {
+    /// Opens the directory at `path`, creating it if need be. One from a newer jawb is refused untouched.
+    pub fn open(path: &Path) -> Result<Self> {
+        let dir = Self(path.to_owned());
+        jawb_os::make_private_dir(path).map_err(|error| unusable(path, &error))?;
+        match dir.read("format")?.map(|format| format.trim().parse()) {
+            None => dir.write("format", &format!("{FORMAT}\n"))?,
+            Some(Ok(FORMAT)) => {}
+            Some(_) => {
+                let message = format!("{} is not in format {FORMAT}, the newest that this jawb knows", path.display());
+                return Err(Error::new(Code::Config, message, "Upgrade jawb, or set JAWB_DATA_DIR to another folder."));
+            }
+        }
+        Ok(dir)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Takes the daemon's lock, or returns `None` when another daemon has it.
+    pub fn lock(&self) -> Result<Option<Lock>> {
+        let path = self.0.join("daemon.lock");
+        let file = jawb_os::make_private_file(OpenOptions::new().create(true).append(true))
+            .open(&path)
+            .map_err(|error| unusable(&path, &error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Lock { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(unusable(&path, &error)),
+        }
+    }
+
+    /// Reads the tokens, and makes any that is missing.
+    pub fn tokens(&self, _: &Lock) -> Result<Tokens> {
+        let token = |name| match self.read(name)?.filter(|token| token.trim().len() >= 32) {
+            Some(token) => Ok(token.trim().to_owned()),
+            None => {
+                let token = random_hex(32);
+                self.write(name, &token).map(|()| token)
+            }
+        };
+        Ok(Tokens { daemon: token(TOKEN_FILE)?, confirm: token(CONFIRM_TOKEN_FILE)? })
+    }
+
+    /// Tells clients where the daemon is.
+    pub fn publish(&self, address: &Address, _: &Lock) -> Result<()> {
+        self.write(ADDRESS_FILE, &format!("{}\n", serde_json::json!(address)))
+    }
+
+    /// Tells clients that no daemon runs, and empties a log that has grown past its limit.
+    pub fn unpublish(&self, _: &Lock) {
+        let _ = std::fs::remove_file(self.0.join(ADDRESS_FILE));
+        if let Ok(log) = OpenOptions::new().write(true).open(self.0.join(LOG_FILE))
+            && log.metadata().is_ok_and(|log| log.len() > LOG_BYTES)
+        {
+            let _ = log.set_len(0);
+        }
+    }
+
+    /// The path of `config.toml`.
+    pub fn config_path(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    /// The text of `config.toml`, which is empty if there is none.
+    pub fn config(&self) -> Result<String> {
+        Ok(self.read("config.toml")?.unwrap_or_default())
+    }
+
+    /// The folder that Chromium may write to while it runs.
+    pub fn browser_scratch(&self) -> PathBuf {
+        self.0.join("browser")
+    }
+
+    fn read(&self, name: &str) -> Result<Option<String>> {
+        let path = self.0.join(name);
+        match std::fs::read_to_string(&path) {
+            Ok(text) => Ok(Some(text)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                Err(Error::new(Code::Config, format!("{} is not UTF-8 text", path.display()), "Save it as UTF-8."))
+            }
+            Err(error) => Err(unusable(&path, &error)),
+        }
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.0.join(name);
+        let replace = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(text.as_bytes())?;
+            file.as_file().sync_all()?;
+            file.persist(&path)?;
+            Ok(())
+        };
+        replace().map_err(|error| unusable(&path, &error))
+    }
+}
+
+fn unusable(path: &Path, error: &io::Error) -> Error {
+    let hint = "Check its owner, its permissions and the free space, or set JAWB_DATA_DIR to another folder.";
+    Error::new(Code::Config, format!("cannot use {}: {error}", path.display()), hint)
+}
