@@ -1,1 +1,44 @@
-fn main() {}
+//! `jawbd`: the daemon. Any `jawb` command starts it, so it is run by hand only to choose its address or watch its log.
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+use clap::Parser;
+use jawb_protocol::{Code, Error, Result};
+
+/// The daemon of jawb, a web browser for AI agents
+#[derive(Parser)]
+#[command(name = "jawbd", version, after_help = "Its data directory is JAWB_DATA_DIR, or the platform's own for jawb.")]
+struct Arguments {
+    /// Listen on this loopback address [default: 127.0.0.1:4180, or a free port]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    /// Write an error that stops it as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    let Err(error) = run(&arguments) else { return ExitCode::SUCCESS };
+    let said =
+        if arguments.json { serde_json::json!(error).to_string() } else { format!("{error}\nhint: {}", error.hint) };
+    // One write, since daemons that start together share a log.
+    let _ = std::io::stderr().write_all(format!("{said}\n").as_bytes());
+    error.code.exit_code().into()
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let data_dir = jawb_os::data_dir()
+        .ok_or_else(|| Error::new(Code::Config, "this user has no home folder", "Set JAWB_DATA_DIR."))?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(|error| {
+            Error::new(Code::DaemonUnavailable, format!("cannot start threads: {error}"), "Check this user's limits.")
+        })?;
+    let outcome =
+        runtime.block_on(async { jawb_daemon::serve(&data_dir, arguments.listen, jawb_os::interrupted()).await });
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,1 +1,29 @@
+//! Drives Chromium. It reports facts and asks a [`Guard`] for verdicts, and knows no policy itself.
+//!
+//! - `chromium`: the process, the DevTools pipe, sessions, interception and the egress proxy.
+//! - `tab`: one tab's state, its navigation, and calls into its frames.
+//! - `see`: observations, diffs, targets, reading and screenshots.
+//! - `act`: input.
 
+mod act;
+mod chromium;
+mod guard;
+mod job;
+mod see;
+mod tab;
+
+pub use act::{Act, Action, Prepared, Vet};
+pub use chromium::{Browser, Launch, Session};
+pub use guard::{Guard, Request};
+pub use job::Job;
+pub use tab::{Go, Tab, parse_url};
+
+/// Every property test runs the same cases each time.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

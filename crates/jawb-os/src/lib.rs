@@ -10,7 +10,7 @@ mod system;
 pub use chromium::{
     BrowserProcess, find_chromium, flags_for_this_machine, remove_scratch, scratch_for, spawn_chromium,
 };
-pub use system::{make_private_dir, make_private_file, spawn_detached};
+pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};
 
 /// `JAWB_DATA_DIR`, or else the platform's data directory for `jawb`.
 pub fn data_dir() -> Option<PathBuf> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{PendingId, TabId};
+use crate::{Code, Error, PendingId, TabId};
 
 /// What kind of thing a command does. Later classes are stricter, and the strictest that fits wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -151,4 +151,34 @@ pub struct Confirmations {
 pub struct Approval {
     /// The digest of the record that the person was shown.
     pub digest: String,
+}
+
+impl std::fmt::Display for Summary {
+    /// One phrase, such as `click on button "Place order" (£24.99)`.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.action)?;
+        self.target
+            .iter()
+            .try_for_each(|target| write!(f, " on {} {}", target.role, crate::text::excerpt(&target.label)))?;
+        self.amount.iter().try_for_each(|amount| write!(f, " ({})", crate::text::line(amount)))
+    }
+}
+
+/// The error for a hold that did not run, or an answer that was not taken, with `reason` explained.
+pub fn refusal(pending: &PendingId, reason: &str) -> Error {
+    let (message, hint) = match reason {
+        "denied" => ("a person denied it, and nothing ran", "Do not try again unless the user asks."),
+        "expired" => {
+            ("it was not approved in time, or its tab closed, and nothing ran", "Repeat the command to ask again.")
+        }
+        "already_approved" => ("it has already been approved, and runs only once", "Run `jawb trace` for its outcome."),
+        "digest_mismatch" => ("that approval is for something else", "Fetch the hold again, and show it anew."),
+        "page_changed" => (
+            "the page, the control or the amount changed while it waited, and nothing ran",
+            "Run `jawb observe`, then repeat the command to ask again.",
+        ),
+        _ => ("it was refused", "Run `jawb trace` to see why."),
+    };
+    let error = Error::new(Code::PolicyDenied, format!("{pending}: {message}"), hint).reason(reason);
+    error.with(|details| details.pending = Some(pending.clone()))
 }

@@ -104,6 +104,8 @@ warnings! {
     still_loading = "W_STILL_LOADING";
     /// The result was cut to a limit.
     truncated = "W_TRUNCATED";
+    /// The page closed its own tab.
+    tab_closed = "W_TAB_CLOSED";
     /// The egress rules refused one of the page's requests.
     egress_refused = "W_EGRESS_REFUSED";
     /// Logins last only as long as the browser runs.

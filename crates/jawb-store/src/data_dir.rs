@@ -104,6 +104,13 @@ impl DataDir {
         self.0.join("browser")
     }
 
+    /// What jawb has put in the directory at `path`. Anything else there is somebody else's.
+    pub fn contents(path: &Path) -> Vec<PathBuf> {
+        let own =
+            ["format", "daemon.lock", "config.toml", "browser", ADDRESS_FILE, TOKEN_FILE, CONFIRM_TOKEN_FILE, LOG_FILE];
+        own.iter().map(|name| path.join(name)).filter(|entry| entry.exists()).collect()
+    }
+
     fn read(&self, name: &str) -> Result<Option<String>> {
         let path = self.0.join(name);
         match std::fs::read_to_string(&path) {

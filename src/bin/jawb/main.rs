@@ -1,1 +1,51 @@
-fn main() {}
+//! `jawb`: the command line. It is a client of the daemon, through the SDK, and decides nothing itself.
+
+mod args;
+mod chores;
+mod confirm;
+mod demo;
+mod output;
+mod run;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use jawb_protocol::text::strip;
+use jawb_protocol::{Code, Error};
+
+use crate::args::Arguments;
+use crate::output::Output;
+
+fn main() -> ExitCode {
+    match Arguments::try_parse() {
+        Ok(arguments) => run::run(arguments),
+        Err(error) => misused(&error),
+    }
+    .into()
+}
+
+/// Prints the help that was asked for, or a usage error in the same form as any other error.
+fn misused(error: &clap::Error) -> u8 {
+    let words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).take_while(|word| word != "--").collect();
+    let json = words.iter().any(|word| word == "--json");
+    let bare =
+        matches!(error.kind(), ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand | ErrorKind::MissingSubcommand);
+    if !error.use_stderr() || (bare && !json) {
+        error.exit();
+    }
+    let commands = Arguments::command();
+    let command = words.iter().find(|word| commands.find_subcommand(word).is_some()).map_or("", String::as_str);
+    let said = strip(&error.to_string()).0;
+    let cause: Vec<_> = said
+        .lines()
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let message = if bare { "no command was given".into() } else { cause.join(" ").replacen("error: ", "", 1) };
+    let hint = format!("Run `{}`.", ["jawb", command, "--help"].join(" ").replace("  ", " "));
+    Output { json }.fail(command, Error::new(Code::Usage, message, hint))
+}

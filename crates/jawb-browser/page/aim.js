@@ -1,0 +1,250 @@
+// Finds the place at which a pointer reaches an element, and checks that the press really lands there.
+
+import { activity, nextFrame } from './changes.js';
+import { shownRole, surfaceOf } from './describe.js';
+import { Problem, elementAt, flatChildren, holds, isFrame, lineage, rectOf, shorten, squeeze, tagOf } from './dom.js';
+import { centre, overlap, spans, viewportRect } from './geometry.js';
+import { labelsOf, visibleText } from './names.js';
+import { CONTROLS, isDisabled, roleOf } from './roles.js';
+import { Scene } from './scene.js';
+
+/** @typedef {{x: number, y: number, hit: Element}} Spot */
+
+/** Places to try in a box, as fractions of it. */
+const PLACES = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.05, 0.1],
+  [0.95, 0.1],
+  [0.05, 0.9],
+  [0.95, 0.9],
+];
+
+/**
+ * Whether a press on `hit` is a press on `element`.
+ * @param {Element} element
+ * @param {Element | null} hit
+ * @returns {hit is Element}
+ */
+function reaches(element, hit) {
+  if (!hit || (isFrame(hit) && hit !== element)) return false;
+  return (
+    holds(element, hit) || labelsOf(element).some((label) => label instanceof HTMLLabelElement && holds(label, hit))
+  );
+}
+
+/**
+ * The first place on `surface` that reaches `element`, by preference not through a control inside it.
+ * @param {Element} element
+ * @param {Element} surface
+ * @returns {{spot?: Spot, cover?: Element}}
+ */
+function findSpot(element, surface) {
+  const content = new Range();
+  content.selectNodeContents(surface);
+  const rects = [...surface.getClientRects(), ...[...content.getClientRects()].slice(0, 3)];
+  let [inner, cover] = /** @type {[Spot?, Element?]} */ ([]);
+  for (const rect of rects
+    .map((each) => overlap(each, viewportRect()))
+    .filter((each) => spans(each, 1))
+    .slice(0, 6)) {
+    for (const [across, down] of PLACES) {
+      const [x, y] = [rect.left + (rect.right - rect.left) * across, rect.top + (rect.bottom - rect.top) * down];
+      const hit = elementAt(x, y);
+      if (!reaches(element, hit)) cover ??= hit ?? undefined;
+      else if (
+        (lineage(hit).find((up) => up === element || up === surface || CONTROLS.has(roleOf(up))) ?? element) === element
+      )
+        return { spot: { x, y, hit } };
+      else if (hit === surface || !lineage(hit).some((up) => holds(surface, up) && CONTROLS.has(roleOf(up))))
+        return { spot: { x, y, hit } };
+      else inner ??= { x, y, hit };
+    }
+  }
+  return { spot: inner, cover };
+}
+
+/**
+ * Words for what lies over a target.
+ * @param {Element} cover
+ */
+function nameCover(cover) {
+  const scene = new Scene();
+  const layer = lineage(cover).find((up) => /fixed|absolute|sticky/.test(scene.box(up).position)) ?? cover;
+  return shorten(visibleText(scene, layer, undefined, 100), 100) || `<${tagOf(layer)}>`;
+}
+
+/**
+ * Fails unless a person could see and use `element`, and returns what they would press.
+ * @param {Element} element
+ * @param {boolean} enabled Whether it must be enabled.
+ */
+export function usable(element, enabled) {
+  const { surface, hidden } = surfaceOf(new Scene(), element);
+  if (hidden && hidden !== 'covered') throw new Problem('hidden', hidden);
+  if (enabled && isDisabled(element)) throw new Problem('disabled');
+  return surface;
+}
+
+/** @param {Element} element Whether it may be on the move: it is animated, or scripts are busy with the page. */
+const mayMove = (element) =>
+  performance.now() - activity.lastMs < 50 ||
+  document.getAnimations().some(({ effect, playState }) => {
+    return (
+      playState === 'running' && effect instanceof KeyframeEffect && effect.target && holds(effect.target, element)
+    );
+  });
+
+/**
+ * Scrolls to `element` and returns a place where the pointer reaches it.
+ * @param {Element} element
+ * @param {boolean} enabled
+ * @param {ScrollLogicalPosition | null} force Scroll to it even if this frame already shows it.
+ */
+export async function aimAt(element, enabled, force) {
+  let scrolled = false;
+  /** @param {Element} target @param {ScrollLogicalPosition} block */
+  const bring = (target, block) => {
+    const before = rectOf(target);
+    target.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
+    scrolled ||= rectOf(target).top !== before.top || rectOf(target).left !== before.left;
+  };
+  // Something that fades in when it is scrolled to is usable once it has.
+  if (new Scene().box(element).hidden === 'transparent') bring(element, 'nearest');
+  const surface = usable(element, enabled);
+  if (force) bring(surface, force);
+  let { spot, cover } = findSpot(element, surface);
+  // A sticky header or footer may lie over one edge of the viewport, and not the other.
+  for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
+    if (spot) break;
+    bring(surface, block);
+    ({ spot, cover } = findSpot(element, surface));
+  }
+  if (!spot)
+    throw cover && !holds(cover, element) ? new Problem('covered', nameCover(cover)) : new Problem('unreachable');
+  if (scrolled || mayMove(surface)) {
+    const before = centre(rectOf(surface));
+    await nextFrame();
+    const now = centre(rectOf(surface));
+    if (Math.hypot(now[0] - before[0], now[1] - before[1]) > 0.5) throw new Problem('moving');
+    const hit = elementAt(spot.x, spot.y);
+    if (!reaches(element, hit)) throw hit ? new Problem('covered', nameCover(hit)) : new Problem('moving');
+    spot.hit = hit;
+  }
+  return { ...spot, scrolled };
+}
+
+/**
+ * Where a place inside the frame that `owner` holds lies in this one. It fails if something is in the way.
+ * @param {Element} owner
+ * @param {number} x
+ * @param {number} y
+ */
+export function throughFrame(owner, x, y) {
+  usable(owner, false);
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (owner);
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  let matrix = new DOMMatrix();
+  for (const up of lineage(owner)) {
+    const { transform, scale, rotate, zoom } = getComputedStyle(up);
+    const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    const own = new DOMMatrix()
+      .rotate(parseFloat(rotate) || 0)
+      .scale(across, down)
+      .scale(Number(zoom) || 1);
+    matrix = own.multiply(new DOMMatrix(transform === 'none' ? undefined : transform)).multiply(matrix);
+  }
+  // A transform keeps a box's middle in the middle of its bounds, so only its linear part is needed.
+  const dx = x + clientLeft + parseFloat(paddingLeft) - offsetWidth / 2;
+  const dy = y + clientTop + parseFloat(paddingTop) - offsetHeight / 2;
+  const [cx, cy] = centre(rectOf(owner));
+  const place = { x: cx + matrix.a * dx + matrix.c * dy, y: cy + matrix.b * dx + matrix.d * dy };
+  const hit = elementAt(place.x, place.y);
+  if (hit !== owner)
+    throw hit && !holds(hit, owner) ? new Problem('covered', nameCover(hit)) : new Problem('unreachable');
+  return place;
+}
+
+/**
+ * The innermost element in `owner` that holds all of `text`, or the control around that.
+ * @param {Element} owner
+ * @param {string} text
+ */
+export function narrow(owner, text) {
+  const scene = new Scene();
+  const wanted = squeeze(text).toLowerCase();
+  /** @param {Node} node @returns {node is Element} */
+  const has = (node) =>
+    node instanceof Element && visibleText(scene, node, undefined, 1e5).toLowerCase().includes(wanted);
+  for (let inner; (inner = flatChildren(owner).find(has));) owner = inner;
+  return (
+    lineage(owner)
+      .take(6)
+      .find((up) => CONTROLS.has(shownRole(scene, up))) ?? owner
+  );
+}
+
+/** What became of the act that is under way. */
+export const outcome = {
+  /** @type {Element | null} */
+  expected: null,
+  /** `landed` or `missed`, once the press has arrived. */
+  press: '',
+  hovered: false,
+  submitted: false,
+  /** @type {string[]} */
+  invalid: [],
+};
+
+/**
+ * Starts an act. Until `outcome.expected` is cleared, a press that lands on anything else is swallowed.
+ * @param {Element} target
+ * @param {boolean} pointer Whether the act uses the pointer. A key can cause a click too.
+ */
+export function expectAct(target, pointer) {
+  Object.assign(outcome, {
+    expected: pointer ? target : null,
+    press: '',
+    hovered: false,
+    submitted: false,
+    invalid: [],
+  });
+  // `document.open` drops listeners, and adding the same one again changes nothing.
+  for (const type of ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+    addEventListener(type, guardPress, true);
+  for (const root of [window, target.getRootNode()]) {
+    for (const type of ['submit', 'invalid']) root.addEventListener(type, noteSending, true);
+  }
+}
+
+/** @param {Event} event */
+function guardPress(event) {
+  if (!outcome.expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (event.type === 'pointermove') {
+    outcome.hovered = true;
+    return;
+  }
+  if (event.type === 'pointerdown' && !outcome.press) {
+    outcome.press = reaches(outcome.expected, elementAt(event.clientX, event.clientY)) ? 'landed' : 'missed';
+  }
+  if (outcome.press === 'missed') {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+/** @param {Event} event */
+function noteSending({ type, target }) {
+  if (type === 'submit') outcome.submitted = true;
+  else if (target instanceof HTMLElement && 'validationMessage' in target && outcome.invalid.length < 8) {
+    const scene = new Scene();
+    const label =
+      labelsOf(target)
+        .map((each) => visibleText(scene, each, target))
+        .join(' ') || target.getAttribute('name');
+    outcome.invalid.push(shorten(`${label ?? 'A field'}: ${target.validationMessage}`, 160));
+  }
+}

@@ -1,0 +1,317 @@
+// Turns what a person can read into the blocks of a document, each as plain text and as Markdown.
+
+import { attribute, flatChildren, isFrame, shorten, squeeze, traverse } from './dom.js';
+import { keyOf } from './keys.js';
+import { isBlock, nameOf } from './names.js';
+import { headingLevel, nativeValue, roleOf } from './roles.js';
+import { hiddenBox, sightText } from './visibility.js';
+import { framingOf, hiddenFrame } from './walk.js';
+
+/** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./scene.js').Scene} Scene */
+
+/**
+ * @typedef {object} Block
+ * @property {string} type `heading`, `paragraph`, `item`, `row`, `code` or `frame`.
+ * @property {string} text
+ * @property {string} markdown
+ * @property {number} [level] Of a heading.
+ * @property {number} [key] Of a frame.
+ * @property {import('./describe.js').Item['framing']} [framing]
+ * @property {boolean} [joined] Whether it goes on the line after the last block, as items and rows do.
+ */
+
+/** A block, where it came from, and how many of its characters are links. @typedef {Block & {box: Box, linked: number}} Placed */
+
+/** @type {Map<string, string>} */
+const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', strike: '~~' }));
+const SILENT = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'defs', 'datalist', 'rp']);
+
+/** @param {string} text So that a page's words stay words. */
+const escapeMarkdown = (text) =>
+  text.replace(/[\\`*]|(?<!\w)_|_(?!\w)|<(?=[a-z/!?])|\](?=[([:])|&(?=#?\w+;)/gi, '\\$&');
+
+/** @param {string} code @param {number} least Backticks enough to hold `code`. */
+const fenceFor = (code, least) =>
+  '`'.repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+
+/** @param {Element} table Whether it holds data, and does not only lay a page out. */
+const isData = (table) =>
+  table instanceof HTMLTableElement &&
+  !/presentation|none/.test(attribute(table, 'role') ?? '') &&
+  !table.querySelector('table, h1, h2, pre') &&
+  [...table.rows].some((row) => row.cells.length > 1) &&
+  (table.querySelector('th') !== null || table.querySelectorAll('p, br').length <= 2 * table.rows.length);
+
+export class Blocks {
+  /** @type {Placed[]} */
+  blocks = [];
+  /** @type {Record<string, number>} */
+  hidden = {};
+  #text = '';
+  #markdown = '';
+  #linked = 0;
+  /** @type {Box | null} */
+  #box = null;
+  /** What to do on leaving each open element. @type {((() => void) | undefined)[]} */
+  #closers = [];
+  /** How many open elements keep their content in one block: a heading, a cell, a link or code. */
+  #held = 0;
+  #literal = 0;
+  #links = 0;
+  #quotes = 0;
+  /** @type {{next: number | null, marker: string, indent: number, begun: boolean}[]} */
+  #lists = [];
+  /** @type {{rows: number, cells: [string, string][]} | null} */
+  #table = null;
+
+  /** @param {Scene} scene @param {boolean} showHidden */
+  constructor(scene, showHidden) {
+    this.scene = scene;
+    this.showHidden = showHidden;
+  }
+
+  /** @param {Element} root */
+  over(root) {
+    this.scene.paints({ top: -Infinity, bottom: Infinity });
+    traverse(root, {
+      enter: (element) => this.#enter(this.scene.box(element)),
+      text: (node, parent) => this.#words(node, this.scene.box(parent)),
+      leave: (element) => {
+        this.#closers.pop()?.();
+        this.#edge(this.scene.box(element));
+      },
+    });
+    this.#end('paragraph');
+    return this;
+  }
+
+  /** @param {string} reason */
+  #count(reason) {
+    this.hidden[reason] = (this.hidden[reason] ?? 0) + 1;
+  }
+
+  /** @param {string} text @param {Box} box */
+  #write(text, box) {
+    if (!this.#literal) text = text.replace(/\s+/g, ' ').replace(/^ /, /(^|\s)$/.test(this.#text.slice(-1)) ? '' : ' ');
+    if (/\S/.test(text)) this.#box ??= box;
+    this.#text += text;
+    this.#markdown += this.#literal ? text : escapeMarkdown(text);
+    if (this.#links) this.#linked += text.length;
+  }
+
+  /** @param {Text} node @param {Box} box */
+  #words(node, box) {
+    if (!/\S/.test(node.data)) return this.#write(node.data, box);
+    const { hidden, text, partly } = sightText(this.scene, node, box);
+    if (hidden || partly) this.#count(hidden || partly || '');
+    if (!hidden) this.#write(text, box);
+    if ((hidden || partly) && this.showHidden)
+      this.#write(` [hidden: ${hidden || partly}] ${node.data} [/hidden] `, box);
+  }
+
+  /** @param {Box} box */
+  #edge(box) {
+    if (!isBlock(box) || (this.#table && (box.tag === 'td' || box.tag === 'th'))) return;
+    const beside =
+      box.display.startsWith('inline') ||
+      (box.parent?.display.endsWith('flex') && box.rect.height < 60 && box.parent.style.flexDirection === 'row');
+    if (this.#literal) this.#write(beside || /(^|\n)$/.test(this.#text.slice(-1)) ? '' : '\n', box);
+    else if (this.#held || beside) this.#write(' ', box);
+    else this.#end('paragraph');
+  }
+
+  /** Takes the text that has been written. @returns {[string, string]} */
+  #take() {
+    const taken = /** @type {[string, string]} */ ([squeeze(this.#text), squeeze(this.#markdown)]);
+    this.#text = this.#markdown = '';
+    return taken;
+  }
+
+  /**
+   * Ends a block.
+   * @param {string} type
+   * @param {Partial<Block>} [more]
+   */
+  #end(type, more) {
+    const [text, inline] = this.#take();
+    const [box, linked] = [this.#box, this.#linked];
+    [this.#box, this.#linked] = [null, 0];
+    if (!box || !(more?.text ?? text)) return;
+    const plain = inline.replace(/^(?=[#>+=|~-])/, '\\').replace(/^(\d+)(?=[.)] )/, '$1\\');
+    const block = { type, text, markdown: more?.level ? `${'#'.repeat(more.level)} ${inline}` : plain, ...more };
+    const list = this.#lists[this.#lists.length - 1];
+    if (list) {
+      const marker = list.marker || ' '.repeat(list.indent);
+      block.markdown = marker + block.markdown.replaceAll('\n', `\n${' '.repeat(list.indent)}`);
+      block.joined ||= this.#lists.some(({ begun }) => begun) && (type === 'paragraph' || list.marker !== '');
+      if (list.marker && type === 'paragraph') block.type = 'item';
+      [list.marker, list.begun] = ['', true];
+    }
+    if (this.#quotes) block.markdown = block.markdown.replace(/^/gm, '> '.repeat(Math.min(this.#quotes, 8)));
+    this.blocks.push({ ...block, box, linked });
+  }
+
+  /** @param {Box} box */
+  #enter(box) {
+    const { element, tag } = box;
+    if (SILENT.has(tag)) return null;
+    if (box.hidden && !this.showHidden) {
+      if (/\S/.test(element.textContent ?? '')) this.#count(box.hidden);
+      return null;
+    }
+    if (tag === 'br' && this.#literal) this.#write('\n', box);
+    else this.#edge(box);
+    if (isFrame(element)) this.#frame(box);
+    else if (/^(img|input|select)$/.test(tag)) this.#widget(box);
+    this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
+    return flatChildren(element);
+  }
+
+  /** @param {Box} box */
+  #frame(box) {
+    const hidden = hiddenFrame(this.scene, box);
+    if (hidden) return this.#count(hidden);
+    if (!this.#held) this.#end('paragraph');
+    this.blocks.push({
+      type: 'frame',
+      text: '',
+      markdown: '',
+      key: keyOf(box.element),
+      framing: framingOf(this.scene, box),
+      box,
+      linked: 0,
+    });
+  }
+
+  /** @param {Box} box Something whose words are not in text nodes. What is typed into a field is left to `observe`. */
+  #widget(box) {
+    const role = roleOf(box.element);
+    if (!(role === 'button' || box.tag === 'select' || (role === 'img' && this.#links)) || hiddenBox(this.scene, box))
+      return;
+    if (role === 'img' && this.scene.box(box.element.closest('a') ?? box.element).element.textContent?.trim()) return;
+    this.#write(
+      ` ${box.tag === 'select' ? nativeValue(box.element) : nameOf(this.scene, box.element, role).label} `,
+      box,
+    );
+  }
+
+  /**
+   * Opens a heading, a code block, a list, a quotation or a table.
+   * @param {Box} box
+   * @returns {(() => void) | undefined}
+   */
+  #structure(box) {
+    const { element, tag } = box;
+    const table = this.#table;
+    /** @param {() => void} close */
+    const hold = (close) => {
+      this.#held++;
+      return () => {
+        this.#held--;
+        close();
+      };
+    };
+    if (this.#held) return undefined;
+    if (table && (tag === 'td' || tag === 'th')) {
+      const span = Math.min(/** @type {HTMLTableCellElement} */ (element).colSpan, 20);
+      return hold(() => table.cells.push(this.#take(), ...Array(span - 1).fill(['', ''])));
+    }
+    if (table && tag === 'tr') return () => this.#row(table);
+    if (roleOf(element) === 'heading') return hold(() => this.#end('heading', { level: headingLevel(element) }));
+    if (tag === 'pre') {
+      this.#literal++;
+      return () => {
+        this.#literal--;
+        const text = this.#text.replace(/^\n+/, '').trimEnd();
+        const classes = `${attribute(element, 'class')} ${element.querySelector('code')?.className}`;
+        const fence = fenceFor(text, 3);
+        this.#end('code', {
+          text,
+          markdown: `${fence}${/\blang(?:uage)?-([a-z+#]{1,12})\b/.exec(classes)?.[1] ?? ''}\n${text}\n${fence}`,
+        });
+      };
+    }
+    if (tag === 'ul' || tag === 'ol') {
+      this.#lists.push({
+        next: element instanceof HTMLOListElement ? element.start : null,
+        marker: '',
+        indent: 0,
+        begun: false,
+      });
+      return () => {
+        this.#end('paragraph');
+        this.#lists.pop();
+      };
+    }
+    const list = this.#lists[this.#lists.length - 1];
+    if (tag === 'li' && list) {
+      const outer = Math.min(this.#lists[this.#lists.length - 2]?.indent ?? 0, 24);
+      list.marker = ' '.repeat(outer) + (list.next === null ? '- ' : `${list.next++}. `);
+      list.indent = list.marker.length;
+    }
+    if (tag === 'blockquote') {
+      this.#quotes++;
+      return () => {
+        this.#end('paragraph');
+        this.#quotes--;
+      };
+    }
+    if (tag === 'table' && isData(element)) {
+      this.#table = { rows: 0, cells: [] };
+      return () => (this.#table = null);
+    }
+    return undefined;
+  }
+
+  /** @param {{rows: number, cells: [string, string][]}} table */
+  #row(table) {
+    const cells = table.cells.splice(0);
+    if (!cells.some(([text]) => text)) return;
+    const line = `| ${cells.map(([, markdown]) => markdown.replaceAll('|', '\\|')).join(' | ')} |`;
+    const markdown = table.rows ? line : `${line}\n|${' --- |'.repeat(cells.length)}`;
+    this.#end('row', { text: cells.map(([text]) => text).join(' | '), markdown, joined: table.rows++ > 0 });
+  }
+
+  /**
+   * Opens a link, code or emphasis.
+   * @param {Box} box
+   * @returns {(() => void) | undefined}
+   */
+  #inline(box) {
+    const { element, tag } = box;
+    const [from, count] = [this.#markdown.length, this.blocks.length];
+    /** @param {(inner: string) => string} wrap Marks what was written since, or if a block ended, its first block. */
+    const mark = (wrap) => {
+      const first = this.blocks[count];
+      if (first) {
+        if (tag === 'a' && first.type !== 'frame')
+          first.markdown = first.markdown.replace(/^([\s>#-]*(?:\d+\. )?)(.+)$/, (_, lead, rest) => lead + wrap(rest));
+        return;
+      }
+      const written = this.#markdown.slice(from);
+      const inner = written.trim();
+      if (inner) this.#markdown = this.#markdown.slice(0, from) + written.replace(inner, () => wrap(inner));
+    };
+    if (element instanceof HTMLAnchorElement && element.href) {
+      const elsewhere =
+        /^(https?|mailto|tel):/.test(element.href) && element.href.split('#')[0] !== document.URL.split('#')[0];
+      const url = shorten(element.href, 500).replace(/[() <>]/g, (c) => `%${c.charCodeAt(0).toString(16)}`);
+      this.#links++;
+      return () => {
+        this.#links--;
+        if (elsewhere) mark((inner) => `[${inner}](${url})`);
+      };
+    }
+    if (/^(code|kbd|samp|tt)$/.test(tag) && !isBlock(box) && !element.firstElementChild) {
+      const start = this.#text.length;
+      return () => {
+        const code = this.#text.slice(start).trim();
+        const fence = fenceFor(code, 1);
+        mark(() => (fence.length > 1 ? `${fence} ${code} ${fence}` : fence + code + fence));
+      };
+    }
+    const sign = MARKS.get(tag);
+    return sign ? () => mark((inner) => sign + inner + sign) : undefined;
+  }
+}

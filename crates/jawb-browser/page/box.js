@@ -1,0 +1,219 @@
+// What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
+
+import { coloursIn } from './colour.js';
+import { rectOf, tagOf } from './dom.js';
+import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
+
+/** @typedef {import('./geometry.js').Rect} Rect */
+
+/**
+ * Things that scroll together.
+ * @typedef {object} Plane
+ * @property {Rect} port Where it shows, in the plane around it.
+ * @property {Rect} extent All that scrolling can bring into the port.
+ * @property {Plane | null} outer
+ * @property {boolean} pinned Whether it is fixed to the viewport.
+ */
+
+/** Where content can ever be seen. @typedef {{clip: Rect, plane: Plane}} Space */
+
+/** Less opaque than this, nothing can be read. */
+export const FAINTEST = 0.08;
+
+/** @param {string} overflow */
+export const scrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
+
+/**
+ * The part of a scroller's content that scrolling can reach.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Rect} port
+ * @param {boolean} across Whether a person can scroll it sideways.
+ * @param {boolean} down
+ * @returns {Rect}
+ */
+function scrollExtent(element, style, port, across, down) {
+  const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
+  const flow = style.display.endsWith('flex') ? style.flexDirection : '';
+  const fromRight = (style.direction === 'rtl') !== (flow === 'row-reverse') || style.writingMode.endsWith('rl');
+  const spareX = across ? Math.max(0, scrollWidth - clientWidth) : 0;
+  const spareY = down ? Math.max(0, scrollHeight - clientHeight) : 0;
+  const left = port.left - (across ? scrollLeft : 0) - (fromRight ? spareX : 0);
+  const top = port.top - (down ? scrollTop : 0) - (flow === 'column-reverse' ? spareY : 0);
+  return rectAt(left, top, port.right - port.left + spareX, port.bottom - port.top + spareY);
+}
+
+/** The element whose `overflow` is the viewport's. */
+function overflowSource() {
+  const root = document.documentElement;
+  return getComputedStyle(root).overflow === 'visible' && document.body ? document.body : root;
+}
+
+/**
+ * The page's own plane, and the plane of what is fixed to the viewport.
+ * @param {boolean} locked Whether a modal is why the page does not scroll, so that it will again.
+ * @returns {{page: Space, pinned: Space}}
+ */
+export function rootSpaces(locked) {
+  const port = viewportRect();
+  const { overflowX, overflowY } = getComputedStyle(overflowSource());
+  /** @param {string} overflow */
+  const moves = (overflow) => overflow === 'visible' || scrolls(overflow);
+  const root = document.scrollingElement ?? document.documentElement;
+  const style = getComputedStyle(document.body ?? root);
+  const extent = scrollExtent(root, style, port, moves(overflowX), moves(overflowY) || locked);
+  return {
+    page: { clip: extent, plane: { port, extent, outer: null, pinned: false } },
+    pinned: { clip: port, plane: { port, extent: port, outer: null, pinned: true } },
+  };
+}
+
+/** One element, as it is drawn now. */
+export class Box {
+  /** @type {DOMRect | undefined} */
+  #rect;
+  depth = 0;
+  /** Why nothing in it can be seen, or ''. */
+  hidden = '';
+  opacity = 1;
+  /** The colour filters that it is drawn through. */
+  filter = '';
+  blur = 0;
+  /** Whether a transform has turned its back to the viewer. */
+  flipped = false;
+  position = 'static';
+  /** Whether it is a stacking context. */
+  stacks = false;
+  topLayer = false;
+  /** Whether it is drawn without its content. */
+  folds = false;
+  /** Its own space. @type {Space} */
+  space;
+  /** The space of its descendants in the flow. @type {Space} */
+  flow;
+  /** @type {Space} */
+  absolute;
+  /** @type {Space} */
+  fixed;
+  /** @type {Box | null} */
+  parent;
+
+  /**
+   * @param {Element} element
+   * @param {Box | null} parent
+   * @param {{page: Space, pinned: Space}} roots
+   */
+  constructor(element, parent, roots) {
+    const style = getComputedStyle(element);
+    this.element = element;
+    this.tag = tagOf(element);
+    this.style = style;
+    this.parent = parent;
+    this.display = style.display;
+    this.stacks = !parent;
+    this.space = this.flow = parent ? parent.flow : roots.page;
+    this.absolute = parent ? parent.absolute : roots.page;
+    this.fixed = parent ? parent.fixed : roots.pinned;
+    if (parent) {
+      this.depth = parent.depth + 1;
+      this.hidden = parent.hidden;
+      this.opacity = parent.opacity;
+      this.filter = parent.filter;
+      this.blur = parent.blur;
+      this.flipped = parent.flipped;
+    }
+    const folded = parent?.folds && !(parent.tag === 'details' && this.tag === 'summary');
+    if (folded || !this.display || this.display === 'none') this.hidden ||= 'not_displayed';
+    if (this.hidden || this.display === 'contents') return;
+
+    this.position = style.position;
+    if (this.position === 'fixed' || this.position === 'absolute') {
+      this.topLayer = Element.prototype.matches.call(element, ':modal, :popover-open');
+      if (this.topLayer) [this.absolute, this.fixed, this.opacity] = [roots.page, roots.pinned, 1];
+      this.space = this.flow = this.position === 'fixed' ? this.fixed : this.absolute;
+    }
+    const contains = this.#takeEffects();
+    this.#takeClips();
+    const inline = this.display === 'inline' && this.tag !== 'svg';
+    if (!inline) {
+      this.folds = element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === 'hidden';
+      this.#takeOverflow();
+    }
+    if (contains || this.position !== 'static') this.absolute = this.flow;
+    if (contains) this.fixed = this.flow;
+  }
+
+  /** Its border box. */
+  get rect() {
+    return (this.#rect ??= rectOf(this.element));
+  }
+
+  /** Applies opacity, filters and transforms, and says whether fixed descendants are laid out in it. */
+  #takeEffects() {
+    const { filter, transform, maskImage } = this.style;
+    const opacity = Number(this.style.opacity);
+    this.opacity *= opacity;
+    if (filter !== 'none') {
+      for (const [call, name, amount] of filter.matchAll(/([a-z-]+)\(([\d.e-]+)[a-z]*\)/g)) {
+        if (name === 'opacity') this.opacity *= Number(amount);
+        else if (name === 'blur') this.blur += Number(amount);
+        else this.filter = `${call} ${this.filter}`;
+      }
+    }
+    if (maskImage !== 'none' && !maskImage.includes('url(')) {
+      this.opacity *= Math.max(0, ...coloursIn(maskImage).map((colour) => colour[3]));
+    }
+    if (this.opacity < FAINTEST) this.hidden = 'transparent';
+    if (transform.startsWith('matrix3d') && new DOMMatrix(transform).m33 < 0) this.flipped = !this.flipped;
+    if (this.flipped && this.style.backfaceVisibility === 'hidden') this.hidden ||= 'not_displayed';
+    const block = this.display !== 'inline';
+    const moved = block && (transform !== 'none' || this.style.translate !== 'none' || this.style.scale !== 'none');
+    const contains = moved || filter !== 'none';
+    const pinned = this.position === 'fixed' || this.position === 'sticky';
+    const ordered = this.position !== 'static' || /flex|grid/.test(this.parent?.display ?? '');
+    this.stacks ||= contains || pinned || opacity < 1 || (ordered && this.style.zIndex !== 'auto');
+    return contains && this.depth > 0;
+  }
+
+  /** Applies `clip` and `clip-path`, which no descendant escapes. */
+  #takeClips() {
+    const { clipPath } = this.style;
+    const clip = this.position === 'absolute' || this.position === 'fixed' ? this.style.clip : 'auto';
+    if (clipPath === 'none' && clip === 'auto') return;
+    const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, this.rect)];
+    for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, this.rect)]) {
+      if (!bounds) continue;
+      /** @type {(space: Space) => Space} */
+      const cut = ({ clip, plane }) => ({ clip: overlap(clip, bounds), plane });
+      [this.space, this.flow] = [cut(this.space), cut(this.flow)];
+      [this.absolute, this.fixed] = [cut(this.absolute), cut(this.fixed)];
+      this.stacks = true;
+    }
+  }
+
+  /** Clips its content to its box, or to what scrolling it can reach. */
+  #takeOverflow() {
+    const { overflow } = this.style;
+    if (overflow === 'visible' && !/paint|strict|content/.test(this.style.contain)) return;
+    // The viewport takes the root's overflow, and rows and table sections do not clip.
+    if (this.depth === 0 || (this.depth === 1 && this.element === overflowSource())) return;
+    if (/^table-(row|header|footer)/.test(this.display)) return;
+    const [x, y = x] = overflow === 'visible' ? ['clip'] : overflow.split(' ');
+    const { clip, plane } = this.flow;
+    const { left, top, right, bottom } = this.rect;
+    const port = overlap(clip, {
+      ...(x === 'visible' ? { left: clip.left, right: clip.right } : { left, right }),
+      ...(y === 'visible' ? { top: clip.top, bottom: clip.bottom } : { top, bottom }),
+    });
+    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = this.element;
+    const [across, down] = [scrolls(x) && scrollWidth > clientWidth, scrolls(y) && scrollHeight > clientHeight];
+    if (!across && !down) {
+      this.flow = { clip: port, plane };
+    } else if (spans(port, 8)) {
+      const extent = scrollExtent(this.element, this.style, this.rect, across, down);
+      this.flow = { clip: extent, plane: { port, extent, outer: plane, pinned: false } };
+    } else {
+      this.flow = { clip: NOWHERE, plane };
+    }
+  }
+}

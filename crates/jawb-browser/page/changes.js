@@ -1,0 +1,99 @@
+// Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
+
+import { passwords } from './describe.js';
+import { childElements } from './dom.js';
+
+const MOST_DIRTY = 200;
+const LONGEST_ANIMATION_MS = 1200;
+const MOVES =
+  /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|inset|visibility|clip|grid|display/i;
+
+/** What has been added or changed since the last walk. @type {Set<Element>} */
+export const dirty = new Set();
+/** @type {WeakSet<Node>} */
+const watched = new WeakSet();
+/** @type {(() => void)[]} */
+let waiting = [];
+export const activity = { count: 0, lastMs: -Infinity };
+
+/** @param {MutationRecord[]} records */
+function note(records) {
+  if (!records.length) return;
+  activity.count += records.length;
+  activity.lastMs = performance.now();
+  for (const { type, target, addedNodes, attributeName, oldValue } of records) {
+    const element = target instanceof Element ? target : target.parentElement;
+    if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
+    if (dirty.size >= MOST_DIRTY) continue;
+    const added = [...addedNodes];
+    for (const node of added) if (node instanceof Element && dirty.size < MOST_DIRTY) dirty.add(node);
+    const rewritten = type !== 'childList' || added.some((node) => node instanceof Text);
+    // A new class on a large container is not news of everything in it.
+    const small = element && childElements(element).length < 20 && element.getElementsByTagName('*').length < 40;
+    if (rewritten && small) dirty.add(element);
+  }
+  for (const wake of waiting) wake();
+  waiting = [];
+}
+
+const observer = new MutationObserver(note);
+
+/** @param {Document | ShadowRoot} root */
+export function watch(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  });
+}
+
+/** @param {number} ms */
+const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Resolves once the page has drawn a frame and run the tasks that were due. A frame out of view draws none. */
+export function nextFrame() {
+  const drawn = new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(() => resolve(undefined))));
+  return Promise.race([drawn, after(100)]);
+}
+
+/** @param {number} ms Resolves when the page changes, or after this long, since not every change is a mutation. */
+export const nextChange = (ms) =>
+  Promise.race([new Promise((resolve) => waiting.push(() => resolve(undefined))), after(ms)]);
+
+/** The short animations that are bringing content in, or taking it out. */
+export function arrivals() {
+  return document.getAnimations().filter((animation) => {
+    const { effect, playState } = animation;
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    const left = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
+    // What the pointer rests on often grows or glows, and shows nothing new by it.
+    const content = effect.target?.textContent?.trim() || effect.target?.querySelector('input, button, img, iframe');
+    return (
+      left <= LONGEST_ANIMATION_MS && moves && Boolean(content) && !effect.target?.matches('a:hover, button:hover')
+    );
+  });
+}
+
+/**
+ * Resolves after the first frame in which the page did not change. One that never rests is given a few frames.
+ * @param {number} most
+ */
+export async function atRest(most) {
+  note(observer.takeRecords());
+  for (let frames = 0, animated = false; frames < most; frames++) {
+    const before = activity.count;
+    await nextFrame();
+    const running = animated ? [] : arrivals();
+    if (running.length) {
+      animated = true;
+      await Promise.race([Promise.allSettled(running.map(({ finished }) => finished)), after(LONGEST_ANIMATION_MS)]);
+    } else if (activity.count === before) {
+      return;
+    }
+  }
+}

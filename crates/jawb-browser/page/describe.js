@@ -1,0 +1,190 @@
+// One control as the daemon is told of it.
+
+import { attribute, flatChildren, shorten, squeeze, traverse } from './dom.js';
+import { keyOf } from './keys.js';
+import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
+import { CONTROLS, FIELDS, isClickable, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
+import { hiddenBox, hiddenValue, sightText } from './visibility.js';
+
+/** @typedef {import('./scene.js').Scene} Scene */
+
+/**
+ * The clues to what a field is for.
+ * @typedef {{kind: string, autocomplete: string, name: string, id: string, label: string, hint: string, visible: boolean, value: string}} Field
+ */
+
+/**
+ * A control, a heading, a run of text or a frame.
+ * @typedef {object} Item
+ * @property {number} key
+ * @property {string} role
+ * @property {string} label
+ * @property {string} [value]
+ * @property {string[]} [states]
+ * @property {Field} [field] The daemon masks `value` by these.
+ * @property {string} [hidden]
+ * @property {number} [y] The top of it in the viewport.
+ * @property {string} [part] `dialog`, `message`, `chrome` or `outline`.
+ * @property {boolean} [covered]
+ * @property {boolean} [fresh] Whether the page has changed it since the last walk.
+ * @property {{scale: number, backdrop: import('./colour.js').Colour[] | null}} [framing]
+ */
+
+/** Fields that have been a password, since "show password" changes the type. @type {WeakSet<Element>} */
+export const passwords = new WeakSet();
+
+/**
+ * @param {Scene} scene
+ * @param {Element} element
+ * @returns {Field}
+ */
+export function fieldOf(scene, element) {
+  const box = scene.box(element);
+  const type = element instanceof HTMLInputElement ? element.type : box.tag === 'select' ? 'select' : 'text';
+  if (type === 'password' || !/^(none|)$/.test(box.style.getPropertyValue('-webkit-text-security')))
+    passwords.add(element);
+  const role = roleOf(element);
+  const label = nameOf(scene, element, role).label || textBefore(scene, element);
+  return {
+    kind: passwords.has(element) ? 'password' : type,
+    autocomplete: shorten(attribute(element, 'autocomplete') ?? '', 200),
+    name: shorten(attribute(element, 'name') ?? '', 200),
+    id: shorten(attribute(element, 'id') ?? '', 200),
+    label: shorten(label, 200),
+    hint: shorten(unseenNames(scene, element, role).join(' '), 200),
+    visible: !hiddenBox(scene, box),
+    value: '',
+  };
+}
+
+/**
+ * The few words just before a field that nothing labels, as in a table cell to its left.
+ * @param {Scene} scene
+ * @param {Element} field
+ */
+function textBefore(scene, field) {
+  let /** @type {Node | null} */ node = field;
+  for (let steps = 0; node && steps < 12; steps++) {
+    /** @type {Node | null} */
+    const before = node.previousSibling;
+    node = before ?? node.parentElement;
+    if (
+      before instanceof Element &&
+      (before.matches('input:not([type=hidden]), select') || before.querySelector('input:not([type=hidden]), select'))
+    )
+      break;
+    const text =
+      before instanceof Element
+        ? visibleText(scene, before, undefined, 60)
+        : before instanceof Text
+          ? squeeze(before.data)
+          : '';
+    if (/\p{L}/u.test(text)) return text.length <= 60 ? text : '';
+  }
+  return '';
+}
+
+/**
+ * The visible text of a rich editor, with its line breaks.
+ * @param {Scene} scene
+ * @param {Element} editor
+ */
+function editorText(scene, editor) {
+  let text = '';
+  /** @param {Element} element */
+  const edge = (element) => {
+    if (isBlock(scene.box(element)) && text && !text.endsWith('\n')) text += '\n';
+  };
+  traverse(editor, {
+    enter(element) {
+      edge(element);
+      // An editor marks its placeholder as no part of the document.
+      const decoration =
+        attribute(element, 'contenteditable') === 'false' && scene.box(element).style.pointerEvents === 'none';
+      return scene.box(element).hidden || decoration ? null : flatChildren(element);
+    },
+    text(node, parent) {
+      if (!/\S/.test(node.data) || !sightText(scene, node, scene.box(parent)).hidden) text += node.data;
+    },
+    leave: edge,
+  });
+  return text
+    .replace(/\u00a0/g, ' ')
+    .replace(/\ufeff/g, '')
+    .trim();
+}
+
+/**
+ * What a field holds, or null when `element` is none.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} role
+ */
+export function valueOf(scene, element, role) {
+  const native = nativeValue(element);
+  if (native !== null) return native;
+  if (isEditor(element) || role === 'textbox' || role === 'searchbox') return editorText(scene, element);
+  if (role === 'combobox')
+    return visibleText(scene, element, element.querySelector('[role=listbox]') ?? undefined, 200);
+  const number = attribute(element, 'aria-valuenow');
+  return number !== null && Number.isFinite(Number(number)) ? number : null;
+}
+
+/**
+ * What a person would press to work `element`: itself, or the visible label of a checkbox that is not drawn.
+ * @param {Scene} scene
+ * @param {Element} element
+ */
+export function surfaceOf(scene, element) {
+  const box = scene.box(element);
+  const hidden = hiddenBox(scene, box);
+  if (!hidden) return { surface: element, hidden };
+  const standsIn = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
+  const label = standsIn
+    ? labelsOf(element).find((each) => each instanceof HTMLLabelElement && !hiddenBox(scene, scene.box(each)))
+    : null;
+  if (label) return { surface: label, hidden: '' };
+  // A clear native control that lies over a drawn one takes its clicks.
+  const clear = (standsIn || box.tag === 'select') && hidden === 'transparent' && Number(box.style.opacity) < 0.1;
+  if (clear && box.parent && !hiddenBox(scene, box.parent) && box.rect.width >= 8)
+    return { surface: element, hidden: '' };
+  // A link around floated or positioned content has no size of its own.
+  const inner = hidden === 'tiny' ? [...element.querySelectorAll('*')].slice(0, 20) : [];
+  const child = inner.find((each) => !hiddenBox(scene, scene.box(each)));
+  if (child || (hidden === 'tiny' && visibleText(scene, element, undefined, 20)))
+    return { surface: child ?? element, hidden: '' };
+  return { surface: element, hidden };
+}
+
+/**
+ * The role that the agent is shown for `element`, or ''.
+ * @param {Scene} scene
+ * @param {Element} element
+ */
+export function shownRole(scene, element) {
+  const role = roleOf(element);
+  const plain = !CONTROLS.has(role) && !role.endsWith('dialog') && !/^(canvas|video|audio)$/.test(role);
+  return plain && isClickable(scene.box(element)) ? 'clickable' : role;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} [role]
+ * @returns {Item & {seen: boolean}}
+ */
+export function describe(scene, element, role = shownRole(scene, element) || 'text') {
+  const { label, seen } = nameOf(scene, element, role);
+  /** @type {Item & {seen: boolean}} */
+  const item = { key: keyOf(element), role, label, seen };
+  const states = statesOf(element, role);
+  if (states.length) item.states = states;
+  const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);
+  if (!value) return item;
+  if (FIELDS.has(role)) item.field = fieldOf(scene, element);
+  const box = scene.box(element);
+  const typed = element.matches('input:read-write, input[readonly], textarea');
+  // A code editor draws a clear textarea over its own rendering, so the value being edited counts as seen.
+  if (!typed || element.matches(':focus') || !hiddenValue(scene, box)) item.value = value;
+  return item;
+}

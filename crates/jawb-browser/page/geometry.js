@@ -1,0 +1,124 @@
+// Rectangles in viewport pixels, and the rectangles that CSS clips to.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
+
+/** @type {Rect} */
+export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
+
+/** @type {(left: number, top: number, width: number, height: number) => Rect} */
+export const rectAt = (left, top, width, height) => ({ left, top, right: left + width, bottom: top + height });
+/** @type {(a: Rect, b: Rect) => Rect} */
+export const overlap = (a, b) => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
+/** @type {(rect: Rect, least: number) => boolean} */
+export const spans = (rect, least) => rect.right - rect.left >= least && rect.bottom - rect.top >= least;
+/** @type {(rect: Rect, x: number, y: number) => boolean} */
+export const hasPoint = (rect, x, y) => x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom;
+/** @type {(outer: Rect, inner: Rect, slack: number) => boolean} */
+export const encloses = (outer, inner, slack) =>
+  inner.left >= outer.left - slack &&
+  inner.right <= outer.right + slack &&
+  inner.top >= outer.top - slack &&
+  inner.bottom <= outer.bottom + slack;
+/** @type {(rect: Rect) => [number, number]} */
+export const centre = (rect) => [(rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2];
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+export const viewportRect = () => rectAt(0, 0, innerWidth, innerHeight);
+
+/**
+ * The pixels in a computed length such as `50%` or `calc(100% - 8px)`.
+ * @param {string} length
+ * @param {number} whole What 100% is.
+ */
+function pixels(length, whole) {
+  const terms = length.replace(/([+-]) /g, '$1').matchAll(/([+-]?[\d.]+(?:e[+-]?\d+)?)(%?)/g);
+  return terms.reduce((sum, [, number, percent]) => sum + Number(number) * (percent ? whole / 100 : 1), 0);
+}
+
+/** @param {string} list */
+const lengthsIn = (list) => list.match(/calc\([^)]*\)|[+-]?[\d.]\S*/g) ?? [];
+
+/**
+ * The bounds of a polygon, or nothing if it has no area.
+ * @param {number[][]} points
+ * @param {Rect} box
+ */
+function polygonBounds(points, box) {
+  const fan = points.slice(2).map(([x, y], i) => {
+    const [[ax, ay], [bx, by]] = [points[0], points[i + 1]];
+    return Math.abs((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / 2;
+  });
+  if (fan.reduce((sum, area) => sum + area, 0) < 16) return NOWHERE;
+  const [xs, ys] = [points.map(([x]) => x + box.left), points.map(([, y]) => y + box.top)];
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+}
+
+/**
+ * The bounds of a computed `clip-path`, or null where they cannot be told.
+ * @param {string} path
+ * @param {Element} element
+ * @param {Rect} box Its border box.
+ * @returns {Rect | null}
+ */
+export function clipPathBounds(path, element, box) {
+  const [, shape, inside = ''] = /^(\w+)\((.*)\)/.exec(path) ?? [];
+  const size = [box.right - box.left, box.bottom - box.top];
+  if (shape === 'inset') {
+    const [top = '0', right = top, bottom = top, left = right] = lengthsIn(inside.split('round')[0]);
+    return {
+      left: box.left + pixels(left, size[0]),
+      top: box.top + pixels(top, size[1]),
+      right: box.right - pixels(right, size[0]),
+      bottom: box.bottom - pixels(bottom, size[1]),
+    };
+  }
+  if (shape === 'circle' || shape === 'ellipse') {
+    const [radii, at = '50% 50%'] = inside.split('at ');
+    const [across = '', down = across] = lengthsIn(radii);
+    if (!across) return null;
+    const wholes = shape === 'circle' ? size.map(() => Math.hypot(...size) / Math.SQRT2) : size;
+    const [x, y] = lengthsIn(at).map((length, axis) => pixels(length, size[axis]));
+    const [rx, ry] = [pixels(across, wholes[0]), pixels(down, wholes[1])];
+    return rectAt(box.left + x - rx, box.top + y - ry, 2 * rx, 2 * ry);
+  }
+  if (shape === 'polygon') {
+    const points = inside.split(',').map((point) => lengthsIn(point).map((length, axis) => pixels(length, size[axis])));
+    return polygonBounds(points.filter((point) => point.length === 2).slice(0, 1000), box);
+  }
+  if (shape === 'path') {
+    const outline = new Path2D(/"(.*)"/.exec(inside)?.[1] ?? '');
+    const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+    const grid = Array.from({ length: 100 }, (_, i) => [((i % 10) + 0.5) / 10, (Math.floor(i / 10) + 0.5) / 10]);
+    return grid.some(([x, y]) => canvas?.isPointInPath(outline, x * size[0], y * size[1])) ? null : NOWHERE;
+  }
+  if (shape === 'url') {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const clipper = root.getElementById(/#(.*)"/.exec(inside)?.[1] ?? '');
+    if (!(clipper instanceof SVGClipPathElement) || getComputedStyle(clipper).display === 'none') return null;
+    const least = clipper.getAttribute('clipPathUnits') === 'objectBoundingBox' ? 0.02 : 2;
+    const parts = [...clipper.children].filter((part) => part instanceof SVGGraphicsElement);
+    return parts.some((part) => Math.min(part.getBBox().width, part.getBBox().height) > least) ? null : NOWHERE;
+  }
+  return null;
+}
+
+/**
+ * The bounds of a computed `clip`.
+ * @param {string} clip
+ * @param {Rect} box
+ * @returns {Rect}
+ */
+export function clipBounds(clip, box) {
+  const [top, right, bottom, left] = clip.slice(5).split(',').map(parseFloat);
+  return {
+    left: box.left + (left || 0),
+    top: box.top + (top || 0),
+    right: Number.isNaN(right) ? box.right : box.left + right,
+    bottom: Number.isNaN(bottom) ? box.bottom : box.top + bottom,
+  };
+}

@@ -1,0 +1,52 @@
+// Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
+
+import { childrenNear, isOutside } from './band.js';
+import { rectOf, shadowOf, tagOf, traverse } from './dom.js';
+import { Scene } from './scene.js';
+
+const HOSTS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
+
+/** How each possible host looked when it was last asked about. @type {WeakMap<Element, string>} */
+const asked = new WeakMap();
+/** @type {Element[]} */
+let unasked = [];
+
+/**
+ * Notes which of the elements in `scene` may have a closed shadow root that is not yet known, and says how many.
+ * @param {Scene} scene
+ */
+export function noteHosts(scene) {
+  unasked = [];
+  for (const element of scene.elements) {
+    const tag = tagOf(element);
+    if (!HOSTS.test(tag) || shadowOf(element) || scene.box(element).hidden) continue;
+    // A root can be attached at any time. It then changes the size of an empty or custom element.
+    const rect = tag.includes('-') || !element.firstChild ? rectOf(element) : null;
+    const look = rect ? `${rect.width}x${rect.height}` : '';
+    if (asked.get(element) !== look) unasked.push(element);
+    asked.set(element, look);
+  }
+  return unasked.length;
+}
+
+/** The elements that `noteHosts` last counted. */
+export const takeHosts = () => unasked.splice(0);
+
+/**
+ * A few subtrees that hold all that is near the viewport.
+ * @param {import('./band.js').Band} band
+ */
+export function regionsIn(band) {
+  /** @type {Element[]} */
+  const regions = [];
+  const { showing } = new Scene();
+  traverse(document.documentElement, {
+    enter(element) {
+      if (isOutside(element, band) && !showing.has(element)) return null;
+      if (element.getElementsByTagName('*').length > 400) return childrenNear(element, band, showing).children;
+      if (element.checkVisibility() || element.firstElementChild) regions.push(element);
+      return null;
+    },
+  });
+  return regions.slice(0, 400);
+}

@@ -1,0 +1,175 @@
+// The calls that the daemon makes into a frame. This runs in an isolated world, which the page cannot reach.
+
+import { aimAt, expectAct, narrow, outcome, throughFrame, usable } from './aim.js';
+import { annotate } from './annotate.js';
+import { atRest, nextChange, watch } from './changes.js';
+import { readPage } from './content.js';
+import { describe, surfaceOf } from './describe.js';
+import { Problem, closedRoots, focusedElement, isFrame, queryEverywhere, rectOf, shorten } from './dom.js';
+import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts } from './facts.js';
+import {
+  ariaChoice,
+  checkWritable,
+  fieldFor,
+  focusOn,
+  kindOf,
+  nativeChoices,
+  selectNative,
+  setFormatted,
+  showsChoice,
+} from './fields.js';
+import { regionsIn, takeHosts } from './hosts.js';
+import { elementOf, keyOf, liveElement } from './keys.js';
+import { checkedState, listening } from './roles.js';
+import { Scene, pageSize } from './scene.js';
+import { scrollAround } from './scroll.js';
+import { outOfReach, snapshot } from './snapshot.js';
+import { hiddenFrame } from './walk.js';
+
+/** @param {Element} element */
+function describeOne(element) {
+  const item = describe(new Scene(), element);
+  return { ...item, label: shorten(item.label, 200) };
+}
+
+/** Each takes JSON and returns JSON. */
+const calls = {
+  snapshot,
+  outOfReach,
+  readPage,
+  annotate,
+  atRest,
+  nextChange,
+  pageSize,
+  title: () => document.title,
+  /** @param {number} key */
+  describe: (key) => describeOne(elementOf(key)),
+  /** @param {string} selector The matches that a person can see, and the frames in which there may be more. */
+  query(selector) {
+    const scene = new Scene();
+    const matches = queryEverywhere(selector);
+    const seen = matches
+      .values()
+      .filter((element) => !surfaceOf(scene, element).hidden)
+      .take(1000)
+      .toArray();
+    const frames = queryEverywhere('iframe, frame').filter((frame) => !hiddenFrame(scene, scene.box(frame)));
+    return {
+      seen: seen.map(keyOf),
+      unseen: matches
+        .filter((match) => !seen.includes(match))
+        .slice(0, 2)
+        .map(keyOf),
+      frames: frames.map(keyOf),
+    };
+  },
+  /** @param {number} key @param {string} text */
+  narrow: (key, text) => keyOf(narrow(elementOf(key), text)),
+  /** @param {number} key */
+  field(key) {
+    const field = fieldFor(elementOf(key));
+    return { key: keyOf(field), kind: kindOf(field), checked: checkedState(field) };
+  },
+  /** @param {number} key @param {boolean} enabled @param {ScrollLogicalPosition | null} force */
+  async aim(key, enabled, force) {
+    const element = elementOf(key);
+    const { x, y, hit, scrolled } = await aimAt(element, enabled, force);
+    return { x, y, scrolled, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
+  },
+  /** @param {number} key */
+  checkSeen: (key) => void usable(elementOf(key), false),
+  /** @param {number} key @param {number} x @param {number} y */
+  throughFrame: (key, x, y) => throughFrame(elementOf(key), x, y),
+  /** @param {number} key The form's button if a person can press it, and otherwise the form. */
+  sender(key) {
+    const element = elementOf(key);
+    const form = formAround(element);
+    if (!form) throw new Problem('no_form');
+    const scene = new Scene();
+    const button = isSubmitter(element) ? element : defaultButton(form);
+    if (button && (button === element || !surfaceOf(scene, button).hidden)) return { key: keyOf(button), facts: null };
+    usable(element, true);
+    const facts = button
+      ? pressFacts(scene, button, button)
+      : { activates: [], sends: formOf(scene, form, null), writes: null };
+    return { key: keyOf(form), facts };
+  },
+  /** @param {number} key */
+  requestSubmit(key) {
+    const form = /** @type {HTMLFormElement} */ (elementOf(key));
+    HTMLFormElement.prototype.requestSubmit.call(form, defaultButton(form));
+  },
+  /** @param {number | null} key @param {Parameters<typeof keyFacts>[2]} keys Without a key, for what has the focus. */
+  keyFacts(key, keys) {
+    const element = key ? elementOf(key) : (focusedElement() ?? document.documentElement);
+    const target = element === document.body || isFrame(element) ? null : describeOne(element);
+    return { key: keyOf(element), isFrame: isFrame(element), target, facts: keyFacts(new Scene(), element, keys) };
+  },
+  /** @param {number} key @param {string | null} value */
+  checkWritable: (key, value) => checkWritable(elementOf(key), value),
+  /** @param {number} key @param {'all' | 'end' | 'keep'} selection */
+  focus: (key, selection) => focusOn(elementOf(key), selection),
+  /** @param {number} key @param {string} value */
+  setFormatted: (key, value) => setFormatted(elementOf(key), value),
+  /** @param {number} key @param {string[]} wanted */
+  checkChoices: (key, wanted) => nativeChoices(elementOf(key), wanted).length,
+  /** @param {number} key @param {string[]} wanted */
+  selectNative: (key, wanted) => selectNative(elementOf(key), wanted),
+  /** @param {number} key @param {string} wanted */
+  ariaChoice: (key, wanted) => describeOne(ariaChoice(elementOf(key), wanted).element),
+  /** @param {number} key @param {number} option @param {string} label */
+  showsChoice: (key, option, label) => showsChoice(elementOf(key), liveElement(option), label),
+  /** @param {number | null} key @param {string} direction */
+  scroll: (key, direction) => scrollAround(key ? elementOf(key) : null, direction),
+  /** @param {number} key @param {boolean} pointer */
+  expect: (key, pointer) => expectAct(elementOf(key), pointer),
+  outcome() {
+    outcome.expected = null;
+    return { press: outcome.press, hovered: outcome.hovered, invalid: outcome.submitted ? [] : outcome.invalid };
+  },
+  /** @param {number[]} keys @param {boolean} bring Where each is drawn, as left, top, width and height. */
+  rects(keys, bring) {
+    const scene = new Scene();
+    const rects = keys.map(liveElement).map((element) => {
+      if (!element) return null;
+      if (bring) element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+      const { left, top, width, height } = rectOf(surfaceOf(scene, element).surface);
+      const inset = isFrame(element) ? [element.clientLeft, element.clientTop] : [0, 0];
+      return [left + inset[0], top + inset[1], width, height];
+    });
+    const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+    return {
+      rects,
+      scroll: [scrollX, scrollY],
+      viewport: [innerWidth, innerHeight],
+      page: [scrollWidth, scrollHeight],
+    };
+  },
+};
+
+watch(document);
+
+export const api = {
+  /** @param {keyof typeof calls} name @param {unknown[]} args */
+  async call(name, args) {
+    try {
+      const value = await /** @type {(...args: unknown[]) => unknown} */ (calls[name])(...args);
+      return JSON.stringify({ value: value ?? null });
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return JSON.stringify({ problem: { reason: error.message, detail: error.detail, options: error.options } });
+    }
+  },
+  // These pass nodes, which JSON cannot carry.
+  element: liveElement,
+  takeHosts,
+  regions: () => regionsIn({ top: -innerHeight, bottom: 3 * innerHeight }),
+  /** @param {ShadowRoot[]} roots */
+  adoptRoots(...roots) {
+    for (const root of roots) closedRoots.set(root.host, root);
+  },
+  /** @param {Node[]} nodes */
+  adoptListeners(...nodes) {
+    for (const node of nodes) if (node instanceof Element) listening.add(node);
+  },
+};

@@ -1,0 +1,176 @@
+// What a control is called: its visible words, or only where it has none, a name that nobody sees.
+
+import { parseColour } from './colour.js';
+import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { CHECKABLE, FIELDS } from './roles.js';
+import { hiddenBox, hiddenValue, sightText } from './visibility.js';
+
+/** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./scene.js').Scene} Scene */
+
+const LONGEST_UNSEEN = 80;
+
+/** @param {string} text "×" and "→" are icons, not words. */
+const hasWords = (text) => /[\p{L}\p{N}]/u.test(text) && !/^[xX]$/.test(text);
+
+/**
+ * The text that CSS draws before or after an element's own.
+ * @param {Box} box
+ * @param {string} pseudo
+ */
+export function generatedText(box, pseudo) {
+  const style = getComputedStyle(box.element, pseudo);
+  if (!style.content.startsWith('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  // It has no box to measure, so only what is plainly drawn in the flow counts.
+  const plain = style.position === 'static' && Number(style.opacity) > 0.3 && parseFloat(style.fontSize) >= 6;
+  if (!plain || parseColour(style.color)[3] < 0.3 || /icon|awesome|symbol/i.test(style.fontFamily)) return '';
+  if (style.color !== box.style.color && style.color === box.style.backgroundColor) return '';
+  const strings = style.content.split(' / ')[0].matchAll(/"((?:[^"\\]|\\.)*)"/g);
+  return [...strings]
+    .map(([, text]) => text.replace(/\\[\da-f]{1,6} ?/g, ' ').replace(/\\(.)|\p{Co}/gu, '$1'))
+    .join('');
+}
+
+/** @param {Box} box Whether its edges part words. */
+export const isBlock = (box) => box.tag === 'br' || !/^(inline|contents|ruby.*)$/.test(box.display);
+
+/**
+ * The words that a person can read in `root`.
+ * @param {Scene} scene
+ * @param {Element} root
+ * @param {Element} [except] The field that `root` labels.
+ * @param {number} [most] Stop once there are this many characters.
+ */
+export function visibleText(scene, root, except, most = 2000) {
+  let text = '';
+  traverse(root, {
+    enter(element) {
+      if (element === except || text.length > most) return null;
+      const box = scene.box(element);
+      if (box.hidden) return null;
+      if (isBlock(box)) text += ' ';
+      return flatChildren(element);
+    },
+    text(node, parent) {
+      if (!/\S/.test(node.data)) {
+        text += ' ';
+        return;
+      }
+      const sighting = sightText(scene, node, scene.box(parent));
+      if (!sighting.hidden) text += sighting.text;
+    },
+    leave(element) {
+      if (isBlock(scene.box(element))) text += ' ';
+    },
+  });
+  return squeeze(text);
+}
+
+/**
+ * The elements that name `element` from outside it.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+export function labelsOf(element) {
+  const ids = attribute(element, 'aria-labelledby')?.trim();
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const named = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : [];
+  const labelable = /^(input|select|textarea|button|progress|meter)$/.test(tagOf(element));
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  return named.length || !labelable ? named : [...(labels ?? [])];
+}
+
+/**
+ * What a screen reader would make of the content of `root`.
+ * @param {Scene} scene
+ * @param {Element} root
+ */
+function spokenContent(scene, root) {
+  let text = '';
+  const undisplayed = scene.box(root).hidden === 'not_displayed';
+  traverse(root, {
+    enter(element) {
+      if (text.length > 4 * LONGEST_UNSEEN) return null;
+      const box = scene.box(element);
+      if (
+        element !== root &&
+        ((box.display === 'none' && !undisplayed) || attribute(element, 'aria-hidden') === 'true')
+      )
+        return null;
+      const own = element === root ? '' : attribute(element, 'aria-label') || attribute(element, 'alt');
+      const name = own || (box.tag === 'svg' ? element.querySelector('title')?.textContent : '');
+      const children = flatChildren(element);
+      text += ` ${name || (children.length ? '' : (attribute(element, 'title') ?? ''))}`;
+      return name ? null : children;
+    },
+    text(node) {
+      text += node.data;
+    },
+  });
+  return squeeze(text);
+}
+
+/**
+ * The names of `element` that a person may not see, in the order of the accessible-name rules.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} role
+ */
+export function unseenNames(scene, element, role) {
+  const fromContent = !FIELDS.has(role) && !role.endsWith('dialog');
+  const outside = labelsOf(element)
+    .map((label) => attribute(label, 'aria-label') ?? spokenContent(scene, label))
+    .join(' ');
+  const own = attribute(element, 'aria-label');
+  const names = [
+    ...(attribute(element, 'aria-labelledby') ? [outside, own] : [own, outside]),
+    attribute(element, 'alt'),
+    element instanceof HTMLInputElement && role === 'button' && element.type !== 'file' ? element.value : '',
+    fromContent ? spokenContent(scene, element) : '',
+    attribute(element, 'title'),
+    attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder'),
+  ];
+  return names.map((name) => squeeze(name ?? '')).filter(Boolean);
+}
+
+/**
+ * The words that a person sees on a control, or for a field beside it.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} role
+ */
+function seenName(scene, element, role) {
+  const box = scene.box(element);
+  const beside = () =>
+    squeeze(
+      labelsOf(element)
+        .map((label) => visibleText(scene, label, element))
+        .join(' '),
+    );
+  /** @param {string} text */
+  const drawn = (text) => (text && !hiddenBox(scene, box) && !hiddenValue(scene, box) ? squeeze(text) : '');
+  if (element instanceof HTMLOptionElement) return squeeze(element.label);
+  if (FIELDS.has(role)) return beside() || drawn(attribute(element, 'placeholder') ?? '');
+  if (element instanceof HTMLInputElement) {
+    if (CHECKABLE.has(element.type) || element.type === 'file' || element.type === 'image') return beside();
+    const standard = element.type === 'submit' ? 'Submit' : element.type === 'reset' ? 'Reset' : '';
+    return drawn(attribute(element, 'value') ?? standard) || beside();
+  }
+  if (role.endsWith('dialog') || role === 'progressbar' || role === 'meter') return beside();
+  const own = visibleText(scene, element);
+  if (hasWords(own)) return own;
+  const generated = box.hidden ? '' : drawn(`${generatedText(box, '::before')}${own}${generatedText(box, '::after')}`);
+  return beside() || generated || own;
+}
+
+/**
+ * The label that the agent is shown, and whether a person sees it.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} role
+ */
+export function nameOf(scene, element, role) {
+  const seen = seenName(scene, element, role);
+  const unseen = hasWords(seen) ? undefined : unseenNames(scene, element, role).find(hasWords);
+  return unseen ? { label: shorten(unseen, LONGEST_UNSEEN), seen: false } : { label: seen, seen: true };
+}

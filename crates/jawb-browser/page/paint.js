@@ -1,0 +1,254 @@
+// What is painted under and over a place, by CSS's painting order.
+
+import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
+import { attribute } from './dom.js';
+import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
+
+/** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./box.js').Plane} Plane */
+/** @typedef {import('./colour.js').Colour} Colour */
+/** @typedef {import('./geometry.js').Rect} Rect */
+
+/** What has a place in the painting order. @typedef {Pick<Box, 'parent' | 'depth' | 'element' | 'style' | 'stacks' | 'position' | 'topLayer'> & {pseudo?: string}} Ordered */
+
+/**
+ * A background, a picture or a shape.
+ * @typedef {object} Paint
+ * @property {Box} box
+ * @property {Ordered} order
+ * @property {Rect} rect
+ * @property {number} opacity
+ * @property {Colour} colour
+ * @property {string} image A computed `background-image`, or `picture` for an image, a video or a canvas.
+ */
+
+const PICTURES = new Set(['img', 'video', 'canvas', 'iframe', 'object', 'embed', 'image']);
+const SHAPES = new Set(['rect', 'circle', 'ellipse', 'path', 'polygon']);
+const STRIP = 256;
+const MOST_STRIPS = 64;
+
+/** @param {Ordered} box */
+const isLayer = (box) => box.stacks || box.position !== 'static';
+
+/**
+ * The layer that `box` is painted with, after the stacking contexts around that.
+ * @param {Ordered} box
+ */
+function layersOf(box) {
+  const layers = [];
+  for (let /** @type {Ordered | null} */ up = box; up?.parent; up = up.parent) {
+    if (layers.length ? up.stacks : isLayer(up)) layers.push(up);
+    if (up.topLayer) break;
+  }
+  return layers.reverse();
+}
+
+/** @type {(a: Ordered, b: Ordered) => boolean} Whether `a` comes after `b` in the tree. */
+const follows = (a, b) => {
+  const deeper = a.depth > b.depth;
+  while (a.depth > b.depth && a.parent) a = a.parent;
+  while (b.depth > a.depth && b.parent) b = b.parent;
+  if (a === b) return deeper;
+  while (a.parent !== b.parent && a.parent && b.parent) [a, b] = [a.parent, b.parent];
+  if (a.pseudo || b.pseudo) return a.pseudo === '::after' || b.pseudo === '::before';
+  return Boolean(b.element.compareDocumentPosition(a.element) & Node.DOCUMENT_POSITION_FOLLOWING);
+};
+
+/**
+ * Whether the layer of `a` is over that of `b`, or null when they share one.
+ * @param {Ordered} a
+ * @param {Ordered} b
+ */
+function layerIsOver(a, b) {
+  const [ours, theirs] = [layersOf(a), layersOf(b)];
+  let i = 0;
+  while (i < ours.length && ours[i] === theirs[i]) i++;
+  if (!ours[i] && !theirs[i]) return null;
+  // What is in no layer lies between the negative z-indexes and zero.
+  /** @param {Ordered | undefined} layer */
+  const height = (layer) => (layer ? (layer.topLayer ? Infinity : parseInt(layer.style.zIndex) || 0) : -0.5);
+  const [mine, other] = [height(ours[i]), height(theirs[i])];
+  return mine === other ? follows(ours[i], theirs[i]) : mine > other;
+}
+
+/** @type {(a: Ordered, b: Ordered) => boolean} Whether the background of `a` is over that of `b`. */
+export const paintsOver = (a, b) => {
+  // A stacking context's own background is under all that is in it.
+  for (const [inner, outer] of [
+    [a, b],
+    [b, a],
+  ]) {
+    let /** @type {Ordered | null} */ up = inner;
+    while (outer.stacks && up && up.depth > outer.depth) up = up.parent;
+    if (outer.stacks && up === outer) return inner === a;
+  }
+  return layerIsOver(a, b) ?? follows(a, b);
+};
+
+/** @type {(paint: Paint, box: Box) => boolean} Whether `paint` is over the text of `box`. */
+export const isOverText = (paint, box) => {
+  let /** @type {Box | null} */ up = box;
+  while (up && up.depth > paint.order.depth) up = up.parent;
+  if (up === paint.order) return false;
+  const over = layerIsOver(paint.order, box);
+  if (over !== null) return over;
+  // In one layer, block backgrounds are under all text. Pictures, inlines, and flex and grid items go in tree order.
+  const { display, parent } = paint.box;
+  const atomic = paint.image === 'picture' || display.startsWith('inline') || /flex|grid/.test(parent?.display ?? '');
+  return atomic && follows(paint.order, box);
+};
+
+/**
+ * The colours that a picture has at a place: one where its pixels can be read, and otherwise none.
+ * @param {Paint} paint
+ * @param {number} x
+ * @param {number} y
+ * @returns {Colour[]}
+ */
+function pictureColours({ box }, x, y) {
+  const { element, rect } = box;
+  if (!(element instanceof HTMLImageElement || element instanceof HTMLCanvasElement)) return [];
+  if (element instanceof HTMLImageElement && !element.naturalWidth) return [];
+  try {
+    // A patch, not a pixel: one white pixel of a photograph hides nothing.
+    return [-12, 0, 12].map((shift) => {
+      const left = clamp(x + shift - rect.left, 0, rect.width - 1);
+      return drawnPixel((canvas) => canvas.drawImage(element, -left, rect.top - y, rect.width, rect.height));
+    });
+  } catch {
+    return [];
+  }
+}
+
+/** @type {(paint: Paint, x: number, y: number) => boolean} */
+export const isOpaqueAt = (paint, x, y) => {
+  /** @param {Colour} colour */
+  const solid = (colour) => colour[3] * paint.opacity >= 0.92;
+  if (solid(paint.colour)) return paint.order.style.mixBlendMode === 'normal';
+  if (paint.image === 'none' || paint.opacity < 0.92) return false;
+  const { element, tag } = paint.box;
+  if (paint.image !== 'picture' && !paint.image.includes('url(')) return coloursIn(paint.image).every(solid);
+  const colours = paint.image === 'picture' ? pictureColours(paint, x, y) : [];
+  if (colours.length) return colours.every(solid);
+  // Pixels that cannot be read count as opaque only in a format that has no transparency.
+  const source = element instanceof HTMLImageElement && element.naturalWidth ? element.currentSrc : paint.image;
+  return tag === 'video' || /\.jpe?g\b|image\/jpeg/i.test(source);
+};
+
+/**
+ * The colours that show at a place through `paints`, the lowest first, or null where a picture leaves them unknown.
+ * @param {Paint[]} paints
+ * @param {Colour[] | null} backdrop
+ */
+export function composite(paints, backdrop) {
+  let colours = backdrop;
+  for (const { colour, image, opacity, box } of paints) {
+    const stops = image === 'none' ? [] : coloursIn(image, box.filter);
+    colours = colour[3] * opacity > 0.98 ? [colour] : (colours?.map((under) => blend(colour, opacity, under)) ?? null);
+    if (image === 'picture' || image.includes('url(')) colours = null;
+    else if (stops.length) {
+      const under = colours ?? (stops.every((stop) => stop[3] * opacity > 0.98) ? [CLEAR] : null);
+      colours = under?.flatMap((below) => stops.map((stop) => blend(stop, opacity, below))).slice(0, 32) ?? null;
+    }
+  }
+  return colours;
+}
+
+/**
+ * Whether a cover is one that a person expects to go away: a dialog, a menu, or a fixed banner with a control.
+ * @param {Paint} paint
+ */
+export function isTransient({ box }) {
+  for (let /** @type {Box | null} */ up = box; up; up = up.parent) {
+    const role = attribute(up.element, 'role') ?? '';
+    if (up.topLayer || up.tag === 'dialog' || /^(alertdialog|dialog|menu|listbox|tooltip)$/.test(role)) return true;
+    if (up.position === 'fixed' && up.element.querySelector('a[href], button, input, [role=button], iframe'))
+      return true;
+  }
+  return false;
+}
+
+/** Every paint that has been found, by plane and by strip of the page. */
+export class Paints {
+  /** @type {Map<Plane, Map<number, Paint[]>>} */
+  #planes = new Map();
+  /** @type {Set<Box>} */
+  #known = new Set();
+
+  /**
+   * Notes what `box` paints.
+   * @param {Box} box
+   */
+  add(box) {
+    if (this.#known.has(box) || box.display === 'contents') return;
+    this.#known.add(box);
+    const { style, element } = box;
+    const shape = SHAPES.has(box.tag) && element instanceof SVGElement;
+    const css = shape ? style.fill : style.backgroundColor;
+    const colour = css.startsWith('url') || css === 'none' ? CLEAR : parseColour(css, box.filter);
+    const image = PICTURES.has(box.tag) || css.startsWith('url') ? 'picture' : style.backgroundImage;
+    if ((colour[3] > 0 || image !== 'none') && style.visibility === 'visible' && style.backgroundClip !== 'text') {
+      // A path fills only part of its bounds, so it may be a background but is never sure to be a cover.
+      const opacity = box.opacity * (shape ? Number(style.fillOpacity) * (box.tag === 'rect' ? 1 : 0.9) : 1);
+      const rects = box.display === 'inline' && !shape ? [...element.getClientRects()] : [box.rect];
+      for (const rect of rects) this.#put(box.space, { box, order: box, rect, opacity, colour, image });
+    }
+    if (box.position !== 'static') for (const pseudo of ['::before', '::after']) this.#addPseudo(box, pseudo);
+  }
+
+  /** @param {Box} box @param {string} pseudo */
+  #addPseudo(box, pseudo) {
+    const style = getComputedStyle(box.element, pseudo);
+    if (style.content === 'none' || style.position !== 'absolute' || style.display === 'none') return;
+    const [colour, image] = [parseColour(style.backgroundColor, box.filter), style.backgroundImage];
+    if ((colour[3] === 0 && image === 'none') || style.visibility !== 'visible') return;
+    const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
+    const rect = rectAt(box.rect.left + left, box.rect.top + top, width, height);
+    // Where a transform or a mask has put it is not worked out, so it is never sure to be a cover.
+    const sure = style.transform === 'none' && style.maskImage === 'none' && style.clipPath === 'none';
+    const opacity = box.opacity * Number(style.opacity) * (sure ? 1 : 0.5);
+    const { element } = box;
+    const stacks = style.zIndex !== 'auto';
+    const order = {
+      parent: box,
+      depth: box.depth + 1,
+      element,
+      style,
+      stacks,
+      position: 'absolute',
+      topLayer: false,
+      pseudo,
+    };
+    this.#put(box.flow, { box, order, rect, opacity, colour, image });
+  }
+
+  /** @param {import('./box.js').Space} space @param {Paint} paint */
+  #put({ clip, plane }, paint) {
+    paint.rect = overlap(paint.rect, clip);
+    if (!spans(paint.rect, 3)) return;
+    const strips = this.#planes.get(plane) ?? new Map();
+    this.#planes.set(plane, strips);
+    const [first, last] = [Math.floor(paint.rect.top / STRIP), Math.floor(paint.rect.bottom / STRIP)];
+    // Very tall paints share one list, so that a page's height costs nothing.
+    const places = last - first > MOST_STRIPS ? [NaN] : Array.from({ length: last - first + 1 }, (_, i) => first + i);
+    for (const strip of places) {
+      if (!strips.has(strip)) strips.set(strip, []);
+      strips.get(strip).push(paint);
+    }
+  }
+
+  /**
+   * The paints of `plane` at a place.
+   * @param {Plane} plane
+   * @param {number} x
+   * @param {number} y
+   */
+  at(plane, x, y) {
+    const strips = this.#planes.get(plane);
+    const found = [];
+    for (const strip of strips ? [NaN, Math.floor(y / STRIP)] : []) {
+      for (const paint of strips?.get(strip) ?? []) if (hasPoint(paint.rect, x, y)) found.push(paint);
+    }
+    return found;
+  }
+}

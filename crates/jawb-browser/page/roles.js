@@ -1,0 +1,175 @@
+// An element's role, states and value, as ARIA and HTML define them.
+
+import { attribute, isFrame, squeeze, tagOf } from './dom.js';
+
+/** @typedef {import('./box.js').Box} Box */
+
+/** Roles that take input. */
+export const CONTROLS = new Set(
+  `button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem
+   menuitemcheckbox menuitemradio treeitem`.split(/\s+/),
+);
+/** Controls that hold a value, and are named by something beside them. */
+export const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
+export const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+const OTHER_ROLES = new Set(['heading', 'img', 'dialog', 'alertdialog', 'progressbar', 'meter']);
+
+/** @type {Map<string, string>} */
+const INPUT_ROLES = new Map(
+  Object.entries({
+    button: 'button',
+    submit: 'button',
+    reset: 'button',
+    image: 'button',
+    file: 'button',
+    checkbox: 'checkbox',
+    radio: 'radio',
+    range: 'slider',
+    number: 'spinbutton',
+    search: 'searchbox',
+    hidden: '',
+  }),
+);
+/** @type {Map<string, string>} */
+const TAG_ROLES = new Map(
+  Object.entries({
+    button: 'button',
+    summary: 'button',
+    textarea: 'textbox',
+    option: 'option',
+    dialog: 'dialog',
+    img: 'img',
+    canvas: 'canvas',
+    video: 'video',
+    audio: 'audio',
+    progress: 'progressbar',
+    meter: 'meter',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+  }),
+);
+/** Input types whose value has a format, and is set rather than typed. */
+export const FORMATTED = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
+
+/** Elements with a click or pointer listener, which the daemon finds and hands in. @type {WeakSet<Element>} */
+export const listening = new WeakSet();
+
+/** @param {Element} element */
+export const isEditor = (element) =>
+  element instanceof HTMLElement && element.isContentEditable === true && !element.parentElement?.isContentEditable;
+
+/**
+ * The role of `element`, or '' if it has none that the agent is shown.
+ * @param {Element} element
+ */
+export function roleOf(element) {
+  const tag = tagOf(element);
+  const declared = attribute(element, 'role')
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find((role) => CONTROLS.has(role) || OTHER_ROLES.has(role));
+  if (declared && !isFrame(element) && (CONTROLS.has(declared) || !/^(input|button|select|textarea)$/.test(tag)))
+    return declared;
+  if (element instanceof HTMLInputElement) {
+    const role = INPUT_ROLES.get(element.type) ?? 'textbox';
+    return element.list && role !== 'slider' ? 'combobox' : role;
+  }
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
+  if (tag === 'a' || tag === 'area')
+    return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
+  return TAG_ROLES.get(tag) ?? (attribute(element, 'contenteditable') !== null && isEditor(element) ? 'textbox' : '');
+}
+
+/**
+ * Whether an element without a control's role reacts to the pointer.
+ * @param {Box} box
+ */
+export function isClickable(box) {
+  const { element, parent, tag } = box;
+  if (tag === 'html' || tag === 'body' || tag === 'label' || !parent) return false;
+  const pointer = box.style.cursor === 'pointer' && parent.style.cursor !== 'pointer';
+  if (!pointer && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
+  // A listener on most of the page is there for the things inside it.
+  const { width, height } = box.rect;
+  return (
+    pointer || width * height < (innerWidth * innerHeight) / 2 || !element.querySelector('a, button, input, select')
+  );
+}
+
+/** @param {Element} element */
+export const isDisabled = (element) => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+
+/** @param {Element} element */
+export const isReadOnly = (element) =>
+  ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly) ||
+  attribute(element, 'aria-readonly') === 'true';
+
+/**
+ * `checked`, `unchecked` or `mixed`, or '' for what cannot be checked.
+ * @param {Element} element
+ */
+export function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked';
+  }
+  const state = CHECKABLE.has(roleOf(element))
+    ? (attribute(element, 'aria-checked') ?? 'false')
+    : attribute(element, 'aria-pressed');
+  return state === null ? '' : state === 'true' ? 'checked' : state === 'mixed' ? 'mixed' : 'unchecked';
+}
+
+/** @param {Element} element */
+export function headingLevel(element) {
+  const level = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
+  return Number.isInteger(level) && level >= 1 && level <= 6 ? level : 2;
+}
+
+/**
+ * The states of `element`. Each is one of jawb's own words, never the page's.
+ * @param {Element} element
+ * @param {string} role
+ */
+export function statesOf(element, role) {
+  if (role === 'heading') return [`h${headingLevel(element)}`];
+  /** @param {string} name */
+  const is = (name) => attribute(element, name) === 'true';
+  const states = [];
+  if (element instanceof HTMLInputElement && (FORMATTED.has(element.type) || /^(password|file)$/.test(element.type))) {
+    if (role !== 'slider') states.push(element.type);
+  }
+  if (CHECKABLE.has(role)) states.push(checkedState(element));
+  else if (is('aria-pressed')) states.push('pressed');
+  if (element instanceof HTMLOptionElement ? element.selected : is('aria-selected')) states.push('selected');
+  const details = tagOf(element) === 'summary' ? element.parentElement : null;
+  const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attribute(element, 'aria-expanded');
+  if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if ((attribute(element, 'aria-current') ?? 'false') !== 'false') states.push('current');
+  if (element instanceof HTMLSelectElement) states.push(`${element.length} option${element.length === 1 ? '' : 's'}`);
+  if (role !== 'link' || is('aria-disabled')) {
+    if (isDisabled(element)) states.push('disabled');
+    if (isReadOnly(element)) states.push('readonly');
+    if (element.matches(':required') || is('aria-required')) states.push('required');
+    if (element.matches(':user-invalid') || is('aria-invalid')) states.push('invalid');
+  }
+  if (role.endsWith('dialog') && (is('aria-modal') || element.matches(':modal'))) states.push('modal');
+  return states;
+}
+
+/**
+ * What a native field holds, or null when `element` is none.
+ * @param {Element} element
+ */
+export function nativeValue(element) {
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => squeeze(option.label)).join(', ');
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
+    return `${element.value} of ${element.max}`;
+  if (!(element instanceof HTMLInputElement)) return null;
+  if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  return /^(button|checkbox|radio)$/.test(INPUT_ROLES.get(element.type) ?? '') ? null : element.value;
+}

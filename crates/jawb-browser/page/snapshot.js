@@ -1,0 +1,100 @@
+// A frame's list of items: all of them, or those near the viewport with an outline of the rest.
+
+import { dirty } from './changes.js';
+import { describe } from './describe.js';
+import { rectOf, shorten } from './dom.js';
+import { noteHosts } from './hosts.js';
+import { elementOf, liveElement } from './keys.js';
+import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
+import { hiddenBox } from './visibility.js';
+import { MESSAGES, Walk } from './walk.js';
+
+/** @typedef {import('./describe.js').Item} Item */
+
+/** A walk near the viewport widens until it has this much to choose from. */
+const ENOUGH_BYTES = 7000;
+const MOST_HEADINGS = 16;
+
+/** The elements that the last walk looked into. @type {WeakSet<Element>} */
+let lastEntered = new WeakSet();
+
+/**
+ * The main headings that `walk` did not reach.
+ * @param {Scene} scene
+ * @param {Walk} walk
+ * @returns {Item[]}
+ */
+function outline(scene, walk) {
+  let headings = /** @type {Element[]} */ ([]);
+  for (const levels of ['h1, h2, h3', 'h1, h2']) {
+    const all = document.querySelectorAll(levels);
+    headings = all
+      .values()
+      .filter((heading) => !walk.entered.has(heading) && heading.checkVisibility())
+      .take(400)
+      .toArray();
+    if (headings.length <= MOST_HEADINGS) break;
+  }
+  headings = headings.filter((heading) => !heading.closest('nav, aside, footer'));
+  const step = Math.ceil(headings.length / MOST_HEADINGS);
+  return headings.flatMap((heading, i) => {
+    if (i % step || hiddenBox(scene, scene.box(heading))) return [];
+    const { seen, ...item } = describe(scene, heading, 'heading');
+    return seen && item.label
+      ? [{ ...item, label: shorten(item.label, 60), y: Math.round(rectOf(heading).top), part: 'outline' }]
+      : [];
+  });
+}
+
+/**
+ * @param {object} request
+ * @param {boolean} request.near Only what is near the viewport.
+ * @param {boolean} request.outline
+ * @param {boolean} request.showHidden
+ * @param {boolean} request.consume Whether what is new now counts as seen.
+ * @param {number | null} request.root
+ * @param {Item['framing'] | null} request.framing
+ */
+export function snapshot(request) {
+  Object.assign(framing, request.framing);
+  const root = request.root ? elementOf(request.root) : document.documentElement;
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const place = { title: document.title, size: pageSize(), height: innerHeight, above: Math.round(scrollY) };
+  if (!root) return { ...place, below: 0, items: [], hidden: {}, pruned: false, hosts: 0 };
+  const scene = new Scene();
+  let walk;
+  if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
+    const asked = document.querySelectorAll(`dialog[open], [role$=dialog], :popover-open, ${MESSAGES}`);
+    const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
+    for (let screens = 1.5; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 3) {
+      const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
+      walk = new Walk(scene, band, wanted, request.showHidden).over(root);
+    }
+  }
+  walk ??= new Walk(scene, null, new Set(), request.showHidden).over(root);
+  const { hidden, pruned } = walk;
+  let { items } = walk;
+  // A fixed shell that covers nothing is the page itself, not a dialog.
+  if (scene.overlay && !items.some((item) => item.part !== 'dialog')) for (const item of items) delete item.part;
+  if (pruned && request.outline) {
+    const headings = outline(scene, walk);
+    items = [...headings.filter(({ y = 0 }) => y < 0), ...items, ...headings.filter(({ y = 0 }) => y >= 0)];
+  }
+  const hosts = noteHosts(scene);
+  if (request.consume) dirty.clear();
+  lastEntered = walk.entered;
+  const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
+  return { ...place, below, items, hidden, pruned, hosts };
+}
+
+/**
+ * Which of these keys name something that is still drawn, in a place that the last walk did not reach.
+ * @param {number[]} keys
+ */
+export function outOfReach(keys) {
+  const options = { opacityProperty: true, visibilityProperty: true };
+  return keys.filter((key) => {
+    const element = liveElement(key);
+    return element && !lastEntered.has(element) && element.checkVisibility(options);
+  });
+}

@@ -1,0 +1,335 @@
+// Whether a person could read a piece of text or see a control. Everything that gives the agent page text asks here.
+
+import { FAINTEST } from './box.js';
+import { blend, coloursIn, parseColour, standsOut } from './colour.js';
+import { centre, clamp, encloses, overlap, spans } from './geometry.js';
+import { composite, isOpaqueAt, isOverText, isTransient, paintsOver } from './paint.js';
+import { framing } from './scene.js';
+
+/** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./box.js').Plane} Plane */
+/** @typedef {import('./colour.js').Colour} Colour */
+/** @typedef {import('./geometry.js').Rect} Rect */
+/** @typedef {import('./paint.js').Paint} Paint */
+/** @typedef {import('./scene.js').Scene} Scene */
+
+/**
+ * @typedef {object} Sighting
+ * @property {string} hidden Why a person could not read it, or ''.
+ * @property {string} text What can be read of it. When it is hidden, all of it.
+ * @property {Rect[]} lines
+ * @property {string} [partly] Why the rest of it could not be read.
+ */
+
+/** The height in pixels of a line of five-pixel type. */
+const SMALLEST_LINE = 5.5;
+
+const textRange = new Range();
+
+/**
+ * The paints at a place in `plane`, and at that place in each plane that it is seen against.
+ * @param {Scene} scene
+ * @param {Plane} plane
+ * @param {number} x
+ * @param {number} y
+ */
+function paintsAround(scene, plane, x, y) {
+  const { page, pinned } = scene.roots;
+  const found = scene.paints({ top: y, bottom: y }).at(plane, x, y);
+  for (let /** @type {Plane | null} */ inner = plane; inner; inner = inner.outer) {
+    const { left, top, right, bottom } = inner.port;
+    [x, y] = [clamp(x, left + 4, right - 4), clamp(y, top + 4, bottom - 4)];
+    const outer = inner.outer ?? (inner.pinned ? page : pinned).plane;
+    found.push(...scene.paints({ top: y, bottom: y }).at(outer, x, y));
+  }
+  return found;
+}
+
+/**
+ * Whether `paint` stays over a place of `plane` however a person scrolls.
+ * @param {Paint} paint
+ * @param {Plane} plane
+ * @param {number} y
+ */
+function staysOver({ box, rect }, plane, y) {
+  const { port, extent } = plane;
+  let sticks = false;
+  for (let /** @type {Box | null} */ up = box; up; up = up.parent) sticks ||= up.position === 'sticky';
+  if (box.space.plane === plane && !sticks) return true;
+  const [highest, lowest] = [y - (extent.bottom - port.bottom), y + (port.top - extent.top)];
+  return rect.top <= Math.max(highest, port.top) + 4 && rect.bottom >= Math.min(lowest, port.bottom) - 4;
+}
+
+/**
+ * What is under and over the text of `box` at a place.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ */
+function layersAt(scene, box, x, y) {
+  const { plane } = box.flow;
+  /** @type {Paint[]} */
+  const under = [];
+  let covered = false;
+  for (const paint of paintsAround(scene, plane, x, y)) {
+    if (!isOverText(paint, box)) under.push(paint);
+    else covered ||= isOpaqueAt(paint, x, y) && staysOver(paint, plane, y) && !isTransient(paint);
+  }
+  return { under, covered };
+}
+
+/** @type {WeakMap<Scene, Colour[] | null>} */
+const pageColours = new WeakMap();
+
+/**
+ * The colours that `under` adds up to, or null when a picture is among them.
+ * @param {Scene} scene
+ * @param {Paint[]} under
+ */
+function backgroundOf(scene, under) {
+  if (!pageColours.has(scene)) {
+    const { canvas, source } = scene.backdrop;
+    const [colour, image] = [parseColour(source.style.backgroundColor, source.filter), source.style.backgroundImage];
+    pageColours.set(
+      scene,
+      composite([{ box: source, order: source, rect: source.rect, opacity: 1, colour, image }], canvas),
+    );
+  }
+  under.sort((a, b) => (paintsOver(a.order, b.order) ? 1 : -1));
+  return composite(under, pageColours.get(scene) ?? null);
+}
+
+/**
+ * The colours behind the middle of `box`, for the frame that it holds.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function coloursBehind(scene, box) {
+  const { under } = layersAt(scene, box, ...centre(box.rect));
+  return backgroundOf(
+    scene,
+    under.map((paint) => (paint.box === box ? { ...paint, image: 'none' } : paint)),
+  );
+}
+
+/**
+ * The colours that the text of `box` is drawn in, or null when a picture fills it.
+ * @param {Box} box
+ * @param {boolean} all Whether to look past its fill, at its outline and shadow.
+ * @returns {Colour[] | null}
+ */
+function inksOf(box, all) {
+  const { style, filter } = box;
+  if (box.element instanceof SVGElement) {
+    const strokes = [
+      [style.fill, style.fillOpacity],
+      [style.stroke, style.strokeOpacity],
+    ].filter(([css]) => css !== 'none');
+    if (strokes.some(([css]) => css.startsWith('url'))) return null;
+    return strokes.map(([css, opacity]) => {
+      const [red, green, blue, alpha] = parseColour(css, filter);
+      return [red, green, blue, alpha * Number(opacity)];
+    });
+  }
+  const inks = [parseColour(style.webkitTextFillColor, filter)];
+  if (!all) return inks;
+  if (parseFloat(style.webkitTextStrokeWidth) > 0) inks.push(parseColour(style.webkitTextStrokeColor, filter));
+  for (const shadow of style.textShadow.split(/,(?![^(]*\))/)) {
+    const [x, y, blur] = (shadow.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
+    if (Math.max(Math.abs(x), Math.abs(y)) < 100 && blur < parseFloat(style.fontSize) / 2)
+      inks.push(...coloursIn(shadow, filter));
+  }
+  for (let /** @type {Box | null} */ up = box; up; up = up.parent) {
+    if (!up.style.backgroundClip.includes('text')) continue;
+    if (up.style.backgroundImage.includes('url(')) return null;
+    inks.push(parseColour(up.style.backgroundColor, filter), ...coloursIn(up.style.backgroundImage, filter));
+  }
+  return inks;
+}
+
+/**
+ * Whether something that is not among the known paints may give the text of `box` a ground to stand out on.
+ * @param {Box} box
+ * @param {(colour: Colour) => boolean} contrasts
+ */
+function hasOtherGround(box, contrasts) {
+  for (let /** @type {Box | null} */ up = box, steps = 0; up && steps < 8; up = up.parent, steps++) {
+    const { boxShadow, borderImageSource, mixBlendMode, backdropFilter } = up.style;
+    if (/difference|exclusion/.test(mixBlendMode) || /invert|brightness/.test(backdropFilter)) return true;
+    const deep = boxShadow.includes('inset') && /\b([2-9]\d|\d{3,})(\.\d+)?px/.test(boxShadow);
+    if (
+      (deep && coloursIn(boxShadow).some(contrasts)) ||
+      (borderImageSource !== 'none' && up.style.borderImageSlice.includes('fill'))
+    )
+      return true;
+    for (const pseudo of ['::before', '::after']) {
+      const style = getComputedStyle(up.element, pseudo);
+      if (style.content === 'none' || !/absolute|fixed/.test(style.position) || parseFloat(style.height) < 8) continue;
+      const colours = [parseColour(style.backgroundColor), ...coloursIn(style.backgroundImage)];
+      if (style.backgroundImage.includes('url(') || colours.some(contrasts)) return true;
+    }
+    if (parseColour(up.style.backgroundColor)[3] === 1) break;
+  }
+  return false;
+}
+
+/**
+ * Why the text of `box` cannot be made out at a place, or ''.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ */
+function hiddenAt(scene, box, x, y) {
+  const { under, covered } = layersAt(scene, box, x, y);
+  if (covered) return 'covered';
+  const grounds = backgroundOf(scene, under);
+  /** @type {(ink: Colour, ground: Colour) => boolean} */
+  const reads = (ink, ground) => standsOut(blend(ink, box.opacity, ground), ground);
+  /** @param {Colour} ink */
+  const shows = (ink) => ink[3] * box.opacity >= FAINTEST && (!grounds || grounds.some((ground) => reads(ink, ground)));
+  if (inksOf(box, false)?.some(shows)) return '';
+  const inks = inksOf(box, true);
+  if (!inks || inks.some(shows)) return '';
+  if (inks.every((ink) => ink[3] * box.opacity < FAINTEST)) return 'transparent';
+  const lands = (/** @type {Colour} */ ground) => ground[3] > 0.3 && inks.some((ink) => reads(ink, ground));
+  return hasOtherGround(box, lands) ? '' : 'low_contrast';
+}
+
+/**
+ * Why a line of the text of `box` cannot be read, or ''.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {Rect} line
+ */
+function hiddenLine(scene, box, line) {
+  const shown = overlap(line, box.flow.clip);
+  const [width, height] = [line.right - line.left, line.bottom - line.top];
+  if (shown.right - shown.left < Math.min(width * 0.6, 6) || shown.bottom - shown.top < Math.min(height * 0.4, 12)) {
+    const { page, pinned } = scene.roots;
+    return box.flow === page || box.flow === pinned ? 'offscreen' : 'clipped';
+  }
+  const [x, y] = centre(shown);
+  const reason = hiddenAt(scene, box, x, y);
+  const reach = (shown.right - shown.left) * 0.4;
+  return reason && hiddenAt(scene, box, x - reach, y) && hiddenAt(scene, box, x + reach, y) ? reason : '';
+}
+
+/**
+ * The words of `node` that can be read, when some cannot.
+ * @param {Scene} scene
+ * @param {Text} node
+ * @param {Box} box
+ */
+function readableWords(scene, node, box) {
+  let text = '';
+  let gap = false;
+  // Scripts without spaces are taken a few characters at a time.
+  for (const word of node.data.matchAll(/\s*(?:[\u3000-\u9fff]{1,2}|[^\s\u3000-\u9fff]{1,40})\s*/gu).take(5000)) {
+    textRange.setStart(node, word.index);
+    textRange.setEnd(node, word.index + word[0].trimEnd().length);
+    const shows = [...textRange.getClientRects()].some((line) => line.width && !hiddenLine(scene, box, line));
+    text += shows ? word[0] : gap ? '' : '… ';
+    gap = !shows;
+  }
+  return text;
+}
+
+/**
+ * What a person could read of a text node.
+ * @param {Scene} scene
+ * @param {Text} node
+ * @param {Box} box Its parent's.
+ * @returns {Sighting}
+ */
+export function sightText(scene, node, box) {
+  const text = node.data;
+  if (box.hidden || box.folds) return { hidden: box.hidden || 'not_displayed', text, lines: [] };
+  textRange.selectNodeContents(node);
+  const rects = textRange.getClientRects();
+  const lines = [];
+  let [length, thickest] = [0, 0];
+  for (let i = 0; i < rects.length; i++) {
+    const line = rects[i];
+    if (line.width > 0 && line.height > 0) lines.push(line);
+    [length, thickest] = [length + Math.max(line.width, line.height), Math.max(thickest, line.height)];
+  }
+  if (!rects.length || box.style.visibility !== 'visible') return { hidden: 'not_displayed', text, lines };
+  const widest = lines.reduce((most, line) => Math.max(most, line.width), 0);
+  // Letters that are squeezed or piled on one another cannot be read at any height.
+  const crushed =
+    widest < 1.5 || (length < text.length * 1.5 && length < text.replace(/[\s\p{M}\p{Cf}]/gu, '').length * 1.5);
+  const speck = !(box.element instanceof SVGElement) && parseFloat(box.style.fontSize) < 3 && thickest > widest / 2;
+  if (thickest * framing.scale < SMALLEST_LINE || crushed || speck) return { hidden: 'tiny', text, lines };
+  if (box.blur > thickest / 5 && !scene.overlay) return { hidden: 'blurred', text, lines };
+
+  let [hidden, whole, some] = ['', true, false];
+  const step = Math.ceil(lines.length / 50);
+  for (let i = lines.length - 1; i >= 0; i -= step) {
+    const reason = hiddenLine(scene, box, lines[i]);
+    hidden ||= reason;
+    some ||= !reason;
+    whole &&= !reason && lines[i].left >= box.flow.clip.left - 12 && lines[i].right <= box.flow.clip.right + 12;
+  }
+  if (whole) return { hidden: '', text, lines };
+  if (!some && step === 1) return { hidden, text, lines };
+  return { hidden: '', text: readableWords(scene, node, box), lines, partly: hidden || 'clipped' };
+}
+
+/**
+ * Why a person could not see the box of a control, a picture or a frame, or ''.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function hiddenBox(scene, box) {
+  if (box.hidden) return box.hidden;
+  if (box.style.visibility !== 'visible') return 'not_displayed';
+  if (!spans(box.rect, 3 / framing.scale)) return 'tiny';
+  const shown = overlap(box.rect, box.space.clip);
+  if (!spans(shown, 3)) return encloses(box.space.plane.extent, box.rect, 0) ? 'clipped' : 'offscreen';
+  const [x, y] = centre(shown);
+  /** @param {Paint} paint What a control holds is part of it. */
+  const isOther = (paint) => !box.element.contains(paint.box.element);
+  /** @param {number} at */
+  const covered = (at) =>
+    paintsAround(scene, box.space.plane, at, y).some(
+      (paint) =>
+        isOverText(paint, box) &&
+        isOpaqueAt(paint, at, y) &&
+        staysOver(paint, box.space.plane, y) &&
+        isOther(paint) &&
+        !isTransient(paint),
+    );
+  return covered(x) && covered(shown.left + 2) && covered(shown.right - 2) ? 'covered' : '';
+}
+
+/**
+ * Why the text that a field draws for itself, its value or its placeholder, cannot be read, or ''.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function hiddenValue(scene, box) {
+  if (parseFloat(box.style.fontSize) * framing.scale < 5) return 'tiny';
+  if (Math.abs(parseFloat(box.style.textIndent)) > box.rect.width) return 'clipped';
+  // A control in the platform's own look has a ground that its style does not show.
+  const native = box.style.appearance !== 'none' && box.tag === 'select';
+  const reason = native ? '' : hiddenAt(scene, box, ...centre(overlap(box.rect, box.space.clip)));
+  return reason === 'covered' ? '' : reason;
+}
+
+/**
+ * Whether a modal, or something fixed to the viewport, is over `box` now.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function isBehind(scene, box) {
+  if (scene.overlay) {
+    const overlay = scene.box(scene.overlay);
+    if (paintsOver(overlay, box) && !box.element.contains(overlay.element)) return true;
+  }
+  const [x, y] = centre(box.rect);
+  if (box.space.plane !== scene.roots.page.plane || y < 0 || y > innerHeight) return false;
+  const pinned = scene.paints({ top: y, bottom: y }).at(scene.roots.pinned.plane, x, y);
+  return pinned.some((paint) => isOverText(paint, box) && isOpaqueAt(paint, x, y));
+}

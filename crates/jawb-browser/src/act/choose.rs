@@ -1,0 +1,131 @@
+//! `check`, `uncheck` and `select`.
+
+use std::time::Duration;
+
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::keys::Stroke;
+use super::pointer::Aim;
+use super::{FieldKind, Plan, Prepared, Vet, needs_own_decision};
+use crate::see::RawItem;
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+const FOR_OPTIONS: Duration = Duration::from_millis(1500);
+
+impl Tab {
+    pub(super) async fn prepare_toggle(&self, node: Node, field: &FieldKind, on: bool, job: &Job) -> Result<Prepared> {
+        if field.checked == if on { "checked" } else { "unchecked" } {
+            self.ask_of::<()>(node, "checkSeen", &[]).await?;
+            return Ok(Prepared {
+                facts: ActFacts::default(),
+                target: Some(self.describe(node).await?),
+                plan: Plan::Nothing,
+            });
+        }
+        if field.kind == "radio" && !on {
+            let message = "a radio button cannot be unchecked";
+            return Err(
+                Error::new(Code::NotActionable, message, "Check another one in its group.").reason("wrong_kind")
+            );
+        }
+        Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Toggle(aim, on)))
+    }
+
+    pub(super) async fn prepare_select(
+        &self,
+        node: Node,
+        field: &FieldKind,
+        options: &[String],
+        job: &Job,
+    ) -> Result<Prepared> {
+        let aim = self.aim(node, true, job).await?;
+        if field.kind != "select" {
+            return Ok(aim.prepared(|aim| Plan::SelectAria(aim, options.to_vec())));
+        }
+        self.ask_of::<usize>(node, "checkChoices", &[options.into()]).await?;
+        Ok(Prepared {
+            facts: ActFacts::default(),
+            target: Some(aim.item),
+            plan: Plan::SelectNative(node, options.to_vec()),
+        })
+    }
+
+    /// Opens a widget, clicks each option, and checks that it was taken.
+    pub(super) async fn select_aria(&self, aim: Aim, options: &[String], vet: Vet<'_>, job: &Job) -> Result<()> {
+        let widget = aim.item.node;
+        for wanted in options {
+            let option = self.show_option(widget, wanted, vet, job).await?;
+            let node = Node { key: option.key, ..widget };
+            // In a list that takes several, a second click would let it go again.
+            if options.len() > 1 && is_chosen(&option) {
+                continue;
+            }
+            let aim = self.aim(node, true, job).await?;
+            if !vet(&aim.facts) {
+                return Err(needs_own_decision(&format!("the option {}", excerpt(&option.label))));
+            }
+            let began = Instant::now();
+            self.click(aim, vet, job).await?;
+            self.settle(Some(widget), began, job).await?;
+            let choice = [option.key.into(), option.label.as_str().into()];
+            let taken = self.unless_leaving(self.ask_of(widget, "showsChoice", &choice));
+            if taken.await? == Some(false) {
+                let message =
+                    format!("the option {} was clicked, and the control does not show it", excerpt(&option.label));
+                return Err(
+                    Error::new(Code::NoEffect, message, "Run `jawb observe` to see why.").reason("value_unchanged")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Gets the widget to show `wanted`: as it is, or after a click, or after typing it to narrow the list.
+    async fn show_option(&self, widget: Node, wanted: &str, vet: Vet<'_>, job: &Job) -> Result<RawItem> {
+        let mut found = self.await_option(widget, wanted, Duration::ZERO, job).await;
+        let typed = self.ask_of::<FieldKind>(widget, "field", &[]).await?.kind == "line";
+        if found.as_ref().is_err_and(|error| error.is("no_options")) {
+            self.click(self.aim(widget, true, job).await?, vet, job).await?;
+            found = self.await_option(widget, wanted, if typed { Duration::ZERO } else { FOR_OPTIONS }, job).await;
+        }
+        let Err(missed) = found else { return found };
+        if typed
+            && (missed.is("no_options") || missed.is("no_option"))
+            && self.ask_of::<()>(widget, "checkWritable", &[json!(null)]).await.is_ok()
+        {
+            let before = self.raw_value(widget).await?;
+            self.insert(widget, wanted.into(), vet).await?;
+            match self.await_option(widget, wanted, FOR_OPTIONS, job).await {
+                Ok(option) => return Ok(option),
+                Err(_) => self.insert(widget, before, vet).await?,
+            };
+        }
+        if self.describe(widget).await?.element.states.iter().any(|state| state == "expanded") {
+            self.strike(&Stroke::parse("Escape")?).await?;
+        }
+        Err(missed)
+    }
+
+    async fn await_option(&self, widget: Node, wanted: &str, patience: Duration, job: &Job) -> Result<RawItem> {
+        let give_up = job.patience(patience);
+        loop {
+            self.at_rest(Some(widget)).await?;
+            let found = self.ask_of(widget, "ariaChoice", &[wanted.into()]).await;
+            let loading = self.state.borrow().awaited(None).next().is_some();
+            match found {
+                Err(error)
+                    if (error.is("no_options") || (loading && error.is("no_option"))) && Instant::now() < give_up => {}
+                found => return found,
+            }
+        }
+    }
+}
+
+fn is_chosen(option: &RawItem) -> bool {
+    option.states.iter().any(|state| state == "selected" || state == "checked")
+}

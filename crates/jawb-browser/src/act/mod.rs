@@ -1,0 +1,314 @@
+//! Acts. Each is prepared, which sends no input and gathers the facts for the policy, and only then performed.
+
+mod choose;
+mod keyboard;
+mod keys;
+mod pointer;
+mod text;
+
+use std::time::Duration;
+
+use jawb_protocol::commands::{Acted, DialogAnswer, Direction};
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::text::{cut, line, quote};
+use jawb_protocol::{Code, Diff, Element, Error, Hidden, Result, SummaryTarget, Target, Warning};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::Instant;
+
+use self::keys::Stroke;
+use self::pointer::Aim;
+use crate::see::{Item, MASK, RawItem, Want};
+use crate::tab::{Answers, Node};
+use crate::{Job, Tab};
+
+/// What an act does.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    /// Presses the pointer on the target.
+    Click,
+    /// Moves the pointer onto it.
+    Hover,
+    /// Sends its form.
+    Submit,
+    /// Turns it on or off.
+    Check(bool),
+    /// Replaces its value.
+    Fill(String),
+    /// Types key by key.
+    Type(String),
+    /// Presses a key or a chord.
+    Press(String),
+    /// Picks options.
+    Select(Vec<String>),
+    /// Scrolls.
+    Scroll(Direction),
+}
+
+/// An act, as the caller asked for it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Act {
+    /// What to do.
+    pub action: Action,
+    /// What to do it to.
+    pub target: Option<Target>,
+    /// How to answer a dialog that it opens.
+    pub dialog: DialogAnswer,
+    /// What to type into a prompt.
+    pub dialog_text: Option<String>,
+}
+
+/// Says whether the decision that let an act begin also covers a later step of it, whose facts were not known then.
+pub type Vet<'a> = &'a (dyn Fn(&ActFacts) -> bool + Sync);
+
+/// An act that is ready to be performed.
+pub struct Prepared {
+    /// What it would set off.
+    pub facts: ActFacts,
+    target: Option<Item>,
+    plan: Plan,
+}
+
+enum Plan {
+    Nothing,
+    Click(Aim),
+    Hover(Aim),
+    Toggle(Aim, bool),
+    RequestSubmit(Node),
+    Insert(Node, String),
+    SetFormatted(Node, String),
+    Type(Node, String),
+    Press(Option<Node>, Stroke),
+    SelectNative(Node, Vec<String>),
+    SelectAria(Aim, Vec<String>),
+    Scroll(Option<Node>, Direction),
+}
+
+/// What must be true of the target afterwards.
+enum Expect {
+    Anything,
+    /// Something should change, and the agent is warned if nothing does.
+    Change,
+    Value {
+        before: String,
+        wanted: String,
+    },
+    Selected(String),
+    Checked(bool),
+}
+
+/// How an element takes a value. It is the answer of `field` in `main.js`.
+#[derive(Deserialize)]
+struct FieldKind {
+    key: u32,
+    kind: String,
+    checked: String,
+}
+
+impl Prepared {
+    /// Tells the target from every other element that the tab has had.
+    pub fn identity(&self) -> Option<(u64, u32)> {
+        self.target.as_ref().map(|item| (item.node.world, item.node.key))
+    }
+}
+
+impl Tab {
+    /// Finds the target, scrolls to it, and waits until it can be used.
+    pub async fn prepare(&self, act: &Act, job: &Job) -> Result<Prepared> {
+        let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };
+        let want = match act.action {
+            Action::Fill(_) | Action::Type(_) | Action::Select(_) => Want::Field,
+            Action::Check(_) => Want::Checkable,
+            _ => Want::Pressable,
+        };
+        self.await_commit(job).await?;
+        let node = match &act.target {
+            Some(target) => Some(self.locate(target, want, job).await?),
+            None => None,
+        };
+        let mut prepared = match (&act.action, node) {
+            (Action::Press(_), node) => self.prepare_press(node, stroke, job).await?,
+            (Action::Scroll(direction), node) => {
+                Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
+            }
+            (_, None) => {
+                return Err(Error::new(Code::Usage, "this act needs a target", "Give an id from `jawb observe`."));
+            }
+            (Action::Click, Some(node)) => self.aim(node, true, job).await?.prepared(Plan::Click),
+            (Action::Hover, Some(node)) => {
+                Prepared { facts: ActFacts::default(), ..self.aim(node, false, job).await?.prepared(Plan::Hover) }
+            }
+            (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
+            (action, Some(node)) => self.prepare_field(action, node, job).await?,
+        };
+        let guard = &self.session.guard;
+        for field in prepared.facts.sends.iter_mut().flat_map(|form| &mut form.fields) {
+            field.value =
+                if guard.is_secret(field) && !field.value.is_empty() { MASK.into() } else { line(&field.value) };
+        }
+        Ok(prepared)
+    }
+
+    /// The target of `prepared`, for a summary or the trace.
+    pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
+        let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
+        Some(SummaryTarget { id, role, label })
+    }
+
+    async fn prepare_field(&self, action: &Action, node: Node, job: &Job) -> Result<Prepared> {
+        let field: FieldKind = self.ask_of(node, "field", &[]).await?;
+        let node = Node { key: field.key, ..node };
+        let switch = |value: &str| match value.trim().to_lowercase().as_str() {
+            "true" | "on" | "yes" | "checked" | "1" => Ok(true),
+            "false" | "off" | "no" | "unchecked" | "0" => Ok(false),
+            _ => {
+                Err(Error::new(Code::Usage, "that is a box, which is on or off", "Use `jawb check` or `jawb uncheck`."))
+            }
+        };
+        match (action, field.kind.as_str()) {
+            (Action::Check(on), "checkbox" | "radio") => self.prepare_toggle(node, &field, *on, job).await,
+            (Action::Fill(value), "checkbox" | "radio") => self.prepare_toggle(node, &field, switch(value)?, job).await,
+            (Action::Select(options), "select" | "choice") => self.prepare_select(node, &field, options, job).await,
+            (Action::Select(options), "line") if self.describe(node).await?.element.role == "combobox" => {
+                self.prepare_select(node, &field, options, job).await
+            }
+            (Action::Fill(value), "select" | "choice") => {
+                self.prepare_select(node, &field, std::slice::from_ref(value), job).await
+            }
+            (Action::Fill(value), "line" | "lines" | "formatted") => self.prepare_fill(node, &field, value, job).await,
+            (Action::Type(text), "line" | "lines" | "formatted" | "select" | "choice") => {
+                self.prepare_type(node, text, job).await
+            }
+            (action, _) => {
+                let (cannot, hint) = match action {
+                    Action::Check(_) => ("cannot be checked", "Use `jawb click`, and read its diff."),
+                    Action::Select(_) => ("has no options", "Click it, then click an option; or use `jawb fill`."),
+                    _ => ("takes no text", "Give a textbox from `jawb observe`. For a single key, use `jawb press`."),
+                };
+                let Element { role, label, .. } = self.describe(node).await?.element;
+                let message = format!("{role} {} {cannot}", quote(&cut(&label, 80)));
+                Err(Error::new(Code::NotActionable, message, hint).reason("wrong_kind"))
+            }
+        }
+    }
+
+    /// Sends the input, waits for what it causes, checks that it took, and reports what changed.
+    pub async fn perform(&self, act: &Act, prepared: Prepared, vet: Vet<'_>, job: &Job) -> Result<Acted> {
+        let accept = act.dialog == DialogAnswer::Accept;
+        let _answers = self.answer_dialogs(Answers { accept, text: act.dialog_text.clone(), leaving: false });
+        let began = Instant::now();
+        let (url, in_view) = (self.url(), matches!(prepared.plan, Plan::Scroll(..) | Plan::Press(..)));
+        let mut target = prepared.target.clone();
+        self.state.send_modify(|state| state.failure = None);
+        let outcome = async {
+            let expect = self.send_input(prepared.plan, vet, job).await?;
+            self.settle(target.as_ref().map(|item| item.node), began, job).await?;
+            let value = self.read_back(&mut target, &expect, job).await?;
+            let diff = self.diff(in_view || self.url() != url, job).await?;
+            if matches!(expect, Expect::Change) && diff == Diff::default() && self.url() == url {
+                job.warn(Warning::no_change("the page got the input, and nothing that a person could see changed"));
+            }
+            Ok((value, diff))
+        };
+        let (value, diff) = match outcome.await {
+            Err::<_, Error>(error) if error.is("tab_closed") => {
+                job.warn(Warning::tab_closed(format!("tab {} closed; run `jawb tabs` to see the open ones", self.id)));
+                (None, Diff::default())
+            }
+            outcome => outcome?,
+        };
+        let target = target.map(|mut item| {
+            item.element.value = item.element.value.map(|value| cut(&value, 200));
+            Element { id: self.memory.lock().ids.known(item.node), ..item.element }
+        });
+        let revision = self.memory.lock().revision;
+        Ok(Acted { tab: self.id.clone(), url: self.url(), revision, target, value, confirmed_via: None, diff })
+    }
+
+    async fn send_input(&self, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
+        match plan {
+            Plan::Nothing => Ok(Expect::Anything),
+            Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
+            Plan::Toggle(aim, on) => self.click(aim, vet, job).await.map(|()| Expect::Checked(on)),
+            Plan::RequestSubmit(form) => {
+                let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
+                self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
+            }
+            Plan::Insert(node, value) => self.insert(node, value, vet).await,
+            Plan::SetFormatted(node, value) => {
+                let before = self.raw_value(node).await?;
+                Ok(Expect::Value { before, wanted: self.ask_of(node, "setFormatted", &[value.into()]).await? })
+            }
+            Plan::Type(node, text) => self.type_into(node, &text, vet).await,
+            Plan::Press(node, stroke) => self.press(node, &stroke, vet).await.map(|()| Expect::Anything),
+            Plan::SelectNative(node, options) => {
+                Ok(Expect::Selected(self.ask_of(node, "selectNative", &[options.into()]).await?))
+            }
+            Plan::SelectAria(aim, options) => {
+                self.select_aria(aim, &options, vet, job).await.map(|()| Expect::Anything)
+            }
+            Plan::Scroll(node, direction) => {
+                let world = self.world_for(node).await?;
+                if !self.ask::<bool>(&world, "scroll", json!([node.map(|node| node.key), direction])).await? {
+                    job.warn(Warning::no_change("it scrolls no further that way"));
+                }
+                Ok(Expect::Anything)
+            }
+        }
+    }
+
+    /// Brings `target` up to date, checks it against `expect`, and returns its value.
+    async fn read_back(&self, target: &mut Option<Item>, expect: &Expect, job: &Job) -> Result<Option<String>> {
+        let Some(item) = target else { return Ok(None) };
+        let give_up = job.patience(Duration::from_millis(300));
+        loop {
+            // An element that the act removed, or whose page it left, has nothing to read back.
+            let Some(raw) = self.unless_leaving(self.ask_of::<RawItem>(item.node, "describe", &[])).await? else {
+                return Ok(None);
+            };
+            let now = raw.value.clone().unwrap_or_default();
+            let took = match expect {
+                Expect::Anything | Expect::Change => true,
+                Expect::Value { before, wanted } => text::same(&now, wanted) || now != *before,
+                Expect::Selected(wanted) => now == *wanted,
+                Expect::Checked(on) => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
+            };
+            if !took && Instant::now() < give_up {
+                self.unless_leaving(self.at_rest(Some(item.node))).await?;
+                continue;
+            }
+            *item = self.item(&*self.world_of(item.node)?, raw, &mut Hidden::new());
+            let shown = quote(&cut(item.element.value.as_deref().unwrap_or_default(), 200));
+            let hint = "The page refused or undid it. Run `jawb observe` to see whether it says why.";
+            return match expect {
+                Expect::Checked(on) if !took => {
+                    let message = format!("it was clicked, and is still {}", if *on { "unchecked" } else { "checked" });
+                    Err(Error::new(Code::NoEffect, message, hint).reason("state_unchanged"))
+                }
+                _ if !took => Err(Error::new(Code::NoEffect, format!("the field still holds {shown}"), hint)
+                    .reason("value_unchanged")),
+                Expect::Value { wanted, .. } if !text::same(&now, wanted) => {
+                    job.warn(Warning::value_differs(format!(
+                        "the field now holds {shown}, which is not what was given"
+                    )));
+                    Ok(item.element.value.clone().or(Some(String::new())))
+                }
+                Expect::Value { .. } | Expect::Selected(_) => Ok(item.element.value.clone().or(Some(String::new()))),
+                _ => Ok(item.element.value.clone()),
+            };
+        }
+    }
+
+    /// What a field holds, unmasked. It is only for comparing, and is never shown.
+    async fn raw_value(&self, node: Node) -> Result<String> {
+        Ok(self.ask_of::<RawItem>(node, "describe", &[]).await?.value.unwrap_or_default())
+    }
+}
+
+/// The error for a step that the act's decision does not cover.
+fn needs_own_decision(what: &str) -> Error {
+    let message = format!("jawb stopped before {what}, which needs a decision of its own");
+    Error::new(Code::NotActionable, message, "Run `jawb observe`, and act on that element directly.")
+        .reason("needs_decision")
+}

@@ -1,0 +1,86 @@
+//! `fill` and `type`.
+
+use jawb_protocol::{Code, Error, Result};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::keys::{Effects, Stroke};
+use super::{Expect, FieldKind, Plan, Prepared, Vet};
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+/// Whether a field holds what was wanted. Editors and browsers change the spacing, and nothing is lost by that.
+pub fn same(held: &str, wanted: &str) -> bool {
+    held.split_whitespace().eq(wanted.split_whitespace())
+}
+
+impl Tab {
+    pub(super) async fn prepare_fill(&self, node: Node, field: &FieldKind, value: &str, job: &Job) -> Result<Prepared> {
+        let value = if field.kind == "lines" { value } else { value.trim_end_matches(['\n', '\r']) };
+        if field.kind != "lines" && value.contains(['\n', '\r']) {
+            let hint = "Leave the line breaks out. To press Enter, use `jawb press Enter`.";
+            return Err(Error::new(Code::Usage, "that field holds one line, and the value has more", hint));
+        }
+        let plan = if field.kind == "formatted" { Plan::SetFormatted } else { Plan::Insert };
+        self.prepare_text(
+            node,
+            value.into(),
+            &Effects { text: true, ..Effects::default() },
+            plan(node, value.into()),
+            job,
+        )
+        .await
+    }
+
+    pub(super) async fn prepare_type(&self, node: Node, text: &str, job: &Job) -> Result<Prepared> {
+        let text = text.replace("\r\n", "\n");
+        let effects =
+            Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None };
+        self.prepare_text(node, Value::Null, &effects, Plan::Type(node, text), job).await
+    }
+
+    async fn prepare_text(
+        &self,
+        node: Node,
+        value: Value,
+        effects: &Effects,
+        plan: Plan,
+        job: &Job,
+    ) -> Result<Prepared> {
+        self.ask_of::<()>(node, "checkWritable", &[value]).await?;
+        let target = Some(self.aim(node, true, job).await?.item);
+        Ok(Prepared { facts: self.keyed(Some(node), effects).await?.facts, target, plan })
+    }
+
+    /// Replaces the text of a field, as a paste would.
+    pub(super) async fn insert(&self, node: Node, value: String, vet: Vet<'_>) -> Result<Expect> {
+        self.focus(node, "all").await?;
+        let before = self.raw_value(node).await?;
+        self.vet_focus(&Effects { text: true, ..Effects::default() }, vet).await?;
+        if !value.is_empty() {
+            self.call::<IgnoredAny>("Input.insertText", json!({ "text": value })).await?;
+        } else if !before.is_empty() {
+            self.strike(&Stroke::parse("Delete")?).await?;
+        }
+        Ok(Expect::Value { before, wanted: value })
+    }
+
+    pub(super) async fn type_into(&self, node: Node, text: &str, vet: Vet<'_>) -> Result<Expect> {
+        self.focus(node, "end").await?;
+        let before = self.raw_value(node).await?;
+        let document = self.state.borrow().document;
+        for (typed, c) in text.chars().enumerate() {
+            if self.state.borrow().is_leaving() || self.state.borrow().document != document {
+                let message = format!("the page was left after {typed} characters, and the rest was not typed");
+                return Err(
+                    Error::new(Code::NoEffect, message, "Run `jawb observe` to see the new page.").reason("page_left")
+                );
+            }
+            self.press(None, &Stroke::typing(c), vet).await?;
+        }
+        // After Enter or Tab a page may rightly clear the field, and a select takes letters as a search.
+        let plain = !text.contains(['\n', '\r', '\t'])
+            && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
+        Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
+    }
+}

@@ -1,0 +1,117 @@
+//! Starts Chromium with the flags that jawb's guarantees and speed rest on.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::PathBuf;
+use std::process::Command;
+
+use jawb_os::BrowserProcess;
+use jawb_protocol::text::{cut, line};
+use jawb_protocol::{Code, Error};
+
+/// How to start Chromium.
+#[derive(Debug, Clone)]
+pub struct Launch {
+    /// Its executable.
+    pub path: PathBuf,
+    /// Whether it shows its windows.
+    pub headed: bool,
+    /// A folder that it may write to. It is emptied before and after.
+    pub scratch: PathBuf,
+}
+
+const FLAGS: &[&str] = &[
+    // No port, so no other program can attach and pass the gate.
+    "--remote-debugging-pipe",
+    // A window that nobody uses doubles the start-up time.
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    // Chromium's own traffic. What these miss has no proxy and resolves no name, so it goes nowhere.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-field-trial-config",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // UDP would go around the proxy.
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // Nothing but pages runs, and nothing asks the desktop for a key.
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // Every tab is in use, whether or not its window is in front.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+    // Input that follows a navigation at once is not dropped.
+    "--allow-pre-commit-input",
+    "--disable-smooth-scrolling",
+    // Headless Chromium otherwise tells pages that there is no mouse.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    "--mute-audio",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // Each window would start a renderer for its address bar.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    // A page that comes back from the cache would bring stale ids to life.
+    "BackForwardCache",
+    // Tabs of one site would share a process, and freeze together.
+    "ProcessPerSiteUpToMainFrameThreshold",
+    // `http://` means what it says.
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "Translate",
+    "OptimizationHints",
+    "MediaRouter",
+    "AutofillServerCommunication",
+    "PaintHolding",
+];
+
+/// Prefetch and prerender go around interception, and only this preference stops them.
+const PREFERENCES: &str = r#"{"net":{"network_prediction_options":2}}"#;
+const LOG: &str = "stderr.log";
+
+impl Launch {
+    pub(super) fn spawn(&self) -> io::Result<(BrowserProcess, PipeWriter, PipeReader)> {
+        jawb_os::remove_scratch(&self.scratch)?;
+        jawb_os::make_private_dir(&self.scratch.join("Default"))?;
+        std::fs::write(self.scratch.join("Default/Preferences"), PREFERENCES)?;
+        let mut folder = std::ffi::OsString::from("--user-data-dir=");
+        folder.push(&self.scratch);
+        let mut command = Command::new(&self.path);
+        command.args(FLAGS).args(jawb_os::flags_for_this_machine()).arg(folder);
+        command.arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+        if !self.headed {
+            command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
+        }
+        // Crash reports would otherwise go to the user's own Chromium folder. Fatal errors alone are logged, since
+        // the others quote pages.
+        command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join("crashes")).arg("--log-level=2");
+        command.stderr(jawb_os::open_log(&self.scratch.join(LOG))?);
+        jawb_os::spawn_chromium(command)
+    }
+
+    /// The error for a Chromium that did not come up, with its last words.
+    pub(super) fn failed(&self, cause: impl std::fmt::Display) -> Error {
+        let log = std::fs::read(self.scratch.join(LOG)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let telling: Vec<_> = log.lines().filter(|said| !said.trim().is_empty() && !said.contains("dbus")).collect();
+        let said = cut(&line(&telling[..telling.len().min(3)].join(" ")), 400);
+        let hint = if self.headed && said.contains("DISPLAY") {
+            "There is no display. Set browser.headed = false in config.toml, then run `jawb daemon restart`."
+        } else {
+            "Check that it is a working Chromium, or set browser.path or JAWB_CHROME and run `jawb daemon restart`."
+        };
+        let message = format!("{} did not start: {cause}. {said}", self.path.display());
+        Error::new(Code::BrowserUnavailable, message.trim_end(), hint).reason("launch_failed")
+    }
+}

@@ -1,0 +1,171 @@
+//! One running Chromium, and its sessions.
+
+pub mod cdp;
+mod intercept;
+pub mod json;
+mod launch;
+mod proxy;
+mod targets;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jawb_os::BrowserProcess;
+use jawb_protocol::{Code, Error, Result, TabId};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+
+use self::cdp::{BROWSER, Cdp, Failure};
+pub use self::launch::Launch;
+use self::proxy::Proxy;
+use self::targets::Targets;
+use crate::{Guard, Tab};
+
+const START_TIMEOUT: Duration = Duration::from_secs(25);
+
+/// A running Chromium. Dropping it kills Chromium and removes what it wrote.
+pub struct Browser {
+    targets: Arc<Targets>,
+    process: Mutex<Option<BrowserProcess>>,
+    launch: Launch,
+    version: String,
+}
+
+/// Cookies and storage that tabs share. They are in memory, and end with it.
+pub struct Session {
+    context: String,
+    /// The name that the caller gave it. It is empty for a nameless in-memory session, and `None` for a profile.
+    pub(crate) name: Option<String>,
+    pub(crate) proxy: Proxy,
+    pub(crate) cdp: Cdp,
+    pub(crate) guard: Arc<dyn Guard>,
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cdp.post(BROWSER, "Target.disposeBrowserContext", json!({ "browserContextId": self.context }));
+    }
+}
+
+impl Browser {
+    /// Starts Chromium. Interception is on before any page exists, and is never turned off.
+    pub async fn start(launch: Launch, guard: Arc<dyn Guard>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            product: String,
+        }
+        let (process, commands, messages) = launch.spawn().map_err(|error| launch.failed(error))?;
+        let cdp = Cdp::new(commands);
+        let targets = Arc::new(Targets::new(cdp.clone(), guard));
+        let mut browser =
+            Self { targets: targets.clone(), process: Some(process).into(), launch, version: String::new() };
+        let runtime = tokio::runtime::Handle::current();
+        std::thread::spawn(move || {
+            let _runtime = runtime.enter();
+            targets.cdp.listen(messages, |event| targets.handle(event).unwrap_or_default());
+            targets.browser_died();
+        });
+        let ready = async {
+            tokio::try_join!(
+                cdp.call::<Version>(BROWSER, "Browser.getVersion", json!({})),
+                cdp.run(BROWSER, "Fetch.enable", json!({})),
+                cdp.run(BROWSER, "Target.setAutoAttach", targets::auto_attach()),
+                cdp.run(
+                    BROWSER,
+                    "Target.setDiscoverTargets",
+                    json!({ "discover": true, "filter": [{ "type": "page" }] })
+                ),
+            )
+        };
+        browser.version = match tokio::time::timeout(START_TIMEOUT, ready).await {
+            Ok(Ok((version, ..))) => version.product,
+            Ok(Err(Failure::Gone)) => return Err(browser.launch.failed("it exited")),
+            Ok(Err(Failure::Refused(cause))) => return Err(browser.launch.failed(cause)),
+            Err(_) => return Err(browser.launch.failed("it does not answer on its pipe")),
+        };
+        Ok(browser)
+    }
+
+    /// Such as `Chrome/156.0.8078.73`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Its process, while it runs.
+    pub fn pid(&self) -> Option<u32> {
+        self.process.lock().as_ref().filter(|_| self.targets.cdp.is_open()).map(BrowserProcess::pid)
+    }
+
+    /// The open tabs, oldest first.
+    pub fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.targets.tabs()
+    }
+
+    /// One open tab.
+    pub fn tab(&self, id: &TabId) -> Option<Arc<Tab>> {
+        self.tabs().into_iter().find(|tab| tab.id == *id)
+    }
+
+    /// A new session, with a proxy of its own. `name` is `None` for a profile's.
+    pub async fn session(&self, name: Option<String>) -> Result<Arc<Session>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            browser_context_id: String,
+        }
+        let Targets { cdp, guard, .. } = &*self.targets;
+        let proxy = Proxy::start(guard.clone()).await.map_err(|error| unavailable(&error.to_string()))?;
+        // Without `disposeOnDetach`, Chromium sends what is paused when the pipe closes.
+        let options = json!({
+            "disposeOnDetach": true,
+            "proxyServer": format!("socks5://127.0.0.1:{}", proxy.port),
+            "proxyBypassList": "<-loopback>",
+        });
+        let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(broken)?;
+        let context = created.browser_context_id;
+        let downloads = json!({ "behavior": "deny", "browserContextId": context, "eventsEnabled": true });
+        cdp.post(BROWSER, "Browser.setDownloadBehavior", downloads);
+        let session = Arc::new(Session { context, name, proxy, cdp: cdp.clone(), guard: guard.clone() });
+        self.targets.adopt(&session);
+        Ok(session)
+    }
+
+    /// Opens a blank tab. It has a window of its own, so that it is never a background tab.
+    pub async fn open_tab(&self, session: &Session) -> Result<Arc<Tab>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            target_id: String,
+        }
+        let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
+        let created: Created = session.cdp.call(BROWSER, "Target.createTarget", options).await.map_err(broken)?;
+        self.targets.tab_of_frame(&created.target_id).ok_or_else(|| unavailable("the new tab closed at once"))
+    }
+
+    /// Kills Chromium now. Nothing that is paused is sent.
+    pub fn kill(&self) {
+        if let Some(process) = self.process.lock().take() {
+            drop(process);
+            // A helper that is still dying can write a last file.
+            let _ = (0..20).any(|_| jawb_os::remove_scratch(&self.launch.scratch).is_ok());
+        }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn broken(failure: Failure) -> Error {
+    match failure {
+        Failure::Refused(cause) => unavailable(&cause),
+        Failure::Gone => unavailable("Chromium exited"),
+    }
+}
+
+fn unavailable(cause: &str) -> Error {
+    Error::new(Code::BrowserUnavailable, format!("cannot open a tab: {cause}"), "Try again, or run `jawb doctor`.")
+}

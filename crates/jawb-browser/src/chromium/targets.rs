@@ -1,0 +1,147 @@
+//! Follows Chromium's pages, frames and workers, and hands each event to its tab.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use jawb_protocol::limit;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Session;
+use super::cdp::{BROWSER, Cdp, Event};
+use crate::tab::End;
+use crate::{Guard, Tab};
+
+/// Every new target waits until it has been set up.
+pub fn auto_attach() -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetInfo {
+    target_id: String,
+    #[serde(rename = "type")]
+    kind: String,
+    title: String,
+    opener_id: Option<String>,
+    browser_context_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct About {
+    session_id: Option<String>,
+    target_info: Option<TargetInfo>,
+    frame_id: Option<String>,
+}
+
+#[derive(Default)]
+struct Known {
+    tabs: Vec<Arc<Tab>>,
+    /// The tab of each DevTools session: its own, its frames' and its workers'.
+    routes: HashMap<String, Arc<Tab>>,
+    sessions: HashMap<String, Weak<Session>>,
+}
+
+/// All that Chromium has open.
+pub struct Targets {
+    pub cdp: Cdp,
+    pub guard: Arc<dyn Guard>,
+    known: Mutex<Known>,
+}
+
+impl Targets {
+    pub fn new(cdp: Cdp, guard: Arc<dyn Guard>) -> Self {
+        Self { cdp, guard, known: Mutex::default() }
+    }
+
+    pub fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.known.lock().tabs.iter().filter(|tab| !tab.is_closed()).cloned().collect()
+    }
+
+    pub fn tab_of_frame(&self, frame: &str) -> Option<Arc<Tab>> {
+        self.known.lock().tabs.iter().find(|tab| tab.has_frame(frame)).cloned()
+    }
+
+    pub fn adopt(&self, session: &Arc<Session>) {
+        let mut known = self.known.lock();
+        known.sessions.retain(|_, session| session.strong_count() > 0);
+        known.sessions.insert(session.context.clone(), Arc::downgrade(session));
+    }
+
+    pub fn browser_died(&self) {
+        self.tabs().iter().for_each(|tab| tab.end(End::BrowserDied));
+    }
+
+    pub fn handle(&self, event: &Event) -> Option<()> {
+        match event.method {
+            "Fetch.requestPaused" => self.intercept(event),
+            "Target.attachedToTarget" => {
+                let about: About = event.params()?;
+                self.attached(event.session, &about.session_id?, &about.target_info?);
+            }
+            "Target.detachedFromTarget" => self.detached(&event.params::<About>()?.session_id?),
+            "Target.targetInfoChanged" => {
+                let info = event.params::<About>()?.target_info?;
+                self.tab_of_frame(&info.target_id)?.set_title(&info.title);
+            }
+            "Browser.downloadWillBegin" => self.tab_of_frame(&event.params::<About>()?.frame_id?)?.handle(event)?,
+            _ => {
+                let tab = self.known.lock().routes.get(event.session).cloned();
+                tab?.handle(event)?;
+            }
+        }
+        Some(())
+    }
+
+    fn attached(&self, parent: &str, session: &str, info: &TargetInfo) {
+        let owner = self.known.lock().routes.get(parent).cloned();
+        let tab = match (info.kind.as_str(), owner) {
+            ("page", None) => match self.new_tab(session, info) {
+                Some(tab) => Some(tab),
+                None => return self.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": info.target_id })),
+            },
+            ("iframe", Some(tab)) => {
+                tab.adopt_frame(&info.target_id, session);
+                Some(tab)
+            }
+            (_, owner) => owner.filter(|_| info.kind == "worker"),
+        };
+        if let Some(tab) = tab {
+            // Kept bodies are only a cost.
+            self.cdp.post(session, "Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
+            self.cdp.post(session, "Runtime.enable", json!({}));
+            self.cdp.post(session, "Target.setAutoAttach", auto_attach());
+            if info.kind != "worker" {
+                self.cdp.post(session, "Page.enable", json!({}));
+                self.cdp.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            }
+            self.known.lock().routes.insert(session.to_owned(), tab);
+        }
+        self.cdp.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// A tab for a new page, unless that is outside every session or past the limit.
+    fn new_tab(&self, devtools: &str, info: &TargetInfo) -> Option<Arc<Tab>> {
+        let opener = info.opener_id.as_deref().and_then(|opener| self.tab_of_frame(opener));
+        let room = self.tabs().len() < limit::TABS;
+        let mut known = self.known.lock();
+        let session = known.sessions.get(info.browser_context_id.as_ref()?)?.upgrade().filter(|_| room)?;
+        let tab = Tab::new(session, &info.target_id, devtools, opener.as_deref());
+        known.tabs.push(tab.clone());
+        Some(tab)
+    }
+
+    fn detached(&self, session: &str) {
+        let mut known = self.known.lock();
+        let mut ended = vec![session.to_owned()];
+        if let Some(tab) = known.routes.remove(session).filter(|tab| tab.devtools == session) {
+            tab.end(End::Closed);
+            known.tabs.retain(|other| other.id != tab.id);
+            ended.extend(known.routes.extract_if(|_, other| other.id == tab.id).map(|(session, _)| session));
+        }
+        ended.iter().for_each(|session| self.cdp.abandon(session));
+    }
+}

@@ -1,0 +1,80 @@
+//! Compares the items of a page with those that it had before.
+
+use std::collections::HashMap;
+
+use super::snapshot::{Item, Part};
+use crate::tab::Node;
+
+/// An item, and whether the agent has been shown it.
+#[derive(Clone)]
+pub struct Known {
+    pub item: Item,
+    pub told: bool,
+}
+
+/// The page as it last was.
+#[derive(Default, Clone)]
+pub struct Baseline {
+    pub items: Vec<Known>,
+    /// Whether this was all of the page, so that anything else is new.
+    pub whole: bool,
+}
+
+/// For each new item, the old one that it is, and the old ones that no new one is.
+pub struct Pairing {
+    pub earlier: Vec<Option<usize>>,
+    pub missing: Vec<usize>,
+}
+
+impl Baseline {
+    /// A control is the same only if its node is. Text is the same if its words are, whatever node now holds them.
+    pub fn pair(&self, items: &[Item]) -> Pairing {
+        fn identity(item: &Item, by_node: bool) -> (Option<Node>, &str) {
+            ((by_node || !item.is_text()).then_some(item.node), if item.is_text() { &item.element.label } else { "" })
+        }
+        let mut earlier = vec![None; items.len()];
+        let mut missing: Vec<usize> = (0..self.items.len()).collect();
+        for by_node in [true, false] {
+            let mut waiting: HashMap<_, Vec<usize>> = HashMap::new();
+            for index in missing.into_iter().rev() {
+                waiting.entry(identity(&self.items[index].item, by_node)).or_default().push(index);
+            }
+            for (item, paired) in items.iter().zip(&mut earlier).filter(|(_, paired)| paired.is_none()) {
+                *paired = waiting.get_mut(&identity(item, by_node)).and_then(Vec::pop);
+            }
+            missing = waiting.into_values().flatten().collect();
+            missing.sort_unstable();
+        }
+        missing.retain(|index| self.items[*index].item.part != Part::Outline);
+        Pairing { earlier, missing }
+    }
+
+    /// Whether `item`, which is old item `index`, reads differently now.
+    pub fn has_changed(&self, index: usize, item: &Item) -> bool {
+        let old = &self.items[index].item;
+        old.element != item.element && old.part != Part::Outline && item.part != Part::Outline
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn baseline(items: &[Item]) -> Baseline {
+        Baseline { items: items.iter().map(|item| Known { item: item.clone(), told: true }).collect(), whole: true }
+    }
+
+    #[test]
+    fn a_look_alike_control_is_another_and_rerendered_text_is_the_same() {
+        let old = baseline(&[Item::sample(1, "text", "Mug", 0), Item::sample(2, "button", "Pick", 0)]);
+        let pairing = old.pair(&[Item::sample(3, "text", "Mug", 0), Item::sample(4, "button", "Pick", 0)]);
+        assert_eq!((pairing.earlier, pairing.missing), (vec![Some(0), None], vec![1]));
+    }
+
+    #[test]
+    fn of_two_equal_texts_the_one_that_went_is_missing() {
+        let old = baseline(&[Item::sample(1, "text", "Row", 0), Item::sample(2, "text", "Row", 0)]);
+        let pairing = old.pair(&[Item::sample(2, "text", "Row", 0)]);
+        assert_eq!((pairing.earlier, pairing.missing), (vec![Some(1)], vec![0]));
+    }
+}

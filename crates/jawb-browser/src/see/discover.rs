@@ -1,0 +1,115 @@
+//! Asks Chromium for what no script can see: which elements have listeners, and closed shadow roots.
+
+use futures_util::future::join_all;
+use jawb_protocol::Result;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::Tab;
+use crate::tab::World;
+
+const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
+/// Past this many elements, only the part near the viewport is asked about.
+const LARGE_PAGE: usize = 4000;
+const HUGE_PAGE: usize = 200_000;
+/// A framework's root listens for everything, on behalf of what is in it.
+const DELEGATE: usize = 30;
+const MOST_LISTENERS: usize = 5000;
+const DEEPEST_ROOT: usize = 12;
+
+#[derive(Deserialize)]
+struct Listeners {
+    listeners: Vec<Listener>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Listener {
+    #[serde(rename = "type")]
+    kind: String,
+    backend_node_id: Option<i64>,
+}
+
+impl Tab {
+    /// Tells `world` of the elements that have gained a click or pointer listener.
+    pub(super) async fn find_listeners(&self, world: &World, near: bool) -> Result<()> {
+        let size: usize = self.ask(world, "pageSize", json!([])).await?;
+        let whole = size <= if near { LARGE_PAGE } else { HUGE_PAGE };
+        let roots = if whole { vec![world.document.clone()] } else { self.regions(world).await? };
+        let asking = roots.iter().map(|root| {
+            let params = json!({ "objectId": root, "depth": -1, "pierce": true });
+            self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params)
+        });
+        let found = join_all(asking.collect::<Vec<_>>()).await;
+        let new: Vec<i64> = {
+            let mut known = world.listening.lock();
+            let by_node = found
+                .iter()
+                .flatten()
+                .flat_map(|of| of.listeners.chunk_by(|a, b| a.backend_node_id == b.backend_node_id));
+            let pressed =
+                by_node.filter(|own| own.len() < DELEGATE && own.iter().any(|one| PRESSES.contains(&&*one.kind)));
+            pressed
+                .filter_map(|own| own.first()?.backend_node_id)
+                .filter(|node| known.insert(*node))
+                .take(MOST_LISTENERS)
+                .collect()
+        };
+        if !new.is_empty() {
+            self.hand_in(world, "adoptListeners", &new).await?;
+        }
+        if !whole || !new.is_empty() {
+            self.release(world);
+        }
+        Ok(())
+    }
+
+    async fn regions(&self, world: &World) -> Result<Vec<String>> {
+        let list = self.remote(world, "regions", json!([]), None).await?.object_id;
+        let params = json!({ "objectId": list, "ownProperties": true });
+        let listed: Value = self.call_in(&world.devtools, "Runtime.getProperties", params).await?;
+        let values = listed["result"].as_array().into_iter().flatten().map(|property| &property["value"]);
+        Ok(values
+            .filter(|value| value["subtype"] == "node")
+            .filter_map(|value| value["objectId"].as_str().map(String::from))
+            .collect())
+    }
+
+    /// Makes a call that walks the page, again for as long as that turns up closed shadow roots.
+    pub(super) async fn ask_with_roots<T: DeserializeOwned>(
+        &self,
+        world: &World,
+        name: &str,
+        args: Value,
+        possible_hosts: impl Fn(&T) -> usize,
+    ) -> Result<T> {
+        let mut answer = self.ask(world, name, args.clone()).await?;
+        for _ in 0..DEEPEST_ROOT {
+            if possible_hosts(&answer) == 0 || !self.adopt_closed_roots(world).await? {
+                break;
+            }
+            answer = self.ask(world, name, args.clone()).await?;
+        }
+        Ok(answer)
+    }
+
+    /// Hands `world` the closed roots of the hosts that it has noted, and says whether there were any.
+    async fn adopt_closed_roots(&self, world: &World) -> Result<bool> {
+        let options = json!({
+            "serialization": "deep",
+            "maxDepth": 2,
+            "additionalParameters": { "maxNodeDepth": 0, "includeShadowTree": "all" },
+        });
+        let hosts =
+            self.remote(world, "takeHosts", json!([]), Some(options)).await?.deep_serialized_value.unwrap_or_default();
+        let roots = hosts["value"].as_array().into_iter().flatten().map(|host| &host["value"]["shadowRoot"]["value"]);
+        let closed: Vec<i64> =
+            roots.filter(|root| root["mode"] == "closed").filter_map(|root| root["backendNodeId"].as_i64()).collect();
+        if !closed.is_empty() {
+            self.hand_in(world, "adoptRoots", &closed).await?;
+        }
+        self.release(world);
+        Ok(!closed.is_empty())
+    }
+}

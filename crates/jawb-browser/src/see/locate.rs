@@ -1,0 +1,226 @@
+//! Finds the one element that a target names.
+
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use jawb_protocol::{Code, Error, Hidden, Result, Selector, Target};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::snapshot::{Item, RawItem, Scope};
+use crate::tab::{Node, World};
+use crate::{Job, Tab};
+
+const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
+const BOXES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
+
+/// The kind of element that an act is for. Of several with one name, that kind is meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Want {
+    Pressable,
+    Field,
+    Checkable,
+}
+
+/// Text as it is compared: in lower case, with plain spaces and quotes.
+pub fn fold(text: &str) -> String {
+    let plain = jawb_protocol::text::strip(text).0.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The items that fit `selector` best: by whole name before part of one, then by kind, then not behind a modal.
+fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> {
+    let (role, name) = match selector {
+        Selector::Role(role, name) => (Some(role.to_lowercase()), name.map(fold)),
+        Selector::Text(text) => (None, Some(fold(text))),
+        Selector::Id(_) | Selector::Css(_) => return Vec::new(),
+    };
+    let score = |item: &Item| {
+        let own = item.element.role.as_str();
+        role.as_ref().is_none_or(|role| role == own).then_some(())?;
+        let label = fold(&item.element.label);
+        let partial = match &name {
+            Some(name) if !label.contains(name) => return None,
+            // "Name *" and "Name:" are called Name.
+            Some(name) => {
+                label != *name && !label.split(" | ").any(|cell| cell.trim_end_matches([':', '*', ' ']) == name)
+            }
+            None => false,
+        };
+        let fits = match want {
+            Want::Pressable => item.is_control() && !FIELDS.contains(&own),
+            Want::Field => FIELDS.contains(&own),
+            Want::Checkable => BOXES.contains(&own),
+        };
+        // Only a field can be filled, so its name beats the same words elsewhere.
+        let other_kind = want != Want::Pressable && !fits;
+        Some((other_kind, partial, !item.is_control(), !fits, item.covered && name.is_some()))
+    };
+    let scored: Vec<_> = items.iter().filter_map(|item| Some((score(item)?, item))).collect();
+    let top = scored.iter().map(|(score, _)| *score).min();
+    scored.into_iter().filter(|(score, _)| Some(*score) == top).map(|(_, item)| item).collect()
+}
+
+/// What a selector matches: the elements that a person can see, and a few of those that they cannot.
+#[derive(Default)]
+pub struct Matches {
+    pub seen: Vec<Node>,
+    unseen: Vec<Node>,
+}
+
+impl Tab {
+    pub(crate) async fn locate(&self, target: &Target, want: Want, job: &Job) -> Result<Node> {
+        let selector = target.selector()?;
+        self.await_commit(job).await?;
+        match selector {
+            Selector::Id(id) => self.by_id(id, target.id_revision, job).await,
+            Selector::Css(css) => self.by_css(css, target, job).await,
+            Selector::Text(_) | Selector::Role(..) => {
+                let items = self.snapshot(Scope::default(), job).await?.items;
+                let matches = best(&items, selector, want);
+                let Some(item) = pick(&matches, target.nth) else {
+                    let nameless = if let Selector::Role(role, Some(_)) = selector {
+                        best(&items, Selector::Role(role, None), want)
+                    } else {
+                        Vec::new()
+                    };
+                    let shown = if matches.is_empty() { &nameless } else { &matches };
+                    let candidates = self.candidates(shown.iter().copied());
+                    return Err(
+                        no_single(selector, matches.len(), target.nth).with(|details| details.candidates = candidates)
+                    );
+                };
+                match selector {
+                    Selector::Text(text) if !item.is_control() || item.element.role == "clickable" => {
+                        Ok(Node { key: self.ask_of(item.node, "narrow", &[text.into()]).await?, ..item.node })
+                    }
+                    _ => Ok(item.node),
+                }
+            }
+        }
+    }
+
+    async fn by_id(&self, id: u32, revision: Option<u64>, job: &Job) -> Result<Node> {
+        let node = self.memory.lock().ids.node(id)?;
+        self.world_of(node)?;
+        match revision {
+            Some(revision) if self.true_revision(job).await? != revision => {
+                let message = format!("the page has changed since revision {revision}");
+                Err(Error::new(Code::Stale, message, "Run `jawb observe`.").reason("revision_changed"))
+            }
+            _ => Ok(node),
+        }
+    }
+
+    async fn by_css(&self, css: &str, target: &Target, job: &Job) -> Result<Node> {
+        let Matches { seen, unseen } = self.query(css, job).await?;
+        // The one match that cannot be seen is still the target, so that the act can say why it cannot.
+        let matches = if seen.is_empty() && unseen.len() == 1 { unseen } else { seen };
+        if let Some(node) = pick(&matches, target.nth) {
+            return Ok(node);
+        }
+        let mut items = Vec::new();
+        for node in matches.iter().take(10) {
+            items.push(self.describe(*node).await?);
+        }
+        let candidates = self.candidates(items.iter());
+        Err(no_single(Selector::Css(css), matches.len(), target.nth).with(|details| details.candidates = candidates))
+    }
+
+    /// The matches of `css` in every frame and shadow root.
+    pub(super) async fn query(&self, css: &str, job: &Job) -> Result<Matches> {
+        let look = || self.steadily(job, || async { self.query_in(self.main_world().await?, css, 0, job).await });
+        let matches = look().await?;
+        if !matches.seen.is_empty() {
+            return Ok(matches);
+        }
+        // A walk turns up closed shadow roots that have appeared since the last one.
+        self.snapshot(Scope { near: true, ..Scope::default() }, job).await?;
+        look().await
+    }
+
+    fn query_in<'a>(
+        &'a self,
+        world: Arc<World>,
+        css: &'a str,
+        depth: usize,
+        job: &'a Job,
+    ) -> BoxFuture<'a, Result<Matches>> {
+        #[derive(Deserialize)]
+        struct Found {
+            seen: Vec<u32>,
+            unseen: Vec<u32>,
+            frames: Vec<u32>,
+        }
+        async move {
+            let found: Found = self.ask(&world, "query", json!([css])).await?;
+            let nodes = |keys: Vec<u32>| keys.into_iter().map(|key| world.node(key)).collect();
+            let mut matches = Matches { seen: nodes(found.seen), unseen: nodes(found.unseen) };
+            for key in found.frames {
+                let inner = self.in_frame((&world, key, depth), job, |world| self.query_in(world, css, depth + 1, job));
+                let inner = inner.await.unwrap_or_default();
+                matches.seen.extend(inner.seen);
+                matches.unseen.extend(inner.unseen);
+            }
+            Ok(matches)
+        }
+        .boxed()
+    }
+
+    /// One element as it is now.
+    pub(crate) async fn describe(&self, node: Node) -> Result<Item> {
+        let raw: RawItem = self.ask_of(node, "describe", &[]).await?;
+        Ok(self.item(&*self.world_of(node)?, raw, &mut Hidden::new()))
+    }
+}
+
+fn pick<T: Copy>(matches: &[T], nth: Option<usize>) -> Option<T> {
+    match (nth, matches) {
+        (Some(nth), _) => matches.get(nth.checked_sub(1)?).copied(),
+        (None, [only]) => Some(*only),
+        (None, _) => None,
+    }
+}
+
+fn no_single(selector: Selector, count: usize, nth: Option<usize>) -> Error {
+    match (count, nth) {
+        (0, _) => {
+            let hint = "Run `jawb observe --find TEXT` to search the page, or `jawb wait` if it is still loading.";
+            Error::new(Code::NotFound, format!("nothing that a person can see has {selector}"), hint)
+        }
+        (_, Some(nth)) => {
+            let message = format!("there is no match {nth} of {selector}");
+            Error::new(Code::NotFound, message, format!("Give --nth 1 to {count}."))
+        }
+        (_, None) => {
+            Error::new(Code::Ambiguous, format!("{count} elements have {selector}"), "Give one's id, or add --nth N.")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(items: &[(&str, &str)], selector: Selector, want: Want) -> Vec<u32> {
+        let items: Vec<_> =
+            items.iter().zip(0..).map(|((role, label), key)| Item::sample(key, role, label, 0)).collect();
+        best(&items, selector, want).iter().map(|item| item.node.key).collect()
+    }
+
+    #[test]
+    fn a_whole_name_beats_a_partial_one_and_a_control_beats_text() {
+        let page = [("heading", "Save"), ("button", "Save all"), ("button", "save"), ("link", "Save all")];
+        assert_eq!(keys(&page, Selector::Text("Save"), Want::Pressable), [2]);
+        assert_eq!(keys(&page, Selector::Text("save  ALL"), Want::Pressable), [1, 3]);
+        assert_eq!(keys(&page, Selector::Role("Link", Some("sav")), Want::Pressable), [3]);
+    }
+
+    #[test]
+    fn the_act_decides_between_a_field_and_a_button_of_one_name() {
+        let page = [("searchbox", "Search the shop"), ("button", "Search")];
+        assert_eq!(keys(&page, Selector::Text("Search"), Want::Field), [0]);
+        assert_eq!(keys(&page, Selector::Text("Search"), Want::Pressable), [1]);
+    }
+}

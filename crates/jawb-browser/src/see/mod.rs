@@ -1,0 +1,26 @@
+//! What the agent is shown of a tab.
+
+mod budget;
+mod compare;
+mod diff;
+mod discover;
+mod ids;
+mod locate;
+mod observe;
+mod read;
+mod screenshot;
+mod snapshot;
+mod wait;
+
+pub(crate) use self::locate::Want;
+pub(crate) use self::snapshot::{Item, MASK, RawItem};
+
+/// What the agent has been told of a tab.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub ids: ids::Ids,
+    pub revision: u64,
+    /// The document that `baseline` is of.
+    pub document: Option<u64>,
+    baseline: compare::Baseline,
+}

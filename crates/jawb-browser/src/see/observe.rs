@@ -1,0 +1,154 @@
+//! `observe`, in each of its forms.
+
+use jawb_protocol::commands::Observe;
+use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result};
+
+use super::budget::{self, BUDGET};
+use super::locate::fold;
+use super::snapshot::{Item, Part, Scope, Snapshot};
+use crate::{Job, Tab};
+
+impl Tab {
+    /// Lists what a person sees.
+    pub async fn observe(&self, request: &Observe, job: &Job) -> Result<Observation> {
+        let observation = self.observe_within(request, BUDGET, job).await?;
+        self.state.send_modify(|state| state.happenings.warnings.drain(..).for_each(|warning| job.warn(warning)));
+        Ok(observation)
+    }
+
+    /// Every line that a person can read, in order.
+    pub async fn lines(&self, job: &Job) -> Result<Vec<String>> {
+        Ok(self.snapshot(Scope::default(), job).await?.items.into_iter().map(|item| item.element.label).collect())
+    }
+
+    /// The page that the tab has come to.
+    pub(crate) async fn arrival(&self, job: &Job) -> Result<Navigation> {
+        self.arrival_within(BUDGET, job).await
+    }
+
+    pub(super) async fn arrival_within(&self, budget: usize, job: &Job) -> Result<Navigation> {
+        let observation = self.observe_within(&Observe::default(), budget, job).await?;
+        let status = self.state.borrow().status;
+        Ok(Navigation { url: observation.url.clone(), title: observation.title.clone(), status, observation })
+    }
+
+    async fn observe_within(&self, request: &Observe, budget: usize, job: &Job) -> Result<Observation> {
+        let budget = budget.saturating_sub(self.info().title.len());
+        let partial =
+            request.element.is_some() || request.find.is_some() || request.page.is_some() || request.show_hidden;
+        let near = !(request.full || request.element.is_some() || request.find.is_some() || request.page.is_some());
+        let scope = Scope { near, outline: near, show_hidden: request.show_hidden, consume: !partial, root: None };
+        let mut snapshot = match request.element {
+            Some(id) => self.part_of(id, scope, job).await?,
+            None => self.snapshot(scope, job).await?,
+        };
+        snapshot.items.sort_by_key(|item| item.part != Part::Dialog);
+        if let Some(text) = &request.find {
+            snapshot.items = find(std::mem::take(&mut snapshot.items), text)?;
+        }
+        let offered: Vec<usize> = (0..snapshot.items.len())
+            .filter(|i| !request.interactive_only || snapshot.items[*i].is_control())
+            .collect();
+        let items: Vec<&Item> = offered.iter().map(|index| &snapshot.items[*index]).collect();
+
+        let mut told = Vec::new();
+        let (shown, omitted) = if request.full && request.page.is_none() {
+            told.clone_from(&offered);
+            (items.iter().map(|item| self.present(item)).collect(), None)
+        } else if near {
+            let fitted = budget::fit(&items, snapshot.height, budget, !request.interactive_only);
+            told.extend(fitted.kept.iter().map(|(place, _)| offered[*place]));
+            (fitted.kept.iter().map(|(_, item)| self.present(item)).collect(), rest_of(&snapshot, fitted.left))
+        } else {
+            let (page, omitted) = page_of(items.into_iter().cloned().collect(), request.page.unwrap_or(1), budget)?;
+            (page.iter().map(|item| self.present(item)).collect(), omitted)
+        };
+
+        let (title, hidden) = (snapshot.title.clone(), snapshot.hidden.clone());
+        let (known, whole, mut revision) = {
+            let memory = self.memory.lock();
+            (memory.document == Some(snapshot.document), memory.baseline.whole, memory.revision)
+        };
+        if !partial {
+            let mut changes = self.changes(&snapshot).await;
+            let revised = changes.any(&snapshot, whole);
+            told.into_iter().for_each(|index| changes.told[index] = true);
+            revision = self.remember(snapshot, changes, revised);
+        } else if !known {
+            // The next diff needs a page to start from.
+            let start = self.snapshot(Scope { near: true, consume: true, ..Scope::default() }, job).await?;
+            let changes = self.changes(&start).await;
+            revision = self.remember(start, changes, true);
+        }
+        Ok(Observation { tab: self.id.clone(), url: self.url(), title, revision, elements: shown, omitted, hidden })
+    }
+
+    /// What is inside an element, or for a heading, its section.
+    async fn part_of(&self, id: u32, scope: Scope, job: &Job) -> Result<Snapshot> {
+        let node = self.memory.lock().ids.node(id)?;
+        let inside = self.snapshot(Scope { root: Some(node), ..scope }, job).await?;
+        let Some(heading) = inside.items.first().filter(|item| item.node == node && item.element.role == "heading")
+        else {
+            return Ok(inside);
+        };
+        let ends = |item: &Item| {
+            item.node != node && item.element.role == "heading" && item.element.states <= heading.element.states
+        };
+        let mut page = self.snapshot(scope, job).await?;
+        page.items =
+            page.items.into_iter().skip_while(|item| item.node != node).take_while(|item| !ends(item)).collect();
+        Ok(page)
+    }
+}
+
+/// The items that hold `text`, each with what stands on the same row or right beside it.
+fn find(items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
+    let wanted = fold(text);
+    if wanted.is_empty() {
+        return Err(Error::new(Code::Usage, "--find needs some text", "Give the words to look for."));
+    }
+    let holds = |item: &Item| {
+        [Some(&item.element.label), item.element.value.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(|own| fold(own).contains(&wanted))
+    };
+    let mut keep = vec![false; items.len()];
+    for (index, found) in items.iter().enumerate().filter(|(_, item)| holds(item)) {
+        for near in index.saturating_sub(4)..(index + 5).min(items.len()) {
+            keep[near] |= near.abs_diff(index) <= 1 || items[near].y.abs_diff(found.y) < 12;
+        }
+    }
+    Ok(items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect())
+}
+
+fn page_of(items: Vec<Item>, number: usize, budget: usize) -> Result<(Vec<Item>, Option<Omitted>)> {
+    let mut pages = budget::paginate(items, budget);
+    let count = pages.len();
+    check_page(number, count)?;
+    let page = pages.remove(number - 1);
+    let next = if number < count { format!("; go on with --page {}", number + 1) } else { String::new() };
+    let omitted = Omitted {
+        elements: pages.iter().map(Vec::len).sum(),
+        pages: Some(count),
+        hint: format!("this is page {number} of {count}{next}"),
+        ..Omitted::default()
+    };
+    Ok((page, (count > 1).then_some(omitted)))
+}
+
+/// Fails unless `number` is one of `count` pages.
+pub(super) fn check_page(number: usize, count: usize) -> Result<()> {
+    let error = || Error::new(Code::Usage, format!("there is no page {number}"), format!("Give --page 1 to {count}."));
+    (1..=count).contains(&number).then_some(()).ok_or_else(error)
+}
+
+fn rest_of(snapshot: &Snapshot, left: usize) -> Option<Omitted> {
+    let screens = |pixels: i32| pixels.max(0).unsigned_abs().div_ceil(snapshot.height.max(1).unsigned_abs());
+    let (screens_above, screens_below) = (screens(snapshot.above), screens(snapshot.below));
+    let hint = format!(
+        "{left}{} elements; {screens_above} screens above, {screens_below} below. Use scroll, --find TEXT, --page N or --full",
+        if snapshot.pruned { "+" } else { "" },
+    );
+    (left > 0 || snapshot.pruned).then_some(Omitted { elements: left, screens_above, screens_below, pages: None, hint })
+}

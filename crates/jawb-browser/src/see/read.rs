@@ -1,0 +1,188 @@
+//! `read`: a page's content as a document.
+
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use jawb_protocol::commands::{Format, Read, Reading};
+use jawb_protocol::text::line;
+use jawb_protocol::{Hidden, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::observe::check_page;
+use super::snapshot::{add_hidden, clean};
+use crate::tab::World;
+use crate::{Job, Tab};
+
+const PAGE_BYTES: usize = 40_000;
+
+/// The `Block` of `blocks.js`. What is serialised is the `json` format.
+#[derive(Default, Clone, Serialize, Deserialize)]
+#[serde(default)]
+struct Block {
+    #[serde(rename = "type")]
+    kind: String,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<u8>,
+    /// The origin of the frame that it came from, if that is not the page's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame: Option<String>,
+    #[serde(skip_serializing)]
+    markdown: String,
+    #[serde(skip_serializing)]
+    joined: bool,
+    #[serde(skip_serializing)]
+    key: u32,
+    #[serde(skip_serializing)]
+    framing: Value,
+}
+
+#[derive(Default, Deserialize)]
+struct Content {
+    title: String,
+    blocks: Vec<Block>,
+    hidden: Hidden,
+    hosts: usize,
+}
+
+impl Tab {
+    /// Reads the page that the tab is on.
+    pub async fn read(&self, request: &Read, job: &Job) -> Result<Reading> {
+        let root = request.element.map(|id| self.memory.lock().ids.node(id)).transpose()?;
+        let look = || async {
+            let world = self.world_for(root).await?;
+            let origin = self.main_world().await?.origin.clone();
+            let ask =
+                json!({ "full": request.full, "showHidden": request.show_hidden, "root": root.map(|root| root.key) });
+            self.read_frame(world, ask, &origin, 0, job).await
+        };
+        let Content { title, blocks, hidden, .. } = self.steadily(job, look).await?;
+        self.state.send_modify(|state| state.happenings.warnings.drain(..).for_each(|warning| job.warn(warning)));
+        let mut pages = paginate(&blocks, request.format);
+        let (page, count) = (request.page.unwrap_or(1), pages.len());
+        check_page(page, count)?;
+        Ok(Reading {
+            url: self.url(),
+            title: if root.is_some() { self.info().title } else { self.set_title(&title) },
+            status: { self.state.borrow().status },
+            route: "js".into(),
+            page,
+            pages: count,
+            content: pages.swap_remove(page - 1),
+            hidden,
+        })
+    }
+
+    fn read_frame<'a>(
+        &'a self,
+        world: Arc<World>,
+        ask: Value,
+        origin: &'a str,
+        depth: usize,
+        job: &'a Job,
+    ) -> BoxFuture<'a, Result<Content>> {
+        async move {
+            let mut content: Content =
+                self.ask_with_roots(&world, "readPage", json!([ask]), |c: &Content| c.hosts).await?;
+            for mut block in std::mem::take(&mut content.blocks) {
+                if block.kind == "frame" {
+                    let ask = json!({ "full": ask["full"], "showHidden": ask["showHidden"], "framing": block.framing });
+                    let inner = self.in_frame((&world, block.key, depth), job, |world| {
+                        self.read_frame(world, ask, origin, depth + 1, job)
+                    });
+                    let inner = inner.await.unwrap_or_default();
+                    add_hidden(&mut content.hidden, inner.hidden);
+                    content.blocks.extend(inner.blocks);
+                } else {
+                    block.text = clean(&block.text, &mut content.hidden);
+                    block.markdown = clean(&block.markdown, &mut Hidden::new());
+                    block.frame = (world.origin != origin).then(|| line(&world.origin));
+                    content.blocks.extend((!block.text.trim().is_empty()).then_some(block));
+                }
+            }
+            Ok(content)
+        }
+        .boxed()
+    }
+}
+
+/// `blocks` in `format`, in pages that end between blocks wherever they can.
+fn paginate(blocks: &[Block], format: Format) -> Vec<String> {
+    let mut pages = Vec::new();
+    let mut page = String::new();
+    let mut frame = None;
+    for block in blocks {
+        let whole = if format == Format::Md { &block.markdown } else { &block.text };
+        // JSON's escapes can make a text six times as long.
+        for (index, piece) in
+            split(whole, if format == Format::Json { PAGE_BYTES / 7 } else { PAGE_BYTES - 400 }).enumerate()
+        {
+            let body = match format {
+                Format::Json => json!(Block {
+                    text: piece.into(),
+                    kind: block.kind.clone(),
+                    level: block.level,
+                    frame: block.frame.clone(),
+                    ..Block::default()
+                })
+                .to_string(),
+                Format::Md | Format::Text => piece.into(),
+            };
+            if page.len() + body.len() + 300 > PAGE_BYTES {
+                pages.push(std::mem::take(&mut page));
+                frame = None;
+            }
+            if !page.is_empty() {
+                page += if format == Format::Json {
+                    ",\n"
+                } else if block.joined || index > 0 {
+                    "\n"
+                } else {
+                    "\n\n"
+                };
+            }
+            if format != Format::Json && std::mem::replace(&mut frame, block.frame.as_ref()) != frame {
+                page += &frame.map_or("[end of frame]\n\n".into(), |origin| format!("[frame from {origin}]\n\n"));
+            }
+            page += &body;
+        }
+    }
+    pages.push(page);
+    pages.into_iter().map(|page| if format == Format::Json { format!("[{page}]") } else { page }).collect()
+}
+
+/// `text` in pieces of at most `most` bytes, which end at a line or a word where there is one.
+fn split(mut text: &str, most: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let head = &text[..text.floor_char_boundary(most)];
+        let gap = || head.rfind('\n').filter(|at| *at > most / 2).or(head.rfind(' ')).map(|at| at + 1);
+        let (piece, rest) =
+            text.split_at(if head.len() < text.len() { gap().unwrap_or(head.len()) } else { head.len() });
+        text = rest;
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(proptest::test_runner::Config { cases: 32, ..crate::seeded() })]
+
+        #[test]
+        fn pages_fit_and_lose_no_words(texts in prop::collection::vec(("[a é\"]{1,9}", 1..20_000usize), 0..8)) {
+            let texts: Vec<String> = texts.iter().map(|(word, times)| word.repeat(*times)).collect();
+            let blocks: Vec<_> = texts.iter().map(|text| Block { text: text.clone(), ..Block::default() }).collect();
+            let (plain, json) = (paginate(&blocks, Format::Text), paginate(&blocks, Format::Json));
+            prop_assert!(plain.iter().chain(&json).all(|page| page.len() <= PAGE_BYTES));
+            prop_assert_eq!(plain.concat().replace('\n', ""), texts.concat());
+            let parsed = json.iter().flat_map(|page| serde_json::from_str::<Vec<Block>>(page).unwrap());
+            prop_assert_eq!(parsed.map(|block| block.text).collect::<String>(), texts.concat());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! `screenshot`.
+
+use jawb_protocol::commands::{Image, Screenshot};
+use jawb_protocol::{Code, Error, Result, Warning};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Want;
+use super::snapshot::Scope;
+use crate::tab::{Node, World};
+use crate::{Job, Tab};
+
+/// Chromium draws no more than this on a side.
+const LONGEST_SIDE: f64 = 16_384.0;
+
+/// Left, top, width and height.
+type Rect = [f64; 4];
+
+#[derive(Deserialize)]
+struct Layout {
+    rects: Vec<Option<Rect>>,
+    scroll: [f64; 2],
+    viewport: [f64; 2],
+    page: [f64; 2],
+}
+
+impl Tab {
+    /// Takes a picture.
+    pub async fn screenshot(&self, request: &Screenshot, job: &Job) -> Result<Image> {
+        #[derive(Deserialize)]
+        struct Captured {
+            data: String,
+        }
+        self.await_commit(job).await?;
+        let target = match &request.target {
+            Some(target) => Some(self.target_rect(self.locate(target, Want::Pressable, job).await?).await?),
+            None => None,
+        };
+        let main = self.main_world().await?;
+        let Layout { scroll, viewport, page, .. } = self.ask(&main, "rects", json!([[], false])).await?;
+        let [left, top, width, height] = match target {
+            Some(rect) => rect,
+            None if request.full => [-scroll[0], -scroll[1], page[0].max(viewport[0]), page[1].max(viewport[1])],
+            None => [0.0, 0.0, viewport[0], viewport[1]],
+        };
+        if width.max(height) > LONGEST_SIDE {
+            job.warn(Warning::truncated("the picture stops at 16,384 pixels; scroll, and take the rest by viewport"));
+        }
+        let (width, height) = (width.round().clamp(1.0, LONGEST_SIDE), height.round().clamp(1.0, LONGEST_SIDE));
+        let marks = if request.annotate {
+            self.marks([left, top, width, height], request.full, job).await?
+        } else {
+            Vec::new()
+        };
+        let params = json!({
+            "clip": { "x": left + scroll[0], "y": top + scroll[1], "width": width, "height": height, "scale": 1 },
+            "captureBeyondViewport": left < 0.0 || top < 0.0 || left + width > viewport[0] || top + height > viewport[1],
+        });
+        let mut data = self.call::<Captured>("Page.captureScreenshot", params).await?.data;
+        if !marks.is_empty() {
+            data = self.ask(&main, "annotate", json!([data, marks])).await?;
+        }
+        Ok(Image { tab: self.id.clone(), width: width as u32, height: height as u32, data, path: None })
+    }
+
+    async fn target_rect(&self, node: Node) -> Result<Rect> {
+        let world = self.world_of(node)?;
+        self.ask_of::<()>(node, "checkSeen", &[]).await?;
+        self.ask::<Layout>(&world, "rects", json!([[node.key], true])).await?;
+        self.at_rest(Some(node)).await?;
+        let rect = self.rects(&world, &[node.key]).await?.pop().flatten();
+        rect.ok_or_else(|| Error::new(Code::Stale, "that element is no longer on the page", "Run `jawb observe`."))
+    }
+
+    /// Where elements of `world` are in the main frame's viewport.
+    async fn rects(&self, world: &World, keys: &[u32]) -> Result<Vec<Option<Rect>>> {
+        let mut rects = self.ask::<Layout>(world, "rects", json!([keys, false])).await?.rects;
+        let mut owner = world.owner;
+        while let Some(frame) = owner {
+            let outer = self.world_of(frame)?;
+            let layout: Layout = self.ask(&outer, "rects", json!([[frame.key], false])).await?;
+            let [x, y, width, height] = layout.rects.first().copied().flatten().unwrap_or_default();
+            let inside =
+                |rect: &Rect| rect[0] < width && rect[1] < height && rect[0] + rect[2] > 0.0 && rect[1] + rect[3] > 0.0;
+            rects
+                .iter_mut()
+                .for_each(|rect| *rect = rect.filter(inside).map(|[left, top, w, h]| [left + x, top + y, w, h]));
+            owner = outer.owner;
+        }
+        Ok(rects)
+    }
+
+    /// The ids and boxes of the controls in `area`.
+    async fn marks(&self, area: Rect, whole: bool, job: &Job) -> Result<Vec<Value>> {
+        let mut items = self.snapshot(Scope { near: !whole, ..Scope::default() }, job).await?.items;
+        items.retain(|item| item.is_control() && !item.covered);
+        let mut marks = Vec::new();
+        for run in items.chunk_by(|a, b| a.node.world == b.node.world) {
+            let keys: Vec<u32> = run.iter().map(|item| item.node.key).collect();
+            for (item, rect) in run.iter().zip(self.rects(&*self.world_of(run[0].node)?, &keys).await?) {
+                let Some([x, y, width, height]) = rect.map(|[x, y, w, h]| [x - area[0], y - area[1], w, h]) else {
+                    continue;
+                };
+                if x < area[2] && y < area[3] && x + width > 0.0 && y + height > 0.0 {
+                    marks
+                        .push(json!({ "id": self.present(item).id, "x": x, "y": y, "width": width, "height": height }));
+                }
+            }
+        }
+        Ok(marks)
+    }
+}

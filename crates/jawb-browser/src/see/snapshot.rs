@@ -1,0 +1,260 @@
+//! Gathers the items of all of a tab's frames into one list. Secrets are masked and text is cleaned here, on the way in.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use jawb_protocol::facts::Field;
+use jawb_protocol::text::strip;
+use jawb_protocol::{Element, Hidden, Result, Warning};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tab::{Node, World};
+use crate::{Job, Tab};
+
+/// Stands for a secret, whatever its length.
+pub const MASK: &str = "••••";
+const DEEPEST_FRAME: usize = 8;
+const FOR_A_FRAME: Duration = Duration::from_secs(3);
+
+/// Where an item stands in the page.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    #[default]
+    Content,
+    Dialog,
+    Message,
+    Chrome,
+    /// A heading from beyond what was walked.
+    Outline,
+}
+
+/// The `Item` of `describe.js`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RawItem {
+    pub key: u32,
+    role: String,
+    pub label: String,
+    pub value: Option<String>,
+    pub states: Vec<String>,
+    field: Option<Field>,
+    hidden: Option<String>,
+    y: i32,
+    part: Part,
+    covered: bool,
+    fresh: bool,
+    framing: Value,
+}
+
+/// An element, without its id, and where it is.
+#[derive(Debug, Clone)]
+pub struct Item {
+    pub node: Node,
+    pub element: Element,
+    /// Its top, from the top of the viewport.
+    pub y: i32,
+    pub part: Part,
+    /// Whether a modal or a banner is over it.
+    pub covered: bool,
+    /// Whether the page changed it since it was last looked at.
+    pub fresh: bool,
+}
+
+impl Item {
+    pub fn is_text(&self) -> bool {
+        self.element.role == "text"
+    }
+
+    /// Whether it takes input.
+    pub fn is_control(&self) -> bool {
+        !["text", "heading", "img", "dialog", "alertdialog", "progressbar", "meter"].contains(&&*self.element.role)
+    }
+}
+
+/// How much of the page to walk.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scope {
+    /// Only what is near the viewport.
+    pub near: bool,
+    pub outline: bool,
+    pub show_hidden: bool,
+    /// Whether what is fresh now stops being so.
+    pub consume: bool,
+    pub root: Option<Node>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    #[serde(skip)]
+    pub items: Vec<Item>,
+    #[serde(skip)]
+    pub document: u64,
+    pub hidden: Hidden,
+    pub title: String,
+    /// The viewport's height, and how many pixels lie above and below it.
+    pub height: i32,
+    pub above: i32,
+    pub below: i32,
+    /// Whether some of the page was not walked.
+    pub pruned: bool,
+    #[serde(rename = "items")]
+    raw: Vec<RawItem>,
+    hosts: usize,
+}
+
+/// `text` without what cannot be seen, which is counted.
+pub fn clean(text: &str, hidden: &mut Hidden) -> String {
+    let (kept, stripped) = strip(text);
+    if stripped > 0 {
+        *hidden.entry("invisible_characters".into()).or_default() += u32::try_from(stripped).unwrap_or(0);
+    }
+    kept
+}
+
+pub fn add_hidden(hidden: &mut Hidden, more: Hidden) {
+    more.into_iter().for_each(|(reason, count)| *hidden.entry(reason).or_default() += count);
+}
+
+impl Tab {
+    /// Runs `look` on a page that is not between documents, and again if the document changes under it.
+    pub(crate) async fn steadily<T, F: Future<Output = Result<T>>>(
+        &self,
+        job: &Job,
+        look: impl Fn() -> F,
+    ) -> Result<T> {
+        for _ in 0..4 {
+            self.await_commit(job).await?;
+            match look().await {
+                Err(error) if error.is("document_gone") => tokio::task::yield_now().await,
+                seen => return seen,
+            }
+        }
+        look().await
+    }
+
+    pub(crate) async fn snapshot(&self, scope: Scope, job: &Job) -> Result<Snapshot> {
+        let mut snapshot = self
+            .steadily(job, || async {
+                let document = self.state.borrow().document;
+                let world = self.world_for(scope.root).await?;
+                Ok(Snapshot { document, ..self.walk(world, scope, Value::Null, 0, job).await? })
+            })
+            .await?;
+        snapshot.title = if scope.root.is_some() { self.info().title } else { self.set_title(&snapshot.title) };
+        Ok(snapshot)
+    }
+
+    /// The world of `root`, or without one the main frame's.
+    pub(crate) async fn world_for(&self, root: Option<Node>) -> Result<Arc<World>> {
+        match root {
+            Some(root) => self.world_of(root),
+            None => self.main_world().await,
+        }
+    }
+
+    /// What `look` finds in the frame that an element holds. A frame that is stuck or gone is left out.
+    pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
+        &self,
+        (outer, key, depth): (&World, u32, usize),
+        job: &Job,
+        look: impl FnOnce(Arc<World>) -> F,
+    ) -> Option<T> {
+        let inside = async {
+            let world = self.inner_world(outer, key).await.ok().flatten().filter(|_| depth < DEEPEST_FRAME)?;
+            let alive = self.ask::<u64>(&world, "pageSize", json!([]));
+            alive.await.ok().map(|_| world)
+        };
+        let Ok(world) = tokio::time::timeout_at(job.patience(FOR_A_FRAME), inside).await else {
+            job.warn(Warning::still_loading("a frame does not answer, and is left out"));
+            return None;
+        };
+        look(world?).await.ok()
+    }
+
+    fn walk<'a>(
+        &'a self,
+        world: Arc<World>,
+        scope: Scope,
+        framing: Value,
+        depth: usize,
+        job: &'a Job,
+    ) -> BoxFuture<'a, Result<Snapshot>> {
+        async move {
+            self.find_listeners(&world, scope.near).await?;
+            let request = json!([{
+                "near": scope.near,
+                "outline": scope.outline,
+                "showHidden": scope.show_hidden,
+                "consume": scope.consume,
+                "root": scope.root.map(|root| root.key),
+                "framing": framing,
+            }]);
+            let mut snapshot: Snapshot =
+                self.ask_with_roots(&world, "snapshot", request, |s: &Snapshot| s.hosts).await?;
+            let raw = std::mem::take(&mut snapshot.raw);
+            let inner = Scope { root: None, outline: false, ..scope };
+            let frames = raw.iter().filter(|item| item.role == "frame").map(|frame| {
+                self.in_frame((&world, frame.key, depth), job, move |world| {
+                    self.walk(world, inner, frame.framing.clone(), depth + 1, job)
+                })
+            });
+            let mut frames = join_all(frames.collect::<Vec<_>>()).await.into_iter();
+            for item in raw {
+                if item.role != "frame" {
+                    let item = self.item(&world, item, &mut snapshot.hidden);
+                    snapshot.items.extend((!item.is_text() || !item.element.label.is_empty()).then_some(item));
+                } else if let Some(frame) = frames.next().flatten() {
+                    add_hidden(&mut snapshot.hidden, frame.hidden);
+                    snapshot.pruned |= frame.pruned;
+                    snapshot.items.extend(frame.items.into_iter().map(|mut inner| {
+                        inner.y = inner.y.saturating_add(item.y);
+                        inner.part = if item.part == Part::Content { inner.part } else { item.part };
+                        inner.fresh |= item.fresh;
+                        inner.element.hidden = item.hidden.clone().or(inner.element.hidden);
+                        inner
+                    }));
+                }
+            }
+            Ok(snapshot)
+        }
+        .boxed()
+    }
+
+    /// Masks and cleans what the page reported.
+    pub(crate) fn item(&self, world: &World, raw: RawItem, hidden: &mut Hidden) -> Item {
+        let secret = raw.field.is_some_and(|field| self.session.guard.is_secret(&field));
+        let element = Element {
+            id: None,
+            role: raw.role,
+            label: clean(&raw.label, hidden).trim().to_owned(),
+            value: raw.value.map(|value| if secret { MASK.into() } else { clean(&value, hidden) }),
+            states: raw.states,
+            frame: world.owner.map(|_| world.origin.clone()),
+            hidden: raw.hidden,
+        };
+        Item { node: world.node(raw.key), element, y: raw.y, part: raw.part, covered: raw.covered, fresh: raw.fresh }
+    }
+
+    /// The element as the agent is shown it, with its id.
+    pub(crate) fn present(&self, item: &Item) -> Element {
+        let mut element = item.element.clone();
+        element.id = (!item.is_text()).then(|| self.memory.lock().ids.of(item.node));
+        if item.covered {
+            element.states.push("covered".into());
+        }
+        element
+    }
+}
+
+#[cfg(test)]
+impl Item {
+    pub fn sample(key: u32, role: &str, label: &str, y: i32) -> Self {
+        let element = Element { role: role.into(), label: label.into(), ..Element::default() };
+        Self { node: Node { world: 0, key }, element, y, part: Part::Content, covered: false, fresh: false }
+    }
+}

@@ -1,0 +1,119 @@
+//! `wait`.
+
+use std::time::Duration;
+
+use jawb_protocol::commands::Waited;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+use wildmatch::WildMatchPattern;
+
+use super::locate::fold;
+use super::snapshot::Scope;
+use crate::{Job, Tab};
+
+/// A page is looked at again this often even if it reports no change, since frames and styles change unreported.
+const RECHECK_MS: u64 = 100;
+
+enum Condition {
+    Text(String),
+    Element(String),
+    Gone(String),
+    Url(String),
+    Idle,
+}
+
+impl Condition {
+    fn parse(written: &str) -> Result<Self> {
+        let (kind, rest) = written.split_once(':').unwrap_or((written, ""));
+        match (kind.trim().to_lowercase().as_str(), rest.trim()) {
+            ("idle", "") => Some(Self::Idle),
+            (_, "") => None,
+            ("text", text) => Some(Self::Text(fold(text))),
+            ("element", css) => Some(Self::Element(css.into())),
+            ("gone", css) => Some(Self::Gone(css.into())),
+            ("url", glob) => Some(Self::Url(glob.into())),
+            _ => None,
+        }
+        .ok_or_else(|| {
+            let hint = "Give text:TEXT, element:CSS, gone:CSS, url:GLOB or idle.";
+            Error::new(Code::Usage, format!("cannot wait for {}", excerpt(written)), hint)
+        })
+    }
+}
+
+/// Whether `glob` matches the whole address, or the part of it from the host or the path on. Only `*` is special.
+fn url_matches(glob: &str, url: &str) -> bool {
+    let from_host = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let from_path = from_host.find('/').map_or("", |start| &from_host[start..]);
+    let pattern = WildMatchPattern::<'*', '\0'>::new(glob);
+    [url, from_host, from_path]
+        .iter()
+        .any(|form| pattern.matches(form) || form.split(['?', '#']).next().is_some_and(|bare| pattern.matches(bare)))
+}
+
+impl Tab {
+    /// Waits until `condition` holds, and reports what changed.
+    pub async fn wait(&self, condition: &str, job: &Job) -> Result<Waited> {
+        let began = Instant::now();
+        let parsed = Condition::parse(condition)?;
+        let watch = async {
+            while !self.holds(&parsed, job).await? {
+                let change =
+                    async { self.ask::<()>(&*self.main_world().await?, "nextChange", json!([RECHECK_MS])).await };
+                self.unless_leaving(change).await?;
+                self.unless_leaving(self.at_rest(None)).await?;
+            }
+            Ok(())
+        };
+        timeout_at(job.deadline() - Duration::from_millis(5).min(job.timeout() / 2), watch).await.unwrap_or_else(
+            |_| {
+                let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
+                Err(Error::new(Code::Timeout, message, "Run `jawb observe` to see the page, or give --timeout-ms."))
+            },
+        )?;
+        let waited_ms = u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX);
+        if self.memory.lock().document != Some(self.state.borrow().document) {
+            self.settle(None, began, job).await?;
+        }
+        Ok(Waited { tab: self.id.clone(), diff: self.diff(false, job).await?, url: self.url(), waited_ms })
+    }
+
+    async fn holds(&self, condition: &Condition, job: &Job) -> Result<bool> {
+        self.await_commit(job).await?;
+        Ok(match condition {
+            Condition::Text(text) => {
+                let items = self.snapshot(Scope::default(), job).await?.items;
+                let words =
+                    items.iter().flat_map(|item| [Some(&*item.element.label), item.element.value.as_deref()]).flatten();
+                fold(&words.collect::<Vec<_>>().join(" ").replace(" | ", " ")).contains(&text.replace(" | ", " "))
+            }
+            Condition::Element(css) => !self.query(css, job).await?.seen.is_empty(),
+            Condition::Gone(css) => self.query(css, job).await?.seen.is_empty(),
+            Condition::Url(glob) => url_matches(glob, &self.url()),
+            Condition::Idle => {
+                self.until(|state| state.is_loaded()).await?;
+                self.await_requests(None, job.deadline()).await?;
+                let landed = self.state.borrow().landed;
+                self.unless_leaving(self.at_rest(None)).await?;
+                let state = self.state.borrow();
+                state.landed == landed && !state.is_leaving() && state.awaited(None).next().is_none()
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_glob_matches_the_address_or_its_path() {
+        let url = "https://shop.example/orders/12?done=1";
+        for glob in ["*/orders/*", "**/orders/12", "/orders/*", "shop.example/*", "*?done=1", url] {
+            assert!(super::url_matches(glob, url), "{glob}");
+        }
+        for glob in ["/orders", "*/cart/*", "orders/12"] {
+            assert!(!super::url_matches(glob, url), "{glob}");
+        }
+    }
+}

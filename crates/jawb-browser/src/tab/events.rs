@@ -1,0 +1,250 @@
+//! Applies Chromium's events to a tab's state.
+
+use jawb_protocol::text::{cut, excerpt, line};
+use jawb_protocol::{Code, Dialog, Download, Error};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::state::{Flight, Frame, Progress};
+use super::{End, State, Tab};
+use crate::chromium::cdp::Event;
+
+const MOST_FLIGHTS: usize = 2000;
+
+/// The fields that jawb reads, of all the events that it reads.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Params {
+    frame_id: String,
+    loader_id: String,
+    request_id: String,
+    url: String,
+    #[serde(rename = "type")]
+    kind: String,
+    reason: String,
+    disposition: String,
+    navigation_type: String,
+    message: String,
+    default_prompt: String,
+    suggested_filename: String,
+    error_text: String,
+    canceled: bool,
+    frame: Resource,
+    request: Resource,
+    response: Resource,
+    exception_details: Thrown,
+    args: Vec<Remote>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Resource {
+    id: String,
+    loader_id: String,
+    url: String,
+    url_fragment: String,
+    unreachable_url: Option<String>,
+    status: u16,
+    mime_type: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Thrown {
+    text: String,
+    exception: Remote,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Remote {
+    value: Option<Value>,
+    description: Option<String>,
+}
+
+impl Remote {
+    fn first_line(&self) -> String {
+        let text = self.description.as_deref().or(self.value.as_ref().and_then(Value::as_str));
+        text.and_then(|text| text.lines().next()).unwrap_or_default().to_owned()
+    }
+}
+
+type Apply = fn(&Tab, &mut State, &str, Params);
+
+impl Tab {
+    pub(crate) fn handle(&self, event: &Event) -> Option<()> {
+        let apply: Apply = match event.method {
+            "Inspector.targetCrashed" => |tab, state, devtools, _| {
+                state.end = state.end.or((devtools == tab.devtools).then_some(End::Crashed));
+                tab.session.cdp.abandon(devtools);
+            },
+            "Page.frameAttached" => |_, state, devtools, params| {
+                state.frames.insert(params.frame_id, Frame::new(devtools));
+            },
+            "Page.frameDetached" => |_, state, _, params| {
+                if params.reason != "swap" {
+                    state.frames.remove(&params.frame_id);
+                    state.flights.retain(|_, flight| flight.frame != params.frame_id);
+                }
+            },
+            "Page.frameRequestedNavigation" => |tab, state, _, params| {
+                state.asked |= params.frame_id == tab.target && params.disposition == "currentTab";
+            },
+            "Page.windowOpen" => |_, state, _, _| state.asked = state.happenings.opened.is_empty(),
+            "Page.frameStartedNavigating" => Self::started,
+            "Page.frameNavigated" => Self::committed,
+            "Page.navigatedWithinDocument" => |tab, state, _, params| {
+                if params.frame_id == tab.target {
+                    (state.url, state.moves, state.asked) = (params.url, state.moves + 1, false);
+                }
+            },
+            "Page.domContentEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Parsed),
+            "Page.loadEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Loaded),
+            "Page.frameStoppedLoading" => |tab, state, devtools, params| {
+                if params.frame_id == tab.target {
+                    tab.advance(state, devtools, Progress::Loaded);
+                }
+            },
+            "Page.javascriptDialogOpening" => Self::answer_dialog,
+            "Browser.downloadWillBegin" => |_, state, _, params| {
+                let (name, url) = (cut(&line(&params.suggested_filename), 200), cut(&params.url, 300));
+                state.happenings.download = Some(Download { name, url, state: "refused".into() });
+            },
+            "Network.requestWillBeSent" => Self::sent,
+            "Network.responseReceived" => Self::answered,
+            "Network.loadingFinished" => |_, state, _, params| drop(land(state, &params.request_id)),
+            "Network.loadingFailed" => Self::failed,
+            "Runtime.exceptionThrown" => |_, state, _, Params { exception_details: thrown, .. }| {
+                let error = format!("{} {}", thrown.text, thrown.exception.first_line());
+                state.happenings.console_error(cut(&line(error.trim()), 200));
+            },
+            "Runtime.consoleAPICalled" => |tab, state, devtools, params| {
+                if params.kind == "error" {
+                    let words: Vec<_> = params.args.iter().map(Remote::first_line).collect();
+                    state.happenings.console_error(cut(&line(&words.join(" ")), 200));
+                }
+                // Otherwise every logged object would be kept for a debugger that never looks.
+                tab.session.cdp.post(devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+            },
+            _ => return None,
+        };
+        let params = event.params()?;
+        self.state.send_modify(|state| apply(self, state, event.session, params));
+        Some(())
+    }
+
+    /// A frame has moved to a process of its own.
+    pub(crate) fn adopt_frame(&self, frame: &str, devtools: &str) {
+        let own = Frame::new(devtools);
+        self.state.send_modify(|state| drop(state.frames.insert(frame.into(), own)));
+    }
+
+    /// The guard refused the main frame's navigation, or another of the page's requests.
+    pub(crate) fn refused(&self, navigation: bool, refusal: Error) {
+        self.state.send_modify(|state| match navigation {
+            true => state.failure = Some(refusal),
+            false => state.happenings.refused(&refusal),
+        });
+    }
+
+    fn started(&self, state: &mut State, _: &str, params: Params) {
+        if params.frame_id == self.target && !params.navigation_type.to_lowercase().ends_with("samedocument") {
+            (state.pending, state.asked, state.failure) = (Some(params.loader_id), false, None);
+        }
+    }
+
+    fn committed(&self, state: &mut State, devtools: &str, Params { frame, .. }: Params) {
+        state.flights.retain(|id, flight| flight.frame != frame.id || *id == frame.loader_id);
+        if frame.id == self.target {
+            state.frames.clear();
+            state.flights.clear();
+            state.status = state.response.take().filter(|(loader, _)| *loader == frame.loader_id).map(|(_, code)| code);
+            // Chromium draws a page of its own for an error status without a body.
+            if frame.unreachable_url.is_none() || state.status.is_some() {
+                state.failure = None;
+            }
+            state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
+            (state.document, state.progress) = (state.document + 1, Progress::Committed);
+            (state.pending, state.asked) = (None, false);
+            state.happenings.console_errors.clear();
+        }
+        state.frames.insert(frame.id, Frame::new(devtools));
+    }
+
+    fn advance(&self, state: &mut State, devtools: &str, progress: Progress) {
+        if devtools == self.devtools {
+            state.progress = state.progress.max(progress);
+        }
+    }
+
+    fn answer_dialog(&self, state: &mut State, devtools: &str, params: Params) {
+        let answers = state.answers.clone();
+        let unloading = params.kind == "beforeunload";
+        let accepted = answers.accept || (unloading && answers.leaving);
+        if unloading && !accepted {
+            (state.pending, state.asked) = (None, false);
+        }
+        let answer = json!({ "accept": accepted, "promptText": answers.text.unwrap_or(params.default_prompt) });
+        self.session.cdp.post(devtools, "Page.handleJavaScriptDialog", answer);
+        let message = cut(&jawb_protocol::text::strip(&params.message).0, 500);
+        state.happenings.dialog = Some(Dialog { kind: params.kind, message, accepted, untrusted: true });
+    }
+
+    fn sent(&self, state: &mut State, _: &str, params: Params) {
+        // A worker's script ends in the worker's own session, where it may never be seen to.
+        let awaited = matches!(params.kind.as_str(), "XHR" | "Fetch" | "Document" | "Script" | "Stylesheet")
+            && params.request.url.starts_with("http")
+            && !(params.kind == "Script" && params.loader_id.is_empty());
+        if state.flights.len() < MOST_FLIGHTS {
+            let url = cut(&params.request.url, 2000);
+            let flight = Flight { url, frame: params.frame_id, began: Instant::now(), answered: None, awaited };
+            state.flights.insert(params.request_id, flight);
+        }
+    }
+
+    fn answered(&self, state: &mut State, _: &str, params: Params) {
+        if let Some(flight) = state.flights.get_mut(&params.request_id) {
+            flight.answered = Some(Instant::now());
+            flight.awaited &= params.response.mime_type != "text/event-stream";
+        }
+        if params.kind == "Document" && params.frame_id == self.target {
+            state.response = Some((params.loader_id, params.response.status));
+        }
+    }
+
+    fn failed(&self, state: &mut State, _: &str, params: Params) {
+        let url = land(state, &params.request_id).map(|flight| flight.url).unwrap_or_default();
+        let cause = params.error_text.contains("SOCKS").then(|| self.session.proxy.failure(&url)).flatten();
+        if state.pending.as_ref() != Some(&params.request_id) {
+            cause.filter(|cause| cause.code == Code::PolicyDenied).inspect(|cause| state.happenings.refused(cause));
+        } else if params.canceled || params.error_text == "net::ERR_ABORTED" {
+            state.pending = None;
+        } else {
+            // An error page commits next, and ends the navigation.
+            state.failure = cause.or_else(|| Some(load_failed(&url, &params.error_text)));
+        }
+    }
+}
+
+fn land(state: &mut State, request: &str) -> Option<Flight> {
+    state.flights.remove(request).inspect(|flight| state.landed += u64::from(flight.awaited))
+}
+
+/// The error for a page that Chromium could not load.
+pub(super) fn load_failed(url: &str, net_error: &str) -> Error {
+    let name = net_error.trim_start_matches("net::ERR_");
+    let (cause, hint) = match name {
+        _ if name.starts_with("CERT") => ("its certificate is not trusted", "Check the address and the certificate."),
+        "SSL_PROTOCOL_ERROR" => ("it does not speak HTTPS", "Try the address with http://."),
+        "TOO_MANY_REDIRECTS" => ("it redirects without end", "Try --incognito, in case a cookie causes the loop."),
+        "UNSAFE_PORT" => ("browsers do not connect to that port", "Serve the page on another port."),
+        "EMPTY_RESPONSE" | "CONNECTION_CLOSED" | "CONNECTION_RESET" => {
+            ("the server closed the connection", "Check that it speaks HTTP, and whether it wants https://.")
+        }
+        "CACHE_MISS" => ("it was the answer to a form, which is not sent again", "Open the form's page anew."),
+        _ => ("Chromium gave up", "Check the address, and try again."),
+    };
+    let message = format!("cannot load {}: {cause} ({})", excerpt(url), line(net_error));
+    Error::new(Code::Navigation, message, hint).reason(name.to_lowercase())
+}

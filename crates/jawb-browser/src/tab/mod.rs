@@ -1,0 +1,190 @@
+//! One tab.
+
+mod events;
+mod navigate;
+mod problem;
+mod script;
+mod settle;
+mod state;
+mod world;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jawb_protocol::text::{cut, line};
+use jawb_protocol::{Code, Error, Result, TabId, TabInfo};
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::sync::{OwnedMutexGuard, watch};
+
+pub use self::navigate::{Go, parse_url};
+pub(crate) use self::state::{Answers, End, Happenings, State};
+pub(crate) use self::world::{Node, World};
+use crate::Session;
+use crate::chromium::cdp::{BROWSER, Failure};
+use crate::see::Memory;
+
+/// A page that does not answer for this long, after a deadline has passed, is stuck in a script.
+const FROZEN_AFTER: Duration = Duration::from_millis(300);
+const LONGEST_TITLE: usize = 150;
+
+/// A page in a window of its own.
+pub struct Tab {
+    /// Its id.
+    pub id: TabId,
+    /// The tab whose page opened it.
+    pub opener: Option<TabId>,
+    /// Its cookies and storage.
+    pub session: Arc<Session>,
+    /// Chromium's id of the page, and of its main frame.
+    pub(crate) target: String,
+    /// The DevTools session of the main frame.
+    pub(crate) devtools: String,
+    pub(crate) state: watch::Sender<State>,
+    pub(crate) memory: Mutex<Memory>,
+    queue: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Tab {
+    pub(crate) fn new(session: Arc<Session>, target: &str, devtools: &str, opener: Option<&Tab>) -> Arc<Self> {
+        let metrics = json!({ "width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        session.cdp.post(devtools, "Emulation.setDeviceMetricsOverride", metrics);
+        session.cdp.post(devtools, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        let tab = Arc::new(Self {
+            id: TabId::random(),
+            opener: opener.map(|opener| opener.id.clone()),
+            session,
+            target: target.into(),
+            devtools: devtools.into(),
+            state: watch::Sender::new(State::new(target, devtools)),
+            memory: Mutex::default(),
+            queue: Arc::default(),
+        });
+        if let Some(opener) = opener {
+            opener.state.send_modify(|state| state.opened(&tab));
+        }
+        tab
+    }
+
+    /// Waits for the commands that came before. The tab is the caller's until the guard is dropped.
+    pub async fn turn(&self) -> OwnedMutexGuard<()> {
+        self.queue.clone().lock_owned().await
+    }
+
+    /// The page's address.
+    pub fn url(&self) -> String {
+        self.state.borrow().url.clone()
+    }
+
+    /// What `tabs` shows. It asks the page nothing.
+    pub fn info(&self) -> TabInfo {
+        let state = self.state.borrow();
+        TabInfo {
+            tab: self.id.clone(),
+            url: state.url.clone(),
+            title: state.title.clone(),
+            current: false,
+            opener: self.opener.clone(),
+            session: self.session.name.clone().filter(|name| !name.is_empty()),
+            incognito: self.session.name.is_some(),
+            crashed: matches!(state.end, Some(End::Crashed | End::BrowserDied)),
+        }
+    }
+
+    /// Closes it, without asking the page.
+    pub fn close(&self) {
+        self.end(End::Closed);
+        self.session.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.target }));
+    }
+
+    /// Whether it has been closed.
+    pub fn is_closed(&self) -> bool {
+        self.state.borrow().end == Some(End::Closed)
+    }
+
+    /// Resolves once it has closed or crashed, with the error for a command that was using it.
+    pub async fn ended(&self) -> Error {
+        let _ = self.state.subscribe().wait_for(|state| state.end.is_some()).await;
+        self.gone()
+    }
+
+    /// After a command ran out of time: stops the load or the script that held it up, and says which it was.
+    pub async fn recover(&self) -> Option<&'static str> {
+        let cdp = &self.session.cdp;
+        if self.state.borrow().pending.is_some() {
+            cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+            return Some("the server did not answer, so the load was stopped");
+        }
+        let probes = self.state.borrow().devtools_sessions().into_iter().map(|session| async move {
+            let probe = cdp.run(&session, "Runtime.evaluate", json!({ "expression": "0" }));
+            // Sent to an idle page, this would kill its next script instead.
+            let frozen = tokio::time::timeout(FROZEN_AFTER, probe).await.is_err();
+            frozen.then(|| cdp.post(&session, "Runtime.terminateExecution", json!({})))
+        });
+        let frozen = futures_util::future::join_all(probes).await.iter().any(Option::is_some);
+        frozen.then_some("a script on the page did not end, so it was stopped")
+    }
+
+    pub(crate) fn end(&self, end: End) {
+        self.state.send_modify(|state| state.end = state.end.filter(|own| *own == End::Closed).or(Some(end)));
+        self.state.borrow().devtools_sessions().iter().for_each(|session| self.session.cdp.abandon(session));
+    }
+
+    pub(crate) fn has_frame(&self, frame: &str) -> bool {
+        self.state.borrow().frames.contains_key(frame)
+    }
+
+    pub(crate) fn set_title(&self, title: &str) -> String {
+        let title = cut(&line(title), LONGEST_TITLE);
+        self.state.send_modify(|state| state.title.clone_from(&title));
+        title
+    }
+
+    /// Waits until `holds`, and fails if the tab ends first.
+    pub(crate) async fn until(&self, holds: impl Fn(&State) -> bool) -> Result<()> {
+        let mut changes = self.state.subscribe();
+        let alive = changes.wait_for(|state| state.end.is_some() || holds(state)).await.is_ok_and(|s| s.end.is_none());
+        if alive { Ok(()) } else { Err(self.gone()) }
+    }
+
+    /// Sends a DevTools call to the main frame now, and returns its reply to wait for.
+    pub(crate) fn call<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Result<T>> + use<'_, T> {
+        self.call_in(&self.devtools, method, params)
+    }
+
+    pub(crate) fn call_in<T: DeserializeOwned>(
+        &self,
+        devtools: &str,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Result<T>> + use<'_, T> {
+        let reply = self.state.borrow().end.is_none().then(|| self.session.cdp.call(devtools, method, params));
+        async move {
+            match reply.ok_or_else(|| self.gone())?.await {
+                Ok(result) => Ok(result),
+                Err(_) if self.state.borrow().end.is_some() || !self.session.cdp.is_open() => Err(self.gone()),
+                Err(Failure::Gone) => Err(problem::document_gone()),
+                Err(Failure::Refused(cause)) => Err(problem::refused(&cause)),
+            }
+        }
+    }
+
+    fn gone(&self) -> Error {
+        let again = "Run `jawb open URL` for a new tab.";
+        match self.state.borrow().end {
+            Some(End::Closed) => {
+                let hint = "Run `jawb tabs` to see the open ones.";
+                Error::new(Code::NotFound, format!("tab {} has closed", self.id), hint).reason("tab_closed")
+            }
+            Some(End::Crashed) => {
+                Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again).reason("page_crashed")
+            }
+            _ => Error::new(Code::TabCrashed, "Chromium exited, and its tabs are lost", again).reason("browser_exited"),
+        }
+    }
+}

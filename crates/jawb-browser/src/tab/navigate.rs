@@ -1,0 +1,173 @@
+//! Takes a tab to another page.
+
+use jawb_protocol::commands::Opened;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tokio::time::Instant;
+use url::{Host, Url};
+
+use super::Tab;
+use super::events::load_failed;
+use super::state::Answers;
+use crate::Job;
+
+/// Where to go.
+pub enum Go {
+    /// To an address.
+    To(Url),
+    /// One page back.
+    Back,
+    /// One page forward.
+    Forward,
+    /// To the same page.
+    Reload,
+}
+
+/// The address that a person would mean by `typed`. Without a scheme, it is HTTP for a local host, or else HTTPS.
+pub fn parse_url(typed: &str) -> Result<Url> {
+    let typed = typed.trim();
+    let usage = |cause: String| {
+        let hint = "Give an address such as example.com or http://localhost:3000. Serve a local file over HTTP.";
+        Error::new(Code::Usage, format!("cannot open {}: {cause}", excerpt(typed)), hint)
+    };
+    let after_colon = typed.split_once(':').map_or("", |(_, rest)| rest.split(['/', '?', '#']).next().unwrap_or(""));
+    let has_port = !after_colon.is_empty() && after_colon.bytes().all(|byte| byte.is_ascii_digit());
+    let url = match Url::parse(typed) {
+        Ok(url) if !has_port => url,
+        Err(error) if error != url::ParseError::RelativeUrlWithoutBase => return Err(usage(error.to_string())),
+        _ if typed.starts_with(['/', '.']) => return Err(usage("it is a path, not an address".into())),
+        _ => {
+            let plain = Url::parse(&format!("http://{typed}")).map_err(|error| usage(error.to_string()))?;
+            let named =
+                matches!(plain.host(), Some(Host::Domain(name)) if name.contains('.') && !name.ends_with(".localhost"));
+            let secure = plain.port().map_or(named, |port| port == 443);
+            if secure { Url::parse(&format!("https://{typed}")).unwrap_or(plain) } else { plain }
+        }
+    };
+    if matches!(url.scheme(), "http" | "https") || url.as_str() == "about:blank" {
+        Ok(url)
+    } else {
+        Err(usage("only http, https and about:blank are opened".into()).reason("scheme_not_allowed"))
+    }
+}
+
+impl Tab {
+    /// Navigates, waits for the page, and observes it.
+    pub async fn open(&self, go: Go, job: &Job) -> Result<Opened> {
+        self.go(go, job).await?;
+        let page = self.arrival(job).await?;
+        let dialog = self.take_happenings(job).dialog;
+        Ok(Opened { tab: self.id.clone(), page, dialog })
+    }
+
+    /// Navigates, and waits for the page.
+    pub async fn go(&self, go: Go, job: &Job) -> Result<()> {
+        // What the last act sent must land before its page is left.
+        self.await_commit(job).await?;
+        let _answers = self.answer_dialogs(Answers { leaving: true, ..Answers::default() });
+        let began = Instant::now();
+        let before = {
+            let state = self.state.borrow();
+            (state.document, state.moves)
+        };
+        self.state.send_modify(|state| state.failure = None);
+        match go {
+            Go::To(url) => self.go_to(&url).await?,
+            Go::Back => self.step(-1).await?,
+            Go::Forward => self.step(1).await?,
+            Go::Reload => {
+                self.state.send_modify(|state| state.asked = true);
+                self.call::<IgnoredAny>("Page.reload", json!({})).await?;
+            }
+        }
+        self.until(|state| {
+            state.failure.is_some() || state.pending.is_some() || (state.document, state.moves) != before
+        })
+        .await?;
+        self.settle(None, began, job).await
+    }
+
+    async fn go_to(&self, url: &Url) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Navigated {
+            error_text: Option<String>,
+            #[serde(default)]
+            is_download: bool,
+        }
+        let navigated: Navigated = self.call("Page.navigate", json!({ "url": url })).await?;
+        let error = match navigated.error_text.as_deref() {
+            None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => return Ok(()),
+            Some(_) if navigated.is_download => {
+                let message = format!("{} is a file to download, not a page", excerpt(url.as_str()));
+                Error::new(Code::Navigation, message, "Fetch it with another program.").reason("download")
+            }
+            Some(text) => load_failed(url.as_str(), text),
+        };
+        let _ =
+            tokio::time::timeout(std::time::Duration::from_secs(2), self.until(|state| state.pending.is_none())).await;
+        let mut cause = None;
+        self.state.send_modify(|state| cause = state.failure.take());
+        Err(cause.unwrap_or(error))
+    }
+
+    async fn step(&self, by: isize) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct History {
+            current_index: usize,
+            entries: Vec<Entry>,
+        }
+        #[derive(Deserialize)]
+        struct Entry {
+            id: i64,
+            url: String,
+        }
+        let history: History = self.call("Page.getNavigationHistory", json!({})).await?;
+        let index = history.current_index.checked_add_signed(by);
+        // Every tab begins blank, and that is no page to go back to.
+        let entry =
+            index.and_then(|index| history.entries.get(index).filter(|entry| index > 0 || entry.url != "about:blank"));
+        let Some(entry) = entry else {
+            let message = format!("this tab has no {} page", if by < 0 { "earlier" } else { "later" });
+            return Err(Error::new(Code::Navigation, message, "Run `jawb open URL`.").reason("no_history"));
+        };
+        self.call::<IgnoredAny>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_url;
+
+    #[test]
+    fn an_address_without_a_scheme_gets_the_one_a_person_means() {
+        for (typed, meant) in [
+            ("example.com", "https://example.com/"),
+            (" Example.com/a?b=c:d ", "https://example.com/a?b=c:d"),
+            ("example.com:443", "https://example.com/"),
+            ("example.com:8080/x", "http://example.com:8080/x"),
+            ("localhost:3000", "http://localhost:3000/"),
+            ("app.localhost", "http://app.localhost/"),
+            ("127.0.0.1:81", "http://127.0.0.1:81/"),
+            ("[::1]:81", "http://[::1]:81/"),
+            ("HTTP://example.com", "http://example.com/"),
+            ("about:blank", "about:blank"),
+        ] {
+            assert_eq!(parse_url(typed).unwrap().as_str(), meant);
+        }
+    }
+
+    #[test]
+    fn only_the_web_is_opened() {
+        let local = ["file:///etc/passwd", "/etc/passwd", "./a.html", "chrome://version", "view-source:http://a.b"];
+        for typed in
+            local.into_iter().chain(["javascript:alert(1)", "data:text/html,x", "about:version", "", "a b", "http://"])
+        {
+            assert!(parse_url(typed).is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The in-page modules, joined into one script.
+
+use std::sync::LazyLock;
+
+macro_rules! modules {
+    ($($name:literal)*) => { [$(include_str!(concat!("../../page/", $name, ".js"))),*] };
+}
+
+/// They share one scope, so their top-level names must differ. `main` runs code as it loads, and comes last.
+const MODULES: &[&str] = &modules!(
+    "dom" "keys" "geometry" "colour" "box" "paint" "band" "scene" "visibility" "roles" "names" "describe" "changes"
+    "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content" "main"
+);
+
+/// An expression whose value is the `api` of `main.js`.
+pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let mut script = String::from("(() => {'use strict';\n");
+    let mut importing = false;
+    for line in MODULES.iter().flat_map(|module| module.lines()) {
+        let code = line.trim_start();
+        if importing || line.starts_with("import ") {
+            importing = !line.ends_with(';');
+        } else if !code.starts_with("//") {
+            script.extend([code.strip_prefix("export ").unwrap_or(code), "\n"]);
+        }
+    }
+    script + "return api;})()"
+});

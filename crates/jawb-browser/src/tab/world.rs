@@ -1,0 +1,208 @@
+//! Calls into the isolated world of a frame's document.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use jawb_protocol::Result;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Tab;
+use super::problem::{self, Problem};
+use super::script::SCRIPT;
+use crate::chromium::json::repair;
+
+/// The objects that a step passes around belong to this group, and are released together.
+const SCRATCH: &str = "jawb";
+
+/// An element: its world, and its key there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub world: u64,
+    pub key: u32,
+}
+
+/// jawb's code in one document.
+pub struct World {
+    pub id: u64,
+    /// The frame element that holds the document, unless it is the main frame's.
+    pub owner: Option<Node>,
+    pub origin: String,
+    pub devtools: String,
+    pub context: i64,
+    pub document: String,
+    api: String,
+    /// The nodes, by Chromium's ids, that the world has been told have listeners.
+    pub listening: Mutex<HashSet<i64>>,
+    /// The frame of each frame element, by key.
+    frames: Mutex<HashMap<u32, String>>,
+}
+
+impl World {
+    pub fn node(&self, key: u32) -> Node {
+        Node { world: self.id, key }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Evaluated {
+    result: Remote,
+    exception_details: Option<Value>,
+}
+
+/// A value in the page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Remote {
+    pub object_id: Option<String>,
+    pub deep_serialized_value: Option<Value>,
+    value: Option<Value>,
+    description: Option<String>,
+}
+
+impl Evaluated {
+    fn remote(self) -> Result<Remote> {
+        match self.exception_details {
+            None => Ok(self.result),
+            Some(_) => Err(problem::refused(self.result.description.as_deref().unwrap_or("its script was stopped"))),
+        }
+    }
+}
+
+impl Tab {
+    /// The world of the main frame.
+    pub(crate) async fn main_world(&self) -> Result<Arc<World>> {
+        self.frame_world(&self.target, None).await
+    }
+
+    /// The world that `node` is in, if its document is still there.
+    pub(crate) fn world_of(&self, node: Node) -> Result<Arc<World>> {
+        let state = self.state.borrow();
+        let mut worlds = state.frames.values().filter_map(|frame| frame.world.as_ref());
+        worlds.find(|world| world.id == node.world).cloned().ok_or_else(problem::document_gone)
+    }
+
+    /// The world inside a frame element, or `None` if that holds no document.
+    pub(crate) async fn inner_world(&self, outer: &World, key: u32) -> Result<Option<Arc<World>>> {
+        let known = outer.frames.lock().get(&key).filter(|frame| self.has_frame(frame)).cloned();
+        let frame = match known {
+            Some(frame) => frame,
+            None => {
+                let element = self.remote(outer, "element", json!([{ "value": key }]), None).await?.object_id;
+                let found: Value =
+                    self.call_in(&outer.devtools, "DOM.describeNode", json!({ "objectId": element })).await?;
+                let Some(frame) = found["node"]["frameId"].as_str() else { return Ok(None) };
+                outer.frames.lock().insert(key, frame.into());
+                frame.into()
+            }
+        };
+        self.frame_world(&frame, Some(outer.node(key))).await.map(Some)
+    }
+
+    async fn frame_world(&self, frame: &str, owner: Option<Node>) -> Result<Arc<World>> {
+        let (devtools, document) = match self.state.borrow().frames.get(frame) {
+            Some(super::state::Frame { world: Some(world), .. }) => return Ok(world.clone()),
+            Some(frame) => (frame.devtools.clone(), frame.document),
+            None => return Err(problem::document_gone()),
+        };
+        let request = json!({ "frameId": frame, "worldName": "jawb" });
+        let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
+        let context = created["executionContextId"].as_i64().ok_or_else(problem::document_gone)?;
+        let evaluate = |expression: &str| {
+            let params = json!({ "expression": expression, "contextId": context, "silent": true });
+            let reply = self.call_in::<Evaluated>(&devtools, "Runtime.evaluate", params);
+            async { reply.await?.remote() }
+        };
+        let (api, root, origin) = tokio::try_join!(evaluate(&SCRIPT), evaluate("document"), evaluate("origin"))?;
+        let world = Arc::new(World {
+            id: document,
+            owner,
+            origin: origin.value.as_ref().and_then(Value::as_str).unwrap_or("null").to_owned(),
+            devtools,
+            context,
+            document: root.object_id.ok_or_else(problem::document_gone)?,
+            api: api.object_id.ok_or_else(problem::document_gone)?,
+            listening: Mutex::default(),
+            frames: Mutex::default(),
+        });
+        let mut kept = Err(problem::document_gone());
+        self.state.send_modify(|state| {
+            if let Some(frame) = state.frames.get_mut(frame).filter(|frame| frame.document == document) {
+                kept = Ok(frame.world.get_or_insert(world).clone());
+            }
+        });
+        kept
+    }
+
+    /// Sends a call to one of the `calls` of `main.js` now, and returns its answer to wait for.
+    pub(crate) fn ask<T: DeserializeOwned>(
+        &self,
+        world: &World,
+        name: &str,
+        args: Value,
+    ) -> impl Future<Output = Result<T>> + use<'_, T> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum Answer<T> {
+            Value(T),
+            Problem(Problem),
+        }
+        let reply = self.remote(world, "call", json!([{ "value": name }, { "value": args }]), None);
+        async move {
+            let remote = reply.await?;
+            let json = repair(remote.value.as_ref().and_then(Value::as_str).unwrap_or_default().into());
+            match serde_json::from_str(&json).map_err(|error| problem::refused(&error.to_string()))? {
+                Answer::Value(value) => Ok(value),
+                Answer::Problem(problem) => Err(problem.into()),
+            }
+        }
+    }
+
+    /// Like [`Self::ask`], with the key of `node` before `args`.
+    pub(crate) async fn ask_of<T: DeserializeOwned>(&self, node: Node, name: &str, args: &[Value]) -> Result<T> {
+        let args = [node.key.into()].iter().chain(args).cloned().collect();
+        self.ask(&*self.world_of(node)?, name, args).await
+    }
+
+    /// Calls a method of the `api` of `main.js`, with DevTools' own forms of argument and result.
+    pub(crate) fn remote(
+        &self,
+        world: &World,
+        method: &str,
+        arguments: Value,
+        serialization: Option<Value>,
+    ) -> impl Future<Output = Result<Remote>> + use<'_> {
+        let mut params = json!({
+            "objectId": world.api,
+            "functionDeclaration": format!("function(...args){{return this.{method}(...args)}}"),
+            "awaitPromise": true,
+            "silent": true,
+            "objectGroup": SCRATCH,
+        });
+        params["arguments"] = arguments;
+        if let Some(options) = serialization {
+            params["serializationOptions"] = options;
+        }
+        let reply = self.call_in::<Evaluated>(&world.devtools, "Runtime.callFunctionOn", params);
+        async { reply.await?.remote() }
+    }
+
+    /// Hands nodes, named by Chromium's own ids, to a method of the `api`. Those that have gone are left out.
+    pub(crate) async fn hand_in(&self, world: &World, method: &str, nodes: &[i64]) -> Result<()> {
+        let resolving = nodes.iter().map(|node| {
+            let params = json!({ "backendNodeId": node, "executionContextId": world.context, "objectGroup": SCRATCH });
+            self.call_in::<Value>(&world.devtools, "DOM.resolveNode", params)
+        });
+        let resolved = futures_util::future::join_all(resolving).await;
+        let objects = resolved.iter().flatten().filter_map(|found| found["object"].get("objectId"));
+        self.remote(world, method, objects.map(|id| json!({ "objectId": id })).collect(), None).await.map(drop)
+    }
+
+    /// Lets the page collect the objects that were passed around.
+    pub(crate) fn release(&self, world: &World) {
+        self.session.cdp.post(&world.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": SCRATCH }));
+    }
+}

@@ -1,0 +1,6 @@
+//! One handler for each command, in the file of the same name as its type's in `jawb-protocol`.
+
+mod act;
+mod daemon;
+mod look;
+mod tabs;

@@ -1,0 +1,121 @@
+//! Opening, moving, listing and closing tabs.
+
+use std::sync::Arc;
+
+use jawb_browser::{Go, Tab, parse_url};
+use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
+use jawb_protocol::{Class, Code, Error, Result, TabInfo, Warning};
+
+use crate::fleet::Place;
+use crate::pipeline::{Call, Handler, Turn};
+
+/// A tab that a command has made. Unless it is kept, it closes when the command ends, however that is.
+pub struct NewTab(Option<Arc<Tab>>);
+
+impl NewTab {
+    /// Makes the tab the agent's current one, and leaves it open.
+    pub fn keep(mut self, call: &Call, tab: &Tab) {
+        self.0 = None;
+        call.daemon.fleet.set_current(&call.caller.agent, Some(tab.id.clone()));
+    }
+}
+
+impl Drop for NewTab {
+    fn drop(&mut self) {
+        self.0.take().inspect(|tab| tab.close());
+    }
+}
+
+/// Checks `url`, and finds the tab to open it in: the one that the call names, or a new one.
+pub async fn tab_for(call: &Call, url: &str, place: Place) -> Result<(Go, Turn, NewTab)> {
+    let url = parse_url(url)?;
+    call.note_url(url.as_str());
+    call.step.lock().class = Class::Navigate;
+    call.daemon.egress.check_url(url.as_str())?;
+    if call.options.tab.is_some() {
+        return Ok((Go::To(url), call.tab().await?, NewTab(None)));
+    }
+    let (tab, first) = call.daemon.fleet.open_tab(place, &call.caller.agent, &call.daemon.settings).await?;
+    let new = NewTab(Some(tab.clone()));
+    if first {
+        call.job.warn(Warning::profile_not_saved("logins are kept in memory, and end when the browser does"));
+    }
+    Ok((Go::To(url), call.take_turn(tab).await, new))
+}
+
+impl Handler for Open {
+    const CLASS: Class = Class::Navigate;
+
+    async fn run(self, call: &Call) -> Result<Opened> {
+        let usage = |message, hint| Err(Error::new(Code::Usage, message, hint));
+        let place = match (self.incognito, self.session) {
+            (false, None) => Place::Profile,
+            _ if call.options.tab.is_some() => {
+                return usage("a tab cannot move to another session", "Leave --tab out.");
+            }
+            (true, None) => Place::Incognito,
+            (_, Some(name)) if (1..=64).contains(&name.trim().len()) => Place::Named(name.trim().into()),
+            _ => return usage("a session's name has 1 to 64 bytes", "Give a short name."),
+        };
+        let (go, tab, new) = tab_for(call, &self.url, place).await?;
+        let opened = tab.open(go, &call.job).await?;
+        new.keep(call, &tab);
+        Ok(opened)
+    }
+}
+
+macro_rules! moves {
+    ($($command:ident),*) => {$(
+        impl Handler for $command {
+            const CLASS: Class = Class::Navigate;
+
+            async fn run(self, call: &Call) -> Result<Opened> {
+                call.tab().await?.open(Go::$command, &call.job).await
+            }
+        }
+    )*};
+}
+
+moves!(Back, Forward, Reload);
+
+impl Handler for Tabs {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<TabList> {
+        let current = call.daemon.fleet.current(&call.caller.agent);
+        let info = |tab: &Arc<Tab>| TabInfo { current: current.as_ref() == Some(&tab.id), ..tab.info() };
+        Ok(TabList { tabs: call.daemon.fleet.tabs().iter().map(info).collect() })
+    }
+}
+
+impl Handler for Close {
+    const CLASS: Class = Class::Navigate;
+
+    async fn run(self, call: &Call) -> Result<Closed> {
+        let (fleet, agent) = (&call.daemon.fleet, call.caller.agent.as_str());
+        // It takes no turn, so that it works on a tab that is stuck.
+        let tabs = match self.all {
+            true if call.options.tab.is_some() => {
+                return Err(Error::new(Code::Usage, "--all and --tab do not go together", "Give one of them."));
+            }
+            true if agent.is_empty() => fleet.tabs(),
+            true => fleet.tabs_of(agent),
+            false => vec![fleet.tab(call.options.tab.as_ref(), agent)?],
+        };
+        let own = fleet.tabs_of(agent);
+        tabs.iter().for_each(|tab| tab.close());
+        call.step.lock().tab = tabs.first().filter(|_| !self.all).map(|tab| tab.id.clone());
+        if fleet.tab(None, agent).is_err() {
+            fleet.set_current(agent, own.iter().rfind(|tab| !tab.is_closed()).map(|tab| tab.id.clone()));
+        }
+        Ok(Closed { closed: tabs.iter().map(|tab| tab.id.clone()).collect(), current: fleet.current(agent) })
+    }
+}
+
+impl Handler for Wait {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<Waited> {
+        call.tab().await?.wait(&self.condition, &call.job).await
+    }
+}

@@ -1,0 +1,180 @@
+//! The browser's life, its sessions, and which tab is whose.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jawb_browser::{Browser, Guard, Launch, Session, Tab};
+use jawb_policy::settings::Settings;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result, TabId, limit};
+use parking_lot::Mutex;
+
+const IDLE_EXIT: Duration = Duration::from_secs(300);
+
+/// Which cookies a new tab has.
+pub enum Place {
+    Profile,
+    Incognito,
+    Named(String),
+}
+
+#[derive(Default)]
+struct Running {
+    browser: Option<Arc<Browser>>,
+    profile: Option<Arc<Session>>,
+    /// The agent that opened each tab.
+    owners: HashMap<TabId, String>,
+    current: HashMap<String, TabId>,
+    last_opened: Option<Instant>,
+}
+
+pub struct Fleet {
+    guard: Arc<dyn Guard>,
+    scratch: PathBuf,
+    running: Mutex<Running>,
+    /// Held while a tab is made, so that one browser starts, and a session is made once.
+    opening: tokio::sync::Mutex<()>,
+}
+
+/// The Chromium that the settings, `JAWB_CHROME` or the machine offer.
+pub fn find_chromium(settings: &Settings) -> Result<PathBuf> {
+    let variable = std::env::var_os("JAWB_CHROME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let source = if settings.browser_path.is_some() { "browser.path" } else { "JAWB_CHROME" };
+    let configured = settings.browser_path.clone().or(variable);
+    jawb_os::find_chromium(configured.as_deref()).ok_or_else(|| {
+        let (message, hint) = match configured {
+            Some(path) => (
+                format!("{source} names {}, which is not a program", path.display()),
+                format!("Correct {source}, then run `jawb daemon restart`."),
+            ),
+            None => (
+                "no Chromium was found".into(),
+                "Install it (`apt install chromium`), or set JAWB_CHROME and run `jawb daemon restart`.".into(),
+            ),
+        };
+        Error::new(Code::BrowserUnavailable, message, hint).reason("not_found")
+    })
+}
+
+impl Fleet {
+    pub fn new(guard: Arc<dyn Guard>, scratch: PathBuf) -> Self {
+        // What a killed daemon's Chromium left.
+        let _ = jawb_os::remove_scratch(&scratch);
+        Self { guard, scratch, running: Mutex::default(), opening: tokio::sync::Mutex::default() }
+    }
+
+    /// The browser, if it is running.
+    pub fn browser(&self) -> Option<Arc<Browser>> {
+        self.running.lock().browser.clone().filter(|browser| browser.pid().is_some())
+    }
+
+    pub fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.running.lock().browser.as_ref().map(|browser| browser.tabs()).unwrap_or_default()
+    }
+
+    /// Opens a blank tab, and says whether it is the first of its profile.
+    pub async fn open_tab(&self, place: Place, agent: &str, settings: &Settings) -> Result<(Arc<Tab>, bool)> {
+        let _opening = self.opening.lock().await;
+        self.running.lock().last_opened = Some(Instant::now());
+        let browser = match self.browser() {
+            Some(browser) => browser,
+            None => self.start(settings).await?,
+        };
+        let tabs = browser.tabs();
+        if tabs.len() >= limit::TABS {
+            let message = format!("{} tabs are open, which is the limit", limit::TABS);
+            return Err(Error::new(Code::Limit, message, "Close some with `jawb close --tab T`."));
+        }
+        let (known, name) = match place {
+            Place::Profile => (self.running.lock().profile.clone(), None),
+            Place::Incognito => (None, Some(String::new())),
+            Place::Named(name) => {
+                let sharing = tabs.iter().find(|tab| tab.info().session.as_ref() == Some(&name));
+                (sharing.map(|tab| tab.session.clone()), Some(name))
+            }
+        };
+        let first = known.is_none() && name.is_none();
+        let session = match known {
+            Some(session) => session,
+            None => browser.session(name).await?,
+        };
+        if first {
+            self.running.lock().profile = Some(session.clone());
+        }
+        let tab = browser.open_tab(&session).await?;
+        let mut running = self.running.lock();
+        running.owners.retain(|id, _| tabs.iter().any(|tab| tab.id == *id || tab.opener.as_ref() == Some(id)));
+        running.owners.insert(tab.id.clone(), agent.into());
+        Ok((tab, first))
+    }
+
+    async fn start(&self, settings: &Settings) -> Result<Arc<Browser>> {
+        self.stop();
+        let path = find_chromium(settings)?;
+        let launch = Launch { scratch: jawb_os::scratch_for(&path, &self.scratch), path, headed: settings.headed };
+        let browser = Arc::new(Browser::start(launch, self.guard.clone()).await?);
+        tracing::info!("started {}", browser.version());
+        self.running.lock().browser = Some(browser.clone());
+        Ok(browser)
+    }
+
+    /// Kills the browser.
+    pub fn stop(&self) {
+        let browser = self.running.lock().browser.take();
+        browser.inspect(|browser| browser.kill());
+        self.running.lock().profile = None;
+    }
+
+    /// Stops the browser whenever it has had no tabs for a while. It never returns.
+    pub async fn retire_when_idle(&self) {
+        let mut used = Instant::now();
+        loop {
+            tokio::time::sleep(Duration::from_secs(5)).await;
+            let _opening = self.opening.lock().await;
+            if !self.tabs().is_empty() {
+                used = Instant::now();
+            } else if used.max(self.running.lock().last_opened.unwrap_or(used)).elapsed() >= IDLE_EXIT {
+                self.stop();
+            }
+        }
+    }
+
+    /// The tab that is asked for, or else the agent's current one.
+    pub fn tab(&self, asked: Option<&TabId>, agent: &str) -> Result<Arc<Tab>> {
+        let Some(id) = asked.cloned().or_else(|| self.current(agent)) else {
+            let hint = "Run `jawb open URL`, or give --tab T.";
+            return Err(Error::new(Code::NotFound, "this agent has no tab open", hint).reason("no_tab"));
+        };
+        self.tabs().into_iter().find(|tab| tab.id == id).ok_or_else(|| {
+            let message = format!("no tab {} is open", excerpt(id.as_str()));
+            Error::new(Code::NotFound, message, "Run `jawb tabs` to see the open ones.").reason("unknown_tab")
+        })
+    }
+
+    pub fn current(&self, agent: &str) -> Option<TabId> {
+        self.running.lock().current.get(agent).cloned()
+    }
+
+    pub fn set_current(&self, agent: &str, tab: Option<TabId>) {
+        let current = &mut self.running.lock().current;
+        let _ = match tab {
+            Some(tab) => current.insert(agent.into(), tab),
+            None => current.remove(agent),
+        };
+    }
+
+    /// The tabs that `agent` opened, and those that their pages did.
+    pub fn tabs_of(&self, agent: &str) -> Vec<Arc<Tab>> {
+        let mut tabs = self.tabs();
+        let owners = &mut self.running.lock().owners;
+        for tab in &tabs {
+            if let Some(owner) = tab.opener.as_ref().and_then(|opener| owners.get(opener)).cloned() {
+                owners.insert(tab.id.clone(), owner);
+            }
+        }
+        tabs.retain(|tab| owners.get(&tab.id).is_some_and(|owner| owner == agent));
+        tabs
+    }
+}

@@ -1,0 +1,235 @@
+//! The commands and their flags. Help and completions are made from these.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::target::TargetArgs;
+
+const AFTER_HELP: &str = "\
+A TARGET is an id from `observe`, or one of --text, --role and --css. Every act prints what it changed.
+
+Exit codes: 0 done, 1 the page did not allow it, 2 the call is wrong, 3 jawb cannot run, 4 timed out, 5 policy.
+Variables: JAWB_DATA_DIR, JAWB_DAEMON, JAWB_CHROME, JAWB_AGENT.";
+
+/// A web browser for AI agents in which no money moves without a person
+#[derive(Parser)]
+#[command(name = "jawb", version, after_help = AFTER_HELP, max_term_width = 120)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Verb,
+    #[command(flatten)]
+    pub globals: Globals,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Globals {
+    /// Print exactly one JSON envelope
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use this tab, not the agent's current one
+    #[arg(long, global = true, value_name = "T")]
+    pub tab: Option<String>,
+    /// The profile of a new tab
+    #[arg(long, global = true, value_name = "P")]
+    pub profile: Option<String>,
+    /// Use the daemon at this loopback URL
+    #[arg(long, global = true, value_name = "URL")]
+    pub daemon: Option<String>,
+    /// The deadline [default: 30000]
+    #[arg(long, global = true, value_name = "N")]
+    pub timeout_ms: Option<u64>,
+    /// Confirm in advance. It never approves a purchase
+    #[arg(long, global = true)]
+    pub yes: bool,
+    /// Confirm with the token that this same command was given
+    #[arg(long, global = true, value_name = "CT")]
+    pub confirm_token: Option<String>,
+    /// Wait for the outcome of this same command's hold
+    #[arg(long, global = true, value_name = "PC")]
+    pub await_confirm: Option<String>,
+}
+
+/// An act's target, and how it answers dialogs.
+#[derive(Args)]
+pub struct ActArgs {
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// How to answer a dialog that the act opens
+    #[arg(long, value_parser = ["accept", "dismiss"], default_value = "dismiss", ignore_case = true)]
+    pub dialog: String,
+    /// What to type into a prompt, with --dialog accept
+    #[arg(long, value_name = "TEXT")]
+    pub dialog_text: Option<String>,
+}
+
+/// The flags that `observe` and `read` share.
+#[derive(Args)]
+pub struct LookArgs {
+    /// Open this page first
+    pub url: Option<String>,
+    /// The whole page
+    #[arg(long)]
+    pub full: bool,
+    /// Only what is inside this element
+    #[arg(long, value_name = "ID")]
+    pub element: Option<u32>,
+    /// This page of the output, from 1
+    #[arg(long, value_name = "N")]
+    pub page: Option<usize>,
+    /// Keep what a person could not see, marked with the reason
+    #[arg(long)]
+    pub show_hidden: bool,
+    /// Run the page's scripts
+    #[arg(long)]
+    pub js: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Open a page in a new tab, or in --tab, and observe it
+    Open {
+        /// Such as example.com or localhost:3000
+        url: String,
+        /// Use a fresh in-memory session
+        #[arg(long)]
+        incognito: bool,
+        /// Use the in-memory session of this name, which tabs share
+        #[arg(long, value_name = "NAME")]
+        session: Option<String>,
+    },
+    /// List what a person sees, with ids to act on
+    Observe {
+        #[command(flatten)]
+        look: LookArgs,
+        /// Only controls
+        #[arg(long)]
+        interactive_only: bool,
+        /// Only what holds this text, from anywhere on the page
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        find: Option<String>,
+    },
+    /// Give the page's main content as Markdown
+    Read {
+        #[command(flatten)]
+        look: LookArgs,
+        /// The form of the content
+        #[arg(long, value_parser = ["md", "text", "json"], default_value = "md", ignore_case = true)]
+        format: String,
+    },
+    /// Click an element
+    #[command(override_usage = "jawb click TARGET")]
+    Click(ActArgs),
+    /// Replace a field's value
+    #[command(override_usage = "jawb fill TARGET VALUE")]
+    Fill(ActArgs),
+    /// Type text key by key
+    #[command(override_usage = "jawb type TARGET TEXT")]
+    Type(ActArgs),
+    /// Press a key or a chord, such as Enter or Control+a
+    #[command(override_usage = "jawb press KEY [TARGET]")]
+    Press(ActArgs),
+    /// Pick options of a select, listbox or combobox
+    #[command(override_usage = "jawb select TARGET OPTION...")]
+    Select(ActArgs),
+    /// Turn a checkbox, radio button or switch on
+    #[command(override_usage = "jawb check TARGET")]
+    Check(ActArgs),
+    /// Turn a checkbox or switch off
+    #[command(override_usage = "jawb uncheck TARGET")]
+    Uncheck(ActArgs),
+    /// Move the pointer onto an element
+    #[command(override_usage = "jawb hover TARGET")]
+    Hover(ActArgs),
+    /// Scroll the page, or the scroller around an element
+    #[command(override_usage = "jawb scroll [TARGET] up|down|top|bottom")]
+    Scroll(ActArgs),
+    /// Send the form that an element is in
+    #[command(override_usage = "jawb submit TARGET")]
+    Submit(ActArgs),
+    /// Wait until something holds, and print what changed
+    Wait {
+        /// text:TEXT, element:CSS, gone:CSS, url:GLOB or idle
+        condition: String,
+    },
+    /// Save a picture of the viewport, the page or an element
+    #[command(override_usage = "jawb screenshot [TARGET] [--full] [--annotate] [--out FILE]")]
+    Screenshot {
+        #[command(flatten)]
+        target: TargetArgs,
+        /// The whole page
+        #[arg(long)]
+        full: bool,
+        /// Draw each control's id
+        #[arg(long)]
+        annotate: bool,
+        /// Where to write the PNG [default: a new file in the temporary folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Go back one page
+    Back,
+    /// Go forward one page
+    Forward,
+    /// Load the page again
+    Reload,
+    /// List the open tabs
+    Tabs,
+    /// Close the tab
+    Close {
+        /// Close every tab, or with JAWB_AGENT that agent's
+        #[arg(long)]
+        all: bool,
+    },
+    /// List what is held for a person, or answer one hold on this terminal
+    Confirm {
+        /// The hold, such as pc_1a2b3c4d5e6f
+        #[arg(value_name = "PC")]
+        pending: Option<String>,
+    },
+    /// List the latest commands and decisions
+    Trace {
+        /// `clear` forgets them
+        #[arg(value_parser = ["clear"])]
+        action: Option<String>,
+        /// How many [default: 50]
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+        /// Go on printing steps as they happen
+        #[arg(long, conflicts_with = "action")]
+        follow: bool,
+    },
+    /// Show the daemon's state
+    Status,
+    /// Start, stop or restart the daemon, or print its log
+    #[command(subcommand)]
+    Daemon(DaemonVerb),
+    /// Start Chromium as `open` would, and name the fix for anything that fails
+    Doctor,
+    /// One-time chores
+    #[command(subcommand)]
+    Setup(SetupVerb),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Watch an agent shop in a built-in store, up to the order that stops for you
+    Demo,
+}
+
+#[derive(Subcommand)]
+pub enum DaemonVerb {
+    /// Start it. Any other command does too
+    Start,
+    /// Close every tab and stop it
+    Stop,
+    /// Stop it, and start it with today's settings and environment
+    Restart,
+    /// Print the end of its log
+    Logs,
+}
+
+#[derive(Subcommand)]
+pub enum SetupVerb {
+    /// Stop the daemon and delete what jawb has stored, after asking
+    Remove,
+}

@@ -1,0 +1,83 @@
+//! The commands that look after jawb itself.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use clap::CommandFactory;
+use jawb_protocol::commands::Status;
+use jawb_protocol::discovery::LOG_FILE;
+use jawb_protocol::text::strip;
+use jawb_protocol::{Code, Error, Result};
+use jawb_store::DataDir;
+use serde::Serialize;
+
+use crate::args::{Arguments, DaemonVerb, SetupVerb};
+use crate::confirm;
+use crate::run::Cli;
+
+const LOG_LINES: usize = 200;
+
+/// A result that is only text.
+#[derive(Serialize)]
+struct Text {
+    text: String,
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+pub fn daemon(cli: &Cli, verb: &DaemonVerb) -> u8 {
+    let start = || cli.client.run(&Status {});
+    match verb {
+        DaemonVerb::Start => cli.output.finish("daemon", start()),
+        DaemonVerb::Stop => cli.output.finish("daemon", cli.client.stop()),
+        DaemonVerb::Restart => cli.output.finish("daemon", cli.client.stop().and_then(|_| start())),
+        DaemonVerb::Logs => {
+            let log = std::fs::read(cli.client.data_dir().join(LOG_FILE)).unwrap_or_default();
+            let log = strip(&String::from_utf8_lossy(&log)).0;
+            let lines: Vec<_> = log.split_inclusive('\n').collect();
+            cli.output.finish("daemon", Ok(Text { text: lines[lines.len().saturating_sub(LOG_LINES)..].concat() }))
+        }
+    }
+}
+
+pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "jawb", &mut script);
+    cli.output.finish("completions", Ok(Text { text: String::from_utf8_lossy(&script).into() }))
+}
+
+pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
+    match verb {
+        SetupVerb::Remove => cli.output.finish("setup", remove(cli)),
+    }
+}
+
+fn remove(cli: &Cli) -> Result<Text> {
+    cli.client.stop()?;
+    let dir = cli.client.data_dir();
+    let entries = DataDir::contents(dir);
+    let list: String = entries.iter().map(|entry| format!("  {}\n", entry.display())).collect();
+    if entries.is_empty() {
+        return Ok(Text { text: format!("jawb has stored nothing in {}\n", dir.display()) });
+    }
+    let agrees = || confirm::can_ask(cli) && confirm::agrees(format_args!("This deletes:\n{list}Delete them?"));
+if !cli.options.yes && !agrees()
+    {
+        let message =
+            format!("the daemon is stopped, and nothing was deleted. This would delete:\n{}", list.trim_end());
+        return Err(Error::new(Code::ConfirmationRequired, message, "Answer y on a terminal, or add --yes."));
+    }
+    let delete = |entry: &PathBuf| {
+        if entry.is_dir() { jawb_os::remove_scratch(entry) } else { std::fs::remove_file(entry) }.map_err(|error| {
+            Error::new(Code::Config, format!("cannot delete {}: {error}", entry.display()), "Check its owner.")
+        })
+    };
+    entries.iter().try_for_each(delete)?;
+    // The folder goes only if nothing else is in it.
+    let _ = std::fs::remove_dir(dir);
+    Ok(Text { text: format!("deleted:\n{list}To remove the programs too, run `cargo uninstall jawb`.\n") })
+}

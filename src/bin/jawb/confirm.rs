@@ -1,0 +1,152 @@
+//! Asks the person at the terminal. No flag, pipe or variable stands in for them.
+
+use std::fmt::{self, Display};
+use std::io::IsTerminal;
+
+use jawb_protocol::text::{cut, line, quote};
+use jawb_protocol::{
+    Approval, Code, Command, Confirmation, Envelope, Error, HoldState, Options, PendingId, Result, wire_name,
+};
+use serde::Serialize;
+
+use crate::output::tell;
+use crate::run::Cli;
+
+/// Whether there is a person to ask.
+pub fn can_ask(cli: &Cli) -> bool {
+    !cli.output.json && !cli.options.yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// Shows `question`, and reads one line, in lower case.
+pub fn ask(question: impl Display) -> String {
+    tell(question);
+    let mut answer = String::new();
+    if std::io::stdin().read_line(&mut answer).unwrap_or(0) == 0 {
+        tell("\n");
+    }
+    answer.trim().to_lowercase()
+}
+
+pub fn agrees(question: impl Display) -> bool {
+    matches!(ask(format_args!("{question} [y/N] ")).as_str(), "y" | "yes")
+}
+
+/// Sends a command. If it needs a confirm or is held, and there is a person to ask, it asks and goes on.
+pub fn call<C: Command>(cli: &Cli, command: &C) -> Envelope<C::Output> {
+    let mut envelope = cli.client.call(command, &cli.options);
+    while let Some(error) =
+        envelope.error.as_ref().filter(|error| error.code == Code::ConfirmationRequired && can_ask(cli))
+    {
+        let options = match (&error.details.confirm_token, &error.details.pending) {
+            (Some(token), _) if agrees(format_args!("{}. Go ahead?", error.message)) => {
+                Options { confirm_token: Some(token.clone()), ..cli.options.clone() }
+            }
+            // However it was answered, here or elsewhere, its outcome is the command's.
+            (None, Some(pending)) if put_to_person(cli, pending).is_ok() || has_ended(cli, pending) => {
+                Options { await_confirm: Some(pending.clone()), ..cli.options.clone() }
+            }
+            _ => break,
+        };
+        envelope = cli.client.call(command, &options);
+    }
+    envelope
+}
+
+fn has_ended(cli: &Cli, pending: &PendingId) -> bool {
+    cli.client.confirmation(pending).is_ok_and(|record| record.state != HoldState::Pending)
+}
+
+/// `jawb confirm`.
+pub fn command(cli: &Cli, pending: Option<PendingId>) -> u8 {
+    match pending {
+        None => cli.output.print(
+            &Envelope::new("confirm", cli.client.confirmations().map(|confirmations| Pending { confirmations }))
+                .untrusted(),
+        ),
+        Some(pending) => {
+            cli.output.print(&Envelope::new("confirm", put_to_person(cli, &pending).map(Answered)).untrusted())
+        }
+    }
+}
+
+/// Shows a hold, and passes on what the person types. `confirm.token` is read only after that.
+fn put_to_person(cli: &Cli, pending: &PendingId) -> Result<Confirmation> {
+    let record = cli.client.confirmation(pending)?;
+    let still_held = |message: &str| {
+        let hint = format!("A person must run `jawb confirm {pending}` in a terminal, without --json or --yes.");
+        Error::new(Code::ConfirmationRequired, message, hint).with(|details| {
+            (details.pending, details.class, details.kind) = (Some(pending.clone()), Some(record.class), record.kind);
+            details.summary = Some(record.summary.clone());
+        })
+    };
+    if record.state != HoldState::Pending {
+        let reason = record.reason.as_deref().unwrap_or("already_approved");
+        return Err(jawb_protocol::refusal(pending, reason));
+    }
+    if !can_ask(cli) {
+        return Err(still_held("only a person at a terminal can answer a hold"));
+    }
+    match ask(format_args!("{}\nType purchase to approve, or deny: ", Card(&record))).as_str() {
+        "purchase" => cli.client.approve(pending, &Approval { digest: record.digest.clone() }),
+        "deny" => cli.client.deny(pending),
+        _ => Err(still_held("that was neither word, so it is still held")),
+    }
+}
+
+/// What the person is shown. All that comes from the page is quoted or on one line.
+struct Card<'a>(&'a Confirmation);
+
+impl Display for Card<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Confirmation { summary, pending, expires_in_ms, .. } = self.0;
+        let url = line(summary.url.as_deref().unwrap_or_default());
+        writeln!(f, "\nAn agent wants to do something that may spend money.\n")?;
+        writeln!(f, "  Site     {}", url.split('/').nth(2).unwrap_or(&url))?;
+        writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
+        let target = summary.target.as_ref().map(|target| format!(" {} {}", target.role, quote(&target.label)));
+        writeln!(f, "  Action   {}{}", summary.action, target.unwrap_or_default())?;
+        writeln!(f, "  Page     {}", cut(&url, 200))?;
+        for (index, field) in summary.form.iter().filter(|field| !field.value.is_empty()).take(15).enumerate() {
+            writeln!(
+                f,
+                "  {:<9}{} = {}",
+                if index == 0 { "Form" } else { "" },
+                quote(&field.name),
+                quote(&cut(&field.value, 60))
+            )?;
+        }
+        writeln!(f, "  Hold     {pending}, expires in {} s", expires_in_ms / 1000)
+    }
+}
+
+#[derive(Serialize)]
+struct Pending {
+    confirmations: Vec<Confirmation>,
+}
+
+impl Display for Pending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Confirmation { pending, summary, expires_in_ms, .. } in &self.confirmations {
+            let url = cut(&line(summary.url.as_deref().unwrap_or_default()), 100);
+            writeln!(f, "{pending} {summary} {url} ({} s left)", expires_in_ms / 1000)?;
+        }
+        writeln!(
+            f,
+            "{}",
+            if self.confirmations.is_empty() { "nothing is held" } else { "Answer one with `jawb confirm PC`." }
+        )
+    }
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Answered(Confirmation);
+
+impl Display for Answered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.confirmed_via {
+            Some(via) => writeln!(f, "approved {}\nconfirmed_via: {}", self.0.pending, wire_name(&via)),
+            None => writeln!(f, "denied {}; nothing ran", self.0.pending),
+        }
+    }
+}

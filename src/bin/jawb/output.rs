@@ -1,0 +1,49 @@
+//! Prints an answer: as text, or as exactly one envelope.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use jawb_protocol::{Envelope, Error, Result};
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+/// Writes to stdout, and says whether anyone is still reading. A closed pipe is no error.
+pub fn say(text: impl Display) -> bool {
+    let mut stdout = std::io::stdout().lock();
+    stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()).is_ok()
+}
+
+/// Writes to stderr.
+pub fn tell(text: impl Display) {
+    let _ = std::io::stderr().write_all(text.to_string().as_bytes());
+}
+
+impl Output {
+    /// Prints `envelope`, and returns the exit code.
+    pub fn print<T: Serialize + Display>(self, envelope: &Envelope<T>) -> u8 {
+        if self.json {
+            say(serde_json::to_string(envelope).unwrap_or_default() + "\n");
+        } else {
+            envelope.result.as_ref().map(say);
+            envelope.warnings.iter().for_each(|warning| tell(format_args!("{}: {}\n", warning.code, warning.message)));
+            if let Some(error) = &envelope.error {
+                let candidates: String =
+                    error.details.candidates.iter().map(|element| format!("  {element}\n")).collect();
+                tell(format_args!("{error}\n{candidates}hint: {}\n", error.hint));
+            }
+        }
+        envelope.error.as_ref().map_or(0, |error| error.code.exit_code())
+    }
+
+    pub fn finish<T: Serialize + Display>(self, command: &str, outcome: Result<T>) -> u8 {
+        self.print(&Envelope::new(command, outcome))
+    }
+
+    pub fn fail(self, command: &str, error: Error) -> u8 {
+        self.finish::<String>(command, Err(error))
+    }
+}

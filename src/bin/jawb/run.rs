@@ -1,0 +1,178 @@
+//! Turns the arguments into a command, and sends it.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use base64::Engine;
+use jawb_protocol::commands::*;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Envelope, Error, Result, VERSION};
+use jawb_sdk::Client;
+use serde::de::DeserializeOwned;
+
+use crate::args::{ActArgs, Arguments, Globals, LookArgs, Verb};
+use crate::output::{Output, say};
+use crate::target::TargetArgs;
+use crate::{chores, confirm, demo};
+
+/// A client, with the flags that every command takes.
+pub struct Cli {
+    pub client: Client,
+    pub options: Options,
+    pub output: Output,
+}
+
+pub fn run(Arguments { command, globals }: Arguments) -> u8 {
+    let output = Output { json: globals.json };
+    match Client::from_env_at(globals.daemon.as_deref()) {
+        Ok(client) => Cli::new(client, globals).run(command),
+        Err(error) => output.fail("", error),
+    }
+}
+
+/// A word of the command line as one of the protocol's enums.
+fn variant<T: DeserializeOwned>(word: &str, choices: &str) -> Result<T> {
+    let unknown = |_| Error::new(Code::Usage, format!("{} is not {choices}", excerpt(word)), "Give one of those.");
+    serde_json::from_value(word.to_lowercase().into()).map_err(unknown)
+}
+
+impl Cli {
+    pub fn new(client: Client, globals: Globals) -> Self {
+        let Globals { json, tab, profile, timeout_ms, yes, confirm_token, await_confirm, daemon: _ } = globals;
+        let (tab, confirm_token, await_confirm) =
+            (tab.map(Into::into), confirm_token.map(Into::into), await_confirm.map(Into::into));
+        let options = Options { tab, profile, timeout_ms, yes, confirm_token, await_confirm };
+        Self { client: client.named(format!("jawb-cli/{VERSION}")), options, output: Output { json } }
+    }
+
+    pub fn run(&self, verb: Verb) -> u8 {
+        /// Builds an act from its words. The block gives its own fields.
+        macro_rules! act {
+            ($args:ident, $command:ident { $($field:ident),* } = |$words:ident| $fields:expr) => {{
+                let ActArgs { target: mut $words, dialog, dialog_text } = $args;
+                let build = || {
+                    let ($($field,)*) = $fields;
+                    Ok($command { $($field,)* dialog: variant(&dialog, "accept or dismiss")?, dialog_text })
+                };
+                self.try_send(build())
+            }};
+        }
+        match verb {
+            Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session }),
+            Verb::Observe { look: LookArgs { url, full, element, page, show_hidden, js }, interactive_only, find } => {
+                self.send(&Observe { url, full, interactive_only, element, find, page, show_hidden, js })
+            }
+            Verb::Read { look: LookArgs { url, full, element, page, show_hidden, js }, format } => {
+                self.try_send(variant(&format, "a format").map(|format| Read {
+                    url,
+                    format,
+                    element,
+                    full,
+                    page,
+                    show_hidden,
+                    js,
+                }))
+            }
+            Verb::Click(args) => act!(args, Click { target } = |words| (words.alone()?,)),
+            Verb::Hover(args) => act!(args, Hover { target } = |words| (words.alone()?,)),
+            Verb::Submit(args) => act!(args, Submit { target } = |words| (words.alone()?,)),
+            Verb::Check(args) => act!(args, Check { target } = |words| (words.alone()?,)),
+            Verb::Uncheck(args) => act!(args, Uncheck { target } = |words| (words.alone()?,)),
+            Verb::Fill(args) => act!(args, Fill { target, value } = |words| words.with_one("the value")?),
+            Verb::Type(args) => act!(args, Type { target, text } = |words| words.with_one("the text")?),
+            Verb::Press(args) => {
+                act!(args, Press { key, target } = |words| (words.first("the key")?, words.optional()?))
+            }
+            Verb::Select(args) => act!(args, Select { target, options } = |words| (words.required()?, words.words)),
+            Verb::Scroll(args) => act!(
+                args,
+                Scroll { direction, target } = |words| {
+                    (
+                        variant(&words.words.pop().unwrap_or("down".into()), "up, down, top or bottom")?,
+                        words.optional()?,
+                    )
+                }
+            ),
+            Verb::Wait { condition } => self.send(&Wait { condition }),
+            Verb::Screenshot { target, full, annotate, out } => self.screenshot(target, full, annotate, out),
+            Verb::Back => self.send(&Back {}),
+            Verb::Forward => self.send(&Forward {}),
+            Verb::Reload => self.send(&Reload {}),
+            Verb::Tabs => self.send(&Tabs {}),
+            Verb::Close { all } => self.send(&Close { all }),
+            Verb::Confirm { pending } => confirm::command(self, pending.map(Into::into)),
+            Verb::Trace { action: Some(_), .. } => self.send(&TraceClear {}),
+            Verb::Trace { last, follow: false, .. } => self.send(&Trace { last }),
+            Verb::Trace { last, .. } => self.follow(last),
+            Verb::Status => self.send(&Status {}),
+            Verb::Doctor => self.send(&Doctor {}),
+            Verb::Daemon(verb) => chores::daemon(self, &verb),
+            Verb::Setup(verb) => chores::setup(self, &verb),
+            Verb::Completions { shell } => chores::completions(self, shell),
+            Verb::Demo => demo::run(self.output),
+        }
+    }
+
+    pub fn send<C: Command>(&self, command: &C) -> u8 {
+        self.output.print(&confirm::call(self, command))
+    }
+
+    fn try_send<C: Command>(&self, command: Result<C>) -> u8 {
+        command.map_or_else(|error| self.output.fail(C::NAME, error), |command| self.send(&command))
+    }
+
+    fn screenshot(&self, mut target: TargetArgs, full: bool, annotate: bool, out: Option<PathBuf>) -> u8 {
+        let mut envelope = match target.optional() {
+            Ok(target) => self.client.call(&Screenshot { target, full, annotate }, &self.options),
+            Err(error) => Envelope::new(Screenshot::NAME, Err(error)),
+        };
+        if let Some(image) = &mut envelope.result {
+            match save(&std::mem::take(&mut image.data), out, ".png") {
+                Ok(path) => image.path = Some(path),
+                Err(error) => return self.output.fail(Screenshot::NAME, error),
+            }
+        }
+        self.output.print(&envelope)
+    }
+
+    /// Prints the latest steps, then each new one. With `--json`, each is an envelope on a line of its own.
+    fn follow(&self, last: Option<usize>) -> u8 {
+        let start =
+            || Ok((self.client.events()?, self.client.call(&Trace { last }, &self.options).into_result()?.steps));
+        let (events, past) = match start() {
+            Ok(started) => started,
+            Err(error) => return self.output.fail(Trace::NAME, error),
+        };
+        let tab = &self.options.tab;
+        let new =
+            events.filter(|step| (tab.is_none() || step.tab == *tab) && !past.iter().any(|old| old.id == step.id));
+        past.iter().cloned().chain(new).all(|step| match self.output.json {
+            true => say(format_args!(
+                "{}\n",
+                serde_json::json!(Envelope::new(Trace::NAME, Ok(Steps { steps: vec![step] })).untrusted())
+            )),
+            false => say(format_args!("{step}\n")),
+        });
+        0
+    }
+}
+
+/// Writes base64 `data` to `out`, or to a new private file in the temporary folder, and returns where.
+fn save(data: &str, out: Option<PathBuf>, suffix: &str) -> Result<String> {
+    let write = || {
+        let bytes = base64::prelude::BASE64_STANDARD.decode(data).map_err(std::io::Error::other)?;
+        let (mut file, path) = match &out {
+            Some(path) => (std::fs::File::create(path)?, std::path::absolute(path)?),
+            None => tempfile::Builder::new().prefix("jawb-").suffix(suffix).tempfile()?.keep()?,
+        };
+        file.write_all(&bytes).map(|()| path.to_string_lossy().into())
+    };
+    write().map_err(|error: std::io::Error| {
+        let place = out.unwrap_or_else(std::env::temp_dir);
+        Error::new(
+            Code::Usage,
+            format!("cannot write {}: {error}", place.display()),
+            "Give --out a file in a folder that exists.",
+        )
+    })
+}

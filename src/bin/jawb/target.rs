@@ -1,0 +1,91 @@
+//! Sorts an act's words into its target and the rest.
+
+use clap::Args;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result, Target};
+
+#[derive(Args)]
+pub struct TargetArgs {
+    /// An id from `observe`, unless a flag names the target, and what the command takes besides
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    pub words: Vec<String>,
+    /// The target's label or text. An exact match beats a partial one
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// The target's role, such as button or "link:Sign in"
+    #[arg(long, value_name = "ROLE[:NAME]")]
+    role: Option<String>,
+    /// A CSS selector for the target
+    #[arg(long, value_name = "SELECTOR")]
+    css: Option<String>,
+    /// Which of several matches, from 1
+    #[arg(long, value_name = "N")]
+    nth: Option<usize>,
+    /// With an id: fail unless the page is still at this revision
+    #[arg(long, value_name = "N")]
+    id_revision: Option<u64>,
+}
+
+impl TargetArgs {
+    /// The target, which takes the first word unless a flag names it.
+    pub fn required(&mut self) -> Result<Target> {
+        let Self { text, role, css, nth, id_revision, .. } = self;
+        let mut target = Target {
+            id: None,
+            id_revision: *id_revision,
+            text: text.take(),
+            role: role.take(),
+            css: css.take(),
+            nth: *nth,
+        };
+        if target.text.is_none() && target.role.is_none() && target.css.is_none() && !self.words.is_empty() {
+            let word = self.words.remove(0);
+            target.id = Some(word.trim().trim_matches(['[', ']']).parse().map_err(|_| {
+                let hint = "Give a number from `jawb observe`. For words use --text, and for a selector --css.";
+                Error::new(Code::Usage, format!("{} is not an id", excerpt(&word)), hint)
+            })?);
+        }
+        target.selector()?;
+        Ok(target)
+    }
+
+    /// The target, if there is one. No word may be left over.
+    pub fn optional(&mut self) -> Result<Option<Target>> {
+        let given = !self.words.is_empty()
+            || self.text.is_some()
+            || self.role.is_some()
+            || self.css.is_some()
+            || self.nth.is_some();
+        given.then(|| self.alone()).transpose()
+    }
+
+    /// The target, with no word left over.
+    pub fn alone(&mut self) -> Result<Target> {
+        let target = self.required()?;
+        self.end().map(|()| target)
+    }
+
+    /// The target, and the one word after it.
+    pub fn with_one(&mut self, what: &str) -> Result<(Target, String)> {
+        let (target, word) = (self.required()?, self.first(what)?);
+        self.end().map(|()| (target, word))
+    }
+
+    /// The first word.
+    pub fn first(&mut self, what: &str) -> Result<String> {
+        if self.words.is_empty() {
+            return Err(Error::new(
+                Code::Usage,
+                format!("{what} is missing"),
+                "Add --help to see what the command takes.",
+            ));
+        }
+        Ok(self.words.remove(0))
+    }
+
+    fn end(&self) -> Result<()> {
+        // The word is not repeated, since it may be part of a password.
+        let hint = "Put quotes around a value that has spaces, and name the target in one way only.";
+        self.words.is_empty().then_some(()).ok_or_else(|| Error::new(Code::Usage, "there are too many arguments", hint))
+    }
+}
