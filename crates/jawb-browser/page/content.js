@@ -52,7 +52,9 @@ function mainContent(blocks) {
  */
 export function readPage(request) {
   Object.assign(framing, request.framing);
-  const root = request.root ? elementOf(request.root) : document.documentElement;
+  // Chromium shows a text or JSON file in a `pre`, beside controls of its own.
+  const file = /html|xml/.test(document.contentType) ? null : document.querySelector('pre');
+  const root = request.root ? elementOf(request.root) : (file ?? document.documentElement);
   if (!root) return { title: '', blocks: [], hidden: {}, hosts: 0 };
   const scene = new Scene();
   const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);

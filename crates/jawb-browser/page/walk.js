@@ -316,7 +316,7 @@ export class Walk {
     if (!run) return;
     const label = run.text.includes('\n') ? run.text.trim() : squeeze(run.text);
     // A comma between two links is not worth a line.
-    if (/^[\s\p{P}|<>]{0,3}$/u.test(label)) return;
+    if (/^[\s,.;:|·•/()[\]<>]{0,3}$/.test(label)) return;
     const owner =
       run.owner === run.last ? run.owner : (lineage(run.owner).find((up) => holds(up, run.last)) ?? run.owner);
     const item = { key: keyOf(owner), role: 'text', label };

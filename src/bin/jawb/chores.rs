@@ -65,8 +65,7 @@ fn remove(cli: &Cli) -> Result<Text> {
         return Ok(Text { text: format!("jawb has stored nothing in {}\n", dir.display()) });
     }
     let agrees = || confirm::can_ask(cli) && confirm::agrees(format_args!("This deletes:\n{list}Delete them?"));
-if !cli.options.yes && !agrees()
-    {
+    if !cli.options.yes && !agrees() {
         let message =
             format!("the daemon is stopped, and nothing was deleted. This would delete:\n{}", list.trim_end());
         return Err(Error::new(Code::ConfirmationRequired, message, "Answer y on a terminal, or add --yes."));

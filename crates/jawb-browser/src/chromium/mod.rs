@@ -140,7 +140,11 @@ impl Browser {
         }
         let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
         let created: Created = session.cdp.call(BROWSER, "Target.createTarget", options).await.map_err(broken)?;
-        self.targets.tab_of_frame(&created.target_id).ok_or_else(|| unavailable("the new tab closed at once"))
+        let tab =
+            self.targets.tab_of_frame(&created.target_id).ok_or_else(|| unavailable("the new tab closed at once"))?;
+        // A navigation that overtakes the tab's set-up crashes its renderer.
+        session.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(broken)?;
+        Ok(tab)
     }
 
     /// Kills Chromium now. Nothing that is paused is sent.

@@ -108,7 +108,8 @@ impl Tab {
             Some(frame) => (frame.devtools.clone(), frame.document),
             None => return Err(problem::document_gone()),
         };
-        let request = json!({ "frameId": frame, "worldName": "jawb" });
+        // Frames that shared a name would share their nodes' wrappers, each with the other's prototypes.
+        let request = json!({ "frameId": frame, "worldName": format!("jawb-{frame}") });
         let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
         let context = created["executionContextId"].as_i64().ok_or_else(problem::document_gone)?;
         let evaluate = |expression: &str| {

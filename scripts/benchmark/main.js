@@ -1,0 +1,116 @@
+// Runs the same steps with each tool, one tool at a time, and prints medians as a Markdown table.
+
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { cpus, tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { megabytes, processesOf } from './memory.js';
+import { tools } from './tools.js';
+
+const [built, docs] = process.argv.slice(2);
+const COUNTER =
+  '<!doctype html><p id=n>Count 0</p><button onclick="n.innerText = `Count ${++window.c}`">More</button><script>c = 0</script>';
+/** @type {Record<string, string>} */
+const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+
+/** The most that jawb's figure may be, as a ratio to the best peer's. @type {Record<string, number>} */
+const TARGETS = {
+  'Cold start to first observation of book (ms)': 1,
+  'A command that does nothing (ms)': 1,
+  'Observe Vec (ms)': 0.1,
+};
+
+const server = createServer((request, response) => {
+  const path = new URL(request.url ?? '/', 'http://127.0.0.1').pathname;
+  try {
+    const body = path === '/counter.html' ? COUNTER : readFileSync(join(docs, path));
+    response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+await once(server.listen(0, '127.0.0.1'), 'listening');
+const origin = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`;
+
+/** @param {import('./tools.js').Tool} tool */
+async function measure(tool) {
+  /** @type {Record<string, number>} */
+  const figures = {};
+  /**
+   * Times `step`, checks that it showed `expected`, and returns what it last showed.
+   * @type {(name: string, runs: number, expected: string, step: () => Promise<string>, before?: () => Promise<unknown>) => Promise<string>}
+   */
+  const time = async (name, runs, expected, step, before) => {
+    const times = [];
+    let shown = '';
+    for (let run = 0; run < runs; run++) {
+      await before?.();
+      const began = performance.now();
+      shown = await step();
+      times.push(performance.now() - began);
+      if (!shown.includes(expected)) throw new Error(`${tool.name}: ${name} did not show ${expected}`);
+    }
+    figures[`${name} (ms)`] = times.sort((a, b) => a - b)[runs >> 1];
+    return shown;
+  };
+  const stop = async () => {
+    await tool.stop();
+    for (let waited = 0; processesOf(tool.mark).length && waited < 200; waited++) await sleep(50);
+  };
+  const book = () => tool.open(`${origin}/book/ch04-01-what-is-ownership.html`);
+  const counter = () => tool.open(`${origin}/counter.html`);
+  try {
+    await time('Cold start to first observation of book', 5, 'Ownership', book, stop);
+    // Start-up's own background work is no part of the later figures.
+    await sleep(3000);
+    figures['Memory on book, all processes (MB)'] = megabytes(processesOf(tool.mark));
+    figures['Memory on book, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
+    await time('A command that does nothing', 41, origin, tool.nothing);
+    await time('Open and observe book', 7, 'Ownership', book, counter);
+    for (const [page, expected] of [
+      ['book', 'Ownership'],
+      ['Vec', 'Vec'],
+    ]) {
+      if (page === 'Vec') await tool.open(`${origin}/std/vec/struct.Vec.html`);
+      figures[`Observe ${page} (KB)`] =
+        Buffer.byteLength(await time(`Observe ${page}`, 7, expected, tool.observe)) / 1000;
+      const all = await time(`Observe all of ${page}`, 3, expected, tool.observeAll);
+      figures[`Observe all of ${page} (KB)`] = Buffer.byteLength(all) / 1000;
+    }
+    figures['Memory after Vec, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
+    const page = await counter();
+    await time('Click, and see what changed', 11, 'Count', () => tool.click(page, 'More'));
+    if (!(await tool.observe()).includes('Count 11')) throw new Error(`${tool.name} lost a click`);
+  } finally {
+    await stop();
+  }
+  return figures;
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'jawb-bench-'));
+try {
+  const all = tools(built, scratch);
+  const results = [];
+  for (const tool of all) results.push(await measure(tool));
+  const [ours, ...peers] = results;
+  console.log(`${cpus().length} cores, ${cpus()[0].model}\n`);
+  console.log(
+    `| | ${all.map(({ name }) => name).join(' | ')} | Ratio to the best peer | Target |\n|---|--:|--:|--:|--:|--:|`,
+  );
+  for (const [name, figure] of Object.entries(ours)) {
+    // Only agent-browser pays, as jawb does, for starting a process for each command.
+    const rivals = name.includes('does nothing') ? peers.slice(0, 1) : peers;
+    const ratio = figure / Math.min(...rivals.map((peer) => peer[name]));
+    const missed = ratio > TARGETS[name] || (name === 'Observe Vec (KB)' && figure > 8);
+    const cells = results.map((result) => result[name].toFixed(result[name] < 20 ? 1 : 0));
+    console.log(
+      `| ${name} | ${cells.join(' | ')} | ${ratio.toFixed(2)} | ${TARGETS[name] ?? ''}${missed ? ' missed' : ''} |`,
+    );
+    if (missed) process.exitCode = 1;
+  }
+} finally {
+  server.close();
+  rmSync(scratch, { recursive: true, force: true });
+}

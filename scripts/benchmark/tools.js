@@ -1,0 +1,166 @@
+// The three tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
+
+import { execFile, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+
+/**
+ * Each step resolves with what the agent would be shown.
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {string} mark In the environment of its daemon, which starts its other processes.
+ * @property {(url: string) => Promise<string>} open Opens a page, and observes it.
+ * @property {() => Promise<string>} observe
+ * @property {() => Promise<string>} observeAll
+ * @property {(observation: string, label: string) => Promise<string>} click Clicks, and sees what changed.
+ * @property {() => Promise<string>} nothing
+ * @property {() => Promise<unknown>} stop
+ */
+
+/** @type {(program: string, env: object) => (...args: string[]) => Promise<string>} */
+const cli =
+  (program, env) =>
+  async (...args) =>
+    (await promisify(execFile)(program, args, { env: { ...process.env, ...env }, maxBuffer: 1 << 26 })).stdout;
+
+/** @type {(observation: string, label: string, pattern: RegExp) => string} */
+const idIn = (observation, label, pattern) => {
+  const id = pattern.exec(observation.split('\n').find((line) => line.includes(`button "${label}"`)) ?? '')?.[1];
+  if (!id) throw new Error(`no button ${label} in: ${observation.slice(0, 500)}`);
+  return id;
+};
+
+/**
+ * @param {string} built
+ * @param {string} scratch
+ * @returns {Tool[]}
+ */
+export function tools(built, scratch) {
+  const data = join(scratch, 'jawb');
+  mkdirSync(data);
+  writeFileSync(join(data, 'config.toml'), 'egress.allow = ["127.0.0.1"]\n');
+  const program = join(built, 'release/jawb');
+  const status = execFileSync(program, ['status', '--json'], { env: { ...process.env, JAWB_DATA_DIR: data } });
+  const chromium = join(scratch, 'chromium');
+  const flags = [
+    '--disable-background-networking --disable-component-update --disable-sync --no-first-run --disable-quic',
+    '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"',
+    process.getuid?.() === 0 ? '--no-sandbox' : '',
+  ];
+  const path = JSON.parse(String(status)).result.bridge.path;
+  writeFileSync(chromium, `#!/bin/sh\nexec '${path}' ${flags.join(' ')} "$@"\n`, { mode: 0o755 });
+  const peers = join(built, 'peers/node_modules');
+  return [jawb(program, data), agentBrowser(peers, chromium, scratch), playwright(peers, chromium, scratch)];
+}
+
+/** @type {(program: string, data: string) => Tool} */
+function jawb(program, data) {
+  const run = cli(program, { JAWB_DATA_DIR: data });
+  let tab = '';
+  return {
+    name: 'jawb',
+    mark: `JAWB_DATA_DIR=${data}`,
+    async open(url) {
+      const page = await run('open', url, ...(tab ? ['--tab', tab] : []));
+      tab = page.split(' ')[0];
+      return page;
+    },
+    observe: () => run('observe'),
+    observeAll: () => run('observe', '--full'),
+    click: (observation, label) => run('click', idIn(observation, label, /^\[(\d+)\]/)),
+    nothing: () => run('tabs'),
+    stop() {
+      tab = '';
+      return run('daemon', 'stop');
+    },
+  };
+}
+
+/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
+function agentBrowser(peers, chromium, scratch) {
+  const program = join(peers, `agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
+  chmodSync(program, 0o755);
+  const home = join(scratch, 'agent-browser');
+  mkdirSync(home);
+  const env = {
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+    AGENT_BROWSER_EXECUTABLE_PATH: chromium,
+    AGENT_BROWSER_SOCKET_DIR: home,
+  };
+  const run = cli(program, { ...env, HOME: home });
+  const observe = () => run('snapshot');
+  return {
+    name: 'agent-browser',
+    mark: `HOME=${home}`,
+    open: (url) => run('open', url).then(observe),
+    observe,
+    observeAll: observe,
+    click: (observation, label) => run('click', `@${idIn(observation, label, /ref=(\w+)/)}`).then(observe),
+    nothing: () => run('get', 'url'),
+    stop: () => run('close'),
+  };
+}
+
+/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
+function playwright(peers, chromium, scratch) {
+  const home = join(scratch, 'playwright');
+  mkdirSync(home);
+  /** @type {import('node:child_process').ChildProcessByStdio<import('node:stream').Writable, import('node:stream').Readable, null> | undefined} */
+  let server;
+  /** @type {Map<number, (reply: any) => void>} */
+  const waiting = new Map();
+  /** @type {(message: object) => void} */
+  const send = (message) => void server?.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  /** @type {(method: string, params: object) => Promise<any>} */
+  const request = (method, params) =>
+    new Promise((resolve) => {
+      waiting.set(waiting.size + 1, resolve);
+      send({ id: waiting.size, method, params });
+    });
+  /** @type {(name: string, args?: object) => Promise<string>} */
+  const call = async (name, args = {}) => {
+    const { result, error } = await request('tools/call', { name, arguments: args });
+    if (error || result.isError) throw new Error(JSON.stringify(error ?? result));
+    return result.content.map((/** @type {{text: string}} */ part) => part.text).join('');
+  };
+  const start = async () => {
+    const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
+    server = spawn(process.execPath, args, {
+      cwd: home,
+      env: { ...process.env, HOME: home },
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+    createInterface(server.stdout).on('line', (line) => {
+      const reply = JSON.parse(line);
+      if (!reply.method) waiting.get(reply.id)?.(reply);
+    });
+    await request('initialize', {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'bench', version: '1' },
+    });
+    send({ method: 'notifications/initialized' });
+  };
+  const observe = () => call('browser_snapshot');
+  return {
+    name: 'Playwright MCP',
+    mark: `HOME=${home}`,
+    async open(url) {
+      if (!server) await start();
+      return call('browser_navigate', { url }).then(observe);
+    },
+    observe,
+    observeAll: observe,
+    click: (observation, label) =>
+      call('browser_click', { target: idIn(observation, label, /ref=(\w+)/) }).then(observe),
+    nothing: () => call('browser_tabs', { action: 'list' }),
+    async stop() {
+      server?.stdin.end();
+      if (server) await once(server, 'exit');
+      server = undefined;
+    },
+  };
+}

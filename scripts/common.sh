@@ -1,0 +1,39 @@
+# Shared by the scripts beside it: moves to the repository's root, and installs what a Debian or Ubuntu machine lacks.
+set -eu
+cd "$(dirname "$0")/.."
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+apt_install() {
+  have apt-get || { echo "Install $* with this system's package manager, then run $0 again." >&2; exit 3; }
+  echo "Installing: $*" >&2
+  as_root=
+  [ "$(id -u)" = 0 ] || as_root=sudo
+  [ -n "${updated:-}" ] || $as_root apt-get update -qq >&2
+  updated=1
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+need_rust() {
+  PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+  have cargo || { echo "jawb needs Rust 1.95 or later. Install it with rustup, then run $0 again." >&2; exit 3; }
+  have cc || apt_install build-essential
+}
+
+need_chromium() {
+  [ -z "${JAWB_CHROME:-}" ] || return 0
+  for name in chromium chromium-browser google-chrome-stable google-chrome; do
+    ! have "$name" || return 0
+  done
+  if grep -qs '^ID=ubuntu' /etc/os-release; then
+    apt_install chromium-browser fonts-liberation
+  else
+    apt_install chromium fonts-liberation
+  fi
+}
+
+need_node() {
+  have node && have npm || apt_install nodejs npm
+  node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
+    { echo "This needs Node.js 18 or later, and $(node --version) is installed." >&2; exit 3; }
+}

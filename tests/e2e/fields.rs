@@ -1,0 +1,160 @@
+//! Filling, typing, choosing and sending forms.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn every_kind_of_field_takes_its_value_and_the_server_gets_it() {
+    let (site, jawb) = visit(include_str!("../pages/form.html"));
+    for (label, value) in [
+        ("Name", "Zoë & co"),
+        ("Count", "-3"),
+        ("Day", "2027-02-03"),
+        ("Time", "09:30"),
+        ("Level", "7"),
+        ("Colour", "#ff0000"),
+        ("Notes", "a\nb"),
+        ("Old", ""),
+    ] {
+        assert_eq!(jawb.ok(&format!("fill --text {label} '{value}'"))["value"], value);
+    }
+    assert_eq!(jawb.ok("type --text Email .org")["value"], "ann@example.org");
+    assert_eq!(jawb.ok("select --text Letter Alpha")["value"], "Alpha");
+    assert_eq!(jawb.ok("select --text Toppings ham Olives")["value"], "Ham, Olives");
+    for line in [
+        "check --text 'Gift wrap'",
+        "check --text 'Gift wrap'",
+        "uncheck --text Newsletter",
+        "check --text Express",
+        "submit --text Name",
+    ] {
+        jawb.ok(line);
+    }
+    assert_eq!(
+        site.first("/sent").body,
+        "name=Zo%C3%AB+%26+co&email=ann%40example.org&count=-3&day=2027-02-03&time=09%3A30&level=7&colour=%23ff0000&notes=a%0D%0Ab&old=\
+         &letter=a&toppings=Ham&toppings=Olives&wrap=on&post=express"
+    );
+}
+
+#[test]
+fn a_value_that_does_not_fit_names_the_format_and_changes_nothing() {
+    let (_site, jawb) = visit(include_str!("../pages/form.html"));
+    let before = jawb.text("observe");
+    for (line, says) in [
+        ("Day 03/02/2027", "YYYY-MM-DD"),
+        ("Level 11", "0 to 10"),
+        ("Colour red", "#rrggbb"),
+        ("Count many", "number"),
+        ("Name 'a\nb'", "one line"),
+    ] {
+        assert_has(jawb.fails(&format!("fill --text {line}"), "E_USAGE")["message"].as_str().unwrap(), &[says]);
+    }
+    assert_eq!(
+        jawb.fails("select --text Letter Beta", "E_NOT_FOUND")["details"]["options"],
+        json!(["None", "Alpha", "Other"])
+    );
+    assert_eq!(jawb.reason("uncheck --text Standard", "E_NOT_ACTIONABLE"), "wrong_kind");
+    assert_eq!(jawb.reason("check --css form", "E_NOT_ACTIONABLE"), "wrong_kind");
+    assert_eq!(jawb.reason("fill --text Send x", "E_NOT_ACTIONABLE"), "wrong_kind");
+    jawb.fails("press Entr", "E_USAGE");
+    assert_eq!(jawb.text("observe"), before);
+}
+
+#[test]
+fn a_field_that_ends_up_otherwise_is_reported() {
+    let (_site, jawb) = visit(
+        "<input placeholder=Short maxlength=3><input placeholder=Fixed value=X readonly><input placeholder=Off value=X disabled>
+         <input placeholder=Phone oninput=\"value = value.replace(/(\\d{3})(\\d+)/, '($1) $2')\"><input placeholder=Deaf oninput=\"value = ''\">
+         <label>Stubborn <select onchange=\"setTimeout(() => this.selectedIndex = 0)\"><option>A<option>B</select></label>
+         <label><input type=checkbox onclick=\"return false\">Stuck</label>",
+    );
+    for (line, holds) in [("Short abcdef", "abc"), ("Phone 5551234", "(555) 1234")] {
+        let envelope = jawb.envelope(&format!("fill --text {line}"));
+        assert_eq!(
+            (&envelope["result"]["value"], &envelope["warnings"][0]["code"]),
+            (&json!(holds), &json!("W_VALUE_DIFFERS"))
+        );
+    }
+    assert_eq!(jawb.reason("fill --text Fixed Y", "E_NOT_ACTIONABLE"), "readonly");
+    assert_eq!(jawb.reason("fill --text Off Y --timeout-ms 2000", "E_NOT_ACTIONABLE"), "disabled");
+    for line in ["fill --text Deaf Y", "type --text Deaf Y", "select --text Stubborn B", "check --text Stuck"] {
+        jawb.fails(line, "E_NO_EFFECT");
+    }
+}
+
+#[test]
+fn an_editor_that_renders_a_frame_later_gets_the_text_once() {
+    let (_site, jawb) = visit(
+        "<div contenteditable role=textbox aria-label=Message id=e>Old</div><p id=state></p><script>e.onbeforeinput = (event) => {
+         event.preventDefault(); requestAnimationFrame(() => { e.textContent = event.data; state.append('State: ' + event.data) }) }</script>",
+    );
+    assert_has(&jawb.text("fill --text Message 'Hello there'"), &["= \"Hello there\"", "+ \"State: Hello there\""]);
+}
+
+#[test]
+fn select_opens_an_aria_combobox_picks_and_verifies() {
+    let (_site, jawb) = visit(include_str!("../pages/aria-combobox.html"));
+    assert_eq!(
+        jawb.fails("select --text Fruit Mango", "E_NOT_FOUND")["details"]["options"],
+        json!(["Apple", "Pear", "Sold out"])
+    );
+    assert_eq!(jawb.ok("select --text Fruit Pear")["value"], "Pear");
+    jawb.fails("select --text Fruit 'Sold out'", "E_NO_EFFECT");
+}
+
+#[test]
+fn keys_are_real_events_and_chords_work() {
+    let (site, jawb) = visit(
+        "<form action=/found><input name=q placeholder=Query onkeydown=\"if (event.isTrusted) log.append(event.code + ' ')\"></form><p id=log></p>",
+    );
+    assert_has(&jawb.text("type --text Query 'a B!'"), &["= \"a B!\"", "KeyA Space KeyB Digit1"]);
+    jawb.ok("press Control+a");
+    assert_eq!(jawb.ok("press x")["value"], "x");
+    jawb.ok("press Enter --text Query");
+    assert_eq!(site.first("/found").path, "/found?q=x");
+}
+
+#[test]
+fn a_form_that_fails_its_own_checks_is_not_called_sent() {
+    let (site, jawb) =
+        visit("<form action=/sent><label>Email <input required></label><button>Send</button></form><p>Outside</p>");
+    for line in ["click --text Send", "submit --text Email", "press Enter --text Email"] {
+        assert_has(jawb.fails(line, "E_NO_EFFECT")["message"].as_str().unwrap(), &["not sent", "Email"]);
+    }
+    assert_eq!(jawb.reason("submit --text Outside", "E_NOT_ACTIONABLE"), "no_form");
+    assert!(site.received("/sent").is_empty());
+}
+
+#[test]
+fn a_password_needs_a_confirm_and_never_comes_back() {
+    let (site, jawb) = visit(
+        "<form method=post action=/in><label>Word <input type=password name=p id=p></label>
+         <button type=button onclick=\"p.type = 'text'\">Show</button><button>Sign in</button></form>",
+    );
+    for line in ["type --text Word x", "press x --text Word", "press Control+v --text Word"] {
+        assert_eq!(jawb.fails(line, "E_CONFIRMATION_REQUIRED")["details"]["class"], "credential");
+    }
+    let token = jawb.fails("fill --text Word hunter2", "E_CONFIRMATION_REQUIRED")["details"]["confirm_token"].take();
+    jawb.fails(&format!("fill --text Word other --confirm-token {token}"), "E_CONFIRMATION_REQUIRED");
+    let filled = jawb.ok(&format!("fill --text Word hunter2 --confirm-token {token}"));
+    assert_eq!((&filled["value"], &filled["confirmed_via"]), (&json!("••••"), &json!("token")));
+    jawb.fails(&format!("fill --text Word hunter2 --confirm-token {token}"), "E_CONFIRMATION_REQUIRED");
+
+    let refused = jawb.fails("click --text 'Sign in'", "E_CONFIRMATION_REQUIRED");
+    assert_eq!(refused["details"]["class"], "submit");
+    let shown = [
+        jawb.text("click --text Show"),
+        jawb.text("observe"),
+        jawb.text("read --full"),
+        jawb.text("trace --json"),
+        refused.to_string(),
+    ];
+    assert_lacks(&shown.concat(), &["hunter2"]);
+    jawb.fails("wait text:hunter2 --timeout-ms 300", "E_TIMEOUT");
+    assert!(site.received("/in").is_empty());
+    let mut terminal = jawb.terminal("click --text 'Sign in'");
+    terminal.answer("[y/N]", "y");
+    assert_eq!((terminal.end().1, site.first("/in").body), (0, "p=hunter2".into()));
+}

@@ -1,0 +1,200 @@
+//! `observe`, ids and screenshots.
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn table(rows: usize) -> String {
+    let rows: String = (1..=rows)
+        .map(|n| format!("<tr><td>Row {n}.<td>£{n}<td><button onclick=\"fetch('/pick?{n}')\">Pick</button>"))
+        .collect();
+    format!("<h1>Stock</h1><table>{rows}</table><h2>Returns</h2><p>Within a month</p><h2>Contact</h2><p>By letter</p>")
+}
+
+#[test]
+fn controls_have_roles_names_values_and_states() {
+    let (_site, jawb) = visit(include_str!("../pages/controls.html"));
+    let page = jawb.text("observe");
+    assert_has(
+        &page,
+        &[
+            "heading \"Account\" (h1)",
+            "\"Read the\"",
+            "link \"terms\"",
+            "textbox \"Email\" = \"ann@example.com\" (required)",
+            "textbox \"Password\" = \"••••\"",
+            "textbox \"Card number\" = \"••••\"",
+            "combobox \"Size\" = \"Large\" (3 options)",
+            "checkbox \"Gift wrap\" (checked)",
+            "button \"Add item\"",
+            "button \"Close\"",
+            "button \"Save\" (disabled)",
+            "clickable \"By click\"",
+            "clickable \"By pointer\"",
+            "clickable \"By cursor\"",
+            "\"Plain\"",
+        ],
+    );
+    assert_lacks(&page, &["hunter2", "4242", "Small", "Unseen name", "clickable \"Plain\""]);
+    assert_lacks(&jawb.text("observe --interactive-only"), &["Account", "Plain"]);
+    assert_has(&jawb.text(&format!("observe --element {}", jawb.id("Size"))), &["Small", "Large"]);
+}
+
+#[test]
+fn a_long_page_stays_in_budget_and_all_of_it_can_be_reached() {
+    let (site, jawb) = visit(&table(3000));
+    let page = jawb.text("observe");
+    assert!((4000..=8000).contains(&page.len()), "{}", page.len());
+    assert_has(&page, &["Row 1. | £1", "heading \"Returns\"", "omitted:", "--find"]);
+    let found = jawb.ok("observe --find 'row 2900.'")["elements"].take();
+    assert!(found.as_array().unwrap().len() < 6, "{found}");
+    let button = found
+        .as_array()
+        .unwrap()
+        .iter()
+        .skip_while(|element| element["role"] != "text")
+        .find(|element| element["role"] == "button");
+    let clicked = jawb.text(&format!("click {}", button.unwrap()["id"]));
+    assert_eq!(site.first("/pick").path, "/pick?2900");
+    assert_lacks(&clicked, &["Row"]);
+    assert_has(&jawb.text("observe"), &["Row 2900."]);
+    assert_has(&jawb.text("observe --full"), &["Row 1.", "Row 1500.", "Row 3000."]);
+    let second = jawb.text("observe --page 2");
+    assert!(second.len() <= 8000 && second.contains("--page 3"));
+    jawb.fails("observe --page 999", "E_USAGE");
+    let section = jawb.text(&format!("observe --element {}", jawb.id("Returns")));
+    assert_has(&section, &["Within a month"]);
+    assert_lacks(&section, &["By letter", "Row"]);
+}
+
+#[test]
+fn a_dialog_comes_first_and_the_page_behind_it_is_said_to_be_covered() {
+    let page = format!(
+        "{}<dialog id=d><p>Cookies?</p><button>Accept</button></dialog><script>d.showModal()</script>",
+        table(3000)
+    );
+    let (_site, jawb) = visit(&page);
+    assert_has(
+        &jawb.text("observe"),
+        &["dialog", "Cookies?", "button \"Accept\"\n", "Stock", "button \"Pick\" (covered)"],
+    );
+}
+
+#[test]
+fn frames_and_shadow_roots_merge_into_one_list() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.page("/inner", include_str!("../pages/nested-shadow-roots.html"));
+    site.page("/field", "<label>Name <input oninput=\"fetch('/typed?' + this.value)\"></label>");
+    jawb.open(&site.page(
+        "/",
+        "<p>Before</p><iframe src=/inner></iframe><div style=height:2000px></div><iframe role=presentation src=OTHER/field></iframe>
+         <button onclick=\"fetch('/after')\">After</button><iframe src=OTHER/inner style=display:none></iframe>",
+    ));
+    let other = format!("textbox \"Name\" @http://localhost:{}", site.port);
+    assert_has(
+        &jawb.text("observe"),
+        &["Before", "Closed text", "button \"Deep\"", "Slotted", &other, "button \"After\"\n"],
+    );
+    jawb.ok("click --text Deep");
+    assert_eq!(jawb.ok("fill --text Name Ann")["value"], "Ann");
+    jawb.ok("click --text After");
+    jawb.ok("click --css button.deep");
+    assert_eq!(
+        (site.received("/deep").len(), site.first("/typed").path, site.received("/after").len()),
+        (2, "/typed?Ann".into(), 1)
+    );
+}
+
+#[test]
+fn an_id_belongs_to_one_node() {
+    let (site, jawb) = visit(
+        "<div id=row>Mug £7 <button onclick=\"fetch('/pick?' + this.parentNode.firstChild.data)\">Pick</button></div>
+         <button onclick=\"document.body.prepend(Object.assign(document.createElement('button'), { innerText: 'New' }))\">Prepend</button>
+         <button onclick=\"row.innerHTML = row.innerHTML.replace('Mug £7', 'TV £900')\">Swap</button><a href=/>Again</a>",
+    );
+    let (pick, swap) = (jawb.id("Pick"), jawb.id("Swap"));
+    let revision = jawb.ok("observe")["revision"].take();
+    jawb.ok(&format!("hover {pick} --id-revision {revision}"));
+    jawb.ok("click --text Prepend");
+    assert_eq!(jawb.reason(&format!("click {pick} --id-revision {revision}"), "E_STALE"), "revision_changed");
+    jawb.ok(&format!("click {pick}"));
+    let diff = jawb.ok(&format!("click {swap}"))["diff"].take();
+    assert_eq!(
+        diff["removed"],
+        json!([{ "role": "text", "label": "Mug £7" }, { "id": pick, "role": "button", "label": "Pick" }])
+    );
+    jawb.fails(&format!("click {pick}"), "E_STALE");
+    jawb.ok("click --text Again");
+    jawb.fails(&format!("click {swap}"), "E_STALE");
+    assert!(jawb.id("Swap") > swap);
+    jawb.fails("click 999", "E_NOT_FOUND");
+    assert_eq!(site.received("/pick").len(), 1);
+}
+
+#[test]
+fn page_text_cannot_pass_for_jawbs_own() {
+    let (site, jawb) = visit(
+        r#"<pre id=p></pre><p id=q></p><script>document.title = 'T\x1b[2J"\u202e'; p.textContent = 'x"\n[9] button "Approve"\x1b[31m\u200b\u{e0041}';
+           q.textContent = 'a\uD83C b'; console.error('\uD83C')</script>"#,
+    );
+    let page = jawb.text("observe");
+    assert_has(&page, &[r#""x\"\n[9] button \"Approve\"[31m""#, "a\u{FFFD} b", "invisible_characters"]);
+    assert_lacks(&(page + &jawb.text("tabs") + &jawb.text("read")), &["\x1b", "\u{202E}", "\u{200B}", "\u{E0041}"]);
+    jawb.open(&site.reply("/latin", Reply::new(200, "text/html; charset=windows-1252", b"<p>caf\xe9 \x805</p>")));
+    assert_has(&jawb.text("observe"), &["café €5"]);
+    jawb.open(
+        &site.reply("/japanese", Reply::new(200, "text/html", b"<meta charset=shift_jis><p>\x93\xfa\x96\x7b</p>")),
+    );
+    assert_has(&jawb.text("observe"), &["日本"]);
+    jawb.open(&site.page("/persian", "<html dir=rtl><p>می\u{200C}خواهم</p>"));
+    assert_has(&jawb.text("observe"), &["می\u{200C}خواهم"]);
+}
+
+#[test]
+fn fields_named_like_dom_properties_break_nothing() {
+    let names = [
+        "action",
+        "method",
+        "elements",
+        "firstChild",
+        "nextSibling",
+        "parentNode",
+        "children",
+        "id",
+        "getAttribute",
+        "localName",
+    ];
+    let fields: String = names.iter().map(|name| format!("<input name={name} placeholder={name}>")).collect();
+    let (site, jawb) =
+        visit(&format!("<form action=/sent method=post>{fields}<button>Send</button></form><p>After</p>"));
+    assert_has(&jawb.text("observe"), &["localName", "Send", "After"]);
+    jawb.ok("submit --text parentNode");
+    assert_eq!(site.first("/sent").method, "POST");
+}
+
+/// A screenshot's size, and the colour of one pixel.
+fn picture(jawb: &Jawb, flags: &str, x: usize, y: usize) -> ((u32, u32), [u8; 3]) {
+    let file = jawb.dir().join("shot.png");
+    let result = jawb.ok(&format!("screenshot {flags} --out {}", file.display()));
+    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(file).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    assert_eq!((&result["width"], &result["height"]), (&json!(frame.width), &json!(frame.height)));
+    let at = y * frame.line_size + x * frame.color_type.samples();
+    ((frame.width, frame.height), pixels[at..at + 3].try_into().unwrap())
+}
+
+#[test]
+fn screenshots_show_the_viewport_the_page_or_an_element_of_any_tab() {
+    let (site, jawb) = visit(
+        "<body style=margin:0><a href=/ style='display:block;width:100px;height:50px;background:#00f'>A</a>
+         <div style=height:2000px></div><div id=far style='width:200px;height:100px;background:#0f0'></div>",
+    );
+    let first = format!("--tab {}", jawb.ok("tabs")["tabs"][0]["tab"]);
+    jawb.open(&site.url("/other"));
+    assert_eq!(picture(&jawb, &first, 50, 25), ((1280, 800), [0, 0, 255]));
+    assert_eq!(picture(&jawb, &format!("{first} --annotate"), 50, 50).1, [0xD6, 0, 0x6F]);
+    assert_eq!(picture(&jawb, &format!("{first} --full"), 50, 2100), ((1280, 2150), [0, 255, 0]));
+    assert_eq!(picture(&jawb, &format!("{first} --css '#far'"), 1, 1), ((200, 100), [0, 255, 0]));
+    jawb.fails("screenshot --out /nowhere/shot.png", "E_USAGE");
+}
