@@ -198,3 +198,13 @@ fn screenshots_show_the_viewport_the_page_or_an_element_of_any_tab() {
     assert_eq!(picture(&jawb, &format!("{first} --css '#far'"), 1, 1), ((200, 100), [0, 255, 0]));
     jawb.fails("screenshot --out /nowhere/shot.png", "E_USAGE");
 }
+
+#[test]
+fn a_tab_survives_many_pages_with_listeners() {
+    let listeners =
+        "<script>for (const p of document.querySelectorAll('p')) p.addEventListener('click', () => {})</script>";
+    let (_site, jawb) = visit(&("<p>Row</p>".repeat(20) + listeners));
+    for _ in 0..8 {
+        assert_eq!(jawb.text("reload").matches("clickable").count(), 20);
+    }
+}

@@ -1,31 +1,42 @@
 // Finds the part of a large page that lies in a band of heights, without looking at the rest.
 
-import { childElements, elementAt, flatChildren, lineage, nextSibling, rectOf, shadowOf } from './dom.js';
+import { activity } from './changes.js';
+import { childCount, childElements, elementAt, flatChildren, lineage, nextSibling, rectOf, shadowOf } from './dom.js';
 
 /** Heights in viewport pixels. @typedef {{top: number, bottom: number}} Band */
 
-const LONG_LIST = 300;
-const MARGIN = 16;
+const LONG_LIST = 100;
+const MARGIN = 8;
+
+let grid = { when: '', showing: /** @type {Set<Element>} */ (new Set()) };
 
 /** The elements that lie at a grid of places in the viewport, with their ancestors. */
 export function showingNow() {
-  /** @type {Set<Element>} */
-  const showing = new Set();
-  for (const x of [0.03, 0.5, 0.96]) {
-    for (const y of [0.03, 0.5, 0.96]) {
-      for (const element of lineage(elementAt(x * innerWidth, y * innerHeight))) showing.add(element);
-    }
-  }
-  return showing;
+  // A hit test on a large page takes milliseconds, so the grid is kept until the page changes or scrolls.
+  const when = [activity.count, scrollX, scrollY, innerWidth, innerHeight, location.hash].join();
+  if (grid.when === when) return grid.showing;
+  const places = [
+    [0.5, 0.5],
+    [0.5, 0.03],
+    [0.5, 0.96],
+    [0.03, 0.96],
+    [0.96, 0.96],
+    [0.96, 0.1],
+  ];
+  grid = {
+    when,
+    showing: new Set(places.flatMap(([x, y]) => [...lineage(elementAt(x * innerWidth, y * innerHeight))])),
+  };
+  return grid.showing;
 }
 
 /**
  * Whether `element` and all that is laid out in it lie outside `band`.
  * @param {Element} element
  * @param {Band} band
+ * @param {DOMRect} rect Its border box.
  */
-export function isOutside(element, band) {
-  const { top, bottom, height, width } = rectOf(element);
+export function isOutside(element, band, { top, bottom, height, width }) {
   if (height === 0 && width === 0) return false;
   return top > band.bottom || (bottom < band.top && top + element.scrollHeight < band.top);
 }
@@ -38,10 +49,10 @@ export function isOutside(element, band) {
  * @returns {{children: Node[], skipped: boolean}}
  */
 export function childrenNear(element, band, wanted) {
-  const list = childElements(element);
-  const count = list.length;
+  const count = childCount(element);
   const all = () => ({ children: flatChildren(element), skipped: false });
   if (count < LONG_LIST || shadowOf(element) || element instanceof HTMLSelectElement) return all();
+  const list = childElements(element);
   /** @param {number} from The top of the first child from here on that has a box. */
   const topAt = (from) => {
     for (let i = from; i < Math.min(count, from + 32); i++) {

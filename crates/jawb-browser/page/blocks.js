@@ -116,6 +116,7 @@ export class Blocks {
     const beside =
       box.display.startsWith('inline') ||
       (box.parent?.display.endsWith('flex') && box.rect.height < 60 && box.parent.style.flexDirection === 'row');
+    if (box.display.startsWith('inline') && /^(code|kbd|samp)$/.test(box.tag)) return;
     if (this.#literal) this.#write(beside || /(^|\n)$/.test(this.#text.slice(-1)) ? '' : '\n', box);
     else if (this.#held || beside) this.#write(' ', box);
     else this.#end('paragraph');

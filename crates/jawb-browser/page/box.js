@@ -1,7 +1,7 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
 import { coloursIn } from './colour.js';
-import { rectOf, tagOf } from './dom.js';
+import { tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
@@ -70,8 +70,7 @@ export function rootSpaces(locked) {
 
 /** One element, as it is drawn now. */
 export class Box {
-  /** @type {DOMRect | undefined} */
-  #rect;
+  #scene;
   depth = 0;
   /** Why nothing in it can be seen, or ''. */
   hidden = '';
@@ -101,9 +100,11 @@ export class Box {
   /**
    * @param {Element} element
    * @param {Box | null} parent
-   * @param {{page: Space, pinned: Space}} roots
+   * @param {import('./scene.js').Scene} scene
    */
-  constructor(element, parent, roots) {
+  constructor(element, parent, scene) {
+    const { roots } = scene;
+    this.#scene = scene;
     const style = getComputedStyle(element);
     this.element = element;
     this.tag = tagOf(element);
@@ -145,12 +146,14 @@ export class Box {
 
   /** Its border box. */
   get rect() {
-    return (this.#rect ??= rectOf(this.element));
+    return this.#scene.rect(this.element);
   }
 
   /** Applies opacity, filters and transforms, and says whether fixed descendants are laid out in it. */
   #takeEffects() {
-    const { filter, transform, maskImage } = this.style;
+    const { filter, maskImage } = this.style;
+    const block = this.display !== 'inline' || this.element instanceof SVGElement;
+    const transform = block ? this.style.transform : 'none';
     const opacity = Number(this.style.opacity);
     this.opacity *= opacity;
     if (filter !== 'none') {
@@ -166,7 +169,6 @@ export class Box {
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
     if (transform.startsWith('matrix3d') && new DOMMatrix(transform).m33 < 0) this.flipped = !this.flipped;
     if (this.flipped && this.style.backfaceVisibility === 'hidden') this.hidden ||= 'not_displayed';
-    const block = this.display !== 'inline';
     const moved = block && (transform !== 'none' || this.style.translate !== 'none' || this.style.scale !== 'none');
     const contains = moved || filter !== 'none';
     const pinned = this.position === 'fixed' || this.position === 'sticky';

@@ -10,6 +10,8 @@ const getter = (prototype, name) => {
 export const tagOf = getter(Element.prototype, 'localName');
 /** @type {(element: Element) => HTMLCollection} */
 export const childElements = getter(Element.prototype, 'children');
+/** @type {(element: Element) => number} */
+export const childCount = getter(Element.prototype, 'childElementCount');
 /** @type {(node: Node) => Node | null} */
 export const nextSibling = getter(Node.prototype, 'nextSibling');
 /** @type {(node: Node) => Node | null} */

@@ -1,8 +1,10 @@
 // Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
 
-import { childrenNear, isOutside } from './band.js';
+import { childrenNear, isOutside, showingNow } from './band.js';
 import { rectOf, shadowOf, tagOf, traverse } from './dom.js';
-import { Scene } from './scene.js';
+import { pageSize } from './scene.js';
+
+/** @typedef {import('./scene.js').Scene} Scene */
 
 const HOSTS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
 
@@ -33,16 +35,18 @@ export function noteHosts(scene) {
 export const takeHosts = () => unasked.splice(0);
 
 /**
- * A few subtrees that hold all that is near the viewport.
- * @param {import('./band.js').Band} band
+ * The subtrees to ask about listeners: the document, or of a large one a few that hold all that is near the viewport.
+ * @param {boolean} near Whether only that part is about to be walked.
  */
-export function regionsIn(band) {
+export function listenerRoots(near) {
+  if (pageSize() <= (near ? 4000 : 200_000) || !document.documentElement) return [document];
+  const band = { top: -innerHeight, bottom: 3 * innerHeight };
   /** @type {Element[]} */
   const regions = [];
-  const { showing } = new Scene();
+  const showing = showingNow();
   traverse(document.documentElement, {
     enter(element) {
-      if (isOutside(element, band) && !showing.has(element)) return null;
+      if (isOutside(element, band, rectOf(element)) && !showing.has(element)) return null;
       if (element.getElementsByTagName('*').length > 400) return childrenNear(element, band, showing).children;
       if (element.checkVisibility() || element.firstElementChild) regions.push(element);
       return null;

@@ -18,7 +18,7 @@ import {
   setFormatted,
   showsChoice,
 } from './fields.js';
-import { regionsIn, takeHosts } from './hosts.js';
+import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { checkedState, listening } from './roles.js';
 import { Scene, pageSize } from './scene.js';
@@ -163,7 +163,7 @@ export const api = {
   // These pass nodes, which JSON cannot carry.
   element: liveElement,
   takeHosts,
-  regions: () => regionsIn({ top: -innerHeight, bottom: 3 * innerHeight }),
+  listenerRoots,
   /** @param {ShadowRoot[]} roots */
   adoptRoots(...roots) {
     for (const root of roots) closedRoots.set(root.host, root);

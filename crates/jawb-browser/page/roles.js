@@ -93,11 +93,10 @@ export function isClickable(box) {
   if (tag === 'html' || tag === 'body' || tag === 'label' || !parent) return false;
   const pointer = box.style.cursor === 'pointer' && parent.style.cursor !== 'pointer';
   if (!pointer && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
-  // A listener on most of the page is there for the things inside it.
-  const { width, height } = box.rect;
-  return (
-    pointer || width * height < (innerWidth * innerHeight) / 2 || !element.querySelector('a, button, input, select')
-  );
+  if (pointer) return true;
+  // A listener on a list of controls, or on most of the page, is there for the things inside it.
+  const controls = element.querySelectorAll('a[href], button, input, select').length;
+  return controls === 0 || (controls < 6 && box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2);
 }
 
 /** @param {Element} element */

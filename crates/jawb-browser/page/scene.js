@@ -3,7 +3,7 @@
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { Box, rootSpaces } from './box.js';
 import { parseColour } from './colour.js';
-import { elementAt, flatChildren, flatParent, lineage, traverse } from './dom.js';
+import { elementAt, flatChildren, flatParent, lineage, rectOf, traverse } from './dom.js';
 import { encloses, viewportRect } from './geometry.js';
 import { Paints } from './paint.js';
 
@@ -40,6 +40,8 @@ export class Scene {
   /** @type {Set<Element> | undefined} */
   #showing;
   #paints = new Paints();
+  /** @type {Map<Element, DOMRect>} */
+  #rects = new Map();
 
   constructor() {
     this.overlay = findOverlay();
@@ -56,8 +58,15 @@ export class Scene {
       up = flatParent(up);
       box = (up && this.#boxes.get(up)) ?? null;
     }
-    for (const each of missing.reverse()) this.#boxes.set(each, (box = new Box(each, box, this.roots)));
+    for (const each of missing.reverse()) this.#boxes.set(each, (box = new Box(each, box, this)));
     return /** @type {Box} */ (box);
+  }
+
+  /** @param {Element} element Its border box. */
+  rect(element) {
+    let rect = this.#rects.get(element);
+    if (!rect) this.#rects.set(element, (rect = rectOf(element)));
+    return rect;
   }
 
   /** The elements that have been looked at. */
@@ -96,7 +105,7 @@ export class Scene {
     this.#surveyed.push(wide);
     traverse(document.documentElement, {
       enter: (element) => {
-        if (!whole && isOutside(element, wide) && !this.showing.has(element)) return null;
+        if (!whole && isOutside(element, wide, this.rect(element)) && !this.showing.has(element)) return null;
         const box = this.box(element);
         if (box.hidden) return null;
         this.#paints.add(box);

@@ -14,6 +14,10 @@ import { MESSAGES, Walk } from './walk.js';
 /** A walk near the viewport widens until it has this much to choose from. */
 const ENOUGH_BYTES = 7000;
 const MOST_HEADINGS = 16;
+const FIRST_REACH = 1.5;
+
+/** How many screens beyond the viewport the last walk had to go. */
+let reach = FIRST_REACH;
 
 /** The elements that the last walk looked into. @type {WeakSet<Element>} */
 let lastEntered = new WeakSet();
@@ -25,16 +29,10 @@ let lastEntered = new WeakSet();
  * @returns {Item[]}
  */
 function outline(scene, walk) {
-  let headings = /** @type {Element[]} */ ([]);
-  for (const levels of ['h1, h2, h3', 'h1, h2']) {
-    const all = document.querySelectorAll(levels);
-    headings = all
-      .values()
-      .filter((heading) => !walk.entered.has(heading) && heading.checkVisibility())
-      .take(400)
-      .toArray();
-    if (headings.length <= MOST_HEADINGS) break;
-  }
+  const all = document.querySelectorAll('h1, h2, h3');
+  const unreached = all.values().filter((heading) => !walk.entered.has(heading) && heading.checkVisibility());
+  let headings = unreached.take(2000).toArray();
+  if (headings.length > MOST_HEADINGS) headings = headings.filter(({ localName }) => localName !== 'h3');
   headings = headings.filter((heading) => !heading.closest('nav, aside, footer'));
   const step = Math.ceil(headings.length / MOST_HEADINGS);
   return headings.flatMap((heading, i) => {
@@ -66,9 +64,10 @@ export function snapshot(request) {
   if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
     const asked = document.querySelectorAll(`dialog[open], [role$=dialog], :popover-open, ${MESSAGES}`);
     const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
-    for (let screens = 1.5; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 3) {
+    for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
       walk = new Walk(scene, band, wanted, request.showHidden).over(root);
+      reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
     }
   }
   walk ??= new Walk(scene, null, new Set(), request.showHidden).over(root);

@@ -135,7 +135,7 @@ export class Walk {
     const { scene, band } = this;
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && element.getElementsByTagName('*').length < 300;
-    if (band && !context.whole && !this.reached.has(element) && isOutside(element, band)) {
+    if (band && !context.whole && !this.reached.has(element) && isOutside(element, band, scene.rect(element))) {
       this.pruned = true;
       this.#flush();
       return null;
@@ -232,7 +232,7 @@ export class Walk {
     const container = role.endsWith('dialog') || (role === 'listbox' && box.tag !== 'select');
     const card = role === 'clickable' && element.querySelector('a[href], button, input, select, textarea') !== null;
     if (!FIELDS.has(role) && (item.label.length > LONGEST_LABEL || card)) item.label = shorten(item.label, 60);
-    else if (!container) context.muted ||= seen || FIELDS.has(role);
+    else if (!container) context.muted ||= seen || FIELDS.has(role) || CONTROLS.has(role);
     if (container) context.muted = false;
     const last = this.items[this.items.length - 1];
     // A heading that is one link is listed once, as the link.

@@ -7,12 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Tab;
-use crate::tab::World;
+use crate::tab::{SCRATCH, World};
 
 const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
-/// Past this many elements, only the part near the viewport is asked about.
-const LARGE_PAGE: usize = 4000;
-const HUGE_PAGE: usize = 200_000;
 /// A framework's root listens for everything, on behalf of what is in it.
 const DELEGATE: usize = 30;
 const MOST_LISTENERS: usize = 5000;
@@ -34,12 +31,13 @@ struct Listener {
 impl Tab {
     /// Tells `world` of the elements that have gained a click or pointer listener.
     pub(super) async fn find_listeners(&self, world: &World, near: bool) -> Result<()> {
-        let size: usize = self.ask(world, "pageSize", json!([])).await?;
-        let whole = size <= if near { LARGE_PAGE } else { HUGE_PAGE };
-        let roots = if whole { vec![world.document.clone()] } else { self.regions(world).await? };
-        let asking = roots.iter().map(|root| {
-            let params = json!({ "objectId": root, "depth": -1, "pierce": true });
-            self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params)
+        let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }])).await?;
+        let asking = roots.iter().map(|root| async {
+            // Given a handle from an isolated world, Chromium mixes that world's wrappers with the page's, and crashes.
+            let params = json!({ "backendNodeId": root["backendNodeId"], "objectGroup": SCRATCH });
+            let handle: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
+            let params = json!({ "objectId": handle["object"]["objectId"], "depth": -1, "pierce": true });
+            self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params).await
         });
         let found = join_all(asking.collect::<Vec<_>>()).await;
         let new: Vec<i64> = {
@@ -59,21 +57,21 @@ impl Tab {
         if !new.is_empty() {
             self.hand_in(world, "adoptListeners", &new).await?;
         }
-        if !whole || !new.is_empty() {
-            self.release(world);
-        }
+        self.release(world);
         Ok(())
     }
 
-    async fn regions(&self, world: &World) -> Result<Vec<String>> {
-        let list = self.remote(world, "regions", json!([]), None).await?.object_id;
-        let params = json!({ "objectId": list, "ownProperties": true });
-        let listed: Value = self.call_in(&world.devtools, "Runtime.getProperties", params).await?;
-        let values = listed["result"].as_array().into_iter().flatten().map(|property| &property["value"]);
-        Ok(values
-            .filter(|value| value["subtype"] == "node")
-            .filter_map(|value| value["objectId"].as_str().map(String::from))
-            .collect())
+    /// What Chromium knows of each node that a method of the `api` returns.
+    async fn nodes(&self, world: &World, method: &str, arguments: Value) -> Result<Vec<Value>> {
+        let options = json!({
+            "serialization": "deep",
+            "maxDepth": 2,
+            "additionalParameters": { "maxNodeDepth": 0, "includeShadowTree": "all" },
+        });
+        let mut list =
+            self.remote(world, method, arguments, Some(options)).await?.deep_serialized_value.unwrap_or_default();
+        let nodes = list.get_mut("value").and_then(Value::as_array_mut).into_iter().flatten();
+        Ok(nodes.filter_map(|node| node.get_mut("value").map(Value::take)).collect())
     }
 
     /// Makes a call that walks the page, again for as long as that turns up closed shadow roots.
@@ -96,14 +94,8 @@ impl Tab {
 
     /// Hands `world` the closed roots of the hosts that it has noted, and says whether there were any.
     async fn adopt_closed_roots(&self, world: &World) -> Result<bool> {
-        let options = json!({
-            "serialization": "deep",
-            "maxDepth": 2,
-            "additionalParameters": { "maxNodeDepth": 0, "includeShadowTree": "all" },
-        });
-        let hosts =
-            self.remote(world, "takeHosts", json!([]), Some(options)).await?.deep_serialized_value.unwrap_or_default();
-        let roots = hosts["value"].as_array().into_iter().flatten().map(|host| &host["value"]["shadowRoot"]["value"]);
+        let hosts = self.nodes(world, "takeHosts", json!([])).await?;
+        let roots = hosts.iter().map(|host| &host["shadowRoot"]["value"]);
         let closed: Vec<i64> =
             roots.filter(|root| root["mode"] == "closed").filter_map(|root| root["backendNodeId"].as_i64()).collect();
         if !closed.is_empty() {

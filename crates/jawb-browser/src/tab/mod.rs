@@ -20,7 +20,7 @@ use tokio::sync::{OwnedMutexGuard, watch};
 
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::state::{Answers, End, Happenings, State};
-pub(crate) use self::world::{Node, World};
+pub(crate) use self::world::{Node, SCRATCH, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 use crate::see::Memory;

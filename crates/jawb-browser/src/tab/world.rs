@@ -15,7 +15,7 @@ use super::script::SCRIPT;
 use crate::chromium::json::repair;
 
 /// The objects that a step passes around belong to this group, and are released together.
-const SCRATCH: &str = "jawb";
+pub const SCRATCH: &str = "jawb";
 
 /// An element: its world, and its key there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +32,6 @@ pub struct World {
     pub origin: String,
     pub devtools: String,
     pub context: i64,
-    pub document: String,
     api: String,
     /// The nodes, by Chromium's ids, that the world has been told have listeners.
     pub listening: Mutex<HashSet<i64>>,
@@ -117,14 +116,13 @@ impl Tab {
             let reply = self.call_in::<Evaluated>(&devtools, "Runtime.evaluate", params);
             async { reply.await?.remote() }
         };
-        let (api, root, origin) = tokio::try_join!(evaluate(&SCRIPT), evaluate("document"), evaluate("origin"))?;
+        let (api, origin) = tokio::try_join!(evaluate(&SCRIPT), evaluate("origin"))?;
         let world = Arc::new(World {
             id: document,
             owner,
             origin: origin.value.as_ref().and_then(Value::as_str).unwrap_or("null").to_owned(),
             devtools,
             context,
-            document: root.object_id.ok_or_else(problem::document_gone)?,
             api: api.object_id.ok_or_else(problem::document_gone)?,
             listening: Mutex::default(),
             frames: Mutex::default(),
