@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+pub mod verifier;
+
 mod chromium;
 #[cfg(unix)]
 #[path = "unix.rs"]

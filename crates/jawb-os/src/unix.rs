@@ -110,3 +110,10 @@ pub(crate) fn kill_tree(child: &mut Child) {
     unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };
     let _ = child.wait();
 }
+
+#[cfg(target_os = "linux")]
+pub(crate) fn terminate(child: &mut Child) {
+    // SAFETY: the child has not been waited for, so the id is still its own.
+    unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) };
+    let _ = child.wait();
+}
