@@ -2,7 +2,7 @@
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 
 use crate::system;
@@ -51,7 +51,7 @@ pub fn remove_scratch(scratch: &Path) -> io::Result<()> {
 
 /// A running Chromium. Dropping it kills Chromium and its helpers.
 pub struct BrowserProcess {
-    child: Child,
+    tree: system::Tree,
     /// Linux kills the child when the *thread* that started it ends, so that thread waits for this to drop.
     _parent_thread: mpsc::Sender<()>,
 }
@@ -59,13 +59,13 @@ pub struct BrowserProcess {
 impl BrowserProcess {
     /// The process id.
     pub fn pid(&self) -> u32 {
-        self.child.id()
+        self.tree.child.id()
     }
 }
 
 impl Drop for BrowserProcess {
     fn drop(&mut self) {
-        system::kill_tree(&mut self.child);
+        system::kill_tree(&mut self.tree);
     }
 }
 
@@ -74,16 +74,13 @@ pub fn spawn_chromium(mut command: Command) -> io::Result<(BrowserProcess, PipeW
     let (its_input, commands) = io::pipe()?;
     let (messages, its_output) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(Stdio::null());
-    system::attach_devtools(&mut command, its_input, its_output)?;
 
-    let (started, child) = mpsc::channel();
+    let (started, tree) = mpsc::channel();
     let (_parent_thread, dropped) = mpsc::channel::<()>();
     std::thread::Builder::new().name("chromium-parent".into()).spawn(move || {
-        let _ = started.send(command.spawn());
-        // The command holds the child's ends of the pipe, and the child's exit is only seen once they are closed.
-        drop(command);
+        let _ = started.send(system::spawn_with_devtools(command, its_input, its_output));
         let _ = dropped.recv();
     })?;
-    let child = child.recv().map_err(io::Error::other)??;
-    Ok((BrowserProcess { child, _parent_thread }, commands, messages))
+    let tree = tree.recv().map_err(io::Error::other)??;
+    Ok((BrowserProcess { tree, _parent_thread }, commands, messages))
 }

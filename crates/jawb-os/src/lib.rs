@@ -5,8 +5,8 @@ use std::path::PathBuf;
 pub mod verifier;
 
 mod chromium;
-#[cfg(unix)]
-#[path = "unix.rs"]
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 pub use chromium::{

@@ -89,7 +89,13 @@ fn shared_memory_bytes() -> u128 {
     u128::from(space.f_bavail) * u128::from(space.f_frsize)
 }
 
-pub(crate) fn attach_devtools(command: &mut Command, input: PipeReader, output: PipeWriter) -> io::Result<()> {
+/// A child that leads a process group of its own.
+pub(crate) struct Tree {
+    pub(crate) child: Child,
+}
+
+/// Consumes the command: it holds the child's ends of the pipe, and the child's exit is only seen once they are closed.
+pub(crate) fn spawn_with_devtools(mut command: Command, input: PipeReader, output: PipeWriter) -> io::Result<Tree> {
     let pipe =
         vec![FdMapping { parent_fd: input.into(), child_fd: 3 }, FdMapping { parent_fd: output.into(), child_fd: 4 }];
     command.fd_mappings(pipe).map_err(io::Error::other)?.process_group(0);
@@ -102,10 +108,10 @@ pub(crate) fn attach_devtools(command: &mut Command, input: PipeReader, output: 
             Ok(())
         });
     }
-    Ok(())
+    Ok(Tree { child: command.spawn()? })
 }
 
-pub(crate) fn kill_tree(child: &mut Child) {
+pub(crate) fn kill_tree(Tree { child }: &mut Tree) {
     // SAFETY: the child leads its own group and has not been waited for, so the id is still that group's.
     unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };
     let _ = child.wait();

@@ -7,6 +7,9 @@ mod system;
 
 pub use self::system::{NAME, TerminalAgent, install, is_available, verify};
 
+// The daemon awaits this on any thread, and some systems' own objects cannot move between threads.
+const _: fn() -> Box<dyn Send> = || Box::new(verify(""));
+
 /// Why the user was not verified.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unverified {

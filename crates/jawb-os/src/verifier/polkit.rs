@@ -40,7 +40,8 @@ pub async fn verify(message: &str) -> Result<(), Unverified> {
     if check(&[]).await?.0 == Some(0) {
         return unavailable("polkit authorises this user without asking, as it does root; run jawb as another user");
     }
-    let mut answer = check(&["--allow-user-interaction", "--detail", "polkit.message", &message.replace("$(", "$ (")]).await?;
+    let mut answer =
+        check(&["--allow-user-interaction", "--detail", "polkit.message", &message.replace("$(", "$ (")]).await?;
     if answer.1.contains("pass details") {
         answer = check(&["--allow-user-interaction"]).await?;
     }
@@ -81,7 +82,8 @@ impl TerminalAgent {
         let (mut registered, its_end) = io::pipe().ok()?;
         let mut command = Command::new("/usr/bin/pkttyagent");
         command.args(["--process", &process(daemon).ok()?, "--notify-fd", "3"]);
-        let agent = Self(command.fd_mappings(vec![FdMapping { parent_fd: its_end.into(), child_fd: 3 }]).ok()?.spawn().ok()?);
+        let agent =
+            Self(command.fd_mappings(vec![FdMapping { parent_fd: its_end.into(), child_fd: 3 }]).ok()?.spawn().ok()?);
         drop(command);
         // It closes its end once it has registered.
         registered.read_to_end(&mut Vec::new()).ok().map(|_| agent)
