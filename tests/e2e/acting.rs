@@ -164,3 +164,22 @@ fn a_link_to_an_attachment_is_reported_as_a_download() {
     );
     assert_eq!(jawb.ok("click --text Report")["diff"]["download"]["name"], "report.csv");
 }
+
+#[test]
+fn a_failed_request_and_a_new_address_are_in_the_diff() {
+    let (site, jawb) = visit(
+        "<button onclick=\"history.pushState(0, '', '/two'); fetch('/save?key=1', { method: 'POST' })\">Save</button>",
+    );
+    site.reply("/save", Reply::new(500, "text/plain", ""));
+    assert_has(&jawb.text("click --text Save"), &[&format!("address: {}", site.url("/two")), "/save: HTTP 500"]);
+}
+
+#[test]
+fn a_target_is_scrolled_into_the_gap_between_a_header_and_a_banner() {
+    let bar = "position:fixed;left:0;width:100%;background:#eee";
+    let (site, jawb) = visit(&format!(
+        "<div style='{bar};top:0;height:100px'><a href=/>Home</a></div><div style='{bar};bottom:0;height:420px'><button>OK</button></div>
+         <a href=/deep style='display:block;margin:3000px 0'>Deep</a>"
+    ));
+    assert_eq!(jawb.ok("click --text Deep")["url"], site.url("/deep"));
+}

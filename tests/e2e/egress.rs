@@ -1,5 +1,11 @@
 //! What the browser may reach. The rules on metadata and LAN addresses are tested in the daemon, without a network.
 
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
 use crate::support::*;
 
 #[test]
@@ -50,4 +56,81 @@ fn no_page_reaches_the_daemon() {
     jawb.open(&site.page("/", &probe));
     jawb.ok("wait text:Probe");
     assert_has(&jawb.text("observe"), &["Probe refused"]);
+}
+
+#[test]
+fn a_self_signed_site_is_refused_until_its_certificate_is_trusted() {
+    let (site, jawb) = (Site::secure(), Jawb::new());
+    let url = site.url("/").replace("127.0.0.1", "localhost");
+    let refused =
+        || assert_eq!(jawb.reason(&format!("open {url} --incognito"), "E_NAVIGATION"), "cert_authority_invalid");
+    refused();
+    let file = jawb.dir().join("dev.pem");
+    jawb.fails(&format!("config set tls.trust {}", file.display()), "E_CONFIG");
+    std::fs::write(&file, rcgen::generate_simple_self_signed(["localhost".into()]).unwrap().cert.pem()).unwrap();
+    jawb.ok(&format!("config set tls.trust {}", file.display()));
+    refused();
+    assert!(site.received("/").is_empty());
+    std::fs::write(&file, format!("\u{FEFF}{}", certificate().replace('\n', "\r\n"))).unwrap();
+    jawb.ok("config reload");
+    assert_eq!(jawb.ok(&format!("open {url}"))["title"], "Received");
+}
+
+/// An HTTP proxy that wants `ann:p@ss`, and the first line of each request that it has passed on.
+fn proxy() -> (u16, Arc<Mutex<Vec<String>>>) {
+    let (listener, seen) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
+    let (port, log) = (listener.local_addr().unwrap().port(), seen.clone());
+    let serve = move |mut client: TcpStream| {
+        let mut reader = BufReader::new(client.try_clone()?);
+        let head: Vec<String> =
+            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        if !head.contains(&"Proxy-Authorization: Basic YW5uOnBAc3M=".into()) {
+            return client.write_all(b"HTTP/1.1 407 Who\r\nProxy-Authenticate: Basic\r\nContent-Length: 0\r\n\r\n");
+        }
+        log.lock().push(head[0].clone());
+        let place = head[0].split(' ').nth(1).unwrap().trim_start_matches("http://").split('/').next().unwrap();
+        let mut server = TcpStream::connect(("127.0.0.1", place.rsplit(':').next().unwrap().parse().unwrap()))?;
+        match head[0].starts_with("CONNECT") {
+            true => client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?,
+            false => write!(server, "{}\r\n\r\n", head.join("\r\n").replacen(&format!("http://{place}"), "", 1))?,
+        }
+        let mut sending = server.try_clone()?;
+        std::thread::spawn(move || std::io::copy(&mut reader, &mut sending));
+        std::io::copy(&mut server, &mut client).and_then(|_| client.shutdown(std::net::Shutdown::Both))
+    };
+    std::thread::spawn(move || {
+        listener
+            .incoming()
+            .flatten()
+            .map(|client| (client, serve.clone()))
+            .for_each(|(client, serve)| drop(std::thread::spawn(move || serve(client))))
+    });
+    (port, seen)
+}
+
+#[test]
+fn a_proxy_with_credentials_carries_http_and_https_but_for_no_proxy() {
+    let ((port, seen), plain, secure, mut jawb) = (proxy(), Site::start(), Site::secure(), Jawb::trusting(""));
+    jawb.env.extend([("ALL_PROXY", format!("http://ann:p%40ss@127.0.0.1:{port}")), ("no_proxy", "localhost".into())]);
+    jawb.open(&plain.page("/", "<form method=post action=/sent><input name=a value=1><button>Send</button></form>"));
+    jawb.ok("click --text Send");
+    assert_eq!(
+        (plain.first("/sent").body, jawb.ok(&format!("open {}", secure.url("/")))["title"].take()),
+        ("a=1".into(), "Received".into())
+    );
+    jawb.open(&format!("localhost:{}/direct", plain.port));
+    let seen = seen.lock().join("\n");
+    assert_has(&seen, &[&format!("POST {}", plain.url("/sent")), &format!("CONNECT 127.0.0.1:{}", secure.port)]);
+    assert_lacks(&seen, &["direct"]);
+
+    assert_lacks(&jawb.text(&format!("config set egress.proxy http://ann:wrong@127.0.0.1:{port}")), &["wrong"]);
+    assert_eq!(jawb.reason(&format!("open {} --incognito", secure.url("/")), "E_NAVIGATION"), "proxy_failed");
+}
+
+#[test]
+fn allowing_the_local_network_needs_a_confirm() {
+    let (_site, jawb) = visit("<h1>Hello</h1>");
+    let details = jawb.fails("reload --allow-local-network", "E_CONFIRMATION_REQUIRED")["details"].take();
+    assert_eq!(details["class"], "local-network");
+    jawb.ok(&format!("reload --allow-local-network --confirm-token {}", details["confirm_token"]));
 }

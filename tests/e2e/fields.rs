@@ -158,3 +158,15 @@ fn a_password_needs_a_confirm_and_never_comes_back() {
     terminal.answer("[y/N]", "y");
     assert_eq!((terminal.end().1, site.first("/in").body), (0, "p=hunter2".into()));
 }
+
+#[test]
+fn a_control_that_is_drawn_anew_is_still_read_back() {
+    let (_site, jawb) = visit(
+        "<div id=app></div><script>let taken = false; const draw = () => app.innerHTML = `<label><input type=checkbox onchange=draw()>Refused</label>
+         <label><input type=checkbox ${taken ? 'checked' : ''} onchange='taken = true; draw()'>Taken</label>
+         ${taken ? '<label><input type=checkbox onchange=this.parentNode.remove()>Goes</label>' : ''}`; draw()</script>",
+    );
+    jawb.fails("check --text Refused", "E_NO_EFFECT");
+    assert_eq!(jawb.ok("check --text Taken")["target"]["states"], json!(["checked"]));
+    assert_eq!(jawb.warnings("check --text Goes"), ["W_UNVERIFIED"]);
+}

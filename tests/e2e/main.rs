@@ -3,12 +3,19 @@
 
 mod acting;
 mod api;
+mod checkouts;
 mod cli;
+mod config;
 mod egress;
+mod fail_closed;
 mod fields;
+mod files;
+mod gate;
+mod harmless;
 mod holds;
 mod lifecycle;
 mod observing;
+mod polkit;
 mod reading;
 mod support;
 mod tabs;

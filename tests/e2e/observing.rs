@@ -208,3 +208,13 @@ fn a_tab_survives_many_pages_with_listeners() {
         assert_eq!(jawb.text("reload").matches("clickable").count(), 20);
     }
 }
+
+#[test]
+fn numbers_keep_the_meaning_that_their_look_gives_them() {
+    let (_site, jawb) = visit(
+        "<p>$<span>19</span><sup>99</sup>, was <del>$40</del></p><p><span style=margin-right:30px>Qty 2</span><span>15 left</span></p>
+         <table><tr><th>Plan<th>A<th>B<tr><td>SSO<td><td>Yes</table><p>1 Main St<br>2 Floor</p>",
+    );
+    assert_has(&jawb.text("observe"), &["$19^99, was ~~$40~~", "Qty 2 15 left", "SSO | | Yes"]);
+    assert_has(&jawb.text("read"), &["$19^99, was ~~$40~~", "Qty 2 15 left", "| SSO |  | Yes |", "1 Main St\n2 Floor"]);
+}

@@ -123,6 +123,16 @@ export async function aimAt(element, enabled, force) {
     bring(surface, block);
     ({ spot, cover } = findSpot(element, surface));
   }
+  // Or there may be one of each, with a gap between them.
+  for (let tenth = 1; tenth < 10 && !spot && cover && !new Scene().overlay; tenth++) {
+    const scroller =
+      lineage(surface)
+        .drop(1)
+        .find((up) => up.scrollTop > 0) ?? document.scrollingElement;
+    scroller?.scrollBy({ top: centre(rectOf(surface))[1] - (innerHeight * tenth) / 10, behavior: 'instant' });
+    spot = findSpot(element, surface).spot;
+    scrolled = true;
+  }
   if (!spot)
     throw cover && !holds(cover, element) ? new Problem('covered', nameCover(cover)) : new Problem('unreachable');
   if (scrolled || mayMove(surface)) {
@@ -245,6 +255,7 @@ function noteSending({ type, target }) {
       labelsOf(target)
         .map((each) => visibleText(scene, each, target))
         .join(' ') || target.getAttribute('name');
-    outcome.invalid.push(shorten(`${label ?? 'A field'}: ${target.validationMessage}`, 160));
+    const reason = shorten(`${label ?? 'A field'}: ${target.validationMessage}`, 160);
+    if (!outcome.invalid.includes(reason)) outcome.invalid.push(reason);
   }
 }

@@ -2,7 +2,7 @@
 
 import { attribute, flatChildren, isFrame, shorten, squeeze, traverse } from './dom.js';
 import { keyOf } from './keys.js';
-import { isBlock, nameOf } from './names.js';
+import { generatedText, isBlock, markNumber, nameOf } from './names.js';
 import { headingLevel, nativeValue, roleOf } from './roles.js';
 import { hiddenBox, sightText } from './visibility.js';
 import { framingOf, hiddenFrame } from './walk.js';
@@ -51,6 +51,8 @@ export class Blocks {
   #text = '';
   #markdown = '';
   #linked = 0;
+  /** Where the last text ended. @type {import('./geometry.js').Rect | undefined} */
+  #line;
   /** @type {Box | null} */
   #box = null;
   /** What to do on leaving each open element. @type {((() => void) | undefined)[]} */
@@ -59,6 +61,7 @@ export class Blocks {
   #held = 0;
   #literal = 0;
   #links = 0;
+  #follows = false;
   #quotes = 0;
   /** @type {{next: number | null, marker: string, indent: number, begun: boolean}[]} */
   #lists = [];
@@ -79,7 +82,7 @@ export class Blocks {
       text: (node, parent) => this.#words(node, this.scene.box(parent)),
       leave: (element) => {
         this.#closers.pop()?.();
-        this.#edge(this.scene.box(element));
+        if (element.localName !== 'br') this.#edge(this.scene.box(element));
       },
     });
     this.#end('paragraph');
@@ -103,9 +106,23 @@ export class Blocks {
   /** @param {Text} node @param {Box} box */
   #words(node, box) {
     if (!/\S/.test(node.data)) return this.#write(node.data, box);
-    const { hidden, text, partly } = sightText(this.scene, node, box);
+    const { hidden, text, lines, partly } = sightText(this.scene, node, box);
     if (hidden || partly) this.#count(hidden || partly || '');
-    if (!hidden) this.#write(text, box);
+    if (!hidden) {
+      // A margin parts words as a space does.
+      const apart =
+        !this.#literal &&
+        lines[0] &&
+        this.#line &&
+        Math.abs(lines[0].top - this.#line.top) < 8 &&
+        lines[0].left - this.#line.right > 7;
+      const marked =
+        this.#literal || box.element.closest('del, s, strike')
+          ? text
+          : markNumber(text, box, apart ? '' : this.#text.slice(-1));
+      this.#write(apart && !/^[,.;:)]/.test(text) ? ` ${marked}` : marked, box);
+      this.#line = lines[lines.length - 1];
+    }
     if ((hidden || partly) && this.showHidden)
       this.#write(` [hidden: ${hidden || partly}] ${node.data} [/hidden] `, box);
   }
@@ -119,7 +136,16 @@ export class Blocks {
     if (box.display.startsWith('inline') && /^(code|kbd|samp)$/.test(box.tag)) return;
     if (this.#literal) this.#write(beside || /(^|\n)$/.test(this.#text.slice(-1)) ? '' : '\n', box);
     else if (this.#held || beside) this.#write(' ', box);
-    else this.#end('paragraph');
+    else {
+      this.#end('paragraph');
+      this.#follows = false;
+    }
+  }
+
+  /** Ends a line, so that the next block follows it without a gap. */
+  #break() {
+    this.#end('paragraph');
+    this.#follows = true;
   }
 
   /** Takes the text that has been written. @returns {[string, string]} */
@@ -150,7 +176,8 @@ export class Blocks {
       [list.marker, list.begun] = ['', true];
     }
     if (this.#quotes) block.markdown = block.markdown.replace(/^/gm, '> '.repeat(Math.min(this.#quotes, 8)));
-    this.blocks.push({ ...block, box, linked });
+    this.blocks.push({ ...block, joined: block.joined || this.#follows, box, linked });
+    this.#follows = false;
   }
 
   /** @param {Box} box */
@@ -162,9 +189,12 @@ export class Blocks {
       return null;
     }
     if (tag === 'br' && this.#literal) this.#write('\n', box);
+    else if (tag === 'br' && !this.#held && this.#text.trim()) this.#break();
     else this.#edge(box);
     if (isFrame(element)) this.#frame(box);
     else if (/^(img|input|select)$/.test(tag)) this.#widget(box);
+    else if (!element.firstChild && tag !== 'br' && box.rect.width > 3 && !hiddenBox(this.scene, box))
+      this.#write(generatedText(box, '::before') + generatedText(box, '::after'), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
     return flatChildren(element);
   }

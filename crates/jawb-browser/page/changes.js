@@ -10,8 +10,8 @@ const MOVES =
 
 /** What has been added or changed since the last walk. @type {Set<Element>} */
 export const dirty = new Set();
-/** @type {WeakSet<Node>} */
-const watched = new WeakSet();
+/** @type {Set<Document | ShadowRoot>} */
+const watched = new Set();
 /** @type {(() => void)[]} */
 let waiting = [];
 export const activity = { count: 0, lastMs: -Infinity };
@@ -49,6 +49,12 @@ export function watch(root) {
     attributes: true,
     attributeOldValue: true,
   });
+}
+
+/** The document, and the shadow roots in it that a walk has come to. */
+export function watchedRoots() {
+  for (const root of watched) if (!root.isConnected) watched.delete(root);
+  return [...watched];
 }
 
 /** @param {number} ms */

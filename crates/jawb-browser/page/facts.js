@@ -8,7 +8,7 @@ import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 /** @typedef {import('./describe.js').Field} Field */
 /** @typedef {import('./scene.js').Scene} Scene */
 /** @typedef {{role: string, labels: string[], href: string | null}} Control */
-/** @typedef {{action: string, method: string, fields: Field[]}} Form */
+/** @typedef {{action: string, method: string, fields: Field[], buttons: Control[], names: string[], hidden: string[][]}} Form */
 /** @typedef {{activates: Control[], sends: Form | null, writes: Field | null}} Facts */
 
 /**
@@ -73,7 +73,22 @@ export function formOf(scene, form, submitter) {
     ];
   });
   const action = URL.parse(setting('action') || document.URL, document.baseURI)?.href ?? '';
-  return { action, method: setting('method').toLowerCase() || 'get', fields };
+  const all = /** @type {HTMLInputElement[]} */ ([...formElements(form)])
+    .filter(({ disabled }) => !disabled)
+    .slice(0, 500);
+  const fixed = all.filter((element) => element.name && (element.type === 'hidden' || element === submitter));
+  return {
+    action,
+    method: setting('method').toLowerCase() || 'get',
+    fields,
+    buttons: all
+      .filter(isSubmitter)
+      .slice(0, 20)
+      .map((button) => controlOf(scene, button)),
+    names: all.map(({ name }) => name).filter(Boolean),
+    // A long value is a token, which may change while a hold waits and says nothing.
+    hidden: fixed.map(({ name, value }) => [name, value.length > 24 ? '' : value]),
+  };
 }
 
 /**

@@ -90,7 +90,7 @@ export function focusOn(element, selection) {
 }
 
 /** @param {Element} element */
-function announce(element) {
+export function announce(element) {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -23,7 +23,9 @@ import { elementOf, keyOf, liveElement } from './keys.js';
 import { checkedState, listening } from './roles.js';
 import { Scene, pageSize } from './scene.js';
 import { scrollAround } from './scroll.js';
+import { signs } from './signs.js';
 import { outOfReach, snapshot } from './snapshot.js';
+import { deliverFiles, receiveFile } from './upload.js';
 import { hiddenFrame } from './walk.js';
 
 /** @param {Element} element */
@@ -31,6 +33,9 @@ function describeOne(element) {
   const item = describe(new Scene(), element);
   return { ...item, label: shorten(item.label, 200) };
 }
+
+/** The input whose file chooser an upload's click opened. @type {Element | undefined} */
+let chooser;
 
 /** Each takes JSON and returns JSON. */
 const calls = {
@@ -41,6 +46,15 @@ const calls = {
   atRest,
   nextChange,
   pageSize,
+  signs,
+  receiveFile,
+  /** @param {number} key */
+  deliverFiles: (key) => deliverFiles(chooser ?? elementOf(key)),
+  saveThisPage: () =>
+    Object.assign(document.createElementNS('http://www.w3.org/1999/xhtml', 'a'), {
+      href: document.URL,
+      download: '',
+    }).click(),
   title: () => document.title,
   /** @param {number} key */
   describe: (key) => describeOne(elementOf(key)),
@@ -74,7 +88,8 @@ const calls = {
   async aim(key, enabled, force) {
     const element = elementOf(key);
     const { x, y, hit, scrolled } = await aimAt(element, enabled, force);
-    return { x, y, scrolled, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
+    const downloads = hit.closest('a[href][download]') !== null;
+    return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
   },
   /** @param {number} key */
   checkSeen: (key) => void usable(elementOf(key), false),
@@ -164,6 +179,8 @@ export const api = {
   element: liveElement,
   takeHosts,
   listenerRoots,
+  /** @param {Element} [input] */
+  adoptChooser: (input) => void (chooser = input),
   /** @param {ShadowRoot[]} roots */
   adoptRoots(...roots) {
     for (const root of roots) closedRoots.set(root.host, root);

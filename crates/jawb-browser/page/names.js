@@ -31,6 +31,26 @@ export function generatedText(box, pseudo) {
     .join('');
 }
 
+/**
+ * Marks text whose look changes what a number means: "10^3" is not 103, and a price that is struck out is not the price.
+ * @param {string} text
+ * @param {Box} box
+ * @param {string} before What it follows.
+ */
+export function markNumber(text, box, before) {
+  if (!/\d/.test(text)) return text;
+  const { verticalAlign, fontSize } = box.style;
+  const raised =
+    /^(super|top|text-top)$/.test(verticalAlign) ||
+    (box.position !== 'static' && fontSize !== box.parent?.style.fontSize);
+  if (/^\d/.test(text) && /\d$/.test(before) && (raised || /^su[pb]$/.test(box.tag)))
+    return `${box.tag === 'sub' ? '_' : '^'}${text}`;
+  const struck = [box, box.parent, box.parent?.parent].some((up) =>
+    up?.style.textDecorationLine.includes('line-through'),
+  );
+  return struck ? text.replace(/\S(.*\S)?/s, '~~$&~~') : text;
+}
+
 /** @param {Box} box Whether its edges part words. */
 export const isBlock = (box) => box.tag === 'br' || !/^(inline|contents|ruby.*)$/.test(box.display);
 

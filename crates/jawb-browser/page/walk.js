@@ -5,7 +5,7 @@ import { dirty, watch } from './changes.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
 import { attribute, flatChildren, holds, isFrame, lineage, shadowOf, shorten, squeeze, traverse } from './dom.js';
 import { keyOf } from './keys.js';
-import { generatedText, isBlock } from './names.js';
+import { generatedText, isBlock, markNumber } from './names.js';
 import { CONTROLS, FIELDS } from './roles.js';
 import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
 
@@ -156,6 +156,14 @@ export class Walk {
       else if (!context.part && isChrome(box)) context.part = 'chrome';
     }
     if (box.display === 'table-row') context.row = element;
+    // An empty cell keeps its place, so that the next is not read as its column's.
+    if (
+      box.display === 'table-cell' &&
+      this.#run?.context.row === context.row &&
+      !element.firstElementChild &&
+      !element.textContent.trim()
+    )
+      this.#run.text += ' |';
     this.#cross(box);
 
     if (isFrame(element)) this.#frame(box, context);
@@ -274,7 +282,7 @@ export class Walk {
     if (hidden || partly) this.#count(hidden || partly || '');
     if (hidden ? !this.showHidden : this.#context.muted) return;
     const kept = text.includes('\n') && box.style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ');
-    this.#append(kept, parent, lines, hidden);
+    this.#append(markNumber(kept, box, this.#run?.text.slice(-1) ?? ''), parent, lines, hidden);
     if (partly && this.showHidden) this.#append(squeeze(node.data), parent, lines, partly);
   }
 

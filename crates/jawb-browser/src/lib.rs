@@ -12,9 +12,9 @@ mod job;
 mod see;
 mod tab;
 
-pub use act::{Act, Action, Prepared, Vet};
-pub use chromium::{Browser, Launch, Session};
-pub use guard::{Guard, Request};
+pub use act::{Act, Action, Prepared, Sent, Vet};
+pub use chromium::{Browser, Launch, Paused, Session};
+pub use guard::{Guard, Lane, Source, Stream};
 pub use job::Job;
 pub use tab::{Go, Tab, parse_url};
 

@@ -18,6 +18,7 @@ pub enum Place {
     Profile,
     Incognito,
     Named(String),
+    Session(Arc<Session>),
 }
 
 #[derive(Default)]
@@ -78,6 +79,10 @@ impl Fleet {
     pub async fn open_tab(&self, place: Place, agent: &str, settings: &Settings) -> Result<(Arc<Tab>, bool)> {
         let _opening = self.opening.lock().await;
         self.running.lock().last_opened = Some(Instant::now());
+        if !self.adopt_launch(settings) {
+            let message = "browser.path or browser.headed has changed, and the browser that is running has open tabs";
+            return Err(Error::new(Code::Config, message, "Run `jawb close --all` or `jawb daemon restart`."));
+        }
         let browser = match self.browser() {
             Some(browser) => browser,
             None => self.start(settings).await?,
@@ -89,6 +94,7 @@ impl Fleet {
         }
         let (known, name) = match place {
             Place::Profile => (self.running.lock().profile.clone(), None),
+            Place::Session(session) => (Some(session), None),
             Place::Incognito => (None, Some(String::new())),
             Place::Named(name) => {
                 let sharing = tabs.iter().find(|tab| tab.info().session.as_ref() == Some(&name));
@@ -113,11 +119,25 @@ impl Fleet {
     async fn start(&self, settings: &Settings) -> Result<Arc<Browser>> {
         self.stop();
         let path = find_chromium(settings)?;
-        let launch = Launch { scratch: jawb_os::scratch_for(&path, &self.scratch), path, headed: settings.headed };
+        let launch = Launch {
+            scratch: jawb_os::scratch_for(&path, &self.scratch),
+            path,
+            headed: settings.headed,
+            trusted_key: crate::egress::own_key(),
+        };
         let browser = Arc::new(Browser::start(launch, self.guard.clone()).await?);
         tracing::info!("started {}", browser.version());
         self.running.lock().browser = Some(browser.clone());
         Ok(browser)
+    }
+
+    /// Whether the next tab will be in a browser that has these settings. An idle one that has others is stopped.
+    pub fn adopt_launch(&self, settings: &Settings) -> bool {
+        let differs = |launch: &Launch| {
+            launch.headed != settings.headed || find_chromium(settings).ok().as_ref() != Some(&launch.path)
+        };
+        let Some(browser) = self.browser().filter(|browser| differs(browser.launch())) else { return true };
+        browser.tabs().is_empty().then(|| self.stop()).is_some()
     }
 
     /// Kills the browser.

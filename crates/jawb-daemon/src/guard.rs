@@ -1,28 +1,42 @@
-//! Answers the browser's questions with the policy.
+//! Answers the browser's questions with the policy. Once the daemon is going, every answer is no.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use jawb_browser::{Guard, Request};
+use jawb_browser::{Guard, Lane, Paused, Source, Stream, Tab};
 use jawb_protocol::Result;
-use jawb_protocol::facts::Field;
-use tokio::net::TcpStream;
+use jawb_protocol::facts::{Field, Request};
 
 use crate::egress::Egress;
+use crate::{Daemon, gate};
 
 pub struct PolicyGuard {
+    pub daemon: Weak<Daemon>,
     pub egress: Arc<Egress>,
 }
 
 impl Guard for PolicyGuard {
-    fn request(&self, request: &Request) -> Result<()> {
-        self.egress.check_url(&request.url)
+    fn request(&self, paused: Paused) {
+        match (self.egress.check_url(&paused.request.url), self.daemon.upgrade()) {
+            (Ok(()), Some(daemon)) => gate::request(daemon, paused),
+            (Err(refusal), _) => paused.refuse(refusal),
+            (_, None) => {}
+        }
     }
 
-    fn connect(&self, host: String, port: u16) -> BoxFuture<'static, Result<TcpStream>> {
+    fn socket(&self, request: Request, sources: Vec<Source>) -> BoxFuture<'static, bool> {
+        let daemon = self.daemon.upgrade().filter(|_| self.egress.check_url(&request.url).is_ok());
+        daemon.map_or(async { false }.boxed(), |daemon| gate::socket(daemon, request, sources).boxed())
+    }
+
+    fn dialog(&self, tab: Arc<Tab>, message: String) -> BoxFuture<'static, bool> {
+        self.daemon.upgrade().map_or(async { false }.boxed(), |daemon| gate::dialog(daemon, tab, message).boxed())
+    }
+
+    fn connect(&self, host: String, port: u16, lane: Lane) -> BoxFuture<'static, Result<Box<dyn Stream>>> {
         let egress = self.egress.clone();
-        async move { egress.connect(&host, port).await }.boxed()
+        async move { egress.connect(&host, port, lane).await }.boxed()
     }
 
     fn own_port(&self, port: u16, listening: bool) {
@@ -31,5 +45,9 @@ impl Guard for PolicyGuard {
 
     fn is_secret(&self, field: &Field) -> bool {
         jawb_policy::field::kind(field).is_secret()
+    }
+
+    fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str> {
+        jawb_policy::download::harmless_type(name, bytes)
     }
 }

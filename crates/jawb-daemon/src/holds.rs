@@ -1,21 +1,25 @@
 //! The actions that wait for a person. The rules of each are in [`jawb_policy::hold`]; this adds time and waiting.
 
+use std::any::TypeId;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use jawb_policy::hold::{Hold, Refusal};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{
-    Class, Code, Confirmation, ConfirmedVia, Error, HoldKind, HoldState, PendingId, Result, Summary, TabId,
+    Approval, Class, Code, Confirmation, ConfirmedVia, Decision, Error, HoldKind, HoldState, Options, PendingId,
+    Result, Summary, TabId, Warning,
 };
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use crate::now_ms;
-use crate::pipeline::Answer;
+use crate::pipeline::{Answer, Call, Caller};
+use crate::{Daemon, now_ms};
 
 /// How long a hold is remembered after its time to answer has run out.
 const KEPT_MS: u64 = 15 * 60 * 1000;
+const JUST_DENIED_MS: u64 = 30_000;
 const MOST_PENDING: usize = 100;
 
 /// What a hold is about.
@@ -25,6 +29,9 @@ pub struct Subject {
     pub tab: Option<TabId>,
     pub summary: Summary,
     pub digest: String,
+    pub profile: Option<&'static str>,
+    /// The type of the result that it ends with, which only a command with that result can collect.
+    pub result: Option<TypeId>,
 }
 
 /// One hold.
@@ -34,6 +41,9 @@ pub struct Held {
     created_ms: u64,
     expires_ms: u64,
     hold: watch::Sender<Hold>,
+    reason: OnceLock<&'static str>,
+    steps: AtomicBool,
+    denied_ms: OnceLock<u64>,
     outcome: OnceLock<Answer>,
 }
 
@@ -46,8 +56,7 @@ impl Holds {
         let now = now_ms();
         let mut all = self.0.lock();
         all.retain(|held| held.expires_ms + KEPT_MS > now);
-        let open: Vec<_> =
-            all.iter().filter(|held| matches!(held.state(), HoldState::Pending | HoldState::Approved)).collect();
+        let open: Vec<_> = all.iter().filter(|held| held.is_open()).collect();
         if let Some(same) = open.iter().find(|held| held.subject.digest == subject.digest) {
             return Ok(((*same).clone(), false));
         }
@@ -63,6 +72,9 @@ impl Holds {
             created_ms: now,
             expires_ms,
             hold,
+            reason: OnceLock::new(),
+            steps: AtomicBool::new(false),
+            denied_ms: OnceLock::new(),
             outcome: OnceLock::new(),
         });
         all.push(held.clone());
@@ -74,6 +86,11 @@ impl Holds {
             let message = format!("there is no hold {}", excerpt(id.as_str()));
             Error::new(Code::NotFound, message, "Run `jawb confirm` to list the holds.").reason("unknown_hold")
         })
+    }
+
+    pub fn was_just_denied(&self, tab: Option<&TabId>) -> bool {
+        let just = |held: &Held| held.denied_ms.get().is_some_and(|denied_ms| now_ms() < denied_ms + JUST_DENIED_MS);
+        self.0.lock().iter().any(|held| held.subject.tab.as_ref() == tab && just(held))
     }
 
     /// Oldest first.
@@ -94,12 +111,57 @@ impl Held {
     }
 
     fn state(&self) -> HoldState {
-        self.change(|hold| hold.state())
+        self.hold.borrow().state()
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.state() == HoldState::Pending
+    }
+
+    /// Whether it waits or runs.
+    pub fn is_open(&self) -> bool {
+        matches!(self.state(), HoldState::Pending | HoldState::Approved)
+    }
+
+    /// Says which sign raised it.
+    pub fn explain(&self, reason: &'static str) {
+        let _ = self.reason.set(reason);
+    }
+
+    /// Whether the person typed `steps`.
+    pub fn covers_steps(&self) -> bool {
+        self.steps.load(Ordering::SeqCst)
+    }
+
+    pub fn withdraw(&self, why: Refusal) {
+        self.change(|hold| hold.withdraw(why));
+    }
+
+    /// Resolves once it no longer waits.
+    pub async fn answered(&self) {
+        drop(self.hold.subscribe().wait_for(|hold| hold.state() != HoldState::Pending).await);
+    }
+
+    pub fn can_approve(&self, digest: &str) -> Result<()> {
+        self.change(|hold| hold.can_approve(digest, now_ms())).map_err(|refusal| self.refused(refusal))
+    }
+
+    /// The call in which it ends. Its deadline and its step of the trace begin now.
+    pub fn call(&self, daemon: &Arc<Daemon>, caller: Caller, via: Option<ConfirmedVia>) -> Call {
+        let Subject { summary, class, tab, .. } = &self.subject;
+        let call = Call::new(daemon.clone(), caller, Options::default(), &summary.action, *class);
+        {
+            let mut step = call.step.lock();
+            (step.tab, step.pending, step.decision, step.confirmed_via) =
+                (tab.clone(), Some(self.id.clone()), Decision::Confirm, via);
+            (step.target, step.url) = (summary.target.clone(), summary.url.clone());
+        }
+        call
     }
 
     pub fn record(&self) -> Confirmation {
         let hold = self.change(|hold| hold.clone());
-        let Subject { class, kind, tab, summary, digest } = &self.subject;
+        let Subject { class, kind, tab, summary, digest, .. } = &self.subject;
         Confirmation {
             pending: self.id.clone(),
             class: *class,
@@ -117,8 +179,11 @@ impl Held {
     }
 
     /// Approves it, and waits for it to run.
-    pub async fn approve(&self, digest: &str, via: ConfirmedVia) -> Result<Confirmation> {
-        self.change(|hold| hold.approve(digest, via, now_ms())).map_err(|refusal| self.refused(refusal))?;
+    pub async fn approve(&self, approval: &Approval, via: ConfirmedVia) -> Result<Confirmation> {
+        let approve = |hold: &mut Hold| {
+            hold.approve(&approval.digest, via, now_ms()).map(|()| self.steps.store(approval.steps, Ordering::SeqCst))
+        };
+        self.change(approve).map_err(|refusal| self.refused(refusal))?;
         self.outcome().await;
         let refusal = self.hold.borrow().refusal();
         refusal.map_or_else(|| Ok(self.record()), |refusal| Err(self.refused(refusal)))
@@ -126,15 +191,15 @@ impl Held {
 
     pub async fn deny(&self) -> Result<Confirmation> {
         self.change(|hold| hold.deny(now_ms())).map_err(|refusal| self.refused(refusal))?;
+        self.denied_ms.get_or_init(now_ms);
         self.outcome().await;
         Ok(self.record())
     }
 
     /// Waits for a person, for the time to run out, or for `withdrawn`. `Ok` is the one permission to run.
     pub async fn verdict(&self, withdrawn: impl Future<Output = Refusal>) -> Result<ConfirmedVia> {
-        let mut changes = self.hold.subscribe();
         let refusal = tokio::select! {
-            () = async { drop(changes.wait_for(|hold| hold.state() != HoldState::Pending).await) } => Refusal::Expired,
+            () = self.answered() => Refusal::Expired,
             () = tokio::time::sleep(Duration::from_millis(self.expires_ms.saturating_sub(now_ms()))) => Refusal::Expired,
             refusal = withdrawn => refusal,
         };
@@ -147,9 +212,10 @@ impl Held {
 
     /// Records how it ended.
     pub fn finish(&self, answer: Answer) {
-        let changed = answer.error.as_ref().is_some_and(|error| error.is(Refusal::PageChanged.reason()));
+        let is = |refusal: &Refusal| answer.error.as_ref().is_some_and(|error| error.is(refusal.reason()));
+        let refused = [Refusal::PageChanged, Refusal::Superseded].into_iter().find(is);
         let _ = self.outcome.set(answer);
-        self.change(|hold| hold.finish(changed.then_some(Refusal::PageChanged)));
+        self.change(|hold| hold.finish(refused));
     }
 
     /// How it ended, once it has.
@@ -162,11 +228,26 @@ impl Held {
     /// The answer to the command that is held.
     pub fn required(&self) -> Error {
         let id = &self.id;
-        let message = format!("{} is held for a person, and has not run", self.subject.summary);
+        let Summary { request, .. } = &self.subject.summary;
+        let what = if self.subject.kind == Some(HoldKind::Step) { " as a step of a checkout" } else { "" };
+        let message = format!(
+            "{} is held for a person{what}, and has not {}",
+            self.subject.summary,
+            request.as_ref().map_or("run", |_| "been sent")
+        );
         let hint = format!(
             "Ask the user to run `jawb confirm {id}` in a terminal. Repeat this command with --await-confirm {id} for the outcome."
         );
-        self.about(Error::new(Code::ConfirmationRequired, message, hint))
+        self.about(
+            Error::new(Code::ConfirmationRequired, message, hint)
+                .with(|details| details.reason = self.reason.get().map(|reason| (*reason).into())),
+        )
+    }
+
+    /// The warning for a command that it does not stop.
+    pub fn announcement(&self) -> Warning {
+        let (id, summary) = (&self.id, &self.subject.summary);
+        Warning::hold_pending(format!("{summary} is held as {id}; ask the user to run `jawb confirm {id}`"))
     }
 
     pub fn refused(&self, refusal: Refusal) -> Error {

@@ -1,9 +1,12 @@
 //! jawb's daemon.
 //!
 //! Every command takes one path: `http` authenticates and parses it, `pipeline` gives it a deadline and traces it,
-//! its handler in `commands` finds its tab, and if it is an act, `gate` decides before any input is sent.
+//! its handler in `commands` finds its tab, and `gate` decides on an act before its input is sent, and on each request
+//! before it leaves.
 
+mod approvals;
 mod commands;
+mod config;
 mod egress;
 mod fleet;
 mod gate;
@@ -17,18 +20,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use jawb_policy::settings::Settings;
-use jawb_policy::token::ConfirmTokens;
 use jawb_protocol::commands::Step;
 use jawb_protocol::discovery::Address;
 use jawb_protocol::{Code, Error, Result};
 use jawb_store::{DataDir, Tokens, TraceLog};
 use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
 use tokio::sync::{broadcast, watch};
 
+use crate::config::Config;
 use crate::egress::{Egress, SystemNetwork};
 use crate::fleet::Fleet;
+use crate::gate::{Confirms, Ledger};
 use crate::guard::PolicyGuard;
 use crate::holds::Holds;
 
@@ -39,11 +43,14 @@ struct Daemon {
     dir: DataDir,
     url: String,
     tokens: Tokens,
-    settings: Settings,
+    config: Config,
     egress: Arc<Egress>,
     fleet: Fleet,
     holds: Holds,
-    confirms: Mutex<ConfirmTokens>,
+    ledger: Ledger,
+    confirms: Mutex<Confirms>,
+    /// Held while the system's dialog is up.
+    verifying: tokio::sync::Mutex<()>,
     trace: TraceLog,
     events: broadcast::Sender<Step>,
     stopping: watch::Sender<bool>,
@@ -53,6 +60,13 @@ impl Daemon {
     fn record(&self, step: Step) {
         self.trace.record(step.clone());
         let _ = self.events.send(step);
+    }
+
+    /// A digest of `what`. It is keyed, so that a typed secret cannot be guessed from one that any client can read.
+    fn digest(&self, what: &impl serde::Serialize) -> String {
+        let mut hasher = Sha256::new_with_prefix(&self.tokens.confirm);
+        let _ = serde_json::to_writer(&mut hasher, what);
+        jawb_protocol::hex(&hasher.finalize())
     }
 
     async fn stopped(&self) {
@@ -67,16 +81,21 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
         let message = format!("a daemon is already running for {}", data_dir.display());
         Error::new(Code::DaemonUnavailable, message, "Use it, or run `jawb daemon stop`.").reason("already_running")
     })?;
-    let settings = Settings::parse(&dir.config()?, &dir.config_path().to_string_lossy())?;
+    let (config, tokens) = (Config::new(&dir)?, dir.tokens(&lock)?);
     let (listener, address) = bind(listen).await?;
-    let egress = Arc::new(Egress::new(settings.hosts.clone(), Box::new(SystemNetwork)));
+    let egress = Arc::new(Egress::new(Box::new(SystemNetwork)));
     egress.own_port(address.port(), true);
-    let daemon = Arc::new(Daemon {
+    let daemon = Arc::new_cyclic(|daemon| Daemon {
         url: format!("http://{address}"),
-        tokens: dir.tokens(&lock)?,
-        fleet: Fleet::new(Arc::new(PolicyGuard { egress: egress.clone() }), dir.browser_scratch()),
-        settings,
+        tokens,
+        fleet: Fleet::new(
+            Arc::new(PolicyGuard { daemon: daemon.clone(), egress: egress.clone() }),
+            dir.browser_scratch(),
+        ),
+        config,
         egress,
+        ledger: Ledger::default(),
+        verifying: tokio::sync::Mutex::default(),
         holds: Holds::default(),
         confirms: Mutex::default(),
         trace: TraceLog::default(),
@@ -84,6 +103,7 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
         stopping: watch::Sender::new(false),
         dir,
     });
+    daemon.load_config(true)?;
     daemon.dir.publish(&Address { url: daemon.url.clone(), pid: std::process::id() }, &lock)?;
     tracing::info!("jawbd {} listens on {}", jawb_protocol::VERSION, daemon.url);
 

@@ -1,5 +1,6 @@
 //! What every command goes through: its deadline, its tab's queue, its envelope and its step in the trace.
 
+use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,13 +8,16 @@ use std::time::{Duration, Instant};
 use jawb_browser::{Job, Tab};
 use jawb_protocol::commands::Step;
 use jawb_protocol::text::{cut, excerpt};
-use jawb_protocol::{Class, Code, Command, Decision, Envelope, Error, Options, Result, TraceId, limit};
+use jawb_protocol::{
+    Class, Code, Command, Decision, Envelope, Error, Options, PendingId, Result, TraceId, Warning, limit,
+};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use tokio::sync::OwnedMutexGuard;
 
-use crate::{Daemon, now_ms};
+use crate::holds::Subject;
+use crate::{Daemon, gate, now_ms};
 
 /// An envelope whose result is already JSON.
 pub type Answer = Envelope<Box<RawValue>>;
@@ -26,6 +30,11 @@ pub trait Handler: Command {
     const TRACED: bool = true;
 
     fn run(self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// Its result without the page, for when a hold keeps the page from answering.
+    fn from_memory(_: &Tab) -> Option<Self::Output> {
+        None
+    }
 }
 
 /// Who says that they sent a command.
@@ -41,6 +50,8 @@ pub struct Call {
     pub daemon: Arc<Daemon>,
     pub caller: Caller,
     pub options: Options,
+    /// The same for a repeat of the command, and for no other.
+    pub fingerprint: String,
     pub job: Job,
     pub step: Mutex<Step>,
     began: Instant,
@@ -83,7 +94,16 @@ impl Call {
         };
         let timeout = options.timeout_ms.unwrap_or(Options::DEFAULT_TIMEOUT_MS).min(limit::TIMEOUT_MS);
         let job = Job::new(Duration::from_millis(timeout));
-        Self { daemon, caller, options, job, step: step.into(), began: Instant::now(), using: Mutex::default() }
+        Self {
+            daemon,
+            caller,
+            options,
+            fingerprint: String::new(),
+            job,
+            step: step.into(),
+            began: Instant::now(),
+            using: Mutex::default(),
+        }
     }
 
     /// The command's tab, once the commands before it there have ended.
@@ -95,10 +115,16 @@ impl Call {
         self.step.lock().tab = Some(tab.id.clone());
         let _turn = tab.turn().await;
         *self.using.lock() = Some(tab.clone());
+        self.daemon.ledger.with(&tab.id, |book| book.local_network |= self.options.allow_local_network);
         if self.step.lock().url.is_none() {
             self.note_url(&tab.url());
         }
         Turn { tab, _turn }
+    }
+
+    pub fn raise_class(&self, class: Class) {
+        let mut step = self.step.lock();
+        step.class = step.class.max(class);
     }
 
     /// Records the page that the command is about, without any password in its address.
@@ -108,10 +134,13 @@ impl Call {
 
     /// Runs `work` within the deadline. When that passes, whatever held the tab up is stopped.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        if let Ok(outcome) = tokio::time::timeout_at(self.job.deadline(), work).await {
-            return outcome;
+        tokio::select! {
+            biased;
+            held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
+            outcome = work => return outcome,
+            () = tokio::time::sleep_until(self.job.deadline()) => {}
         }
-        let (using, queued) = (self.using.lock().take(), self.step.lock().tab.is_some());
+        let (using, queued) = (self.using.lock().clone(), self.step.lock().tab.is_some());
         let cause = match using {
             Some(tab) => tab.recover().await.unwrap_or("the page took too long"),
             None if queued => "an earlier command is still using the tab",
@@ -122,13 +151,45 @@ impl Call {
         Err(Error::new(Code::Timeout, message, hint))
     }
 
+    /// `--await-confirm`: runs nothing, and gives the outcome of a hold, whose result must be of this type.
+    pub async fn collect(&self, pending: &PendingId, result: Option<TypeId>) -> Result<Box<RawValue>> {
+        let held = self.daemon.holds.get(pending)?;
+        let Subject { summary, class, tab, .. } = &held.subject;
+        {
+            let mut step = self.step.lock();
+            (step.tab, step.class, step.reason) = (tab.clone(), *class, Some("collected".into()));
+            (step.pending, step.decision) = (Some(pending.clone()), Decision::Confirm);
+        }
+        // Without a deadline of the caller's, the hold's own is the limit.
+        let outcome = match self.options.timeout_ms {
+            Some(_) => tokio::time::timeout_at(self.job.deadline(), held.outcome()).await.ok().flatten(),
+            None => held.outcome().await,
+        };
+        let Some(answer) = outcome.cloned() else {
+            let hint = format!("Repeat this command with --await-confirm {pending} to go on waiting.");
+            return Err(held.about(
+                Error::new(Code::Timeout, format!("{pending} still waits for a person"), hint).reason("pending"),
+            ));
+        };
+        if answer.ok && (held.subject.result != result || tab.is_none() != result.is_none()) {
+            let message = format!("{pending} was approved and has run, but it held {summary} and not this command");
+            return Err(Error::new(
+                Code::Usage,
+                message,
+                "Run this command without --await-confirm, or see `jawb trace`.",
+            ));
+        }
+        answer.warnings.iter().for_each(|warning| self.job.warn(warning.clone()));
+        answer.into_result()
+    }
+
     /// Wraps the outcome, and with `traced` records it.
     pub fn answer(&self, outcome: Result<impl Serialize>, traced: bool) -> Answer {
         let mut step = self.step.lock().clone();
         if let Err(error) = &outcome {
             step.outcome = error.code.to_string();
             step.reason.clone_from(&error.details.reason);
-            step.pending = step.pending.or(error.details.pending.clone());
+            step.pending = error.details.pending.clone().or(step.pending);
             step.class = step.class.max(error.details.class.unwrap_or(step.class));
             step.decision = match error.code {
                 Code::PolicyDenied => Decision::Deny,
@@ -140,6 +201,12 @@ impl Call {
         let written = outcome.and_then(|result| serde_json::value::to_raw_value(&result).map_err(broken));
         let mut answer = Envelope::new(&step.command, written);
         answer.warnings = self.job.take_warnings();
+        if let Some(tab) = self.using.lock().take() {
+            self.daemon.ledger.with(&tab.id, |book| book.local_network &= !self.options.allow_local_network);
+            let notices = self.daemon.ledger.notices(&tab.id, step.pending.as_ref());
+            answer.warnings.retain(|own| !notices.contains(own));
+            answer.warnings.extend(notices);
+        }
         if traced {
             answer.trace_id = Some(step.id.clone());
             self.daemon.record(step);
@@ -157,15 +224,49 @@ pub fn without_credentials(url: &str) -> String {
 /// Runs a command to its end, even if its caller goes away: half an act is worse than a whole one.
 pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: Options, command: C) -> Answer {
     let running = tokio::spawn(async move {
-        let call = Call::new(daemon, caller, options, C::NAME, C::CLASS);
-        match (check(&call.options), &call.options.await_confirm) {
+        let mut call = Call::new(daemon, caller, options, C::NAME, C::CLASS);
+        call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
+        match (admit(&call, C::CLASS), &call.options.await_confirm) {
             (Err(error), _) => call.answer(Err::<(), _>(error), C::TRACED),
-            (Ok(()), Some(pending)) => call.answer(crate::gate::collect(&call, pending).await, C::TRACED),
-            (Ok(()), None) => call.answer(call.in_time(command.run(&call)).await, C::TRACED),
+            // A change of the settings collects its own hold, and then says what is in force.
+            (Ok(()), Some(_)) if C::CLASS == Class::Config => call.answer(command.run(&call).await, C::TRACED),
+            (Ok(()), Some(pending)) => {
+                call.answer(call.collect(pending, Some(TypeId::of::<C::Output>())).await, C::TRACED)
+            }
+            (Ok(()), None) => {
+                let outcome = call.in_time(command.run(&call)).await.or_else(|error| {
+                    let tab = call.using.lock().clone().filter(|_| error.details.pending.is_some());
+                    let remembered = tab.and_then(|tab| C::from_memory(&tab)).ok_or_else(|| error.clone())?;
+                    call.step.lock().pending.clone_from(&error.details.pending);
+                    call.job.warn(Warning::hold_pending(format!(
+                        "this is the page as it was last seen: {}. {}",
+                        error.message, error.hint
+                    )));
+                    Ok(remembered)
+                });
+                call.answer(outcome, C::TRACED)
+            }
         }
     });
     let answer = running.await.unwrap_or_else(|error| Envelope::new(C::NAME, Err(broken(error))));
     if C::PAGE_TEXT { answer.untrusted() } else { answer }
+}
+
+/// What comes before any command: the settings as they are now, and its options.
+fn admit(call: &Call, class: Class) -> Result<()> {
+    match (class != Class::Config).then(|| call.daemon.load_config(false)) {
+        Some(Ok(Some(held))) => call.job.warn(held.announcement()),
+        Some(Err(error)) => call.job.warn(Warning::config_not_applied(format!(
+            "{}. {} The settings in force stay.",
+            error.message, error.hint
+        ))),
+        _ => {}
+    }
+    check(&call.options)?;
+    if call.options.allow_local_network && call.options.await_confirm.is_none() {
+        gate::allow_local_network(call)?;
+    }
+    Ok(())
 }
 
 fn check(options: &Options) -> Result<()> {

@@ -32,6 +32,8 @@ pub enum Barred {
     MetadataAddress,
     /// It is one of jawb's own ports.
     ControlPort,
+    /// It is on this machine or its network, and a public page asked for it.
+    LocalNetwork,
     /// It is missing from `egress.allow`.
     HostNotAllowed,
     /// It is in `egress.deny`.
@@ -106,6 +108,10 @@ impl HostPattern {
         valid.then_some(Self { host, subdomains: wildcard.is_some() })
     }
 
+    fn covers(&self, other: &Self) -> bool {
+        self == other || (self.subdomains && self.matches(&other.host))
+    }
+
     /// Whether it covers `host`. `*.example.com` does not cover `example.com`.
     pub fn matches(&self, host: &Host) -> bool {
         match (&self.host, host) {
@@ -115,6 +121,17 @@ impl HostPattern {
             (own, host) => own == host,
         }
     }
+}
+
+impl serde::Serialize for HostPattern {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A list of patterns as it is written in the settings.
+pub fn show(patterns: &[HostPattern]) -> String {
+    format!("[{}]", patterns.iter().map(|pattern| format!("\"{pattern}\"")).collect::<Vec<_>>().join(", "))
 }
 
 impl fmt::Display for HostPattern {
@@ -133,6 +150,26 @@ pub struct HostRules {
 }
 
 impl HostRules {
+    /// The rules that pass only what both pass. They equal `self` unless that lifts a restriction of `other`.
+    pub fn and(&self, other: &Self) -> Self {
+        let covered = |list: &[HostPattern], pattern: &HostPattern| list.iter().any(|wider| wider.covers(pattern));
+        let allow = match (&self.allow, &other.allow) {
+            (Some(own), Some(theirs)) => {
+                let mut both: Vec<_> = own.iter().filter(|pattern| covered(theirs, pattern)).cloned().collect();
+                let narrower: Vec<_> = theirs
+                    .iter()
+                    .filter(|pattern| covered(own, pattern) && !covered(&both, pattern))
+                    .cloned()
+                    .collect();
+                both.extend(narrower);
+                Some(both)
+            }
+            (own, theirs) => own.clone().or(theirs.clone()),
+        };
+        let more = other.deny.iter().filter(|pattern| !covered(&self.deny, pattern));
+        Self { allow, deny: self.deny.iter().chain(more).cloned().collect() }
+    }
+
     /// The check before a name is resolved. `own_port` says that jawb itself listens on the port.
     pub fn check_host(&self, host: &Host, own_port: bool) -> Result<(), Barred> {
         if matches!(host, Host::Domain(name) if METADATA_NAMES.contains(&name.as_str())) {

@@ -1,10 +1,13 @@
 //! Gives an act its class, and says what the class demands.
 
-use jawb_protocol::facts::ActFacts;
+use jawb_protocol::facts::{ActFacts, Form};
 use jawb_protocol::{Class, HoldKind};
 
 use crate::field::{self, FieldKind};
 use crate::label;
+use crate::purchase::page::{Page, is_final_label, is_order_word};
+use crate::purchase::path;
+use crate::words::{VOCABULARY, Words};
 
 /// What must happen before an act runs. Later demands are stricter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,21 +31,59 @@ pub struct Ruling {
     pub reason: &'static str,
 }
 
-/// The strictest ruling that `facts` call for.
-pub fn act(facts: &ActFacts) -> Ruling {
-    let order = Demand::Hold(HoldKind::Order);
-    let sent: Vec<FieldKind> = facts.sends.iter().flat_map(|form| &form.fields).map(field::kind).collect();
-    let writes_secret = facts.writes.as_ref().is_some_and(|field| field::kind(field).is_secret());
+/// The strictest ruling that `facts` call for, on `page`.
+pub fn act(facts: &ActFacts, page: &Page) -> Ruling {
+    let pays = facts.sends.iter().flat_map(|form| &form.fields).any(|own| field::kind(own).is_payment());
     let signs = [
-        (facts.activates.iter().any(label::is_purchase), order, Class::PurchaseLike, "purchase_label"),
-        (sent.iter().any(|kind| kind.is_payment()), order, Class::PurchaseLike, "payment_fields"),
-        (writes_secret, Demand::Confirm, Class::Credential, "secret_field"),
-        (sent.contains(&FieldKind::Password), Demand::Confirm, Class::Submit, "password_form"),
+        (facts.activates.iter().any(label::is_purchase).then_some(HoldKind::Order), "purchase_label"),
+        (pays.then_some(HoldKind::Order), "payment_fields"),
+        (facts.sends.as_ref().and_then(|form| checkout_kind(form, facts, page)), "checkout_path"),
+    ];
+    let purchase = |(kind, reason): (Option<HoldKind>, _)| {
+        Some(Ruling { demand: Demand::Hold(kind?), class: Class::PurchaseLike, reason })
+    };
+    signs.into_iter().find_map(purchase).unwrap_or_else(|| besides_purchase(facts))
+}
+
+/// The strictest ruling that `facts` call for, if they are no purchase.
+pub fn besides_purchase(facts: &ActFacts) -> Ruling {
+    let sends_password =
+        facts.sends.iter().flat_map(|form| &form.fields).any(|own| field::kind(own) == FieldKind::Password);
+    let signs = [
+        (
+            facts.writes.as_ref().is_some_and(|own| field::kind(own).is_secret()),
+            Demand::Confirm,
+            Class::Credential,
+            "secret_field",
+        ),
+        (facts.uploads, Demand::Confirm, Class::Upload, "upload"),
+        (sends_password, Demand::Confirm, Class::Submit, "password_form"),
         (facts.sends.is_some(), Demand::None, Class::Submit, "form"),
     ];
     let raised = signs.into_iter().find(|(present, ..)| *present);
     let (_, demand, class, reason) = raised.unwrap_or((true, Demand::None, Class::Interact, "input"));
     Ruling { demand, class, reason }
+}
+
+/// For a form that is sent to a checkout path: whether it is a step, or may be the order.
+fn checkout_kind(form: &Form, facts: &ActFacts, page: &Page) -> Option<HoldKind> {
+    let action = url::Url::parse(&form.action).ok()?;
+    let posts = form.method == "post";
+    // A form that only leads to the checkout is a link.
+    let sent = (path::is_checkout(&action) && (posts || !form.names.is_empty())) || (posts && path::is_order(&action));
+    let last = path::is_final(&action)
+        || path::is_order(&action)
+        || page.order_sign().is_some()
+        || facts.activates.iter().any(is_final_label)
+        || form.hidden.iter().any(|(name, value)| is_order_word(name, value));
+    (sent && form.method != "dialog").then_some(if last { HoldKind::Order } else { HoldKind::Step })
+}
+
+/// Whether accepting a dialog with these words may spend money.
+pub fn is_purchase_dialog(message: &str) -> bool {
+    let (said, words) = (Words::of(message), &*VOCABULARY);
+    let charges = said.iter().any(|word| matches!(word, "charge" | "charged" | "billed" | "order" | "payment"));
+    said.has(&words.purchase) || (charges && !crate::price::all(message).is_empty())
 }
 
 #[cfg(test)]
@@ -51,6 +92,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    fn act(facts: &ActFacts) -> Ruling {
+        super::act(facts, &Page::default())
+    }
 
     fn button(label: &str) -> Control {
         Control { role: "button".into(), labels: vec![label.into()], href: None }
@@ -62,7 +107,7 @@ mod tests {
 
     fn sending(names: &[&str]) -> ActFacts {
         let form = Form { fields: names.iter().map(|name| field(name)).collect(), ..Form::default() };
-        ActFacts { activates: vec![button("Continue")], sends: Some(form), writes: None }
+        ActFacts { activates: vec![button("Continue")], sends: Some(form), ..ActFacts::default() }
     }
 
     #[test]

@@ -47,6 +47,7 @@ struct Clues {
     iban: Vec<Words>,
     card_detail: Vec<Words>,
     other_card: Vec<Words>,
+    address: Vec<Words>,
 }
 
 static CLUES: LazyLock<Clues> = LazyLock::new(|| built_in(include_str!("../data/fields.toml")));
@@ -70,6 +71,12 @@ pub fn kind(field: &Field) -> FieldKind {
         _ if field.kind == "password" => FieldKind::Password,
         kind => kind.unwrap_or(FieldKind::Other),
     }
+}
+
+/// Whether `field` takes part of a postal address.
+pub fn is_address(field: &Field) -> bool {
+    let clues = [&field.autocomplete, &field.label, &field.hint, &field.name].map(|clue| Words::of_name(clue));
+    clues.iter().any(|words| words.has_joined(&CLUES.address) && !words.iter().any(|word| word.ends_with("mail")))
 }
 
 fn described_as(words: &Words) -> Option<FieldKind> {

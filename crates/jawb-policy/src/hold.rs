@@ -15,6 +15,8 @@ pub enum Refusal {
     DigestMismatch,
     /// The target or the amount changed while it waited.
     PageChanged,
+    /// A newer change of the settings took its place.
+    Superseded,
 }
 
 impl Refusal {
@@ -26,6 +28,7 @@ impl Refusal {
             Self::AlreadyApproved => "already_approved",
             Self::DigestMismatch => "digest_mismatch",
             Self::PageChanged => "page_changed",
+            Self::Superseded => "superseded",
         }
     }
 }

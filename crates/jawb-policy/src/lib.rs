@@ -3,8 +3,11 @@
 pub mod address;
 pub mod amount;
 pub mod classify;
+pub mod download;
 pub mod field;
+pub mod floor;
 pub mod hold;
+pub mod purchase;
 pub mod settings;
 pub mod token;
 

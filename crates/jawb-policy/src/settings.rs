@@ -1,49 +1,188 @@
 //! The settings in `config.toml`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jawb_protocol::text::{excerpt, line};
 use jawb_protocol::{Code, Error, Result};
-use toml_edit::{Document, Item, TableLike};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use toml_edit::{Document, DocumentMut, Item, TableLike};
+use url::Url;
 
 use crate::address::{HostPattern, HostRules};
 
-/// Every setting.
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $variant:ident),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum $name { $($(#[$meta])* $variant),* }
+    )*};
+}
+
+choices! {
+    /// What becomes of a purchase.
+    Gate { Allow, #[default] Approve, Deny }
+    /// Whether payment context is enforced.
+    Detection { Standard, #[default] Strict }
+    /// Whether the operating system must verify whoever approves.
+    Assurance { Asserted, #[default] VerifiedIfAvailable, Verified }
+    /// Whether a public page may reach this machine and its network.
+    LocalNetwork { Allow, #[default] Deny }
+    /// A way to ask a person.
+    Channel { Desktop, Prompt, #[default] Terminal }
+}
+
+/// Every setting. `KEYS` has the name of each.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
-    /// `browser.path`
     pub browser_path: Option<PathBuf>,
-    /// `browser.headed`
     pub headed: bool,
-    /// `egress.allow` and `egress.deny`
-    pub hosts: HostRules,
-    /// `approval.timeout_s`
+    pub gate: Gate,
+    pub profile_gates: BTreeMap<String, Gate>,
+    pub detection: Detection,
     pub approval_timeout_s: u64,
+    pub assurance: Assurance,
+    pub channels: Vec<Channel>,
+    pub hosts: HostRules,
+    pub local_network: LocalNetwork,
+    pub proxy: Option<Url>,
+    pub trust: Vec<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { browser_path: None, headed: false, hosts: HostRules::default(), approval_timeout_s: 120 }
+        Self {
+            browser_path: None,
+            headed: false,
+            gate: Gate::default(),
+            profile_gates: BTreeMap::new(),
+            detection: Detection::default(),
+            approval_timeout_s: 120,
+            assurance: Assurance::default(),
+            channels: vec![Channel::Desktop, Channel::Prompt, Channel::Terminal],
+            hosts: HostRules::default(),
+            local_network: LocalNetwork::default(),
+            proxy: None,
+            trust: Vec::new(),
+        }
     }
 }
 
-/// A key, what it takes, and how to set it. The setter returns `None` for a value that does not fit.
-type Key = (&'static str, &'static str, fn(&mut Settings, &Item) -> Option<()>);
+/// A key, what it takes, how to read it, and how to set it. The setter returns `None` for a value that does not fit.
+type Key = (&'static str, &'static str, fn(&Settings) -> Value, fn(&mut Settings, &Item) -> Option<()>);
 
 const HOSTS: &str = r#"a list of hosts without scheme or port, such as ["example.com", "*.example.com", "127.0.0.1"]"#;
+const GATE: &str = "purchase.gate";
 
-const KEYS: [Key; 5] = [
-    ("browser.path", "the path of Chromium, in quotes", |s, v| v.as_str().map(|v| s.browser_path = Some(v.into()))),
-    ("browser.headed", "true or false", |s, v| v.as_bool().map(|v| s.headed = v)),
-    ("egress.allow", HOSTS, |s, v| hosts(v).map(|v| s.hosts.allow = Some(v))),
-    ("egress.deny", HOSTS, |s, v| hosts(v).map(|v| s.hosts.deny = v)),
-    ("approval.timeout_s", "a number of seconds from 1 to 3600", |s, v| {
-        v.as_integer().filter(|v| (1..=3600).contains(v)).map(|v| s.approval_timeout_s = v.unsigned_abs())
-    }),
+#[rustfmt::skip]
+const KEYS: [Key; 12] = [
+    (GATE, r#""approve", "deny" or "allow""#, |s| json!(s.gate), |s, v| choice(v.as_str()?).map(|v| s.gate = v)),
+    ("purchase.detection", r#""strict" or "standard""#,
+        |s| json!(s.detection), |s, v| choice(v.as_str()?).map(|v| s.detection = v)),
+    ("approval.timeout_s", "a number of seconds from 1 to 3600", |s| json!(s.approval_timeout_s),
+        |s, v| v.as_integer().filter(|v| (1..=3600).contains(v)).map(|v| s.approval_timeout_s = v.unsigned_abs())),
+    ("approval.assurance", r#""verified-if-available", "verified" or "asserted""#,
+        |s| json!(s.assurance), |s, v| choice(v.as_str()?).map(|v| s.assurance = v)),
+    ("approval.channels", r#"a list of one or more of "desktop", "prompt" and "terminal""#,
+        |s| json!(s.channels), |s, v| list(v, choice).filter(|v| !v.is_empty()).map(|v| s.channels = v)),
+    ("egress.allow", HOSTS, |s| json!(s.hosts.allow), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.allow = Some(v))),
+    ("egress.deny", HOSTS, |s| json!(s.hosts.deny), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.deny = v)),
+    ("egress.local_network", r#""deny" or "allow""#,
+        |s| json!(s.local_network), |s, v| choice(v.as_str()?).map(|v| s.local_network = v)),
+    ("egress.proxy", r#"an http:// or socks5:// address, such as "http://user:password@proxy:3128""#,
+        |s| json!(s.proxy.clone().map(masked)), |s, v| proxy_url(v.as_str()?).map(|v| s.proxy = Some(v))),
+    ("tls.trust", r#"a list of PEM files, such as ["/home/me/dev-ca.pem"]"#,
+        |s| json!(s.trust), |s, v| list(v, |path| Some(path.into())).map(|v| s.trust = v)),
+    ("browser.path", "the path of Chromium, in quotes",
+        |s| json!(s.browser_path), |s, v| v.as_str().map(|v| s.browser_path = Some(v.into()))),
+    ("browser.headed", "true or false", |s| json!(s.headed), |s, v| v.as_bool().map(|v| s.headed = v)),
 ];
 
-fn hosts(value: &Item) -> Option<Vec<HostPattern>> {
-    value.as_array()?.iter().map(|pattern| HostPattern::parse(pattern.as_str()?)).collect()
+fn choice<T: DeserializeOwned>(word: &str) -> Option<T> {
+    serde_json::from_value(word.trim().to_lowercase().into()).ok()
+}
+
+fn list<T>(value: &Item, each: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    value.as_array()?.iter().map(|item| each(item.as_str()?)).collect()
+}
+
+/// A proxy's address, in which `http://` may be left out.
+pub fn proxy_url(text: &str) -> Option<Url> {
+    let url =
+        Url::parse(&if text.contains("://") { text.trim().into() } else { format!("http://{}", text.trim()) }).ok()?;
+    (matches!(url.scheme(), "http" | "socks5" | "socks5h") && url.has_host()).then_some(url)
+}
+
+fn masked(mut url: Url) -> Url {
+    let _ = url.password().is_some().then(|| url.set_password(Some("xxxx")));
+    url
+}
+
+/// The row of `name`, and the profile that it is for. The error is a message and a hint.
+fn key_of(name: &str) -> Result<(&'static Key, Option<&str>), (String, String)> {
+    let (profile, own) = name.strip_prefix("profiles.").and_then(|rest| rest.split_once('.')).unzip();
+    let own = own.unwrap_or(name);
+    match KEYS.iter().find(|(key, ..)| *key == own) {
+        Some(_) if profile.is_some() && own != GATE => {
+            Err((format!("{own} cannot be set for one profile"), "Set it for all.".into()))
+        }
+        Some(key) => Ok((key, profile)),
+        None => {
+            let distance = |key: &&str| {
+                strsim::levenshtein(key, own).min(strsim::levenshtein(key.rsplit('.').next().unwrap_or(key), own))
+            };
+            let nearest = KEYS.iter().map(|(key, ..)| *key).min_by_key(distance).unwrap_or_default();
+            Err((format!("there is no setting {}", excerpt(name)), format!("Did you mean {nearest}?")))
+        }
+    }
+}
+
+/// `text` with `name` set to `value`, or without it. Comments and all else stay as they are.
+pub fn edit(text: &str, name: &str, value: Option<&str>) -> Result<String> {
+    let name = name.trim().to_lowercase();
+    let mut document: DocumentMut =
+        text.parse().map_err(|_| Settings::parse(text, "config.toml").err().unwrap_or_else(|| unfit(&name, "")))?;
+    let known = key_of(&name).map_err(|(message, hint)| Error::new(Code::Config, message, hint));
+    let (tables, last) = name.rsplit_once('.').unwrap_or(("", &name));
+    let spelled = |table: &dyn TableLike, part: &str| {
+        table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(part)).unwrap_or(part).to_owned()
+    };
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for part in tables.split('.').filter(|part| !part.is_empty()) {
+        let mut new = toml_edit::Table::new();
+        new.set_implicit(true);
+        let part = spelled(table, part);
+        table = table.entry(&part).or_insert(new.into()).as_table_like_mut().ok_or_else(|| unfit(&name, "a table"))?;
+    }
+    let last = spelled(table, last);
+    match value {
+        // A key that is no setting can still be taken out.
+        None if table.remove(&last).is_none() => drop(known?),
+        None => {}
+        Some(typed) => {
+            let (_, takes, _, set) = known?.0;
+            // As it is typed in a shell, text has no quotes and a list may have no brackets.
+            let items = typed
+                .trim_matches(['[', ']'])
+                .split(',')
+                .map(|item| item.trim().trim_matches(['"', '\'']))
+                .filter(|item| !item.is_empty());
+            let readings = [typed.parse().ok(), Some(typed.into()), Some(toml_edit::Value::Array(items.collect()))];
+            let fits = |value: &toml_edit::Value| set(&mut Settings::default(), &Item::Value(value.clone())).is_some();
+            let mut value = readings.into_iter().flatten().find(fits).ok_or_else(|| unfit(&name, takes))?;
+            let slot = table.entry(&last).or_insert(Item::None);
+            *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+            *slot = Item::Value(value);
+        }
+    }
+    Ok(document.to_string())
+}
+
+fn unfit(name: &str, takes: &str) -> Error {
+    Error::new(Code::Config, format!("{} cannot have that value", line(name)), format!("It takes {takes}."))
 }
 
 impl Settings {
@@ -60,21 +199,43 @@ impl Settings {
         let mut settings = Self::default();
         let mut seen = Vec::new();
         for (name, offset, value) in leaves(document.as_table(), "") {
-            let Some((_, takes, set)) = KEYS.iter().find(|(key, ..)| *key == name) else {
-                let nearest = KEYS.iter().map(|(key, ..)| *key).min_by_key(|key| strsim::levenshtein(key, &name));
-                let hint = format!("Did you mean {}?", nearest.unwrap_or_default());
-                return Err(fault(offset, format!("there is no setting {}", excerpt(&name)), hint));
-            };
+            let ((_, takes, _, set), profile) =
+                key_of(&name).map_err(|(message, hint)| fault(offset, message, hint))?;
+            let mut own = Self::default();
             if seen.contains(&name) {
                 return Err(fault(offset, format!("{name} is set twice"), "Keep one of the two.".into()));
             }
-            if set(&mut settings, value).is_none() {
-                let written = value.span().and_then(|span| text.get(span)).unwrap_or_default();
+            if set(if profile.is_some() { &mut own } else { &mut settings }, value).is_none() {
+                let written = value
+                    .span()
+                    .and_then(|span| text.get(span))
+                    .filter(|written| !written.contains('@'))
+                    .unwrap_or("that");
                 return Err(fault(offset, format!("{name} cannot be {}", line(written)), format!("It takes {takes}.")));
             }
+            settings.profile_gates.extend(profile.map(|profile| (profile.to_owned(), own.gate)));
             seen.push(name);
         }
         Ok(settings)
+    }
+
+    /// The gate of a profile. A session without one has the global value.
+    pub fn gate_of(&self, profile: Option<&str>) -> Gate {
+        profile.and_then(|profile| self.profile_gates.get(profile)).copied().unwrap_or(self.gate)
+    }
+
+    /// The value of the setting `name`, with any password masked.
+    pub fn get(&self, name: &str) -> Result<Value> {
+        let name = name.trim().to_lowercase();
+        let ((.., get, _), profile) =
+            key_of(&name).map_err(|(message, hint)| Error::new(Code::Config, message, hint))?;
+        Ok(if profile.is_some() { json!(self.gate_of(profile)) } else { get(self) })
+    }
+
+    /// The name of every setting.
+    pub fn names(&self) -> Vec<String> {
+        let profiles = self.profile_gates.keys().map(|profile| format!("profiles.{profile}.{GATE}"));
+        KEYS.iter().map(|(key, ..)| (*key).into()).chain(profiles).collect()
     }
 }
 

@@ -47,6 +47,15 @@ impl Words {
         self.0.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    /// The last word, which is empty if there is none.
+    pub fn last(&self) -> &str {
+        self.0.last().map_or("", String::as_str)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -86,6 +95,9 @@ impl From<String> for Words {
 }
 
 fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c) || ('\u{64B}'..='\u{655}').contains(c);
     let invisible = |c: &char| CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(*c);
     // Upper case first, so that ß meets ss and ı meets i.
@@ -111,6 +123,9 @@ pub struct Vocabulary {
     pub filler: Vec<Words>,
     pub total: Vec<Words>,
     pub not_total: Vec<Words>,
+    #[serde(rename = "final")]
+    pub last: Vec<Words>,
+    pub saved: Vec<Words>,
 }
 
 /// Every language's words together.
@@ -123,6 +138,8 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         all.filler.extend(language.filler);
         all.total.extend(language.total);
         all.not_total.extend(language.not_total);
+        all.last.extend(language.last);
+        all.saved.extend(language.saved);
         all
     })
 });
@@ -140,7 +157,7 @@ mod tests {
 
     #[test]
     fn no_phrase_folds_to_nothing_and_so_matches_everything() {
-        let Vocabulary { purchase, alone, harmless, filler, total, not_total } = &*VOCABULARY;
+        let Vocabulary { purchase, alone, harmless, filler, total, not_total, .. } = &*VOCABULARY;
         assert!([purchase, alone, harmless, filler, total, not_total].into_iter().flatten().all(|w| !w.is_empty()));
     }
 

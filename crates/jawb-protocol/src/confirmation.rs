@@ -17,10 +17,29 @@ pub enum Class {
     Interact,
     /// Sends a form.
     Submit,
+    /// Keeps a file that a page offers.
+    Download,
+    /// Hands a page a file.
+    Upload,
     /// Puts text into a password or card field.
     Credential,
+    /// Lets a public page reach this machine or its network.
+    LocalNetwork,
     /// May spend money.
     PurchaseLike,
+    /// Loosens a guard.
+    Config,
+}
+
+impl Class {
+    /// What a person types to approve a hold of this class.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::PurchaseLike => "purchase",
+            Self::Config => "weaken",
+            _ => "approve",
+        }
+    }
 }
 
 /// The policy's answer.
@@ -71,6 +90,10 @@ pub enum ConfirmedVia {
     Token,
     /// A client that could read `confirm.token` said that a person typed the word.
     TtyAsserted,
+    /// A person typed the word, and the operating system told the daemon that it verified them.
+    TtyVerified,
+    /// The operating system verified a person in the dialog that the daemon raised.
+    PromptVerified,
 }
 
 /// What would happen, for the one who is asked. Its text comes from the page.
@@ -86,6 +109,26 @@ pub struct Summary {
     pub form: Vec<FormField>,
     /// The order's total as the page shows it. Null when the page does not make it clear.
     pub amount: Option<String>,
+    /// When a request is held, and not the act before it: its method and address, without the query.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
+    /// When accepting a dialog is held: its text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<String>,
+    /// For class `config`: what would be weakened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
+}
+
+/// One setting in a [`Summary`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Change {
+    /// Its name.
+    pub key: String,
+    /// What is in force.
+    pub from: String,
+    /// What is asked for.
+    pub to: String,
 }
 
 /// The control in a [`Summary`].
@@ -151,12 +194,18 @@ pub struct Confirmations {
 pub struct Approval {
     /// The digest of the record that the person was shown.
     pub digest: String,
+    /// For a `step`: let this tab's further steps on this site pass for 10 minutes too.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub steps: bool,
 }
 
 impl std::fmt::Display for Summary {
     /// One phrase, such as `click on button "Place order" (£24.99)`.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.action)?;
+        self.request.iter().try_for_each(|request| write!(f, "{} from ", crate::text::line(request)))?;
+        self.dialog.iter().try_for_each(|text| write!(f, "accepting {} from ", crate::text::excerpt(text)))?;
+        f.write_str(if self.action == "request" { "the page" } else { &self.action })?;
+        self.changes.iter().try_for_each(|change| write!(f, " {} = {}", crate::text::line(&change.key), change.to))?;
         self.target
             .iter()
             .try_for_each(|target| write!(f, " on {} {}", target.role, crate::text::excerpt(&target.label)))?;
@@ -177,6 +226,20 @@ pub fn refusal(pending: &PendingId, reason: &str) -> Error {
             "the page, the control or the amount changed while it waited, and nothing ran",
             "Run `jawb observe`, then repeat the command to ask again.",
         ),
+        "superseded" => ("a newer change of the settings took its place", "Run `jawb confirm` to see that one."),
+        "verification_canceled" => {
+            ("the system's dialog was canceled, and it is still held", "Approve it again, or deny it.")
+        }
+        "verification_failed" => {
+            ("the system did not verify the user, and it is still held", "Approve it again, or deny it.")
+        }
+        "verification_in_progress" => ("the system is already asking about a hold", "Answer that dialog first."),
+        "verification_unavailable" => {
+            ("the system cannot verify the user, and it is still held", "Run `jawb doctor` for the fix.")
+        }
+        "channel_disabled" => {
+            ("approval.channels leaves out the terminal", "Answer it on another channel, or deny it.")
+        }
         _ => ("it was refused", "Run `jawb trace` to see why."),
     };
     let error = Error::new(Code::PolicyDenied, format!("{pending}: {message}"), hint).reason(reason);

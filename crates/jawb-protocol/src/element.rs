@@ -163,6 +163,9 @@ pub struct Diff {
     /// The new page, when the tab went to one.
     #[serde(skip_serializing_if = "is_default")]
     pub navigation: Option<Box<Navigation>>,
+    /// The new address, when it changed within the same document.
+    #[serde(skip_serializing_if = "is_default")]
+    pub url: Option<String>,
     /// Tabs that the page opened.
     #[serde(skip_serializing_if = "is_default")]
     pub opened_tabs: Vec<TabInfo>,
@@ -172,7 +175,7 @@ pub struct Diff {
     /// A download that the page started.
     #[serde(skip_serializing_if = "is_default")]
     pub download: Option<Download>,
-    /// Uncaught exceptions and `console.error` messages.
+    /// Uncaught exceptions, `console.error` messages, and requests of the page that failed.
     #[serde(skip_serializing_if = "is_default")]
     pub console_errors: Vec<String>,
     /// Changes that did not fit.
@@ -186,13 +189,12 @@ impl Display for Diff {
             let answer = if *accepted { "accepted" } else { "dismissed" };
             writeln!(f, "dialog: {kind} {} ({answer}, untrusted)", quote(message))?;
         }
+        self.url.iter().try_for_each(|url| writeln!(f, "address: {}", line(&crate::text::cut(url, 200))))?;
         for tab in &self.opened_tabs {
             f.write_str("opened tab: ")?;
             write_place(f, &tab.tab, &tab.title, &tab.url)?;
         }
-        if let Some(Download { name, state, .. }) = &self.download {
-            writeln!(f, "download: {} ({state})", quote(name))?;
-        }
+        self.download.iter().try_for_each(|download| writeln!(f, "download: {download}"))?;
         for error in &self.console_errors {
             writeln!(f, "console error: {}", quote(error))?;
         }
@@ -254,10 +256,23 @@ pub struct Dialog {
 /// A file that a page offered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Download {
+    /// Its id, for `downloads save`.
+    pub id: crate::DownloadId,
     /// The name that the page suggests.
     pub name: String,
     /// Where it comes from.
     pub url: String,
-    /// `refused`: nothing was saved.
+    /// Its media type, by its name.
+    #[serde(rename = "type")]
+    pub media: String,
+    /// In bytes, so far.
+    pub size: u64,
+    /// `in_progress`, `complete`, `unconfirmed` or `failed`. Only a complete one can be saved.
     pub state: String,
+}
+
+impl Display for Download {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({}, {} bytes, {})", self.id, quote(&self.name), self.media, self.size, self.state)
+    }
 }

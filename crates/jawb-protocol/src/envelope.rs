@@ -106,6 +106,16 @@ warnings! {
     truncated = "W_TRUNCATED";
     /// The page closed its own tab.
     tab_closed = "W_TAB_CLOSED";
+    /// `purchase.gate` is `allow`, and something that may spend money ran.
+    purchase_ungated = "W_PURCHASE_UNGATED";
+    /// In a checkout, the page sent something outside any act, and it was refused.
+    payment_context_refused = "W_PAYMENT_CONTEXT_REFUSED";
+    /// Something in this tab waits for a person.
+    hold_pending = "W_HOLD_PENDING";
+    /// `config.toml` says something other than what is in force.
+    config_not_applied = "W_CONFIG_NOT_APPLIED";
+    /// The target could not be read back.
+    unverified = "W_UNVERIFIED";
     /// The egress rules refused one of the page's requests.
     egress_refused = "W_EGRESS_REFUSED";
     /// Logins last only as long as the browser runs.

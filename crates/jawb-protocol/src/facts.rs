@@ -12,6 +12,8 @@ pub struct ActFacts {
     pub sends: Option<Form>,
     /// The field that it puts text into.
     pub writes: Option<Field>,
+    /// Whether it hands the page files.
+    pub uploads: bool,
 }
 
 /// Something that can be pressed.
@@ -36,6 +38,76 @@ pub struct Form {
     pub method: String,
     /// Its enabled fields, but for hidden inputs and buttons.
     pub fields: Vec<Field>,
+    /// Its submit buttons.
+    pub buttons: Vec<Control>,
+    /// The names under which it sends values.
+    pub names: Vec<String>,
+    /// The names and short values of its hidden inputs, and of the button that sends it.
+    pub hidden: Vec<(String, String)>,
+}
+
+/// What a page has that may show a checkout, in all its visible frames.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Signs {
+    /// Its visible fields.
+    pub fields: Vec<Field>,
+    /// Its forms.
+    pub forms: Vec<Form>,
+    /// The addresses of its visible frames.
+    pub frames: Vec<String>,
+}
+
+/// A request, or traffic on a socket, that has not been sent.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// The same for each hop of a redirect.
+    pub id: String,
+    /// In upper case.
+    pub method: String,
+    /// Where it goes.
+    pub url: String,
+    /// Their names are in lower case.
+    pub headers: std::collections::HashMap<String, String>,
+    /// What it carries.
+    pub body: Body,
+    /// How it came about.
+    pub route: Route,
+}
+
+impl Request {
+    /// A header's value, which is empty if there is none.
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", String::as_str)
+    }
+}
+
+/// A request's body.
+#[derive(Debug, Clone, Default)]
+pub enum Body {
+    /// It has none.
+    #[default]
+    None,
+    /// All of it.
+    Bytes(Vec<u8>),
+    /// A stream or a file, which Chromium does not show.
+    Opaque,
+}
+
+/// How a request came about.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Route {
+    /// A subresource, a script's request or a beacon.
+    #[default]
+    Fetch,
+    /// The page sends its tab somewhere.
+    Navigation,
+    /// The agent does, by `open`, `back`, `forward` or `reload`.
+    OwnNavigation,
+    /// A frame loads a document.
+    Frame,
+    /// A WebSocket's handshake, or what is sent on one.
+    Socket,
 }
 
 /// The clues to what a field is for.

@@ -64,3 +64,7 @@ id!(
     /// Names a hold: `pc_…`.
     PendingId, "pc_", 6
 );
+id!(
+    /// Names a download: `d_…`.
+    DownloadId, "d_", 4
+);

@@ -50,8 +50,17 @@ pub mod limit {
     pub const TYPED_CHARS: usize = 10_000;
     /// Bytes in one request: room for the largest value with every byte escaped.
     pub const REQUEST_BYTES: usize = 8 << 20;
+    /// Bytes in the files of one upload, and in one download.
+    pub const FILE_BYTES: usize = 100 << 20;
+    /// Bytes in an upload's request, in which its files are base64.
+    pub const UPLOAD_REQUEST_BYTES: usize = FILE_BYTES / 3 * 4 + (1 << 20);
     /// The longest deadline, in milliseconds.
     pub const TIMEOUT_MS: u64 = 3_600_000;
+
+    /// The most bytes in a request for `command`.
+    pub fn request_bytes(command: &str) -> usize {
+        if command == "upload" { UPLOAD_REQUEST_BYTES } else { REQUEST_BYTES }
+    }
 }
 
 /// The name under which a unit enum variant travels in JSON, such as `purchase-like`.

@@ -168,8 +168,8 @@ pub(crate) fn exchange<T: DeserializeOwned>(
     let bytes = body.map(serde_json::to_vec).transpose().map_err(|error| {
         Error::new(Code::Usage, format!("the command cannot be written as JSON: {error}"), "Check its fields.")
     })?;
-    if bytes.as_ref().is_some_and(|bytes| bytes.len() > limit::REQUEST_BYTES) {
-        let message = format!("the request is larger than {} MB", limit::REQUEST_BYTES >> 20);
+    if bytes.as_ref().is_some_and(|bytes| bytes.len() > limit::request_bytes(route)) {
+        let message = format!("the request is larger than {} MB", limit::request_bytes(route) >> 20);
         return Err(Error::new(Code::Limit, message, "Send less at a time."));
     }
     let method = if bytes.is_some() { "POST" } else { "GET" };

@@ -9,6 +9,7 @@ use jawb_protocol::{Code, Error, Result, random_hex};
 
 /// The layout that this build reads and writes. `format` holds it.
 const FORMAT: u32 = 1;
+const KEPT_RULES: &str = "rules.toml";
 const LOG_BYTES: u64 = 4 << 20;
 
 /// A data directory.
@@ -99,6 +100,26 @@ impl DataDir {
         Ok(self.read("config.toml")?.unwrap_or_default())
     }
 
+    /// Replaces `config.toml`.
+    pub fn write_config(&self, text: &str) -> Result<()> {
+        self.write("config.toml", text)
+    }
+
+    /// The path of the egress lists that were last in force.
+    pub fn kept_rules_path(&self) -> PathBuf {
+        self.0.join(KEPT_RULES)
+    }
+
+    /// The egress lists that were last in force, in the form of `config.toml`.
+    pub fn kept_rules(&self) -> Result<String> {
+        Ok(self.read(KEPT_RULES)?.unwrap_or_default())
+    }
+
+    /// Remembers the egress lists that are in force.
+    pub fn keep_rules(&self, text: &str) -> Result<()> {
+        if self.kept_rules()? == text { Ok(()) } else { self.write(KEPT_RULES, text) }
+    }
+
     /// The folder that Chromium may write to while it runs.
     pub fn browser_scratch(&self) -> PathBuf {
         self.0.join("browser")
@@ -106,8 +127,17 @@ impl DataDir {
 
     /// What jawb has put in the directory at `path`. Anything else there is somebody else's.
     pub fn contents(path: &Path) -> Vec<PathBuf> {
-        let own =
-            ["format", "daemon.lock", "config.toml", "browser", ADDRESS_FILE, TOKEN_FILE, CONFIRM_TOKEN_FILE, LOG_FILE];
+        let own = [
+            "format",
+            "daemon.lock",
+            "config.toml",
+            "browser",
+            KEPT_RULES,
+            ADDRESS_FILE,
+            TOKEN_FILE,
+            CONFIRM_TOKEN_FILE,
+            LOG_FILE,
+        ];
         own.iter().map(|name| path.join(name)).filter(|entry| entry.exists()).collect()
     }
 
@@ -124,9 +154,10 @@ impl DataDir {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {
-        let path = self.0.join(name);
+        // A settings file is often a link into a folder of dotfiles, and stays one.
+        let path = std::fs::canonicalize(self.0.join(name)).unwrap_or_else(|_| self.0.join(name));
         let replace = || {
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&self.0))?;
             file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(&path)?;

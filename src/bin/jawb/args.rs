@@ -49,6 +49,9 @@ pub struct Globals {
     /// Wait for the outcome of this same command's hold
     #[arg(long, global = true, value_name = "PC")]
     pub await_confirm: Option<String>,
+    /// Let a public page reach this machine and its network, for this command. It needs a confirm
+    #[arg(long, global = true)]
+    pub allow_local_network: bool,
 }
 
 /// An act's target, and how it answers dialogs.
@@ -148,6 +151,21 @@ pub enum Verb {
     /// Send the form that an element is in
     #[command(override_usage = "jawb submit TARGET")]
     Submit(ActArgs),
+    /// Hand files to a file input, a button that opens a chooser, or a drop zone
+    #[command(override_usage = "jawb upload TARGET FILE...")]
+    Upload(ActArgs),
+    /// Save what an element offers, or what is at a URL
+    #[command(override_usage = "jawb download TARGET|URL [--out FILE]")]
+    Download {
+        #[command(flatten)]
+        target: TargetArgs,
+        /// Where to write it [default: a new file in the temporary folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// List the downloads that pages have started, or save one
+    #[command(subcommand)]
+    Downloads(DownloadsVerb),
     /// Wait until something holds, and print what changed
     Wait {
         /// text:TEXT, element:CSS, gone:CSS, url:GLOB or idle
@@ -200,6 +218,9 @@ pub enum Verb {
         #[arg(long, conflicts_with = "action")]
         follow: bool,
     },
+    /// Show or change the settings
+    #[command(subcommand)]
+    Config(ConfigVerb),
     /// Show the daemon's state
     Status,
     /// Start, stop or restart the daemon, or print its log
@@ -230,6 +251,40 @@ pub enum DaemonVerb {
 
 #[derive(Subcommand)]
 pub enum SetupVerb {
+    /// Have polkit verify whoever approves a hold. Run it with sudo
+    Polkit,
     /// Stop the daemon and delete what jawb has stored, after asking
     Remove,
+}
+
+#[derive(Subcommand)]
+pub enum DownloadsVerb {
+    /// List them
+    List,
+    /// Write one to a file
+    Save {
+        /// Such as d_1a2b3c4d
+        id: String,
+        /// Where to write it [default: a new file in the temporary folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum ConfigVerb {
+    /// Show every setting
+    List,
+    /// Show one setting
+    Get { key: String },
+    /// Write a setting to config.toml. A weaker value waits for a person
+    Set {
+        key: String,
+        /// The items of a list are parted by commas
+        value: String,
+    },
+    /// Take a setting out of config.toml
+    Unset { key: String },
+    /// Read config.toml again, and ask again for whatever it weakens
+    Reload,
 }

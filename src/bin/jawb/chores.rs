@@ -52,6 +52,22 @@ pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {
 
 pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
     match verb {
+        SetupVerb::Polkit => {
+            let failed = |error| {
+                Error::new(
+                    Code::Config,
+                    format!("cannot install polkit's action: {error}"),
+                    "Install polkitd, then run `sudo $(which jawb) setup polkit`.",
+                )
+            };
+            let installed = jawb_os::verifier::install().map_err(failed);
+            cli.output.finish(
+                "setup",
+                installed.map(|place| Text {
+                    text: format!("{place}\nFrom now on, the system verifies whoever approves a hold.\n"),
+                }),
+            )
+        }
         SetupVerb::Remove => cli.output.finish("setup", remove(cli)),
     }
 }

@@ -3,9 +3,11 @@
 use std::fmt::{self, Display};
 use std::io::IsTerminal;
 
+use jawb_os::verifier::TerminalAgent;
+use jawb_protocol::commands::Status;
 use jawb_protocol::text::{cut, line, quote};
 use jawb_protocol::{
-    Approval, Code, Command, Confirmation, Envelope, Error, HoldState, Options, PendingId, Result, wire_name,
+    Approval, Code, Command, Confirmation, Envelope, Error, HoldKind, HoldState, Options, PendingId, Result, wire_name,
 };
 use serde::Serialize;
 
@@ -37,15 +39,22 @@ pub fn call<C: Command>(cli: &Cli, command: &C) -> Envelope<C::Output> {
     while let Some(error) =
         envelope.error.as_ref().filter(|error| error.code == Code::ConfirmationRequired && can_ask(cli))
     {
+        let mut asked = None;
         let options = match (&error.details.confirm_token, &error.details.pending) {
             (Some(token), _) if agrees(format_args!("{}. Go ahead?", error.message)) => {
                 Options { confirm_token: Some(token.clone()), ..cli.options.clone() }
             }
             // However it was answered, here or elsewhere, its outcome is the command's.
-            (None, Some(pending)) if put_to_person(cli, pending).is_ok() || has_ended(cli, pending) => {
+            (None, Some(pending)) if asked.insert(put_to_person(cli, pending)).is_ok() || has_ended(cli, pending) => {
                 Options { await_confirm: Some(pending.clone()), ..cli.options.clone() }
             }
-            _ => break,
+            _ => {
+                asked
+                    .and_then(Result::err)
+                    .filter(|why| why.code == Code::PolicyDenied)
+                    .inspect(|why| tell(format_args!("{why}\n")));
+                break;
+            }
         };
         envelope = cli.client.call(command, &options);
     }
@@ -86,11 +95,18 @@ fn put_to_person(cli: &Cli, pending: &PendingId) -> Result<Confirmation> {
     if !can_ask(cli) {
         return Err(still_held("only a person at a terminal can answer a hold"));
     }
-    match ask(format_args!("{}\nType purchase to approve, or deny: ", Card(&record))).as_str() {
-        "purchase" => cli.client.approve(pending, &Approval { digest: record.digest.clone() }),
-        "deny" => cli.client.deny(pending),
-        _ => Err(still_held("that was neither word, so it is still held")),
+    let (word, is_step) = (record.class.word(), record.kind == Some(HoldKind::Step));
+    let steps = if is_step { " this step alone, steps to approve this tab's steps here for 10 minutes" } else { "" };
+    let typed = ask(format_args!("{}\nType {word} to approve{steps}, or deny: ", Card(&record)));
+    if typed == "deny" {
+        return cli.client.deny(pending);
     }
+    if typed != word && !(is_step && typed == "steps") {
+        return Err(still_held("that was none of the words, so it is still held"));
+    }
+    let status = cli.client.run(&Status {})?;
+    let _agent = (status.approval_assurance == "verified").then(|| TerminalAgent::start(status.pid));
+    cli.client.approve(pending, &Approval { digest: record.digest.clone(), steps: typed == "steps" })
 }
 
 /// What the person is shown. All that comes from the page is quoted or on one line.
@@ -98,14 +114,30 @@ struct Card<'a>(&'a Confirmation);
 
 impl Display for Card<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Confirmation { summary, pending, expires_in_ms, .. } = self.0;
-        let url = line(summary.url.as_deref().unwrap_or_default());
-        writeln!(f, "\nAn agent wants to do something that may spend money.\n")?;
-        writeln!(f, "  Site     {}", url.split('/').nth(2).unwrap_or(&url))?;
-        writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
-        let target = summary.target.as_ref().map(|target| format!(" {} {}", target.role, quote(&target.label)));
-        writeln!(f, "  Action   {}{}", summary.action, target.unwrap_or_default())?;
-        writeln!(f, "  Page     {}", cut(&url, 200))?;
+        let Confirmation { summary, pending, expires_in_ms, kind, .. } = self.0;
+        let heading = match kind {
+            Some(HoldKind::Order) => "An agent wants to do something that may spend money.",
+            Some(HoldKind::Step) => {
+                "An agent wants to take a step in a checkout. It does not look like the order, which is asked for apart."
+            }
+            None => "Something wants to weaken jawb's guards.",
+        };
+        writeln!(f, "\n{heading}\n")?;
+        for change in &summary.changes {
+            writeln!(f, "  Setting  {}: {} -> {}", line(&change.key), line(&change.from), line(&change.to))?;
+        }
+        if kind.is_some() {
+            let url = line(summary.url.as_deref().unwrap_or_default());
+            writeln!(f, "  Site     {}", url.split('/').nth(2).unwrap_or(&url))?;
+            writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
+            let target = summary.target.as_ref().map(|target| format!(" {} {}", target.role, quote(&target.label)));
+            let action =
+                if summary.action == "request" { "none: the page sent this by itself" } else { &summary.action };
+            writeln!(f, "  Action   {action}{}", target.unwrap_or_default())?;
+            summary.request.iter().try_for_each(|request| writeln!(f, "  Sends    {}", line(request)))?;
+            summary.dialog.iter().try_for_each(|dialog| writeln!(f, "  Accepts  {}", quote(dialog)))?;
+            writeln!(f, "  Page     {}", cut(&url, 200))?;
+        }
         for (index, field) in summary.form.iter().filter(|field| !field.value.is_empty()).take(15).enumerate() {
             writeln!(
                 f,

@@ -4,6 +4,7 @@ mod args;
 mod chores;
 mod confirm;
 mod demo;
+mod files;
 mod output;
 mod run;
 mod target;

@@ -1,19 +1,14 @@
 //! Turns the arguments into a command, and sends it.
 
-use std::io::Write;
-use std::path::PathBuf;
-
-use base64::Engine;
 use jawb_protocol::commands::*;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Envelope, Error, Result, VERSION};
 use jawb_sdk::Client;
 use serde::de::DeserializeOwned;
 
-use crate::args::{ActArgs, Arguments, Globals, LookArgs, Verb};
+use crate::args::{ActArgs, Arguments, ConfigVerb, DownloadsVerb, Globals, LookArgs, Verb};
 use crate::output::{Output, say};
-use crate::target::TargetArgs;
-use crate::{chores, confirm, demo};
+use crate::{chores, confirm, demo, files};
 
 /// A client, with the flags that every command takes.
 pub struct Cli {
@@ -38,10 +33,20 @@ fn variant<T: DeserializeOwned>(word: &str, choices: &str) -> Result<T> {
 
 impl Cli {
     pub fn new(client: Client, globals: Globals) -> Self {
-        let Globals { json, tab, profile, timeout_ms, yes, confirm_token, await_confirm, daemon: _ } = globals;
+        let Globals {
+            json,
+            tab,
+            profile,
+            timeout_ms,
+            yes,
+            confirm_token,
+            await_confirm,
+            allow_local_network,
+            daemon: _,
+        } = globals;
         let (tab, confirm_token, await_confirm) =
             (tab.map(Into::into), confirm_token.map(Into::into), await_confirm.map(Into::into));
-        let options = Options { tab, profile, timeout_ms, yes, confirm_token, await_confirm };
+        let options = Options { tab, profile, timeout_ms, yes, confirm_token, await_confirm, allow_local_network };
         Self { client: client.named(format!("jawb-cli/{VERSION}")), options, output: Output { json } }
     }
 
@@ -93,8 +98,21 @@ impl Cli {
                     )
                 }
             ),
+            Verb::Upload(args) => {
+                act!(args, Upload { target, files } = |words| (words.required()?, files::read(&words.words)?))
+            }
+            Verb::Download { target, out } => files::download(self, target, out),
+            Verb::Downloads(DownloadsVerb::List) => self.send(&Downloads {}),
+            Verb::Downloads(DownloadsVerb::Save { id, out }) => {
+                files::fetch(self, &DownloadsSave { id: id.into() }, out)
+            }
+            Verb::Config(ConfigVerb::List) => self.send(&ConfigList {}),
+            Verb::Config(ConfigVerb::Get { key }) => self.send(&ConfigGet { key }),
+            Verb::Config(ConfigVerb::Set { key, value }) => self.send(&ConfigSet { key, value }),
+            Verb::Config(ConfigVerb::Unset { key }) => self.send(&ConfigUnset { key }),
+            Verb::Config(ConfigVerb::Reload) => self.send(&ConfigReload {}),
             Verb::Wait { condition } => self.send(&Wait { condition }),
-            Verb::Screenshot { target, full, annotate, out } => self.screenshot(target, full, annotate, out),
+            Verb::Screenshot { target, full, annotate, out } => files::screenshot(self, target, full, annotate, out),
             Verb::Back => self.send(&Back {}),
             Verb::Forward => self.send(&Forward {}),
             Verb::Reload => self.send(&Reload {}),
@@ -121,20 +139,6 @@ impl Cli {
         command.map_or_else(|error| self.output.fail(C::NAME, error), |command| self.send(&command))
     }
 
-    fn screenshot(&self, mut target: TargetArgs, full: bool, annotate: bool, out: Option<PathBuf>) -> u8 {
-        let mut envelope = match target.optional() {
-            Ok(target) => self.client.call(&Screenshot { target, full, annotate }, &self.options),
-            Err(error) => Envelope::new(Screenshot::NAME, Err(error)),
-        };
-        if let Some(image) = &mut envelope.result {
-            match save(&std::mem::take(&mut image.data), out, ".png") {
-                Ok(path) => image.path = Some(path),
-                Err(error) => return self.output.fail(Screenshot::NAME, error),
-            }
-        }
-        self.output.print(&envelope)
-    }
-
     /// Prints the latest steps, then each new one. With `--json`, each is an envelope on a line of its own.
     fn follow(&self, last: Option<usize>) -> u8 {
         let start =
@@ -155,24 +159,4 @@ impl Cli {
         });
         0
     }
-}
-
-/// Writes base64 `data` to `out`, or to a new private file in the temporary folder, and returns where.
-fn save(data: &str, out: Option<PathBuf>, suffix: &str) -> Result<String> {
-    let write = || {
-        let bytes = base64::prelude::BASE64_STANDARD.decode(data).map_err(std::io::Error::other)?;
-        let (mut file, path) = match &out {
-            Some(path) => (std::fs::File::create(path)?, std::path::absolute(path)?),
-            None => tempfile::Builder::new().prefix("jawb-").suffix(suffix).tempfile()?.keep()?,
-        };
-        file.write_all(&bytes).map(|()| path.to_string_lossy().into())
-    };
-    write().map_err(|error: std::io::Error| {
-        let place = out.unwrap_or_else(std::env::temp_dir);
-        Error::new(
-            Code::Usage,
-            format!("cannot write {}: {error}", place.display()),
-            "Give --out a file in a folder that exists.",
-        )
-    })
 }

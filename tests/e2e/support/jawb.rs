@@ -27,6 +27,13 @@ impl Jawb {
         jawb
     }
 
+    /// A daemon that trusts the secure sites.
+    pub fn trusting(config: &str) -> Self {
+        let jawb = Self::with_config(&format!("tls.trust = ['site.pem']\n{config}"));
+        std::fs::write(jawb.dir().join("site.pem"), super::certificate()).unwrap();
+        jawb
+    }
+
     /// Writes `config.toml`, with the loopback rule before `config`.
     pub fn configure(&self, config: &str) {
         std::fs::write(self.dir().join("config.toml"), format!("{LOOPBACK}{config}")).unwrap();
@@ -183,6 +190,22 @@ impl Jawb {
     /// A request with the daemon's token, and its envelope.
     pub fn api(&self, method: &str, route: &str, body: &str) -> Value {
         self.http(method, route, &[("authorization", &self.bearer())], body).1
+    }
+
+    /// The holds that wait, oldest first.
+    pub fn pending(&self) -> Vec<Value> {
+        self.api("GET", "/v1/confirmations", "")["result"]["confirmations"].as_array().unwrap().clone()
+    }
+
+    /// The oldest hold, once there is one.
+    #[track_caller]
+    pub fn next_hold(&self) -> String {
+        super::until("something is held", || Some(self.pending().first()?["pending"].as_str()?.into()))
+    }
+
+    /// Sets a weaker value, and approves that.
+    pub fn weaken(&self, setting: &str) {
+        assert_eq!(self.approve(&self.held(&format!("config set {setting}")))["ok"], true);
     }
 
     pub fn record(&self, pending: &str) -> Value {

@@ -1,12 +1,14 @@
 //! What the tests share.
 
+mod flows;
 mod jawb;
 mod site;
 
 use std::time::{Duration, Instant};
 
-pub use self::jawb::Jawb;
-pub use self::site::{Reply, Site};
+pub use self::flows::{Flow, MARK};
+pub use self::jawb::{Jawb, Terminal};
+pub use self::site::{Reply, Site, certificate};
 
 /// A site whose `/` is `html`, and a daemon with that page open.
 pub fn visit(html: &str) -> (Site, Jawb) {
@@ -23,7 +25,7 @@ pub fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(began.elapsed() < Duration::from_secs(40), "gave up waiting until {what}");
+        assert!(began.elapsed() < Duration::from_secs(30), "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

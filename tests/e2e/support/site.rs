@@ -1,17 +1,32 @@
 //! A web server on loopback that records what it receives.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::net::SocketAddr;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::body::Body;
-use axum::extract::{Request, State};
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::{FromRequestParts, Request, State};
 use axum::response::Response;
 use parking_lot::Mutex;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::until;
+
+static IDENTITY: LazyLock<rcgen::CertifiedKey<rcgen::KeyPair>> =
+    LazyLock::new(|| rcgen::generate_simple_self_signed(["127.0.0.1".into(), "localhost".into()]).unwrap());
+
+/// The certificate of every secure site, in PEM.
+pub fn certificate() -> String {
+    IDENTITY.cert.pem()
+}
 
 /// What a path answers.
 #[derive(Clone)]
@@ -61,21 +76,54 @@ struct Shared {
 pub struct Site {
     pub port: u16,
     shared: Arc<Shared>,
+    scheme: &'static str,
     _runtime: Runtime,
 }
 
 impl Site {
     pub fn start() -> Self {
+        Self::serve(None)
+    }
+
+    /// A site on HTTPS, with the self-signed certificate of [`certificate`].
+    pub fn secure() -> Self {
+        let key = PrivatePkcs8KeyDer::from(IDENTITY.signing_key.serialize_der());
+        #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a test does not need")]
+        let config = ServerConfig::builder_with_provider(ring::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .unwrap();
+        Self::serve(Some(
+            Arc::new(
+                config.with_no_client_auth().with_single_cert(vec![IDENTITY.cert.der().clone()], key.into()).unwrap(),
+            )
+            .into(),
+        ))
+    }
+
+    fn serve(tls: Option<TlsAcceptor>) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let shared = Arc::new(Shared::default());
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let port = listener.local_addr().unwrap().port();
+        let mut listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let (port, scheme) = (listener.local_addr().unwrap().port(), if tls.is_some() { "https" } else { "http" });
+        if let Some(tls) = tls {
+            let inner = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+            let address = inner.local_addr().unwrap();
+            runtime.spawn(unwrap_tls(std::mem::replace(&mut listener, inner), tls, address));
+        }
         runtime.spawn(axum::serve(listener, Router::new().fallback(answer).with_state(shared.clone())).into_future());
-        Self { port, shared, _runtime: runtime }
+        Self { port, shared, scheme, _runtime: runtime }
     }
 
     pub fn url(&self, path: &str) -> String {
-        format!("http://127.0.0.1:{}{path}", self.port)
+        format!("{}://127.0.0.1:{}{path}", self.scheme, self.port)
+    }
+
+    /// How many requests and socket messages have had `mark` in their address or their body.
+    pub fn count(&self, mark: &str) -> usize {
+        let carries = |request: &&Received| {
+            request.method != "OPTIONS" && (request.path.contains(mark) || request.body.contains(mark))
+        };
+        self.shared.received.lock().iter().filter(carries).count()
     }
 
     /// Sets what `path` answers, to any method, and returns its URL.
@@ -86,7 +134,7 @@ impl Site {
 
     /// Serves `html` at `path`. In it, `OTHER` is this server under another site's name.
     pub fn page(&self, path: &str, html: &str) -> String {
-        self.reply(path, Reply::html(&html.replace("OTHER", &format!("http://localhost:{}", self.port))))
+        self.reply(path, Reply::html(&html.replace("OTHER", &format!("{}://localhost:{}", self.scheme, self.port))))
     }
 
     /// Makes `path` wait with its reply until the returned function is called.
@@ -115,7 +163,8 @@ impl Site {
 }
 
 async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response {
-    let (head, body) = request.into_parts();
+    let (mut head, body) = request.into_parts();
+    let upgrade = WebSocketUpgrade::from_request_parts(&mut head, &()).await.ok();
     let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
     shared.received.lock().push(Received {
         method: head.method.to_string(),
@@ -123,13 +172,47 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
         body: String::from_utf8_lossy(&body).into(),
         cookie: head.headers.get("cookie").map_or("", |cookie| cookie.to_str().unwrap()).into(),
     });
+    if let Some(upgrade) = upgrade {
+        return upgrade
+            .protocols(["vite-hmr"])
+            .on_upgrade(move |socket| record_messages(socket, shared, head.uri.path().into()));
+    }
     let reply = shared.replies.lock().get(head.uri.path()).cloned();
     let reply =
         reply.unwrap_or_else(|| Reply::html(&format!("<title>Received</title><h1>Received {}</h1>", head.uri.path())));
     if let Some(mut released) = reply.released {
         drop(released.wait_for(|released| *released).await);
     }
-    let response = Response::builder().status(reply.status).header("access-control-allow-origin", "*");
+    let response = Response::builder()
+        .status(reply.status)
+        .header("access-control-allow-origin", "*")
+        .header("access-control-allow-headers", "*");
     let response = reply.headers.iter().fold(response, |response, (name, value)| response.header(*name, value));
     response.body(Body::from(reply.body)).unwrap()
+}
+
+/// Records each message of a socket, which it echoes, and then its end as `(closed)`.
+async fn record_messages(mut socket: WebSocket, shared: Arc<Shared>, path: String) {
+    let record = |body: &str| {
+        shared.received.lock().push(Received {
+            method: "SOCKET".into(),
+            path: path.clone(),
+            body: body.into(),
+            cookie: String::new(),
+        })
+    };
+    while let Some(Ok(message)) = socket.recv().await {
+        record(message.to_text().unwrap_or_default());
+        let _ = socket.send(message).await;
+    }
+    record("(closed)");
+}
+
+async fn unwrap_tls(listener: TcpListener, tls: TlsAcceptor, inner: SocketAddr) {
+    while let Ok((client, _)) = listener.accept().await {
+        let accepting = tls.accept(client);
+        tokio::spawn(async move {
+            tokio::io::copy_bidirectional(&mut accepting.await?, &mut TcpStream::connect(inner).await?).await
+        });
+    }
 }

@@ -89,7 +89,8 @@ impl Tab {
     async fn show_option(&self, widget: Node, wanted: &str, vet: Vet<'_>, job: &Job) -> Result<RawItem> {
         let mut found = self.await_option(widget, wanted, Duration::ZERO, job).await;
         let typed = self.ask_of::<FieldKind>(widget, "field", &[]).await?.kind == "line";
-        if found.as_ref().is_err_and(|error| error.is("no_options")) {
+        let opened = found.as_ref().is_err_and(|error| error.is("no_options"));
+        if opened {
             self.click(self.aim(widget, true, job).await?, vet, job).await?;
             found = self.await_option(widget, wanted, if typed { Duration::ZERO } else { FOR_OPTIONS }, job).await;
         }
@@ -105,8 +106,17 @@ impl Tab {
                 Err(_) => self.insert(widget, before, vet).await?,
             };
         }
-        if self.describe(widget).await?.element.states.iter().any(|state| state == "expanded") {
+        // It is left as it was found, by Escape or else by a second click.
+        let is_open = async || {
+            self.await_option(widget, wanted, Duration::ZERO, job).await.is_err_and(|error| !error.is("no_options"))
+        };
+        if opened && is_open().await {
             self.strike(&Stroke::parse("Escape")?).await?;
+            if is_open().await
+                && let Ok(aim) = self.aim(widget, true, job).await
+            {
+                self.click(aim, vet, job).await?;
+            }
         }
         Err(missed)
     }

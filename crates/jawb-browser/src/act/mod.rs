@@ -1,24 +1,25 @@
 //! Acts. Each is prepared, which sends no input and gathers the facts for the policy, and only then performed.
 
 mod choose;
+mod files;
 mod keyboard;
 mod keys;
 mod pointer;
 mod text;
+mod verify;
 
-use std::time::Duration;
-
-use jawb_protocol::commands::{Acted, DialogAnswer, Direction};
+use jawb_protocol::commands::{Acted, DialogAnswer, Direction, File};
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{cut, line, quote};
-use jawb_protocol::{Code, Diff, Element, Error, Hidden, Result, SummaryTarget, Target, Warning};
+use jawb_protocol::{Code, Diff, Element, Error, Result, SummaryTarget, Target, Warning};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
 use self::keys::Stroke;
 use self::pointer::Aim;
-use crate::see::{Item, MASK, RawItem, Want};
+use self::verify::Expect;
+use crate::see::{Item, MASK, Want};
 use crate::tab::{Answers, Node};
 use crate::{Job, Tab};
 
@@ -41,6 +42,8 @@ pub enum Action {
     Press(String),
     /// Picks options.
     Select(Vec<String>),
+    /// Hands it files.
+    Upload(Vec<File>),
     /// Scrolls.
     Scroll(Direction),
 }
@@ -81,20 +84,39 @@ enum Plan {
     Press(Option<Node>, Stroke),
     SelectNative(Node, Vec<String>),
     SelectAria(Aim, Vec<String>),
+    Upload(Node, Option<Aim>),
     Scroll(Option<Node>, Direction),
 }
 
-/// What must be true of the target afterwards.
-enum Expect {
-    Anything,
-    /// Something should change, and the agent is warned if nothing does.
-    Change,
-    Value {
-        before: String,
-        wanted: String,
-    },
-    Selected(String),
-    Checked(bool),
+/// An act whose input has gone to the page, and whose effects have not yet been looked at.
+#[derive(Clone)]
+pub struct Sent {
+    target: Option<Item>,
+    expect: Expect,
+    began: Instant,
+    /// Whether the act is one that moves the viewport, so that what comes into view is news.
+    looks_around: bool,
+    answers: Answers,
+}
+
+impl Sent {
+    /// The same act, once a person has approved what it caused. That is change enough.
+    pub fn approved(self) -> Self {
+        Self { expect: if matches!(self.expect, Expect::Change) { Expect::Anything } else { self.expect }, ..self }
+    }
+}
+
+impl Default for Sent {
+    /// For what the page did by itself.
+    fn default() -> Self {
+        Self {
+            target: None,
+            expect: Expect::Anything,
+            began: Instant::now(),
+            looks_around: false,
+            answers: Answers::default(),
+        }
+    }
 }
 
 /// How an element takes a value. It is the answer of `field` in `main.js`.
@@ -106,6 +128,11 @@ struct FieldKind {
 }
 
 impl Prepared {
+    /// The origin of the frame that the target is in, unless that is the main frame.
+    pub fn frame(&self) -> Option<&str> {
+        self.target.as_ref()?.element.frame.as_deref()
+    }
+
     /// Tells the target from every other element that the tab has had.
     pub fn identity(&self) -> Option<(u64, u32)> {
         self.target.as_ref().map(|item| (item.node.world, item.node.key))
@@ -157,6 +184,9 @@ impl Tab {
 
     async fn prepare_field(&self, action: &Action, node: Node, job: &Job) -> Result<Prepared> {
         let field: FieldKind = self.ask_of(node, "field", &[]).await?;
+        if let Action::Upload(_) = action {
+            return self.prepare_upload(node, &field, job).await;
+        }
         let node = Node { key: field.key, ..node };
         let switch = |value: &str| match value.trim().to_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => Ok(true),
@@ -192,20 +222,38 @@ impl Tab {
         }
     }
 
-    /// Sends the input, waits for what it causes, checks that it took, and reports what changed.
-    pub async fn perform(&self, act: &Act, prepared: Prepared, vet: Vet<'_>, job: &Job) -> Result<Acted> {
-        let accept = act.dialog == DialogAnswer::Accept;
-        let _answers = self.answer_dialogs(Answers { accept, text: act.dialog_text.clone(), leaving: false });
-        let began = Instant::now();
-        let (url, in_view) = (self.url(), matches!(prepared.plan, Plan::Scroll(..) | Plan::Press(..)));
-        let mut target = prepared.target.clone();
-        self.state.send_modify(|state| state.failure = None);
+    /// Sends the input.
+    pub async fn perform(&self, act: &Act, prepared: Prepared, vet: Vet<'_>, job: &Job) -> Result<Sent> {
+        let answers =
+            Answers { accept: act.dialog == DialogAnswer::Accept, text: act.dialog_text.clone(), leaving: false };
+        let _answering = self.answer_dialogs(answers.clone());
+        let Prepared { target, plan, .. } = prepared;
+        let frame = target.as_ref().and_then(|item| self.world_of(item.node).ok()).map(|world| world.frame.clone());
+        self.state.send_modify(|state| (state.failure, state.acting_frame) = (None, frame.unwrap_or_default()));
+        let sent = Sent {
+            target,
+            looks_around: matches!(plan, Plan::Scroll(..) | Plan::Press(..)),
+            answers,
+            ..Sent::default()
+        };
+        match self.send_input(act, plan, vet, job).await {
+            Err(error) if error.is("tab_closed") => Ok(sent),
+            expect => Ok(Sent { expect: expect?, ..sent }),
+        }
+    }
+
+    /// Waits for what an act caused, checks that it took, and reports what changed.
+    pub async fn conclude(&self, sent: Sent, job: &Job) -> Result<Acted> {
+        let Sent { mut target, expect, began, looks_around, answers } = sent;
+        let _answering = self.answer_dialogs(answers);
         let outcome = async {
-            let expect = self.send_input(prepared.plan, vet, job).await?;
             self.settle(target.as_ref().map(|item| item.node), began, job).await?;
-            let value = self.read_back(&mut target, &expect, job).await?;
-            let diff = self.diff(in_view || self.url() != url, job).await?;
-            if matches!(expect, Expect::Change) && diff == Diff::default() && self.url() == url {
+            let value = match &mut target {
+                Some(item) => self.read_back(item, &expect, job).await?,
+                None => None,
+            };
+            let diff = self.diff(looks_around, job).await?;
+            if matches!(expect, Expect::Change) && diff == Diff::default() {
                 job.warn(Warning::no_change("the page got the input, and nothing that a person could see changed"));
             }
             Ok((value, diff))
@@ -221,11 +269,16 @@ impl Tab {
             item.element.value = item.element.value.map(|value| cut(&value, 200));
             Element { id: self.memory.lock().ids.known(item.node), ..item.element }
         });
-        let revision = self.memory.lock().revision;
-        Ok(Acted { tab: self.id.clone(), url: self.url(), revision, target, value, confirmed_via: None, diff })
+        Ok(Acted { target, value, ..self.acted(diff) })
     }
 
-    async fn send_input(&self, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
+    /// The result of an act without a target.
+    pub fn acted(&self, diff: Diff) -> Acted {
+        let revision = self.memory.lock().revision;
+        Acted { tab: self.id.clone(), url: self.url(), revision, target: None, value: None, confirmed_via: None, diff }
+    }
+
+    async fn send_input(&self, act: &Act, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match plan {
             Plan::Nothing => Ok(Expect::Anything),
             Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
@@ -248,6 +301,10 @@ impl Tab {
             Plan::SelectAria(aim, options) => {
                 self.select_aria(aim, &options, vet, job).await.map(|()| Expect::Anything)
             }
+            Plan::Upload(node, aim) => {
+                let files = if let Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
+                self.upload(node, aim, files, vet, job).await.map(|()| Expect::Change)
+            }
             Plan::Scroll(node, direction) => {
                 let world = self.world_for(node).await?;
                 if !self.ask::<bool>(&world, "scroll", json!([node.map(|node| node.key), direction])).await? {
@@ -256,53 +313,6 @@ impl Tab {
                 Ok(Expect::Anything)
             }
         }
-    }
-
-    /// Brings `target` up to date, checks it against `expect`, and returns its value.
-    async fn read_back(&self, target: &mut Option<Item>, expect: &Expect, job: &Job) -> Result<Option<String>> {
-        let Some(item) = target else { return Ok(None) };
-        let give_up = job.patience(Duration::from_millis(300));
-        loop {
-            // An element that the act removed, or whose page it left, has nothing to read back.
-            let Some(raw) = self.unless_leaving(self.ask_of::<RawItem>(item.node, "describe", &[])).await? else {
-                return Ok(None);
-            };
-            let now = raw.value.clone().unwrap_or_default();
-            let took = match expect {
-                Expect::Anything | Expect::Change => true,
-                Expect::Value { before, wanted } => text::same(&now, wanted) || now != *before,
-                Expect::Selected(wanted) => now == *wanted,
-                Expect::Checked(on) => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
-            };
-            if !took && Instant::now() < give_up {
-                self.unless_leaving(self.at_rest(Some(item.node))).await?;
-                continue;
-            }
-            *item = self.item(&*self.world_of(item.node)?, raw, &mut Hidden::new());
-            let shown = quote(&cut(item.element.value.as_deref().unwrap_or_default(), 200));
-            let hint = "The page refused or undid it. Run `jawb observe` to see whether it says why.";
-            return match expect {
-                Expect::Checked(on) if !took => {
-                    let message = format!("it was clicked, and is still {}", if *on { "unchecked" } else { "checked" });
-                    Err(Error::new(Code::NoEffect, message, hint).reason("state_unchanged"))
-                }
-                _ if !took => Err(Error::new(Code::NoEffect, format!("the field still holds {shown}"), hint)
-                    .reason("value_unchanged")),
-                Expect::Value { wanted, .. } if !text::same(&now, wanted) => {
-                    job.warn(Warning::value_differs(format!(
-                        "the field now holds {shown}, which is not what was given"
-                    )));
-                    Ok(item.element.value.clone().or(Some(String::new())))
-                }
-                Expect::Value { .. } | Expect::Selected(_) => Ok(item.element.value.clone().or(Some(String::new()))),
-                _ => Ok(item.element.value.clone()),
-            };
-        }
-    }
-
-    /// What a field holds, unmasked. It is only for comparing, and is never shown.
-    async fn raw_value(&self, node: Node) -> Result<String> {
-        Ok(self.ask_of::<RawItem>(node, "describe", &[]).await?.value.unwrap_or_default())
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Aim {
     pub item: Item,
     /// What a press there sets off.
     pub facts: ActFacts,
+    /// Whether it is a link that downloads, which Chromium tells of only later.
+    downloads: bool,
     x: f64,
     y: f64,
 }
@@ -88,6 +90,7 @@ impl Tab {
             #[serde(flatten)]
             point: Point,
             scrolled: bool,
+            downloads: bool,
             target: RawItem,
             facts: ActFacts,
         }
@@ -107,6 +110,7 @@ impl Tab {
         Ok(Aim {
             item: self.item(&world, aimed.target, &mut Hidden::new()),
             facts: aimed.facts,
+            downloads: aimed.downloads,
             x: point.x,
             y: point.y,
         })
@@ -149,6 +153,7 @@ impl Tab {
             if self.world_of(node)?.owner.is_some() {
                 self.hover(&aim).await?;
             }
+            self.state.send_modify(|state| state.asked |= aim.downloads);
             let press = self.mouse(&aim, &["mouseMoved", "mousePressed", "mouseReleased"]);
             if self.watching(node, true, aim.facts.sends.is_some(), press).await?.press != "missed" {
                 return Ok(());

@@ -9,11 +9,6 @@ use super::{Expect, FieldKind, Plan, Prepared, Vet};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
-/// Whether a field holds what was wanted. Editors and browsers change the spacing, and nothing is lost by that.
-pub fn same(held: &str, wanted: &str) -> bool {
-    held.split_whitespace().eq(wanted.split_whitespace())
-}
-
 impl Tab {
     pub(super) async fn prepare_fill(&self, node: Node, field: &FieldKind, value: &str, job: &Job) -> Result<Prepared> {
         let value = if field.kind == "lines" { value } else { value.trim_end_matches(['\n', '\r']) };

@@ -17,6 +17,8 @@ pub struct Launch {
     pub headed: bool,
     /// A folder that it may write to. It is emptied before and after.
     pub scratch: PathBuf,
+    /// The base64 SHA-256 of a public key whose certificates it accepts for any host.
+    pub trusted_key: String,
 }
 
 const FLAGS: &[&str] = &[
@@ -90,6 +92,7 @@ impl Launch {
         let mut command = Command::new(&self.path);
         command.args(FLAGS).args(jawb_os::flags_for_this_machine()).arg(folder);
         command.arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+        command.arg(format!("--ignore-certificate-errors-spki-list={}", self.trusted_key));
         if !self.headed {
             command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
         }

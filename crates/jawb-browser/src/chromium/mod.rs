@@ -1,13 +1,18 @@
 //! One running Chromium, and its sessions.
 
 pub mod cdp;
+mod downloads;
 mod intercept;
 pub mod json;
 mod launch;
 mod proxy;
+mod sockets;
+mod sources;
 mod targets;
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use jawb_os::BrowserProcess;
@@ -15,8 +20,10 @@ use jawb_protocol::{Code, Error, Result, TabId};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
+use tokio::sync::watch;
 
 use self::cdp::{BROWSER, Cdp, Failure};
+pub use self::intercept::Paused;
 pub use self::launch::Launch;
 use self::proxy::Proxy;
 use self::targets::Targets;
@@ -34,12 +41,23 @@ pub struct Browser {
 
 /// Cookies and storage that tabs share. They are in memory, and end with it.
 pub struct Session {
+    /// Tells it from every other session that the daemon has had.
+    pub id: u64,
     context: String,
+    download_folder: PathBuf,
+    downloads: watch::Sender<Vec<downloads::Transfer>>,
     /// The name that the caller gave it. It is empty for a nameless in-memory session, and `None` for a profile.
     pub(crate) name: Option<String>,
     pub(crate) proxy: Proxy,
     pub(crate) cdp: Cdp,
     pub(crate) guard: Arc<dyn Guard>,
+}
+
+impl Session {
+    /// The profile that it belongs to, if any.
+    pub fn profile(&self) -> Option<&'static str> {
+        self.name.is_none().then_some("default")
+    }
 }
 
 impl Drop for Session {
@@ -92,6 +110,11 @@ impl Browser {
         &self.version
     }
 
+    /// How it was started.
+    pub fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
     /// Its process, while it runs.
     pub fn pid(&self) -> Option<u32> {
         self.process.lock().as_ref().filter(|_| self.targets.cdp.is_open()).map(BrowserProcess::pid)
@@ -100,6 +123,11 @@ impl Browser {
     /// The open tabs, oldest first.
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
         self.targets.tabs()
+    }
+
+    /// The sessions that have not ended.
+    pub fn sessions(&self) -> Vec<Arc<Session>> {
+        self.targets.sessions()
     }
 
     /// One open tab.
@@ -115,18 +143,36 @@ impl Browser {
             browser_context_id: String,
         }
         let Targets { cdp, guard, .. } = &*self.targets;
-        let proxy = Proxy::start(guard.clone()).await.map_err(|error| unavailable(&error.to_string()))?;
+        static LAST_SESSION: AtomicU64 = AtomicU64::new(0);
+        let id = LAST_SESSION.fetch_add(1, Ordering::Relaxed);
+        let proxy = Proxy::start(&self.targets, id).await.map_err(|error| unavailable(&error.to_string()))?;
         // Without `disposeOnDetach`, Chromium sends what is paused when the pipe closes.
         let options = json!({
             "disposeOnDetach": true,
-            "proxyServer": format!("socks5://127.0.0.1:{}", proxy.port),
+            "proxyServer": proxy.rules(),
             "proxyBypassList": "<-loopback>",
         });
         let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(broken)?;
         let context = created.browser_context_id;
-        let downloads = json!({ "behavior": "deny", "browserContextId": context, "eventsEnabled": true });
+        // Files get Chromium's own names there, so a page's name never picks a path.
+        let download_folder = self.launch.scratch.join("downloads");
+        let downloads = json!({
+            "behavior": "allowAndName",
+            "downloadPath": download_folder.to_string_lossy(),
+            "browserContextId": context,
+            "eventsEnabled": true,
+        });
         cdp.post(BROWSER, "Browser.setDownloadBehavior", downloads);
-        let session = Arc::new(Session { context, name, proxy, cdp: cdp.clone(), guard: guard.clone() });
+        let session = Arc::new(Session {
+            id,
+            context,
+            download_folder,
+            downloads: watch::Sender::default(),
+            name,
+            proxy,
+            cdp: cdp.clone(),
+            guard: guard.clone(),
+        });
         self.targets.adopt(&session);
         Ok(session)
     }

@@ -3,17 +3,20 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use jawb_protocol::Error;
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::{AbortHandle, JoinSet};
+use tokio::task::JoinSet;
 
-use crate::Guard;
+use super::targets::Targets;
+use crate::{Guard, Lane};
 
+/// Chromium sends WebSockets to the `socks` entry before any other.
+const LANES: [(&str, Lane); 3] = [("http", Lane::Plain), ("https", Lane::Secure), ("socks", Lane::Socket)];
 const VERSION: u8 = 5;
 const CONNECT: u8 = 1;
 const SUCCEEDED: u8 = 0;
@@ -23,45 +26,67 @@ const FAILURES_KEPT: usize = 64;
 
 type Failures = Arc<Mutex<VecDeque<(String, u16, Error)>>>;
 
-/// A listener on loopback. Dropping it cuts every connection.
+/// One session's listeners on loopback. Dropping it cuts every connection.
 pub struct Proxy {
-    pub port: u16,
-    failures: Failures,
+    ports: Vec<u16>,
+    way: Way,
+    _listeners: JoinSet<()>,
+}
+
+/// What each connection needs.
+#[derive(Clone)]
+struct Way {
     guard: Arc<dyn Guard>,
-    task: AbortHandle,
+    targets: Weak<Targets>,
+    session: u64,
+    failures: Failures,
 }
 
 impl Proxy {
-    pub async fn start(guard: Arc<dyn Guard>) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let port = listener.local_addr()?.port();
-        guard.own_port(port, true);
-        let failures = Failures::default();
-        let task = tokio::spawn(accept(listener, guard.clone(), failures.clone())).abort_handle();
-        Ok(Self { port, failures, guard, task })
+    pub async fn start(targets: &Arc<Targets>, session: u64) -> io::Result<Self> {
+        let way = Way {
+            guard: targets.guard.clone(),
+            targets: Arc::downgrade(targets),
+            session,
+            failures: Failures::default(),
+        };
+        let (mut ports, mut _listeners) = (Vec::new(), JoinSet::new());
+        for (_, lane) in LANES {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+            ports.push(listener.local_addr()?.port());
+            _listeners.spawn(accept(listener, lane, way.clone()));
+        }
+        ports.iter().for_each(|port| way.guard.own_port(*port, true));
+        Ok(Self { ports, way, _listeners })
+    }
+
+    /// Chromium's proxy setting for it.
+    pub fn rules(&self) -> String {
+        let rules =
+            LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}=socks5://127.0.0.1:{port}"));
+        rules.collect::<Vec<_>>().join(";")
     }
 
     /// Why the last connection for `url` failed. SOCKS tells Chromium only that it did.
     pub fn failure(&self, url: &str) -> Option<Error> {
         let url = url::Url::parse(url).ok()?;
         let wanted = (url.host_str()?.trim_matches(['[', ']']), url.port_or_known_default()?);
-        let failures = self.failures.lock();
+        let failures = self.way.failures.lock();
         failures.iter().find(|(host, port, _)| (host.as_str(), *port) == wanted).map(|(.., error)| error.clone())
     }
 }
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.task.abort();
-        self.guard.own_port(self.port, false);
+        self.ports.iter().for_each(|port| self.way.guard.own_port(*port, false));
     }
 }
 
-async fn accept(listener: TcpListener, guard: Arc<dyn Guard>, failures: Failures) {
+async fn accept(listener: TcpListener, lane: Lane, way: Way) {
     let mut connections = JoinSet::new();
     loop {
         match listener.accept().await {
-            Ok((client, _)) => drop(connections.spawn(relay(client, guard.clone(), failures.clone()))),
+            Ok((client, _)) => drop(connections.spawn(relay(client, lane, way.clone()))),
             // Out of file descriptors: only time helps.
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
@@ -69,24 +94,22 @@ async fn accept(listener: TcpListener, guard: Arc<dyn Guard>, failures: Failures
     }
 }
 
-async fn relay(mut client: TcpStream, guard: Arc<dyn Guard>, failures: Failures) -> io::Result<()> {
+async fn relay(mut client: TcpStream, lane: Lane, way: Way) -> io::Result<()> {
     client.set_nodelay(true)?;
     let (host, port) = tokio::time::timeout(GREETING_TIMEOUT, destination(&mut client)).await??;
     let reply = |code| [VERSION, code, 0, 1, 0, 0, 0, 0, 0, 0];
-    match guard.connect(host.clone(), port).await {
-        Ok(mut server) => {
-            server.set_nodelay(true)?;
-            client.write_all(&reply(SUCCEEDED)).await?;
-            tokio::io::copy_bidirectional_with_sizes(&mut client, &mut server, 32 << 10, 32 << 10).await.map(drop)
-        }
+    let mut server = match way.guard.connect(host.clone(), port, lane).await {
+        Ok(server) => server,
         Err(error) => {
-            {
-                let mut failures = failures.lock();
-                failures.push_front((host, port, error));
-                failures.truncate(FAILURES_KEPT);
-            }
-            client.write_all(&reply(FAILED)).await
+            way.failures.lock().push_front((host, port, error));
+            way.failures.lock().truncate(FAILURES_KEPT);
+            return client.write_all(&reply(FAILED)).await;
         }
+    };
+    client.write_all(&reply(SUCCEEDED)).await?;
+    match lane {
+        Lane::Socket => super::sockets::relay(client, server, way.targets, way.session, &host, port).await,
+        _ => tokio::io::copy_bidirectional_with_sizes(&mut client, &mut server, 32 << 10, 32 << 10).await.map(drop),
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::Session;
 use super::cdp::{BROWSER, Cdp, Event};
+use super::sources::{Maker, Sources};
 use crate::tab::End;
 use crate::{Guard, Tab};
 
@@ -25,6 +26,7 @@ struct TargetInfo {
     #[serde(rename = "type")]
     kind: String,
     title: String,
+    url: String,
     opener_id: Option<String>,
     browser_context_id: Option<String>,
 }
@@ -34,7 +36,8 @@ struct TargetInfo {
 struct About {
     session_id: Option<String>,
     target_info: Option<TargetInfo>,
-    frame_id: Option<String>,
+    request_id: Option<String>,
+    url: Option<String>,
 }
 
 #[derive(Default)]
@@ -49,12 +52,13 @@ struct Known {
 pub struct Targets {
     pub cdp: Cdp,
     pub guard: Arc<dyn Guard>,
+    pub sources: Mutex<Sources>,
     known: Mutex<Known>,
 }
 
 impl Targets {
     pub fn new(cdp: Cdp, guard: Arc<dyn Guard>) -> Self {
-        Self { cdp, guard, known: Mutex::default() }
+        Self { cdp, guard, sources: Mutex::default(), known: Mutex::default() }
     }
 
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
@@ -63,6 +67,10 @@ impl Targets {
 
     pub fn tab_of_frame(&self, frame: &str) -> Option<Arc<Tab>> {
         self.known.lock().tabs.iter().find(|tab| tab.has_frame(frame)).cloned()
+    }
+
+    pub fn sessions(&self) -> Vec<Arc<Session>> {
+        self.known.lock().sessions.values().filter_map(Weak::upgrade).collect()
     }
 
     pub fn adopt(&self, session: &Arc<Session>) {
@@ -87,7 +95,13 @@ impl Targets {
                 let info = event.params::<About>()?.target_info?;
                 self.tab_of_frame(&info.target_id)?.set_title(&info.title);
             }
-            "Browser.downloadWillBegin" => self.tab_of_frame(&event.params::<About>()?.frame_id?)?.handle(event)?,
+            "Browser.downloadWillBegin" => self.download_began(event)?,
+            "Browser.downloadProgress" => self.download_progressed(event)?,
+            "Network.webSocketCreated" | "Network.webSocketClosed" => {
+                let About { request_id, url, .. } = event.params()?;
+                let tab = self.known.lock().routes.get(event.session).cloned();
+                self.note_socket(event.session, tab, request_id?, url.and_then(|url| url.parse().ok()));
+            }
             _ => {
                 let tab = self.known.lock().routes.get(event.session).cloned();
                 tab?.handle(event)?;
@@ -109,14 +123,30 @@ impl Targets {
             }
             (_, owner) => owner.filter(|_| info.kind == "worker"),
         };
-        if let Some(tab) = tab {
+        let post = |method, params| self.cdp.post(session, method, params);
+        let is_worker = info.kind.ends_with("worker");
+        if is_worker {
+            let own = self.sessions().into_iter().find(|own| Some(&own.context) == info.browser_context_id.as_ref());
+            let maker = Maker {
+                tab: tab.as_ref().map(Arc::downgrade).unwrap_or_default(),
+                session: own.map(|own| own.id),
+                url: info.url.replacen("blob:", "", 1),
+            };
+            self.sources.lock().workers.insert(session.into(), (info.target_id.clone(), maker));
+        }
+        if is_worker || tab.is_some() {
             // Kept bodies are only a cost.
-            self.cdp.post(session, "Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
-            self.cdp.post(session, "Runtime.enable", json!({}));
-            self.cdp.post(session, "Target.setAutoAttach", auto_attach());
-            if info.kind != "worker" {
-                self.cdp.post(session, "Page.enable", json!({}));
-                self.cdp.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            post("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
+            post("Target.setAutoAttach", auto_attach());
+        }
+        if let Some(tab) = tab {
+            post("Runtime.enable", json!({}));
+            if !is_worker {
+                post("Page.enable", json!({}));
+                post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+                post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
+                let watcher = json!({ "source": include_str!("../../page/watcher.js"), "worldName": "jawb-forms", "runImmediately": true });
+                post("Page.addScriptToEvaluateOnNewDocument", watcher);
             }
             self.known.lock().routes.insert(session.to_owned(), tab);
         }
@@ -142,6 +172,8 @@ impl Targets {
             known.tabs.retain(|other| other.id != tab.id);
             ended.extend(known.routes.extract_if(|_, other| other.id == tab.id).map(|(session, _)| session));
         }
+        drop(known);
+        self.sources.lock().workers.retain(|own, _| !ended.contains(own));
         ended.iter().for_each(|session| self.cdp.abandon(session));
     }
 }

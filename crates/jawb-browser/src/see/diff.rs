@@ -16,6 +16,7 @@ const REMOVED_BYTES: usize = 1200;
 /// How many items that have been scrolled away are remembered, so that their return is not news.
 const REMEMBERED: usize = 2000;
 const FOR_A_POPUP: Duration = Duration::from_secs(3);
+const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
 const MOST_POPUPS: usize = 5;
 
 /// The differences between a snapshot and the baseline.
@@ -44,10 +45,13 @@ impl Tab {
     pub(crate) async fn diff(&self, in_view: bool, job: &Job) -> Result<Diff> {
         let popups = self.await_popups(job).await;
         let happenings = self.take_happenings(job);
+        if let Some(id) = &happenings.download {
+            let _ = tokio::time::timeout_at(job.patience(FOR_A_DOWNLOAD), self.session.download(id)).await;
+        }
         let mut diff = Diff {
             opened_tabs: popups,
             dialog: happenings.dialog,
-            download: happenings.download,
+            download: self.session.downloads().into_iter().find(|own| Some(&own.id) == happenings.download.as_ref()),
             console_errors: happenings.console_errors,
             ..Diff::default()
         };
@@ -56,6 +60,8 @@ impl Tab {
         if known == Some(self.state.borrow().document) {
             let snapshot = self.snapshot(Scope { near: true, consume: true, ..Scope::default() }, job).await?;
             if known == Some(snapshot.document) {
+                diff.url = Some(self.url()).filter(|url| *url != self.memory.lock().url);
+                let in_view = in_view || diff.url.is_some();
                 self.fill_diff(&mut diff, snapshot, in_view, budget).await;
                 return Ok(diff);
             }
@@ -150,6 +156,7 @@ impl Tab {
         let seen = snapshot.items.into_iter().zip(changes.told).map(|(item, told)| Known { item, told });
         let items = seen.chain(changes.beyond.into_iter().take(REMEMBERED)).collect();
         memory.baseline = Baseline { items, whole: !snapshot.pruned };
+        memory.url = self.url();
         memory.revision += u64::from(revised || new_document);
         memory.revision
     }
@@ -168,6 +175,23 @@ impl Tab {
             .items
             .extend(arrived.map(|(item, _)| Known { told: distance(&item, snapshot.height) == 0, item }));
         Ok(())
+    }
+
+    /// The control that the page has drawn in the place of `gone`, if it has only been drawn anew.
+    pub(crate) async fn successor(&self, gone: &Item, job: &Job) -> Result<Option<Node>> {
+        if self.world_of(gone.node).is_err() {
+            return Ok(None);
+        }
+        let now = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?.items;
+        let memory = self.memory.lock();
+        let is_twin =
+            |item: &&Item| (&item.element.role, &item.element.label) == (&gone.element.role, &gone.element.label);
+        let before: Vec<_> = memory.baseline.items.iter().map(|known| &known.item).filter(is_twin).collect();
+        let now: Vec<_> = now.iter().filter(is_twin).collect();
+        // With a twin more or fewer, it cannot be told which is which.
+        let place = before.iter().position(|item| item.node == gone.node).or((before.len() <= 1).then_some(0));
+        let place = place.filter(|_| before.len().max(1) == now.len());
+        Ok(place.map(|place| now[place].node).filter(|node| before.iter().all(|item| item.node != *node)))
     }
 
     /// The tab's revision, counting changes that no result has reported yet.

@@ -9,6 +9,7 @@ mod locate;
 mod observe;
 mod read;
 mod screenshot;
+mod signs;
 mod snapshot;
 mod wait;
 
@@ -22,5 +23,6 @@ pub(crate) struct Memory {
     pub revision: u64,
     /// The document that `baseline` is of.
     pub document: Option<u64>,
+    url: String,
     baseline: compare::Baseline,
 }

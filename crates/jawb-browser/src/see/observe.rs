@@ -16,6 +16,39 @@ impl Tab {
         Ok(observation)
     }
 
+    /// The page as it was last seen. It asks the page nothing, so it works while the page cannot answer.
+    pub fn last_observation(&self) -> Observation {
+        let (items, revision) = {
+            let memory = self.memory.lock();
+            (
+                memory
+                    .baseline
+                    .items
+                    .iter()
+                    .filter(|known| known.told)
+                    .map(|known| known.item.clone())
+                    .collect::<Vec<_>>(),
+                memory.revision,
+            )
+        };
+        let fitted = budget::fit(&items.iter().collect::<Vec<_>>(), 800, BUDGET, false);
+        let omitted = (fitted.left > 0).then(|| Omitted {
+            elements: fitted.left,
+            hint: format!("{} elements", fitted.left),
+            ..Omitted::default()
+        });
+        let elements = fitted.kept.iter().map(|(_, item)| self.present(item)).collect();
+        Observation {
+            tab: self.id.clone(),
+            url: self.url(),
+            title: self.info().title,
+            revision,
+            elements,
+            omitted,
+            hidden: Default::default(),
+        }
+    }
+
     /// Every line that a person can read, in order.
     pub async fn lines(&self, job: &Job) -> Result<Vec<String>> {
         Ok(self.snapshot(Scope::default(), job).await?.items.into_iter().map(|item| item.element.label).collect())

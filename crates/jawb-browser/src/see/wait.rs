@@ -54,7 +54,8 @@ fn url_matches(glob: &str, url: &str) -> bool {
 }
 
 impl Tab {
-    /// Waits until `condition` holds, and reports what changed.
+    /// Waits until `condition` holds, and reports what changed. It takes the tab's turn only for that report, so that
+    /// what it waits for, such as an approved act, can run meanwhile.
     pub async fn wait(&self, condition: &str, job: &Job) -> Result<Waited> {
         let began = Instant::now();
         let parsed = Condition::parse(condition)?;
@@ -74,6 +75,7 @@ impl Tab {
             },
         )?;
         let waited_ms = u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX);
+        let _turn = self.turn().await;
         if self.memory.lock().document != Some(self.state.borrow().document) {
             self.settle(None, began, job).await?;
         }

@@ -1,7 +1,7 @@
 //! Applies Chromium's events to a tab's state.
 
 use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Code, Dialog, Download, Error};
+use jawb_protocol::{Code, Dialog, Error};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -9,7 +9,9 @@ use tokio::time::Instant;
 use super::state::{Flight, Frame, Progress};
 use super::{End, State, Tab};
 use crate::chromium::cdp::Event;
+use crate::chromium::json::repair;
 
+const MOST_FORMS: usize = 20;
 const MOST_FLIGHTS: usize = 2000;
 
 /// The fields that jawb reads, of all the events that it reads.
@@ -27,7 +29,8 @@ struct Params {
     navigation_type: String,
     message: String,
     default_prompt: String,
-    suggested_filename: String,
+    payload: String,
+    backend_node_id: Option<i64>,
     error_text: String,
     canceled: bool,
     frame: Resource,
@@ -45,6 +48,7 @@ struct Resource {
     url: String,
     url_fragment: String,
     unreachable_url: Option<String>,
+    method: String,
     status: u16,
     mime_type: String,
 }
@@ -90,6 +94,7 @@ impl Tab {
             },
             "Page.frameRequestedNavigation" => |tab, state, _, params| {
                 state.asked |= params.frame_id == tab.target && params.disposition == "currentTab";
+                state.own_navigation &= params.frame_id != tab.target;
             },
             "Page.windowOpen" => |_, state, _, _| state.asked = state.happenings.opened.is_empty(),
             "Page.frameStartedNavigating" => Self::started,
@@ -97,6 +102,7 @@ impl Tab {
             "Page.navigatedWithinDocument" => |tab, state, _, params| {
                 if params.frame_id == tab.target {
                     (state.url, state.moves, state.asked) = (params.url, state.moves + 1, false);
+                    state.own_navigation &= state.pending.is_some();
                 }
             },
             "Page.domContentEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Parsed),
@@ -107,9 +113,12 @@ impl Tab {
                 }
             },
             "Page.javascriptDialogOpening" => Self::answer_dialog,
-            "Browser.downloadWillBegin" => |_, state, _, params| {
-                let (name, url) = (cut(&line(&params.suggested_filename), 200), cut(&params.url, 300));
-                state.happenings.download = Some(Download { name, url, state: "refused".into() });
+            "Page.fileChooserOpened" => |_, state, _, params| state.chooser = params.backend_node_id,
+            "Runtime.bindingCalled" => |_, state, _, params| {
+                serde_json::from_str(&repair(params.payload.into()))
+                    .into_iter()
+                    .for_each(|form| state.sent_forms.push_front(form));
+                state.sent_forms.truncate(MOST_FORMS);
             },
             "Network.requestWillBeSent" => Self::sent,
             "Network.responseReceived" => Self::answered,
@@ -164,12 +173,14 @@ impl Tab {
             if frame.unreachable_url.is_none() || state.status.is_some() {
                 state.failure = None;
             }
-            state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
+            state.url = frame.unreachable_url.unwrap_or(frame.url.clone() + &frame.url_fragment);
+            state.own_navigation = false;
+            state.sent_forms.clear();
             (state.document, state.progress) = (state.document + 1, Progress::Committed);
             (state.pending, state.asked) = (None, false);
             state.happenings.console_errors.clear();
         }
-        state.frames.insert(frame.id, Frame::new(devtools));
+        state.frames.insert(frame.id, Frame { url: frame.url, ..Frame::new(devtools) });
     }
 
     fn advance(&self, state: &mut State, devtools: &str, progress: Progress) {
@@ -185,10 +196,23 @@ impl Tab {
         if unloading && !accepted {
             (state.pending, state.asked) = (None, false);
         }
-        let answer = json!({ "accept": accepted, "promptText": answers.text.unwrap_or(params.default_prompt) });
-        self.session.cdp.post(devtools, "Page.handleJavaScriptDialog", answer);
+        let (cdp, devtools, text) =
+            (self.session.cdp.clone(), devtools.to_owned(), answers.text.unwrap_or(params.default_prompt));
+        let answer = move |accept| {
+            cdp.post(&devtools, "Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))
+        };
         let message = cut(&jawb_protocol::text::strip(&params.message).0, 500);
-        state.happenings.dialog = Some(Dialog { kind: params.kind, message, accepted, untrusted: true });
+        let decides = accepted && matches!(params.kind.as_str(), "confirm" | "prompt");
+        let dialog = Dialog { kind: params.kind, message, accepted, untrusted: true };
+        let Some(tab) = self.itself.upgrade().filter(|_| decides) else {
+            state.happenings.dialog = Some(dialog);
+            return answer(accepted);
+        };
+        tokio::spawn(async move {
+            let accepted = tab.session.guard.dialog(tab.clone(), dialog.message.clone()).await;
+            tab.state.send_modify(|state| state.happenings.dialog = Some(Dialog { accepted, ..dialog }));
+            answer(accepted);
+        });
     }
 
     fn sent(&self, state: &mut State, _: &str, params: Params) {
@@ -198,7 +222,14 @@ impl Tab {
             && !(params.kind == "Script" && params.loader_id.is_empty());
         if state.flights.len() < MOST_FLIGHTS {
             let url = cut(&params.request.url, 2000);
-            let flight = Flight { url, frame: params.frame_id, began: Instant::now(), answered: None, awaited };
+            let flight = Flight {
+                method: params.request.method,
+                url,
+                frame: params.frame_id,
+                began: Instant::now(),
+                answered: None,
+                awaited,
+            };
             state.flights.insert(params.request_id, flight);
         }
     }
@@ -207,6 +238,9 @@ impl Tab {
         if let Some(flight) = state.flights.get_mut(&params.request_id) {
             flight.answered = Some(Instant::now());
             flight.awaited &= params.response.mime_type != "text/event-stream";
+            if matches!(params.kind.as_str(), "XHR" | "Fetch") && params.response.status >= 400 {
+                state.happenings.console_error(format!("{}: HTTP {}", flight.name(), params.response.status));
+            }
         }
         if params.kind == "Document" && params.frame_id == self.target {
             state.response = Some((params.loader_id, params.response.status));
@@ -214,16 +248,40 @@ impl Tab {
     }
 
     fn failed(&self, state: &mut State, _: &str, params: Params) {
-        let url = land(state, &params.request_id).map(|flight| flight.url).unwrap_or_default();
-        let cause = params.error_text.contains("SOCKS").then(|| self.session.proxy.failure(&url)).flatten();
-        if state.pending.as_ref() != Some(&params.request_id) {
-            cause.filter(|cause| cause.code == Code::PolicyDenied).inspect(|cause| state.happenings.refused(cause));
-        } else if params.canceled || params.error_text == "net::ERR_ABORTED" {
-            state.pending = None;
-        } else {
-            // An error page commits next, and ends the navigation.
-            state.failure = cause.or_else(|| Some(load_failed(&url, &params.error_text)));
+        let Some(flight) = land(state, &params.request_id).or_else(|| self.lost_navigation(state, &params)) else {
+            return;
+        };
+        let cause = params.error_text.contains("SOCKS").then(|| self.session.proxy.failure(&flight.url)).flatten();
+        let is_main = state.pending.as_ref() == Some(&params.request_id);
+        // Chromium's own reason for a request that the guard refused says nothing, and the guard has said why.
+        if params.canceled || params.error_text == "net::ERR_ABORTED" || params.error_text.contains("BLOCKED_BY_CLIENT")
+        {
+            (state.pending, state.own_navigation) =
+                if is_main { (None, false) } else { (state.pending.take(), state.own_navigation) };
+            return;
         }
+        let cause = cause.unwrap_or_else(|| load_failed(&flight.url, &params.error_text));
+        if is_main || (params.kind == "Document" && flight.frame == state.acting_frame) {
+            // An error page commits next, and ends the navigation.
+            state.failure = Some(cause);
+        } else if cause.code == Code::PolicyDenied {
+            state.happenings.refused(&cause);
+        } else if matches!(params.kind.as_str(), "XHR" | "Fetch" | "Document") {
+            state.happenings.console_error(format!("{}: {}", flight.name(), cause.details.reason.unwrap_or_default()));
+        }
+    }
+
+    /// The flight of a navigation that failed before any request was made.
+    fn lost_navigation(&self, state: &State, params: &Params) -> Option<Flight> {
+        let (method, url, frame) = ("GET".into(), String::new(), self.target.clone());
+        (state.pending.as_ref() == Some(&params.request_id)).then(|| Flight {
+            method,
+            url,
+            frame,
+            began: Instant::now(),
+            answered: None,
+            awaited: false,
+        })
     }
 }
 

@@ -8,9 +8,10 @@ mod settle;
 mod state;
 mod world;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use jawb_protocol::facts::Route;
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error, Result, TabId, TabInfo};
 use parking_lot::Mutex;
@@ -44,6 +45,7 @@ pub struct Tab {
     pub(crate) state: watch::Sender<State>,
     pub(crate) memory: Mutex<Memory>,
     queue: Arc<tokio::sync::Mutex<()>>,
+    itself: Weak<Self>,
 }
 
 impl Tab {
@@ -51,13 +53,14 @@ impl Tab {
         let metrics = json!({ "width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         session.cdp.post(devtools, "Emulation.setDeviceMetricsOverride", metrics);
         session.cdp.post(devtools, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        let tab = Arc::new(Self {
+        let tab = Arc::new_cyclic(|itself| Self {
+            itself: itself.clone(),
             id: TabId::random(),
             opener: opener.map(|opener| opener.id.clone()),
             session,
             target: target.into(),
             devtools: devtools.into(),
-            state: watch::Sender::new(State::new(target, devtools)),
+            state: watch::Sender::new(State { opener_url: opener.map(Tab::url), ..State::new(target, devtools) }),
             memory: Mutex::default(),
             queue: Arc::default(),
         });
@@ -129,6 +132,28 @@ impl Tab {
     pub(crate) fn end(&self, end: End) {
         self.state.send_modify(|state| state.end = state.end.filter(|own| *own == End::Closed).or(Some(end)));
         self.state.borrow().devtools_sessions().iter().for_each(|session| self.session.cdp.abandon(session));
+    }
+
+    /// Whether its main frame waits for a server. Until that answers, the page answers no call.
+    pub fn is_navigating(&self) -> bool {
+        self.state.borrow().pending.is_some()
+    }
+
+    /// Tells its document from the ones before and after.
+    pub fn document(&self) -> u64 {
+        self.state.borrow().document
+    }
+
+    pub(crate) fn navigation_route(&self) -> Route {
+        if self.state.borrow().own_navigation { Route::OwnNavigation } else { Route::Navigation }
+    }
+
+    /// The page's address, which for a blank popup is its opener's, and then that of `frame` if it is another.
+    pub(crate) fn addresses(&self, frame: &str) -> Vec<String> {
+        let state = self.state.borrow();
+        let top = state.opener_url.as_ref().filter(|_| !state.url.starts_with("http")).unwrap_or(&state.url);
+        let inner = state.frames.get(frame).filter(|_| frame != self.target).map(|frame| &frame.url);
+        [top].into_iter().chain(inner).map(|url| url.replacen("blob:", "", 1)).collect()
     }
 
     pub(crate) fn has_frame(&self, frame: &str) -> bool {

@@ -55,9 +55,14 @@ pub fn parse_url(typed: &str) -> Result<Url> {
 }
 
 impl Tab {
-    /// Navigates, waits for the page, and observes it.
-    pub async fn open(&self, go: Go, job: &Job) -> Result<Opened> {
-        self.go(go, job).await?;
+    /// Waits for the page of a navigation that was held, and observes it.
+    pub async fn resume_open(&self, job: &Job) -> Result<Opened> {
+        self.settle(None, Instant::now(), job).await?;
+        self.opened(job).await
+    }
+
+    /// Observes the page that the tab has come to.
+    pub async fn opened(&self, job: &Job) -> Result<Opened> {
         let page = self.arrival(job).await?;
         let dialog = self.take_happenings(job).dialog;
         Ok(Opened { tab: self.id.clone(), page, dialog })
@@ -73,7 +78,7 @@ impl Tab {
             let state = self.state.borrow();
             (state.document, state.moves)
         };
-        self.state.send_modify(|state| state.failure = None);
+        self.state.send_modify(|state| (state.failure, state.own_navigation) = (None, true));
         match go {
             Go::To(url) => self.go_to(&url).await?,
             Go::Back => self.step(-1).await?,
@@ -103,7 +108,7 @@ impl Tab {
             None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => return Ok(()),
             Some(_) if navigated.is_download => {
                 let message = format!("{} is a file to download, not a page", excerpt(url.as_str()));
-                Error::new(Code::Navigation, message, "Fetch it with another program.").reason("download")
+                Error::new(Code::Navigation, message, "Run `jawb download URL`.").reason("download")
             }
             Some(text) => load_failed(url.as_str(), text),
         };

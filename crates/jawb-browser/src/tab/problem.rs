@@ -51,6 +51,12 @@ impl From<Problem> for Error {
             "many_options" => (Ambiguous, format!("{named} fits {}", listed()), "Give the whole label, or its value."),
             "disabled_option" => (NotActionable, format!("the option {named} is disabled"), "Choose another."),
             "one_option" => (Usage, "that select takes one option".into(), "Quote a label that has spaces."),
+            "one_file" => (Usage, "that input takes one file".into(), "Upload them one at a time."),
+            "no_files" => (
+                NoEffect,
+                "that element opened no file chooser, and took no drop".into(),
+                "Try --css input[type=file].",
+            ),
             "format" => (Usage, format!("that field takes {}", line(&detail)), "Give the value in that form."),
             "bad_selector" => (Usage, format!("{named} is not a CSS selector"), "To match words, use --text."),
             _ => (

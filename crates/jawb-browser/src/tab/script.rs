@@ -9,7 +9,8 @@ macro_rules! modules {
 /// They share one scope, so their top-level names must differ. `main` runs code as it loads, and comes last.
 const MODULES: &[&str] = &modules!(
     "dom" "keys" "geometry" "colour" "box" "paint" "band" "scene" "visibility" "roles" "names" "describe" "changes"
-    "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content" "main"
+    "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content"
+    "signs" "upload" "main"
 );
 
 /// An expression whose value is the `api` of `main.js`.

@@ -7,7 +7,7 @@ use jawb_protocol::{Result, Warning};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::state::{Answers, Progress};
+use super::state::{Answers, Flight, Progress};
 use super::{Happenings, Node, State, Tab};
 use crate::Job;
 
@@ -16,6 +16,7 @@ const TO_BEGIN: Duration = Duration::from_millis(500);
 const TO_PARSE: Duration = Duration::from_secs(15);
 /// Once a page is parsed, a slow picture or advertisement holds it up this long at most.
 const TO_LOAD: Duration = Duration::from_secs(2);
+const FOR_A_NEW_PAGE: Duration = Duration::from_millis(1500);
 const FOR_REQUESTS: Duration = Duration::from_secs(5);
 /// A response that is still arriving after this is a stream, or one that the page never reads.
 const FOR_A_BODY: Duration = Duration::from_millis(600);
@@ -37,10 +38,10 @@ impl State {
         self.pending.is_some() || self.asked
     }
 
-    /// The addresses of the awaited requests that began after `since`, and when each stops counting.
-    pub fn awaited(&self, since: Option<Instant>) -> impl Iterator<Item = (&str, Option<Instant>)> {
+    /// The awaited requests that began after `since`, and when each stops counting.
+    pub fn awaited(&self, since: Option<Instant>) -> impl Iterator<Item = (&Flight, Option<Instant>)> {
         let live = self.flights.values().filter(move |flight| flight.awaited && Some(flight.began) >= since);
-        let ends = live.map(|flight| (flight.url.as_str(), flight.answered.map(|at| at + FOR_A_BODY)));
+        let ends = live.map(|flight| (flight, flight.answered.map(|at| at + FOR_A_BODY)));
         ends.filter(|(_, end)| end.is_none_or(|end| end > Instant::now()))
     }
 }
@@ -83,6 +84,7 @@ impl Tab {
     pub(crate) async fn settle(&self, node: Option<Node>, since: Instant, job: &Job) -> Result<()> {
         let mut give_up = job.patience(FOR_REQUESTS);
         let mut loaded = self.memory.lock().document;
+        let mut arrived = false;
         for _ in 0..MOST_ROUNDS {
             self.await_commit(job).await?;
             let mut failure = None;
@@ -91,7 +93,7 @@ impl Tab {
             let document = self.state.borrow().document;
             if loaded.replace(document) != Some(document) {
                 self.await_load(job).await?;
-                give_up = job.patience(TO_LOAD);
+                (give_up, arrived) = (job.patience(FOR_A_NEW_PAGE), true);
             }
             let landed = self.state.borrow().landed;
             self.unless_leaving(self.at_rest(node)).await?;
@@ -99,11 +101,13 @@ impl Tab {
                 continue;
             }
             if !self.await_requests(Some(since), give_up).await? {
-                if let Some((url, _)) = self.state.borrow().awaited(Some(since)).next() {
-                    job.warn(Warning::still_loading(format!(
-                        "{} has not answered; run `jawb wait idle`",
-                        excerpt(url)
-                    )));
+                if let Some((flight, _)) = self.state.borrow().awaited(Some(since)).next() {
+                    let advice = if arrived {
+                        "it may be a feed that stays open"
+                    } else {
+                        "`jawb wait` can wait for its result"
+                    };
+                    job.warn(Warning::still_loading(format!("{} has not answered; {advice}", excerpt(&flight.name()))));
                 }
                 break;
             }

@@ -1,10 +1,11 @@
 //! What Chromium's events have told of a tab.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
-use jawb_protocol::{Dialog, Download, Error, Warning};
+use jawb_protocol::facts::Form;
+use jawb_protocol::{Dialog, DownloadId, Error, Warning};
 use tokio::time::Instant;
 
 use super::{Tab, World};
@@ -32,6 +33,7 @@ pub struct Frame {
     pub devtools: String,
     /// Tells its document from the ones before and after.
     pub document: u64,
+    pub url: String,
     pub world: Option<Arc<World>>,
 }
 
@@ -39,12 +41,18 @@ impl Frame {
     /// A frame with a new document.
     pub fn new(devtools: &str) -> Self {
         static LAST_DOCUMENT: AtomicU64 = AtomicU64::new(0);
-        Self { devtools: devtools.into(), document: LAST_DOCUMENT.fetch_add(1, Ordering::Relaxed), world: None }
+        Self {
+            devtools: devtools.into(),
+            document: LAST_DOCUMENT.fetch_add(1, Ordering::Relaxed),
+            url: String::new(),
+            world: None,
+        }
     }
 }
 
 /// A request that has not ended.
 pub struct Flight {
+    pub method: String,
     pub url: String,
     pub frame: String,
     pub began: Instant,
@@ -54,11 +62,18 @@ pub struct Flight {
     pub awaited: bool,
 }
 
+impl Flight {
+    /// Its method and address, without the query, which may hold a secret.
+    pub fn name(&self) -> String {
+        jawb_protocol::text::cut(&format!("{} {}", self.method, self.url.split('?').next().unwrap_or_default()), 160)
+    }
+}
+
 /// What the page has done that the next result should report.
 #[derive(Default)]
 pub struct Happenings {
     pub dialog: Option<Dialog>,
-    pub download: Option<Download>,
+    pub download: Option<DownloadId>,
     pub console_errors: Vec<String>,
     pub opened: Vec<Weak<Tab>>,
     pub warnings: Vec<Warning>,
@@ -109,6 +124,15 @@ pub struct State {
     pub flights: HashMap<String, Flight>,
     /// How many awaited requests have ended.
     pub landed: u64,
+    /// Whether the navigation under way is the agent's own.
+    pub own_navigation: bool,
+    /// The address of the page that opened this tab.
+    pub opener_url: Option<String>,
+    /// The frame that the last act was in.
+    pub acting_frame: String,
+    pub sent_forms: VecDeque<Form>,
+    /// The file input whose chooser the page last opened, by Chromium's id.
+    pub chooser: Option<i64>,
     pub answers: Answers,
     pub happenings: Happenings,
     pub end: Option<End>,
@@ -130,6 +154,11 @@ impl State {
             failure: None,
             flights: HashMap::new(),
             landed: 0,
+            own_navigation: false,
+            opener_url: None,
+            acting_frame: String::new(),
+            sent_forms: VecDeque::new(),
+            chooser: None,
             answers: Answers::default(),
             happenings: Happenings::default(),
             end: None,

@@ -29,6 +29,7 @@ pub struct World {
     pub id: u64,
     /// The frame element that holds the document, unless it is the main frame's.
     pub owner: Option<Node>,
+    pub frame: String,
     pub origin: String,
     pub devtools: String,
     pub context: i64,
@@ -120,6 +121,7 @@ impl Tab {
         let world = Arc::new(World {
             id: document,
             owner,
+            frame: frame.into(),
             origin: origin.value.as_ref().and_then(Value::as_str).unwrap_or("null").to_owned(),
             devtools,
             context,

@@ -1,7 +1,8 @@
 //! The acts. Each only says what it is; the gate does the rest.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action};
-use jawb_protocol::commands::{Acted, Check, Click, Fill, Hover, Press, Scroll, Select, Submit, Type, Uncheck};
+use jawb_protocol::commands::{Acted, Check, Click, Fill, Hover, Press, Scroll, Select, Submit, Type, Uncheck, Upload};
 use jawb_protocol::{Class, Code, Error, Result, limit};
 
 use crate::gate;
@@ -16,7 +17,8 @@ macro_rules! acts {
                 let Self { target, dialog, dialog_text, $($field),* } = self;
                 let act = Act { action: $action, target: target.into(), dialog, dialog_text };
                 check(&act)?;
-                gate::act(call, act).await
+                let turn = call.tab().await?;
+                gate::act(call, &turn.tab, act).await
             }
         }
     )*};
@@ -32,6 +34,7 @@ acts! {
     Type { text } => Action::Type(text);
     Press { key } => Action::Press(key);
     Select { options } => Action::Select(options);
+    Upload { files } => Action::Upload(files);
     Scroll { direction } => Action::Scroll(direction);
 }
 
@@ -50,6 +53,21 @@ fn check(act: &Act) -> Result<()> {
         }
         Action::Select(options) if options.is_empty() => {
             Err(Error::new(Code::Usage, "no option was given", "Give an option's label."))
+        }
+        Action::Upload(files)
+            if files.iter().map(|file| file.data.len() / 4 * 3).sum::<usize>()
+                > limit::FILE_BYTES + 2 * files.len() =>
+        {
+            Err(Error::new(Code::Limit, "the files are larger than 100 MB", "Upload less at a time."))
+        }
+        Action::Upload(files)
+            if files.is_empty() || !files.iter().all(|file| BASE64_STANDARD.decode(&file.data).is_ok()) =>
+        {
+            Err(Error::new(
+                Code::Usage,
+                "an upload needs files, each with its bytes in base64",
+                "Give at least one file.",
+            ))
         }
         _ => Ok(()),
     }

@@ -1,6 +1,8 @@
 //! One handler for each command, in the file of the same name as its type's in `jawb-protocol`.
 
 mod act;
+mod config;
 mod daemon;
+mod files;
 mod look;
 mod tabs;

@@ -7,40 +7,51 @@ use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload
 use jawb_protocol::{Class, Code, Error, Result, TabInfo, Warning};
 
 use crate::fleet::Place;
+use crate::gate;
 use crate::pipeline::{Call, Handler, Turn};
 
-/// A tab that a command has made. Unless it is kept, it closes when the command ends, however that is.
-pub struct NewTab(Option<Arc<Tab>>);
+/// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
+pub struct NewTab<'a>(&'a Call, Option<Arc<Tab>>);
 
-impl NewTab {
-    /// Makes the tab the agent's current one, and leaves it open.
-    pub fn keep(mut self, call: &Call, tab: &Tab) {
-        self.0 = None;
-        call.daemon.fleet.set_current(&call.caller.agent, Some(tab.id.clone()));
+impl NewTab<'_> {
+    /// Makes `tab` the agent's current one, and leaves it open.
+    pub fn keep(&mut self, tab: &Tab) {
+        self.1 = None;
+        self.0.daemon.fleet.set_current(&self.0.caller.agent, Some(tab.id.clone()));
     }
 }
 
-impl Drop for NewTab {
+impl Drop for NewTab<'_> {
     fn drop(&mut self) {
-        self.0.take().inspect(|tab| tab.close());
+        match self.1.take() {
+            Some(tab) if self.0.daemon.ledger.holds_any(&tab.id) => self.keep(&tab),
+            Some(tab) => tab.close(),
+            None => {}
+        }
     }
 }
 
-/// Checks `url`, and finds the tab to open it in: the one that the call names, or a new one.
-pub async fn tab_for(call: &Call, url: &str, place: Place) -> Result<(Go, Turn, NewTab)> {
-    let url = parse_url(url)?;
-    call.note_url(url.as_str());
-    call.step.lock().class = Class::Navigate;
-    call.daemon.egress.check_url(url.as_str())?;
-    if call.options.tab.is_some() {
-        return Ok((Go::To(url), call.tab().await?, NewTab(None)));
-    }
-    let (tab, first) = call.daemon.fleet.open_tab(place, &call.caller.agent, &call.daemon.settings).await?;
-    let new = NewTab(Some(tab.clone()));
+pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn, NewTab<'_>)> {
+    let (tab, first) = call.daemon.fleet.open_tab(place, &call.caller.agent, &call.daemon.settings()).await?;
+    let new = NewTab(call, Some(tab.clone()));
     if first {
         call.job.warn(Warning::profile_not_saved("logins are kept in memory, and end when the browser does"));
     }
-    Ok((Go::To(url), call.take_turn(tab).await, new))
+    let open = call.daemon.fleet.tabs();
+    call.daemon.ledger.change(|books| books.prune(&open));
+    Ok((call.take_turn(tab).await, new))
+}
+
+/// Checks `url`, and finds the tab to open it in: the one that the call names, or a new one.
+pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go, Turn, NewTab<'a>)> {
+    let url = parse_url(url)?;
+    call.note_url(url.as_str());
+    call.raise_class(Class::Navigate);
+    call.daemon.egress.check_url(url.as_str())?;
+    if call.options.tab.is_some() {
+        return Ok((Go::To(url), call.tab().await?, NewTab(call, None)));
+    }
+    new_tab(call, place).await.map(|(tab, new)| (Go::To(url), tab, new))
 }
 
 impl Handler for Open {
@@ -57,9 +68,9 @@ impl Handler for Open {
             (_, Some(name)) if (1..=64).contains(&name.trim().len()) => Place::Named(name.trim().into()),
             _ => return usage("a session's name has 1 to 64 bytes", "Give a short name."),
         };
-        let (go, tab, new) = tab_for(call, &self.url, place).await?;
-        let opened = tab.open(go, &call.job).await?;
-        new.keep(call, &tab);
+        let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
+        let opened = gate::navigate(call, &tab, go, tab.opened(&call.job)).await?;
+        new.keep(&tab);
         Ok(opened)
     }
 }
@@ -70,7 +81,8 @@ macro_rules! moves {
             const CLASS: Class = Class::Navigate;
 
             async fn run(self, call: &Call) -> Result<Opened> {
-                call.tab().await?.open(Go::$command, &call.job).await
+                let tab = call.tab().await?;
+                gate::navigate(call, &tab, Go::$command, tab.opened(&call.job)).await
             }
         }
     )*};
@@ -116,6 +128,9 @@ impl Handler for Wait {
     const CLASS: Class = Class::Read;
 
     async fn run(self, call: &Call) -> Result<Waited> {
-        call.tab().await?.wait(&self.condition, &call.job).await
+        let tab = call.tab().await?.tab.clone();
+        let waited = tab.wait(&self.condition, &call.job).await?;
+        gate::look(&call.daemon, &tab, false).await;
+        Ok(waited)
     }
 }

@@ -8,15 +8,15 @@ use serde_json::{Map, Value};
 
 /// A command's own fields, and those that every command takes.
 pub async fn command<C: Command>(request: Request) -> Result<(C, Options)> {
-    let mut fields = object(request).await?;
+    let mut fields = object(request, limit::request_bytes(C::NAME)).await?;
     let options = Options::FIELDS.iter().filter_map(|name| fields.remove_entry(*name)).collect();
     Ok((typed(fields)?, typed(options)?))
 }
 
 /// The body as a JSON object. No body is an empty one.
-pub async fn object(request: Request) -> Result<Map<String, Value>> {
-    let bytes = axum::body::to_bytes(request.into_body(), limit::REQUEST_BYTES).await.map_err(|_| {
-        let message = format!("the request is cut short, or larger than {} MB", limit::REQUEST_BYTES >> 20);
+pub async fn object(request: Request, most: usize) -> Result<Map<String, Value>> {
+    let bytes = axum::body::to_bytes(request.into_body(), most).await.map_err(|_| {
+        let message = format!("the request is cut short, or larger than {} MB", most >> 20);
         Error::new(Code::Limit, message, "Send less at a time.")
     })?;
     match bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes).trim_ascii() {

@@ -8,7 +8,7 @@ use axum::extract::{Path, Request, State};
 use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
-use jawb_protocol::{Approval, Code, Confirmations, ConfirmedVia, Envelope, Error, Result, header};
+use jawb_protocol::{Approval, Code, Confirmations, Envelope, Error, Result, header, limit};
 use serde::Serialize;
 
 use super::access::is_token;
@@ -38,8 +38,8 @@ async fn approve(State(daemon): Shared, id: Id, request: Request) -> Response {
     let approve = async {
         check_confirmer(&daemon, request.headers())?;
         let held = find(&daemon, id)?;
-        let Approval { digest } = body::typed(body::object(request).await?)?;
-        held.approve(&digest, ConfirmedVia::TtyAsserted).await
+        let approval: Approval = body::typed(body::object(request, limit::REQUEST_BYTES).await?)?;
+        daemon.approve(&held, &approval).await
     };
     answer("approve", approve.await)
 }

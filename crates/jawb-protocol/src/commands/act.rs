@@ -87,6 +87,14 @@ acts! {
         pub options: Vec<String>,
     }
 
+    /// Hands files to a file input, a button that opens a chooser, or a drop zone.
+    pub struct Upload {
+        /// What takes them.
+        pub target: Target,
+        /// The files. The daemon never opens a caller's path.
+        pub files: Vec<super::File>,
+    }
+
     /// Scrolls the page, or the scroller around an element.
     pub struct Scroll {
         /// The scroller, or anything in it.

@@ -16,12 +16,16 @@ macro_rules! wire {
 }
 
 mod act;
+mod config;
 mod daemon;
+mod files;
 mod look;
 mod tabs;
 
 pub use act::*;
+pub use config::*;
 pub use daemon::*;
+pub use files::*;
 pub use look::*;
 pub use tabs::*;
 
@@ -32,7 +36,7 @@ pub trait Command: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     /// Whether its answer can carry text from a page.
     const PAGE_TEXT: bool;
     /// Its result. `Display` gives the text form.
-    type Output: Serialize + DeserializeOwned + JsonSchema + std::fmt::Display + Send;
+    type Output: Serialize + DeserializeOwned + JsonSchema + std::fmt::Display + Send + 'static;
 }
 
 /// Calls the macro `$then` with the table of commands, so that no list of them can miss one.
@@ -60,6 +64,15 @@ macro_rules! with_commands {
             Press, "press", Acted, true;
             Select, "select", Acted, true;
             Scroll, "scroll", Acted, true;
+            Upload, "upload", Acted, true;
+            Download, "download", SavedFile, true;
+            Downloads, "downloads", DownloadList, true;
+            DownloadsSave, "downloads-save", SavedFile, true;
+            ConfigList, "config-list", Configuration, false;
+            ConfigGet, "config-get", Setting, false;
+            ConfigSet, "config-set", Setting, false;
+            ConfigUnset, "config-unset", Setting, false;
+            ConfigReload, "config-reload", Configuration, false;
             Status, "status", StatusReport, false;
             Doctor, "doctor", Checkup, false;
             Shutdown, "shutdown", Stopping, false;
@@ -104,11 +117,15 @@ pub struct Options {
     /// Runs nothing, and waits for the outcome of this hold.
     #[serde(skip_serializing_if = "is_default")]
     pub await_confirm: Option<PendingId>,
+    /// Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_local_network: bool,
 }
 
 impl Options {
     /// The names of its fields in a request's body.
-    pub const FIELDS: [&str; 6] = ["tab", "profile", "timeout_ms", "yes", "confirm_token", "await_confirm"];
+    pub const FIELDS: [&str; 7] =
+        ["tab", "profile", "timeout_ms", "yes", "confirm_token", "await_confirm", "allow_local_network"];
 
     /// The deadline of a command that gives none.
     pub const DEFAULT_TIMEOUT_MS: u64 = 30_000;

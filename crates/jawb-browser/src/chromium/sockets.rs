@@ -1,0 +1,68 @@
+//! Relays a WebSocket. What the page writes waits here, in the daemon's memory, until the guard lets it go.
+
+use std::io;
+use std::sync::Weak;
+
+use jawb_protocol::facts::{Body, Request, Route};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use super::targets::Targets;
+use crate::Stream;
+
+pub async fn relay(
+    mut client: TcpStream,
+    server: Box<dyn Stream>,
+    targets: Weak<Targets>,
+    session: u64,
+    host: &str,
+    port: u16,
+) -> io::Result<()> {
+    let (mut from_page, mut to_page) = client.split();
+    let (mut from_server, mut to_server) = tokio::io::split(server);
+    let outbound = async {
+        let mut buffer = vec![0; 32 << 10];
+        let mut handshake = None;
+        loop {
+            let length = from_page.read(&mut buffer).await?;
+            let bytes = &buffer[..length];
+            let request = handshake.get_or_insert_with(|| describe(bytes, host, port));
+            if !(request.url.starts_with("ws:") && is_control_frame(bytes)) {
+                let asking = targets
+                    .upgrade()
+                    .filter(|_| length > 0)
+                    .map(|targets| targets.guard.socket(request.clone(), targets.socket_sources(session, host, port)));
+                let Some(verdict) = asking else { return Ok(()) };
+                if !verdict.await {
+                    return Ok(());
+                }
+            }
+            to_server.write_all(bytes).await?;
+        }
+    };
+    tokio::select! {
+        ended = outbound => ended,
+        ended = tokio::io::copy(&mut from_server, &mut to_page) => ended.map(drop),
+    }
+}
+
+/// The socket that begins with these bytes. Of an encrypted one, only the host is known.
+fn describe(first: &[u8], host: &str, port: u16) -> Request {
+    let head = String::from_utf8_lossy(first);
+    let path = head.strip_prefix("GET ").and_then(|rest| rest.split(' ').next());
+    let host = if host.contains(':') { format!("[{host}]") } else { host.into() };
+    let headers = head.lines().filter(|_| path.is_some()).filter_map(|line| line.split_once(": "));
+    Request {
+        id: String::new(),
+        method: "GET".into(),
+        url: path.map_or(format!("wss://{host}:{port}/"), |path| format!("ws://{host}:{port}{path}")),
+        headers: headers.map(|(name, value)| (name.to_lowercase(), value.into())).collect(),
+        body: Body::None,
+        route: Route::Socket,
+    }
+}
+
+/// Whether `bytes` are exactly one pong or close, which the browser writes by itself.
+fn is_control_frame(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x88 | 0x8A, length @ 0x80..=0xFD, rest @ ..] if rest.len() == usize::from(length - 0x80) + 4)
+}

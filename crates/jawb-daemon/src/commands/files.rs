@@ -1,0 +1,95 @@
+//! Downloads.
+
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jawb_browser::{Act, Action, Go, Session, parse_url};
+use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, SavedFile};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Class, Code, DownloadId, Error, Result};
+
+use super::tabs::new_tab;
+use crate::fleet::Place;
+use crate::gate;
+use crate::pipeline::{Call, Handler};
+
+impl Handler for Download {
+    const CLASS: Class = Class::Download;
+
+    async fn run(self, call: &Call) -> Result<SavedFile> {
+        if let Some(download) = call.repeated_download() {
+            return save(call, &download.id).await;
+        }
+        let id = match (self.target, self.url) {
+            (Some(target), None) => {
+                let tab = call.tab().await?;
+                let click = Act {
+                    action: Action::Click,
+                    target: Some(target),
+                    dialog: DialogAnswer::Dismiss,
+                    dialog_text: None,
+                };
+                match gate::act(call, &tab.tab, click).await?.diff.download {
+                    Some(download) => download.id,
+                    None => tab.await_download(&call.job).await?,
+                }
+            }
+            (None, Some(url)) => {
+                let url = parse_url(&url)?;
+                call.note_url(url.as_str());
+                call.daemon.egress.check_url(url.as_str())?;
+                // A tab of its own, with the current one's cookies, leaves that one's page alone.
+                let place = match call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent) {
+                    Err(error) if error.is("no_tab") => Place::Profile,
+                    current => Place::Session(current?.session.clone()),
+                };
+                let (tab, _closes) = new_tab(call, place).await?;
+                let arrived = gate::navigate(call, &tab, Go::To(url), tab.save_page()).await;
+                arrived.or_else(|error| if error.is("download") { Ok(()) } else { Err(error) })?;
+                let id = tab.await_download(&call.job).await?;
+                tab.session.download(&id).await;
+                id
+            }
+            _ => return Err(Error::new(Code::Usage, "a download needs a target or a URL", "Give one of them.")),
+        };
+        save(call, &id).await
+    }
+}
+
+impl Handler for Downloads {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<DownloadList> {
+        Ok(DownloadList { downloads: sessions(call).iter().flat_map(|session| session.downloads()).collect() })
+    }
+}
+
+impl Handler for DownloadsSave {
+    const CLASS: Class = Class::Download;
+
+    async fn run(self, call: &Call) -> Result<SavedFile> {
+        save(call, &self.id).await
+    }
+}
+
+fn sessions(call: &Call) -> Vec<Arc<Session>> {
+    call.daemon.fleet.browser().map(|browser| browser.sessions()).unwrap_or_default()
+}
+
+async fn save(call: &Call, id: &DownloadId) -> Result<SavedFile> {
+    for session in sessions(call) {
+        let Some(mut download) = session.download(id).await else { continue };
+        gate::confirm_download(call, &session, &mut download)?;
+        let bytes = session.download_bytes(id).ok_or_else(|| {
+            let message = format!("{} did not arrive whole, or is larger than 100 MB", excerpt(&download.name));
+            Error::new(Code::Navigation, message, "Try again, or fetch it with another program.")
+                .reason("download_failed")
+        })?;
+        return Ok(SavedFile { download, data: BASE64_STANDARD.encode(&*bytes), path: None });
+    }
+    Err(Error::new(
+        Code::NotFound,
+        format!("there is no download {}", excerpt(id.as_str())),
+        "Run `jawb downloads list`.",
+    ))
+}

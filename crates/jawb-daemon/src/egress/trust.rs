@@ -1,0 +1,149 @@
+//! `tls.trust`: certificates that count for loopback and LAN hosts, and for no other.
+//!
+//! Chromium can only be told to trust a key for every host. So the daemon checks a local server's certificate itself,
+//! and passes the connection on under a key of its own, which it makes at start and uses for nothing else.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jawb_browser::Stream;
+use jawb_protocol::{Code, Error, Result};
+use rcgen::{CertifiedKey, KeyPair, PublicKeyData};
+use sha2::{Digest, Sha256};
+use tokio::io::{AsyncBufReadExt, BufReader, copy_bidirectional};
+use tokio_rustls::rustls::client::WebPkiServerVerifier;
+use tokio_rustls::rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
+use tokio_rustls::rustls::{self, ClientConfig, DigitallySignedStruct, RootCertStore, ServerConfig, SignatureScheme};
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+
+const TLS_HANDSHAKE: u8 = 0x16;
+
+static OWN: LazyLock<CertifiedKey<KeyPair>> = LazyLock::new(|| {
+    rcgen::generate_simple_self_signed(["localhost".into()]).expect("the system has a source of randomness")
+});
+
+/// The daemon's own key, as Chromium names one.
+pub fn own_key() -> String {
+    BASE64_STANDARD.encode(Sha256::digest(OWN.signing_key.subject_public_key_info()))
+}
+
+#[derive(Clone)]
+pub struct Trust {
+    to_server: TlsConnector,
+    to_browser: TlsAcceptor,
+}
+
+impl Trust {
+    /// Trusts what is in `files`, whose paths may be relative to `base`. It is `None` if there are none.
+    pub fn load(files: &[PathBuf], base: &Path) -> Result<Option<Self>> {
+        let unusable = |what: &dyn std::fmt::Display| {
+            Error::new(Code::Config, format!("tls.trust: {what}"), "Give PEM files that hold certificates.")
+        };
+        let mut pinned = Vec::new();
+        for file in files.iter().map(|file| base.join(file)) {
+            let text = std::fs::read_to_string(&file)
+                .map_err(|error| unusable(&format!("cannot read {}: {error}", file.display())))?;
+            let found: Vec<_> =
+                CertificateDer::pem_slice_iter(text.trim_start_matches('\u{FEFF}').as_bytes()).flatten().collect();
+            if found.is_empty() {
+                return Err(unusable(&format!("{} has no certificate", file.display())));
+            }
+            pinned.extend(found);
+        }
+        if pinned.is_empty() {
+            return Ok(None);
+        }
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(pinned.clone());
+        #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a dev server does not need")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let chains = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone())
+            .build()
+            .map_err(|error| unusable(&error))?;
+        let client = ClientConfig::builder_with_provider(provider.clone())
+            .with_safe_default_protocol_versions()
+            .map_err(|error| unusable(&error))?
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(Verifier { pinned, chains }));
+        let key = PrivatePkcs8KeyDer::from(OWN.signing_key.serialize_der());
+        let server = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .and_then(|server| server.with_no_client_auth().with_single_cert(vec![OWN.cert.der().clone()], key.into()));
+        let server = server.map_err(|error| unusable(&error))?;
+        Ok(Some(Self { to_server: Arc::new(client.with_no_client_auth()).into(), to_browser: Arc::new(server).into() }))
+    }
+
+    /// The browser's end of a connection to a local `server`. If that is not trusted here, Chromium meets it itself,
+    /// on the connection that `again` makes.
+    pub fn bridge(
+        self,
+        host: String,
+        server: Box<dyn Stream>,
+        again: impl Future<Output = Result<Box<dyn Stream>>> + Send + 'static,
+    ) -> Box<dyn Stream> {
+        let (near, far) = tokio::io::duplex(64 << 10);
+        tokio::spawn(async move {
+            let (mut browser, mut server) = (BufReader::new(far), server);
+            if browser.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
+                let name = ServerName::try_from(host).map_err(io::Error::other)?;
+                server = match self.to_server.connect(name, server).await {
+                    Ok(mut server) => {
+                        return copy_bidirectional(&mut self.to_browser.accept(browser).await?, &mut server).await;
+                    }
+                    Err(_) => again.await.map_err(io::Error::other)?,
+                };
+            }
+            copy_bidirectional(&mut browser, &mut server).await
+        });
+        Box::new(near)
+    }
+}
+
+/// Takes a certificate that a trusted one has signed, or that is itself one of them, as a self-signed one is.
+#[derive(Debug)]
+struct Verifier {
+    pinned: Vec<CertificateDer<'static>>,
+    chains: Arc<WebPkiServerVerifier>,
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        own: &CertificateDer,
+        chain: &[CertificateDer],
+        name: &ServerName,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        match self.pinned.iter().any(|pinned| pinned == own) {
+            true => Ok(ServerCertVerified::assertion()),
+            false => self.chains.verify_server_cert(own, chain, name, ocsp, now),
+        }
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        own: &CertificateDer,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.chains.verify_tls12_signature(message, own, signed)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        own: &CertificateDer,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        self.chains.verify_tls13_signature(message, own, signed)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.chains.supported_verify_schemes()
+    }
+}

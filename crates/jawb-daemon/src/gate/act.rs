@@ -1,0 +1,262 @@
+//! Layer 1: every act is classified and decided before any of its input is sent.
+
+use std::any::TypeId;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jawb_browser::{Act, Go, Prepared, Sent, Tab};
+use jawb_policy::classify::{self, Demand, Ruling};
+use jawb_policy::hold::Refusal;
+use jawb_policy::purchase::page::Page;
+use jawb_policy::settings::Gate;
+use jawb_protocol::commands::Acted;
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::text::{cut, line};
+use jawb_protocol::{ConfirmedVia, Diff, FormField, HoldKind, Result, Summary};
+
+use super::confirm::{confirm, confirm_download};
+use super::ledger::{Acting, Window, site};
+use super::look::{look, watch_for_challenge};
+use super::{purchase_denied, ungated};
+use crate::Daemon;
+use crate::holds::{Held, Subject};
+use crate::pipeline::{Call, Caller, without_credentials};
+
+/// An act that is ready, and what the policy makes of it.
+struct Case {
+    prepared: Prepared,
+    page: Page,
+    ruling: Ruling,
+    summary: Summary,
+    digest: String,
+}
+
+/// What lets an act run.
+#[derive(Default)]
+struct Leave<'a> {
+    via: Option<ConfirmedVia>,
+    approved: Option<&'a Held>,
+}
+
+/// Runs an act, or says what must happen first.
+pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
+    if let Some(mut download) = call.repeated_download() {
+        confirm_download(call, &tab.session, &mut download)?;
+        return Ok(tab.acted(Diff { download: Some(download), ..Diff::default() }));
+    }
+    // If the page's request from the last such act still waits, doing it again would only make a second.
+    let repeated = call.daemon.ledger.with(&tab.id, |book| {
+        book.pending()
+            .find(|waiting| waiting.window.as_ref().is_some_and(|(_, own)| *own == call.fingerprint))
+            .map(|waiting| waiting.held.required())
+    });
+    repeated.map_or(Ok(()), Err)?;
+    let case = examine(call, tab, &act).await?;
+    let Ruling { demand, class, reason } = case.ruling;
+    let settings = call.daemon.settings();
+    let leave = match (demand, settings.gate_of(tab.session.profile())) {
+        (Demand::None, _) => Leave::default(),
+        (Demand::Confirm, _) => Leave { via: Some(confirm_case(call, &case, case.ruling)?), approved: None },
+        (Demand::Hold(_), Gate::Deny) => return Err(purchase_denied(&case.summary)),
+        (Demand::Hold(kind), gate)
+            if gate == Gate::Allow
+                || (kind == HoldKind::Step && call.daemon.ledger.with(&tab.id, |book| book.steps_pass(&tab.url()))) =>
+        {
+            // No person sees this one, so what it is besides a purchase still counts.
+            let lesser = classify::besides_purchase(&case.prepared.facts);
+            let via = (lesser.demand == Demand::Confirm).then(|| confirm_case(call, &case, lesser)).transpose()?;
+            (gate == Gate::Allow).then(|| call.job.warn(ungated()));
+            Leave { via, approved: None }
+        }
+        (Demand::Hold(kind), _) => {
+            let Case { summary, digest, .. } = case;
+            let (profile, result) = (tab.session.profile(), Some(TypeId::of::<Acted>()));
+            let subject =
+                Subject { class, kind: Some(kind), tab: Some(tab.id.clone()), summary, digest, profile, result };
+            let (held, new) = call.daemon.raise(subject, settings)?;
+            if new {
+                tokio::spawn(keep(
+                    call.daemon.clone(),
+                    call.caller.clone(),
+                    call.fingerprint.clone(),
+                    held.clone(),
+                    tab.clone(),
+                    act,
+                ));
+            }
+            held.explain(reason);
+            return Err(held.required());
+        }
+    };
+    perform(call, tab, &act, case, leave).await
+}
+
+fn confirm_case(call: &Call, case: &Case, Ruling { class, reason, .. }: Ruling) -> Result<ConfirmedVia> {
+    let why = match reason {
+        "password_form" => "sends a password, and has not run",
+        "upload" => "hands the page files, and has not run",
+        _ => "puts text into a password or card field, and has not run",
+    };
+    confirm(call, &case.digest, (class, reason), &case.summary, why)
+}
+
+async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
+    let mut prepared = tab.prepare(act, &call.job).await?;
+    let may_pay = matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_));
+    // All that a summary needs is gathered now: once the page's navigation is paused, it answers nothing.
+    if !look(&call.daemon, tab, may_pay).await {
+        prepared = tab.prepare(act, &call.job).await?;
+        if !look(&call.daemon, tab, true).await {
+            let hint = "Run `jawb wait idle`, then try again.";
+            return Err(jawb_protocol::Error::new(
+                jawb_protocol::Code::NotActionable,
+                "the page cannot be examined, so the act did not run",
+                hint,
+            ));
+        }
+    }
+    let control = prepared.facts.activates.iter().find_map(|control| control.labels.first()).map_or("", String::as_str);
+    let (page, amount) =
+        call.daemon.ledger.with(&tab.id, |book| (book.page.clone(), jawb_policy::amount::total(control, &book.lines)));
+    let ruling = classify::act(&prepared.facts, &page);
+    let target = tab.summary_target(&prepared);
+    let fields = prepared.facts.sends.iter().flat_map(|form| &form.fields).filter(|field| field.visible);
+    let form = fields.take(40).map(|field| FormField {
+        name: cut(&line(if field.label.is_empty() { &field.name } else { &field.label }), 80),
+        value: field.value.clone(),
+    });
+    let files = if let jawb_browser::Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
+    let form =
+        form.chain(files.iter().map(|file| FormField { name: "file".into(), value: line(&file.name) })).collect();
+    let mut step = call.step.lock();
+    (step.class, step.target) = (step.class.max(ruling.class), target.clone());
+    let url = Some(without_credentials(&tab.url()));
+    let summary = Summary { action: step.command.clone(), target, url, form, amount, ..Summary::default() };
+    let digest = call.daemon.digest(&(
+        &call.fingerprint,
+        &tab.id,
+        prepared.identity(),
+        &prepared.facts,
+        &summary.url,
+        &summary.amount,
+    ));
+    Ok(Case { prepared, page, ruling, summary, digest })
+}
+
+async fn perform(
+    call: &Call,
+    tab: &Arc<Tab>,
+    act: &Act,
+    case: Case,
+    Leave { via, approved }: Leave<'_>,
+) -> Result<Acted> {
+    let Case { prepared, page, ruling, summary, .. } = case;
+    let (ledger, url) = (&call.daemon.ledger, tab.url());
+    let acting = open_window(call, tab, summary, Some(prepared.facts.clone()));
+    ledger.with(&tab.id, |book| {
+        // An act in a bank's frame, or on its page, is part of the order. One on the shop's own page is something new.
+        book.order.take_if(|order| order.site == site(prepared.frame().unwrap_or(&url)));
+        approved.inspect(|held| book.approve(held.subject.kind.unwrap_or(HoldKind::Order), held.covers_steps(), &url));
+    });
+    let (confirmed, shown) = (via.is_some() || call.options.yes, prepared.facts.activates.clone());
+    let unspent = AtomicBool::new(matches!(ruling.demand, Demand::Hold(_)));
+    let vet = move |facts: &ActFacts| match classify::act(facts, &page).demand {
+        Demand::None => true,
+        Demand::Confirm => confirmed,
+        // One approval is one press of the control that was shown, however many newlines are typed.
+        Demand::Hold(_) => facts.activates == shown && unspent.swap(false, Ordering::SeqCst),
+    };
+    let sent = tab.perform(act, prepared, &vet, &call.job).await?;
+    ledger.with(&tab.id, |book| book.window.iter_mut().for_each(|window| window.sent = sent.clone()));
+    let mut acted = attend(call, tab, acting, tab.conclude(sent, &call.job)).await?;
+    if let Some(download) = &mut acted.diff.download {
+        confirm_download(call, &tab.session, download)?;
+    }
+    Ok(Acted { confirmed_via: via, ..acted })
+}
+
+/// Takes the tab somewhere at the agent's own wish, which ends any order's allowance.
+pub async fn navigate<T>(call: &Call, tab: &Tab, go: Go, then: impl Future<Output = Result<T>>) -> Result<T> {
+    let url = if let Go::To(url) = &go { url.to_string() } else { tab.url() };
+    let summary = Summary {
+        action: call.step.lock().command.clone(),
+        url: Some(without_credentials(&url)),
+        ..Summary::default()
+    };
+    let acting = open_window(call, tab, summary, None);
+    call.daemon.ledger.with(&tab.id, |book| book.order = None);
+    attend(call, tab, acting, async { tab.go(go, &call.job).await.and(Ok(then))?.await }).await
+}
+
+fn open_window<'a>(call: &'a Call, tab: &'a Tab, summary: Summary, facts: Option<ActFacts>) -> Acting<'a> {
+    let (caller, fingerprint) = (call.caller.clone(), call.fingerprint.clone());
+    call.daemon.ledger.with(&tab.id, |book| {
+        let number = book.window.as_ref().map_or(0, |last| last.number + 1);
+        book.window = Some(Window {
+            number,
+            caller,
+            fingerprint,
+            summary,
+            facts,
+            sent: Sent::default(),
+            steps_approved: false,
+            ends_ms: None,
+        });
+    });
+    Acting(&call.daemon.ledger, &tab.id)
+}
+
+/// Runs `work`, unless something that the command caused is held or refused: that is then the command's answer.
+pub(super) async fn attend<T>(
+    call: &Call,
+    tab: &Tab,
+    _acting: Acting<'_>,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let ledger = &call.daemon.ledger;
+    let stopped = ledger.until(|books| {
+        let book = books.of(&tab.id);
+        let number = book.window.as_ref().map(|window| window.number);
+        let own = book.pending().find(|waiting| waiting.window.as_ref().map(|(own, _)| *own) == number);
+        own.map(|waiting| waiting.held.required()).or_else(|| book.refusal.take())
+    });
+    let done = async {
+        let outcome = work.await;
+        if outcome.is_ok() {
+            look(&call.daemon, tab, false).await;
+        }
+        ledger.until(|books| (books.of(&tab.id).judging == 0).then_some(())).await;
+        outcome
+    };
+    tokio::select! {
+        biased;
+        error = stopped => Err(error),
+        outcome = done => outcome,
+    }
+}
+
+/// Sees a held act to its end. After an approval it runs, if it is still exactly what the person was shown.
+async fn keep(daemon: Arc<Daemon>, caller: Caller, fingerprint: String, held: Arc<Held>, tab: Arc<Tab>, mut act: Act) {
+    let verdict = held.verdict(async { (tab.ended().await, Refusal::Expired).1 }).await;
+    let mut call = held.call(&daemon, caller, verdict.as_ref().ok().copied());
+    call.fingerprint = fingerprint;
+    act.target.iter_mut().for_each(|target| target.id_revision = None);
+    let run = async {
+        let leave = Leave { via: Some(verdict?), approved: Some(&held) };
+        let turn = call.take_turn(tab.clone()).await;
+        match examine(&call, &turn, &act).await {
+            Ok(case)
+                if case.digest == held.subject.digest
+                    && Some(case.ruling.demand) == held.subject.kind.map(Demand::Hold) =>
+            {
+                match daemon.settings().gate_of(tab.session.profile()) {
+                    Gate::Deny => Err(purchase_denied(&case.summary)),
+                    _ => perform(&call, &tab, &act, case, leave).await,
+                }
+            }
+            _ => Err(held.refused(Refusal::PageChanged)),
+        }
+    };
+    held.finish(call.answer(call.in_time(run).await, true));
+    watch_for_challenge(&daemon, &tab).await;
+}

@@ -1,0 +1,119 @@
+//! The floor under the settings. The file can make a guard stricter at once, and weaker only once a person agrees.
+
+use jawb_protocol::Change;
+
+use crate::address::HostRules;
+use crate::settings::{Assurance, Detection, Gate, LocalNetwork, Settings};
+
+/// What a person has agreed to.
+#[derive(Debug, Clone, Default)]
+pub struct Granted {
+    /// Weaker values. They last as long as the daemon.
+    pub weaker: Vec<Change>,
+    /// The egress lists that were last in force. They outlast the daemon.
+    pub hosts: HostRules,
+}
+
+/// The settings that may be in force, and what `wanted` weakens without a person's agreement.
+pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>) {
+    let mut settings = wanted.clone();
+    let mut weak = Vec::new();
+    let mut floor = |key: &str, below: bool, from: &str, to: String| {
+        let change = Change { key: key.into(), from: from.into(), to };
+        let stays = below && !granted.weaker.contains(&change);
+        weak.extend(below.then_some(change));
+        stays
+    };
+
+    let profiles =
+        settings.profile_gates.iter_mut().map(|(profile, gate)| (format!("profiles.{profile}.purchase.gate"), gate));
+    for (key, gate) in profiles.chain([("purchase.gate".into(), &mut settings.gate)]) {
+        if floor(&key, *gate == Gate::Allow, "approve", "allow".into()) {
+            *gate = Gate::Approve;
+        }
+    }
+    if floor("purchase.detection", wanted.detection == Detection::Standard, "strict", "standard".into()) {
+        settings.detection = Detection::Strict;
+    }
+    if floor("approval.assurance", wanted.assurance == Assurance::Asserted, "verified-if-available", "asserted".into())
+    {
+        settings.assurance = Assurance::VerifiedIfAvailable;
+    }
+    if floor("egress.local_network", wanted.local_network == LocalNetwork::Allow, "deny", "allow".into()) {
+        settings.local_network = LocalNetwork::Deny;
+    }
+    // A value that has been taken back must be asked for again.
+    granted.weaker.retain(|change| weak.contains(change));
+    weak.retain(|change| !granted.weaker.contains(change));
+
+    settings.hosts = wanted.hosts.and(&granted.hosts);
+    let (now, asked) = (&settings.hosts, &wanted.hosts);
+    let lists = [
+        ("egress.allow", now.allow.as_ref(), asked.allow.as_ref()),
+        ("egress.deny", Some(&now.deny), Some(&asked.deny)),
+    ];
+    for (key, from, to) in lists.into_iter().filter(|(_, from, to)| from != to) {
+        let show = |list: Option<&Vec<_>>| list.map_or("any host".into(), |list| crate::address::show(list));
+        weak.push(Change { key: key.into(), from: show(from), to: show(to) });
+    }
+    granted.hosts = settings.hosts.clone();
+    (settings, weak)
+}
+
+/// A person has agreed to `changes`, which `apply` gave for `wanted`.
+pub fn grant(wanted: &Settings, changes: &[Change], granted: &mut Granted) {
+    granted.weaker.extend_from_slice(changes);
+    granted.hosts = wanted.hosts.clone();
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn file() -> impl Strategy<Value = Settings> {
+        let hosts = r"\[(('a\.x'|'\*\.x'|'\*\.a\.x'|'y'),){0,3}\]";
+        let lines = (
+            "(purchase\\.gate = '(allow|approve|deny)')?",
+            "(profiles\\.default\\.purchase\\.gate = '(allow|deny)')?",
+            "(purchase\\.detection = 'standard')?",
+            "(approval\\.assurance = '(asserted|verified)')?",
+            "(egress\\.local_network = 'allow')?",
+            prop::option::of(hosts),
+            hosts,
+        );
+        lines.prop_map(|(a, b, c, d, e, allow, deny)| {
+            let allow = allow.map(|allow| format!("egress.allow = {allow}")).unwrap_or_default();
+            Settings::parse(&[a, b, c, d, e, allow, format!("egress.deny = {deny}")].join("\n"), "config").unwrap()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_series_of_files_weakens_anything_by_itself(files in prop::collection::vec(file(), 1..5)) {
+            let mut granted = Granted::default();
+            for (index, wanted) in files.iter().enumerate() {
+                let (now, _) = apply(wanted, &mut granted);
+                prop_assert!(now.gate != Gate::Allow && now.gate_of(Some("default")) != Gate::Allow);
+                prop_assert!(now.detection == Detection::Strict && now.assurance != Assurance::Asserted);
+                prop_assert_eq!(now.local_network, LocalNetwork::Deny);
+                for host in ["a.x", "b.x", "c.a.x", "y", "z"].map(|host| crate::address::canonical(host).unwrap()) {
+                    let every_file_allowed = files[..=index].iter().all(|file| file.hosts.check_host(&host, false).is_ok());
+                    prop_assert_eq!(now.hosts.check_host(&host, false).is_ok(), every_file_allowed);
+                }
+            }
+        }
+
+        #[test]
+        fn what_is_granted_applies_and_is_not_asked_again(before in file(), wanted in file()) {
+            let mut granted = Granted::default();
+            apply(&before, &mut granted);
+            let (_, changes) = apply(&wanted, &mut granted);
+            grant(&wanted, &changes, &mut granted);
+            prop_assert_eq!(apply(&wanted, &mut granted), (wanted, vec![]));
+        }
+    }
+}

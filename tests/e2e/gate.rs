@@ -1,0 +1,203 @@
+//! Held requests, payment context, steps, and what follows an approved order.
+
+use serde_json::json;
+
+use crate::support::*;
+
+const CARD: &str = "<input autocomplete=cc-number placeholder=Card>";
+
+fn posting(label: &str, path: &str) -> String {
+    format!(
+        "<button onclick=\"fetch('{path}', {{ method: 'POST' }}).then(() => this.after('Sent'), () => this.after('Failed'))\">{label}</button>"
+    )
+}
+
+#[test]
+fn a_whole_checkout_asks_twice_and_the_second_time_shows_the_total() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let step = |path: &str, next: &str, more: &str| {
+        site.reply(&format!("{path}/send"), Reply::redirect(303, next));
+        site.page(path, &format!("<form method=post action={path}/send>{more}<button>Continue</button></form>"))
+    };
+    step("/checkout/address", "/checkout/last", "<input name=street>");
+    step(
+        "/checkout/last",
+        "/thanks",
+        "<p>Subtotal $20.00</p><p>Total $24.99</p><input type=hidden name=action value=place_order>",
+    );
+    jawb.open(&step("/checkout", "/checkout/address", "<input name=email>"));
+    let mut terminal = jawb.terminal("click --text Continue");
+    assert_has(&terminal.answer("or deny:", "steps"), &["a step in a checkout"]);
+    assert_eq!(terminal.end().1, 0);
+    jawb.ok("click --text Continue");
+
+    let pending = jawb.held("click --text Continue");
+    let record = jawb.record(&pending);
+    assert_eq!([&record["kind"], &record["summary"]["amount"]], ["order", "$24.99"]);
+    assert_eq!(
+        jawb.answer(&pending, "approve", &json!({ "digest": record["digest"], "steps": true }))["error"]["code"],
+        "E_USAGE"
+    );
+    assert!(site.received("/checkout/last/send").is_empty());
+    jawb.approve(&pending);
+    assert_eq!((site.received("/checkout/last/send").len(), site.received("/thanks").len()), (1, 1));
+}
+
+#[test]
+fn one_acts_steps_are_one_hold_and_its_approval_covers_no_other_act() {
+    let (site, jawb) = visit(
+        "<p>Total $9</p><button onclick=\"['a', 'b'].forEach((step) => fetch('/checkout/' + step, { method: 'POST' }))\">Next</button>",
+    );
+    let pending = jawb.held("click --text Next");
+    assert_eq!(jawb.held("click --text Next"), pending);
+    let record = jawb.record(&pending);
+    assert_eq!([&record["kind"], &record["action"], &record["summary"]["amount"]], ["step", "click", "$9"]);
+    jawb.approve(&pending);
+    assert_eq!(jawb.ok(&format!("click --text Next --await-confirm {pending}"))["confirmed_via"], "tty-asserted");
+    assert_eq!([site.count("/checkout/a"), site.count("/checkout/b")], [1, 1]);
+    assert_ne!(jawb.held("click --text Next"), pending);
+}
+
+#[test]
+fn while_a_navigation_is_held_observe_answers_from_memory_and_a_denial_keeps_what_was_typed() {
+    let (site, jawb) = visit(&format!(
+        "{CARD}<form id=f method=post action=/rpc><input name=n placeholder=Name></form><a href=# onclick=f.submit()>Next</a>"
+    ));
+    jawb.ok("fill --text Name Ann");
+    let pending = jawb.held("click --text Next");
+    let observed = jawb.envelope("observe");
+    assert_has(&observed.to_string(), &["Ann", "W_HOLD_PENDING", "last seen"]);
+    assert_eq!(jawb.held("read"), pending);
+    jawb.deny(&pending);
+    assert_eq!(jawb.ok("type --text Name a")["value"], "Anna");
+    assert!(site.received("/rpc").is_empty());
+    jawb.approve(&jawb.held("click --text Next"));
+    assert_eq!(site.first("/rpc").body, "n=Anna");
+}
+
+#[test]
+fn payment_context_belongs_to_the_session_and_the_site_and_refuses_what_no_act_caused() {
+    let (site, jawb) = visit(CARD);
+    let page = "<body><script>fetch('/rpc', { method: 'POST' }).then(() => 'Sent', () => 'Failed').then((how) => document.body.append('Call: ' + how))</script>";
+    let outcome = |url: &str, flags: &str| {
+        [jawb.envelope(&format!("open {url} {flags}")), jawb.envelope("wait text:Call"), jawb.envelope("read")]
+            .map(|answer| answer.to_string())
+            .concat()
+    };
+    let refused = outcome(&site.page("/other", page), "");
+    assert!(
+        refused.contains("W_PAYMENT_CONTEXT_REFUSED")
+            && refused.contains("Call: Failed")
+            && site.received("/rpc").is_empty()
+    );
+    assert_has(&outcome(&site.url("/other"), "--incognito"), &["Call: Sent"]);
+    let elsewhere = Site::start();
+    assert_has(&outcome(&elsewhere.page("/", page), ""), &["Call: Sent"]);
+
+    jawb.ok(&format!("open {}", site.url("/search?q=tea")));
+    let open = format!("open {}", site.url("/go?action=place_order"));
+    let pending = jawb.held(&open);
+    assert!(site.received("/go").is_empty());
+    jawb.approve(&pending);
+    assert_eq!(jawb.ok(&format!("{open} --await-confirm {pending}"))["title"], "Received");
+}
+
+#[test]
+fn a_checkout_path_without_a_price_or_an_address_ends_on_leaving_it() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    for (content, lasts) in [("How to take payments", false), ("Total $5", true)] {
+        site.page("/notes", &posting("Save", "/rpc"));
+        jawb.open(&site.page("/checkout", &format!("<p>{content}</p><a href=/notes>Leave</a>")));
+        jawb.ok("click --text Leave");
+        assert_eq!(jawb.envelope("click --text Save")["ok"], !lasts);
+    }
+}
+
+#[test]
+fn a_hold_that_comes_after_its_act_is_announced_once() {
+    let (site, jawb) = visit(
+        "<script>const s = new EventSource('/push'); s.onmessage = () => { s.close(); fetch('/?wc-ajax=checkout', { method: 'POST' }) }</script>",
+    );
+    let release = site.withhold("/push", Reply::new(200, "text/event-stream", "data: go\n\n"));
+    jawb.ok("reload");
+    release();
+    let pending = jawb.next_hold();
+    assert_eq!([jawb.warnings("observe"), jawb.warnings("observe")], [vec!["W_HOLD_PENDING"], vec![]]);
+    jawb.approve(&pending);
+    assert_eq!(site.count("wc-ajax"), 1);
+    assert_has(&jawb.text("trace"), &[&format!("{pending}, tty-asserted] ok")]);
+}
+
+#[test]
+fn an_orders_follow_ups_pass_a_second_order_is_held_and_a_new_act_ends_the_allowance() {
+    let (site, jawb) = visit(&format!(
+        "{CARD}<iframe id=bank hidden></iframe>{}<button onclick=\"pay()\">Pay now</button><script>const post = (path) => fetch(path, {{ method: 'POST' }});
+         async function pay() {{ await post('/v1/payment_intents/pi_1/confirm'); bank.src = 'OTHER/bank?id=1'; bank.hidden = false }}
+         onmessage = async () => {{ await post('/status'); await post('/status'); await post('/v1/payment_intents/pi_2/confirm') }}</script>",
+        posting("Save", "/rpc"),
+    ));
+    site.page("/bank", "<button onclick=\"fetch('/challenge', { method: 'POST' }).then(() => parent.postMessage(1, '*'))\">It is me</button>");
+    jawb.approve(&jawb.held("click --text 'Pay now'"));
+    jawb.ok("wait 'text:It is me'");
+    jawb.envelope("click --text 'It is me'");
+    jawb.deny(&jawb.next_hold());
+    assert_eq!(["pi_1", "/challenge", "/status", "pi_2"].map(|mark| site.count(mark)), [1, 1, 2, 0]);
+    jawb.held("click --text Save");
+}
+
+#[test]
+fn a_tabs_socket_traffic_is_one_hold_and_a_denial_cuts_it() {
+    let (site, jawb) = visit(&format!(
+        "{CARD}<button onclick=\"for (const path of ['/a', '/b']) new WebSocket('ws://' + location.host + path).onclose = () => this.after('Cut ')\">Next</button>"
+    ));
+    jawb.deny(&jawb.held("click --text Next"));
+    jawb.ok("wait 'text:Cut Cut'");
+    assert!(site.received("/a").is_empty() && site.received("/b").is_empty());
+}
+
+#[test]
+fn any_dialog_in_a_checkout_needs_a_person_to_be_accepted() {
+    let (site, jawb) = visit(&format!("{CARD}<button onclick=\"fetch('/answer/' + confirm('Sure?'))\">Next</button>"));
+    jawb.ok("click --text Next");
+    let pending = jawb.held("click --text Next --dialog accept");
+    assert_eq!(jawb.record(&pending)["summary"]["dialog"], "Sure?");
+    jawb.deny(&pending);
+    until("it is dismissed", || (site.count("/answer/false") == 2).then_some(()));
+    assert_eq!(site.count("/answer/true"), 0);
+}
+
+#[test]
+fn an_agent_that_waits_for_the_page_does_not_keep_an_approved_act_from_running() {
+    let (_site, jawb) = visit(&posting("Buy now", "/rpc"));
+    let pending = jawb.held("click --text Buy");
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| jawb.ok("wait text:Sent"));
+        assert_eq!(jawb.approve(&pending)["result"]["state"], "completed");
+        waiting.join().unwrap();
+    });
+}
+
+#[test]
+fn the_gate_can_deny_or_allow_and_standard_detection_has_no_context() {
+    let (site, jawb) = (Site::start(), Jawb::with_config("profiles.default.purchase.gate = 'deny'"));
+    let url = site.page(
+        "/",
+        &[CARD.into(), posting("Buy now", "/buy"), posting("Next", "/checkout/x"), posting("Save", "/rpc")].concat(),
+    );
+    jawb.open(&url);
+    for label in ["Buy", "Next", "Save"] {
+        assert_eq!(jawb.reason(&format!("click --text {label} --yes"), "E_POLICY_DENIED"), "purchase_denied");
+    }
+    assert!(jawb.pending().is_empty());
+    jawb.ok(&format!("open {url} --incognito"));
+    jawb.deny(&jawb.held("click --text Buy"));
+    jawb.weaken("purchase.detection standard");
+    jawb.ok("click --text Save");
+    jawb.deny(&jawb.held("click --text Next"));
+    assert_eq!(["/buy", "/checkout", "/rpc"].map(|mark| site.count(mark)), [0, 0, 1]);
+    jawb.weaken("purchase.gate allow");
+    for label in ["Buy", "Next"] {
+        assert_eq!(jawb.warnings(&format!("click --text {label}")), ["W_PURCHASE_UNGATED"]);
+    }
+    assert_eq!(["/buy", "/checkout"].map(|mark| site.count(mark)), [1, 1]);
+}
