@@ -20,6 +20,7 @@ fn an_upload_needs_a_confirm_and_reaches_an_input_a_chooser_or_a_drop_zone() {
         "upload"
     );
     jawb.fails(&format!("upload --text Papers {huge} --yes"), "E_LIMIT");
+    jawb.fails(&format!("upload --text Send {large} --yes"), "E_NOT_ACTIONABLE");
     jawb.fails("upload --text Papers /nowhere --yes", "E_USAGE");
     jawb.fails(&format!("upload --text Choose '{small}' {large} --yes"), "E_USAGE");
     for (target, path) in [("Choose", "/chosen"), ("Drop", "/dropped")] {

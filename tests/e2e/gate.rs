@@ -97,6 +97,7 @@ fn payment_context_belongs_to_the_session_and_the_site_and_refuses_what_no_act_c
     jawb.ok(&format!("open {}", site.url("/search?q=tea")));
     let open = format!("open {}", site.url("/go?action=place_order"));
     let pending = jawb.held(&open);
+    assert_eq!(jawb.held(&open), pending);
     assert!(site.received("/go").is_empty());
     jawb.approve(&pending);
     assert_eq!(jawb.ok(&format!("{open} --await-confirm {pending}"))["title"], "Received");
@@ -200,4 +201,31 @@ fn the_gate_can_deny_or_allow_and_standard_detection_has_no_context() {
         assert_eq!(jawb.warnings(&format!("click --text {label}")), ["W_PURCHASE_UNGATED"]);
     }
     assert_eq!(["/buy", "/checkout"].map(|mark| site.count(mark)), [1, 1]);
+}
+
+#[test]
+fn reloading_the_answer_to_an_order_does_not_order_again() {
+    let (site, jawb) = visit("<form method=post action=/rpc><button>Buy now</button></form>");
+    jawb.approve(&jawb.held("click --text Buy"));
+    jawb.deny(&jawb.held("reload"));
+    assert_eq!(site.received("/rpc").len(), 1);
+}
+
+#[test]
+fn an_order_at_one_shop_covers_none_at_the_next() {
+    let other = Site::start();
+    let (_site, jawb) =
+        visit(&format!("<a href={}>Buy now</a>", other.page("/", &posting("Next", "/?wc-ajax=checkout"))));
+    jawb.approve(&jawb.held("click --text Buy"));
+    jawb.held("click --text Next");
+    assert_eq!(other.count("wc-ajax"), 0);
+}
+
+#[test]
+fn a_dialog_that_waits_with_its_acts_order_is_accepted_with_it() {
+    let (site, jawb) = visit(&format!(
+        "{CARD}<button onclick=\"fetch('/rpc', {{ method: 'POST' }}); fetch('/answer/' + confirm('Sure?'))\">Next</button>"
+    ));
+    jawb.approve(&jawb.held("click --text Next --dialog accept"));
+    until("both have gone", || (site.count("/rpc") == 1 && site.count("/answer/true") == 1).then_some(()));
 }

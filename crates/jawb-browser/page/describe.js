@@ -79,7 +79,7 @@ function textBefore(scene, field) {
         : before instanceof Text
           ? squeeze(before.data)
           : '';
-    if (/\p{L}/u.test(text)) return text.length <= 60 ? text : '';
+    if (/\p{L}/u.test(text)) return text.length <= 60 && !/\p{Sc}/u.test(text) ? text : '';
   }
   return '';
 }

@@ -77,7 +77,7 @@ export function visibleText(scene, root, except, most = 2000) {
         return;
       }
       const sighting = sightText(scene, node, scene.box(parent));
-      if (!sighting.hidden) text += sighting.text;
+      if (!sighting.hidden) text += markNumber(sighting.text, scene.box(parent), text.slice(-1));
     },
     leave(element) {
       if (isBlock(scene.box(element))) text += ' ';

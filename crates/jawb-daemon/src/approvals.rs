@@ -46,6 +46,10 @@ impl Daemon {
         if !must_verify(&settings) {
             return held.approve(approval, ConfirmedVia::TtyAsserted).await;
         }
+        if approval.steps {
+            // That dialog asks about one step only.
+            held.unprompt.notify_one();
+        }
         let asking = tokio::time::timeout(FOR_THE_VERIFIER, self.verifying.lock())
             .await
             .map_err(|_| refusal("verification_in_progress"))?;
@@ -73,7 +77,10 @@ impl Daemon {
         if self.holds.was_just_denied(held.subject.tab.as_ref()) {
             return;
         }
-        let verified = verify(&held, false).await;
+        let verified = tokio::select! {
+         verified = verify(&held, false) => verified,
+         () = held.unprompt.notified() => return,
+        };
         if verified == Err(Unverified::Canceled) {
             let _ = held.deny().await;
         }

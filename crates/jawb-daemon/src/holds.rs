@@ -12,7 +12,7 @@ use jawb_protocol::{
     Result, Summary, TabId, Warning,
 };
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use crate::pipeline::{Answer, Call, Caller};
 use crate::{Daemon, now_ms};
@@ -43,6 +43,8 @@ pub struct Held {
     hold: watch::Sender<Hold>,
     reason: OnceLock<&'static str>,
     steps: AtomicBool,
+    /// Withdraws the dialog that the daemon raised for it.
+    pub unprompt: Notify,
     denied_ms: OnceLock<u64>,
     outcome: OnceLock<Answer>,
 }
@@ -74,6 +76,7 @@ impl Holds {
             hold,
             reason: OnceLock::new(),
             steps: AtomicBool::new(false),
+            unprompt: Notify::new(),
             denied_ms: OnceLock::new(),
             outcome: OnceLock::new(),
         });

@@ -1,5 +1,9 @@
 //! Finds an order's total among a page's lines, and gives up rather than guess.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use crate::price;
 use crate::words::{VOCABULARY, Words};
 
@@ -10,22 +14,39 @@ const LONGEST_LABEL: usize = 8;
 ///
 /// It is `None` when there is no labelled total or price on the control, and when those disagree.
 pub fn total(control: &str, lines: &[String]) -> Option<String> {
-    let mut sums: Vec<&str> = price::all(control);
-    for (index, line) in lines.iter().enumerate() {
-        if !labels_total(line) {
-            continue;
+    let (control, lines) =
+        (without_remarks(control), lines.iter().map(|line| without_remarks(line)).collect::<Vec<_>>());
+    let mut sums = Vec::new();
+    let labelled = lines.iter().enumerate().filter(|(_, line)| labels_total(line)).filter_map(|(index, line)| {
+        match price::all(line).is_empty() {
+            true => lines.get(index + 1).filter(|next| Words::of(&price::remove(next)).len() <= 1),
+            false => Some(line),
         }
-        let mut found = price::all(line);
-        if found.is_empty() {
-            let next = lines.get(index + 1).filter(|next| Words::of(&price::remove(next)).len() <= 1);
-            found = next.map(|next| price::all(next)).unwrap_or_default();
+    });
+    for line in labelled.chain([&control]) {
+        // Raised cents, as in "$49^99", are not read as a sum.
+        if line.contains('^') {
+            return None;
         }
-        // "Total £12.00 (includes £2.00 VAT)": the sum comes before its remarks.
-        sums.extend(found.first());
+        // In a row of a table the sum is in the last cell. Two different sums in one place are no total.
+        sums.extend(line.rsplit(" | ").map(price::all).find(|found| !found.is_empty()).unwrap_or_default());
     }
     let digits = |sum: &str| sum.replace(".00", "").replace(|c: char| c.is_whitespace() || c.is_alphabetic(), "");
     let first = sums.first()?;
     sums.iter().all(|sum| digits(sum) == digits(first)).then(|| (*first).to_owned())
+}
+
+/// `line` without sums that are struck out, or that only remark on another: "Total (incl. $3.50 tax) $38.50".
+fn without_remarks(line: &str) -> String {
+    static REMARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"~~[^~]*~~|[(（][^()（）]*[)）]").expect("the pattern is fixed"));
+    // Brackets around a sum alone, as in "Pay ($5)", make no remark.
+    let is_remark = |part: &str| {
+        part.starts_with('~') || (!price::all(part).is_empty() && !Words::of(&price::remove(part)).is_empty())
+    };
+    REMARK
+        .replace_all(line, |found: &Captures| if is_remark(&found[0]) { " ".into() } else { found[0].to_owned() })
+        .into()
 }
 
 fn labels_total(line: &str) -> bool {
@@ -65,5 +86,17 @@ mod tests {
         assert_eq!(on("Buy", "Kettle £24.99"), None);
         assert_eq!(on("Buy", "Total £1.00\nTotal £900.00"), None);
         assert_eq!(on("Pay £1", "Total £900.00"), None);
+    }
+
+    #[test]
+    fn a_remark_or_a_struck_sum_is_never_taken_for_the_total() {
+        let of = |lines: &[&str]| {
+            super::total("Place order", &lines.iter().map(|line| (*line).to_owned()).collect::<Vec<_>>())
+        };
+        assert_eq!(of(&["Total (incl. $3.50 tax) | $38.50"]).unwrap(), "$38.50");
+        assert_eq!(of(&["Gesamt (inkl. 19,00 € MwSt.)", "119,00 €"]).unwrap(), "119,00 €");
+        assert_eq!(of(&["Total with $3.50 tax | $38.50"]).unwrap(), "$38.50");
+        assert_eq!(of(&["Total ~~$60.00~~ $45.00"]).unwrap(), "$45.00");
+        assert_eq!([of(&["Total $49^99"]), of(&["Total with $3.50 tax: $38.50"])], [None, None]);
     }
 }

@@ -48,6 +48,7 @@ struct Clues {
     card_detail: Vec<Words>,
     other_card: Vec<Words>,
     address: Vec<Words>,
+    one_time_code: Vec<Words>,
 }
 
 static CLUES: LazyLock<Clues> = LazyLock::new(|| built_in(include_str!("../data/fields.toml")));
@@ -65,7 +66,11 @@ pub fn kind(field: &Field) -> FieldKind {
     });
     let clues =
         || [Words::of(&field.label), Words::of(&field.hint), Words::of_name(&field.name), Words::of_name(&field.id)];
-    let described = || clues().iter().find_map(described_as);
+    // A "security code" may also be the one that a sign-in sends.
+    let is_one_time =
+        || clues().iter().chain([&Words::of(&field.autocomplete)]).any(|words| words.has_joined(&CLUES.one_time_code));
+    let described =
+        || clues().iter().find_map(described_as).filter(|kind| *kind != FieldKind::SecurityCode || !is_one_time());
     match declared.or_else(|| takes_text.then(described).flatten()) {
         Some(kind) if kind.is_secret() => kind,
         _ if field.kind == "password" => FieldKind::Password,

@@ -281,6 +281,7 @@ pub enum ConfigVerb {
     Set {
         key: String,
         /// The items of a list are parted by commas
+        #[arg(allow_negative_numbers = true)]
         value: String,
     },
     /// Take a setting out of config.toml

@@ -32,6 +32,15 @@ impl Tab {
             }
             _ => self.aim(node, true, job).await?.prepared(|aim| Plan::Upload(node, Some(aim))),
         };
+        if prepared.facts.sends.is_some() || prepared.facts.activates.iter().any(|control| control.href.is_some()) {
+            let hint = "Give the file input, with --css input[type=file] if it is hidden.";
+            return Err(Error::new(
+                Code::NotActionable,
+                "that sends a form or leaves the page, and takes no files",
+                hint,
+            )
+            .reason("wrong_kind"));
+        }
         prepared.facts.uploads = true;
         Ok(prepared)
     }

@@ -51,6 +51,7 @@ pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go,
     if call.options.tab.is_some() {
         return Ok((Go::To(url), call.tab().await?, NewTab(call, None)));
     }
+    call.daemon.ledger.check_repeat(&call.daemon.fleet.tabs_of(&call.caller.agent), &call.fingerprint)?;
     new_tab(call, place).await.map(|(tab, new)| (Go::To(url), tab, new))
 }
 

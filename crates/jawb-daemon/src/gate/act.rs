@@ -45,12 +45,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
         return Ok(tab.acted(Diff { download: Some(download), ..Diff::default() }));
     }
     // If the page's request from the last such act still waits, doing it again would only make a second.
-    let repeated = call.daemon.ledger.with(&tab.id, |book| {
-        book.pending()
-            .find(|waiting| waiting.window.as_ref().is_some_and(|(_, own)| *own == call.fingerprint))
-            .map(|waiting| waiting.held.required())
-    });
-    repeated.map_or(Ok(()), Err)?;
+    call.daemon.ledger.check_repeat(std::slice::from_ref(tab), &call.fingerprint)?;
     let case = examine(call, tab, &act).await?;
     let Ruling { demand, class, reason } = case.ruling;
     let settings = call.daemon.settings();
@@ -153,10 +148,19 @@ async fn perform(
     let Case { prepared, page, ruling, summary, .. } = case;
     let (ledger, url) = (&call.daemon.ledger, tab.url());
     let acting = open_window(call, tab, summary, Some(prepared.facts.clone()));
-    ledger.with(&tab.id, |book| {
-        // An act in a bank's frame, or on its page, is part of the order. One on the shop's own page is something new.
-        book.order.take_if(|order| order.site == site(prepared.frame().unwrap_or(&url)));
-        approved.inspect(|held| book.approve(held.subject.kind.unwrap_or(HoldKind::Order), held.covers_steps(), &url));
+    for id in [Some(&tab.id), tab.opener.as_ref()].into_iter().flatten() {
+        ledger.with(id, |book| {
+            // An act in a bank's frame, or on its page, is part of the order. One on the shop's own page is something
+            // new, and so is one on another page that takes payment.
+            book.order.take_if(|order| {
+                order.strayed |= order.site != site(&url);
+                order.site == site(prepared.frame().unwrap_or(&url)) || (order.strayed && page.takes_payment)
+            });
+        });
+    }
+    approved.inspect(|held| {
+        ledger
+            .with(&tab.id, |book| book.approve(held.subject.kind.unwrap_or(HoldKind::Order), held.covers_steps(), &url))
     });
     let (confirmed, shown) = (via.is_some() || call.options.yes, prepared.facts.activates.clone());
     let unspent = AtomicBool::new(matches!(ruling.demand, Demand::Hold(_)));
@@ -184,25 +188,26 @@ pub async fn navigate<T>(call: &Call, tab: &Tab, go: Go, then: impl Future<Outpu
         ..Summary::default()
     };
     let acting = open_window(call, tab, summary, None);
-    call.daemon.ledger.with(&tab.id, |book| book.order = None);
+    [Some(&tab.id), tab.opener.as_ref()]
+        .into_iter()
+        .flatten()
+        .for_each(|id| call.daemon.ledger.with(id, |book| book.order = None));
     attend(call, tab, acting, async { tab.go(go, &call.job).await.and(Ok(then))?.await }).await
 }
 
 fn open_window<'a>(call: &'a Call, tab: &'a Tab, summary: Summary, facts: Option<ActFacts>) -> Acting<'a> {
     let (caller, fingerprint) = (call.caller.clone(), call.fingerprint.clone());
-    call.daemon.ledger.with(&tab.id, |book| {
-        let number = book.window.as_ref().map_or(0, |last| last.number + 1);
-        book.window = Some(Window {
-            number,
-            caller,
-            fingerprint,
-            summary,
-            facts,
-            sent: Sent::default(),
-            steps_approved: false,
-            ends_ms: None,
-        });
-    });
+    let window = Window {
+        number: 0,
+        caller,
+        fingerprint,
+        summary,
+        facts,
+        sent: Sent::default(),
+        steps_approved: false,
+        ends_ms: None,
+    };
+    call.daemon.ledger.with(&tab.id, |book| book.begin(window));
     Acting(&call.daemon.ledger, &tab.id)
 }
 

@@ -112,10 +112,12 @@ pub async fn dialog(daemon: Arc<Daemon>, tab: Arc<Tab>, message: String) -> bool
         is_socket: false,
         stops_page: true,
     };
-    let Some(Verdict::Send(approved)) = ask(&daemon, &parties, matter, None, std::future::pending()).await else {
-        return false;
+    match ask(&daemon, &parties, matter, None, std::future::pending()).await {
+        Some(Verdict::Send(approved)) => approved.map(|approved| tokio::spawn(approved.follow(true))),
+        // A person has approved the same act's order.
+        None => None,
+        Some(_) => return false,
     };
-    approved.map(|approved| tokio::spawn(approved.follow(true)));
     true
 }
 
@@ -292,8 +294,11 @@ impl Parties {
         let window = owner.as_ref().and_then(|(_, book)| book.open_window());
         let steps_approved = window.is_some_and(|window| window.steps_approved)
             || owner.as_ref().is_some_and(|(url, book)| book.steps_pass(url));
+        if request.is_resent() && owner.as_ref().is_some_and(|(_, book)| book.has_ordered) {
+            return Effect::Hold(HoldKind::Order, "second_order");
+        }
         let act =
-            window.and_then(|window| window.facts.clone()).or((route == Route::OwnNavigation).then(ActFacts::default));
+            owner.as_ref().and_then(|(_, book)| book.act()).or((route == Route::OwnNavigation).then(ActFacts::default));
         let in_context = strict && self.in_context(books, request.site());
         let effect = request.judge(Situation { page: &page, act: act.as_ref(), in_context, steps_approved });
 
@@ -303,6 +308,9 @@ impl Parties {
             if let Some(order) =
                 books.of(tab).order.as_mut().filter(|order| !covered && order.allowance.lasts(now_ms()))
             {
+                if order.strayed && request.is_plain_order() && request.site() != order.site {
+                    continue;
+                }
                 covered = if spend {
                     order.allowance.admits(request, now_ms())
                 } else {

@@ -43,6 +43,8 @@ pub struct Order {
     pub site: Option<String>,
     /// The other sites' frames that were showing before it, and so are no challenge.
     pub frames: Vec<String>,
+    /// Whether the agent has since acted on another site's page, which may be a bank's or another shop's.
+    pub strayed: bool,
 }
 
 /// A request, socket or dialog that is held.
@@ -70,6 +72,9 @@ pub struct Book {
     /// The site whose steps a person has approved, and until when.
     pub steps: Option<(Option<String>, u64)>,
     pub order: Option<Order>,
+    pub has_ordered: bool,
+    /// An act whose window a navigation has replaced before its end, and that end.
+    pub lingering: Option<(ActFacts, u64)>,
     pub waiting: Vec<Waiting>,
     /// Why something that the running act caused was refused.
     pub refusal: Option<Error>,
@@ -111,6 +116,24 @@ impl Book {
         self.window.as_ref().filter(|window| window.ends_ms.is_none_or(|ends_ms| now_ms() < ends_ms))
     }
 
+    /// The act in whose window the tab is.
+    pub fn act(&self) -> Option<ActFacts> {
+        let lingering = || self.lingering.clone().filter(|(_, ends_ms)| now_ms() < *ends_ms).map(|(facts, _)| facts);
+        self.open_window().and_then(|window| window.facts.clone()).or_else(lingering)
+    }
+
+    /// Begins a command's window.
+    pub fn begin(&mut self, window: Window) {
+        let last = self.window.take();
+        self.window = Some(Window { number: last.as_ref().map_or(0, |last| last.number + 1), ..window });
+        self.lingering = last.and_then(|last| last.facts.zip(last.ends_ms)).or(self.lingering.take());
+        // A refusal from before is no answer to this command.
+        self.refusal
+            .take()
+            .into_iter()
+            .for_each(|refusal| self.notify(Warning::payment_context_refused(refusal.message)));
+    }
+
     pub fn steps_pass(&self, url: &str) -> bool {
         self.steps.as_ref().is_some_and(|(approved, ends_ms)| *approved == site(url) && now_ms() < *ends_ms)
     }
@@ -126,7 +149,9 @@ impl Book {
                 allowance: Allowance::new(now_ms()),
                 site: site(url),
                 frames: self.page.foreign_frames.clone(),
+                strayed: false,
             });
+            self.has_ordered = true;
         }
     }
 
@@ -186,6 +211,15 @@ impl Ledger {
                 .map(|waiting| waiting.held.required())
         })
         .await
+    }
+
+    /// Fails with the hold, if a request that this same command caused in one of `tabs` still waits.
+    pub fn check_repeat(&self, tabs: &[Arc<Tab>], fingerprint: &str) -> Result<(), Error> {
+        let same = |waiting: &&Waiting| waiting.window.as_ref().is_some_and(|(_, own)| own == fingerprint);
+        let held = tabs.iter().find_map(|tab| {
+            self.with(&tab.id, |book| book.pending().find(same).map(|waiting| waiting.held.required()))
+        });
+        held.map_or(Ok(()), Err)
     }
 
     /// Whether anything of `tab` is held.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::content::Content;
-use super::path::segments;
+use super::path::{is_checkout, segments};
 use crate::words::built_in;
 
 #[derive(Deserialize)]
@@ -119,7 +119,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn is_analytics(&self) -> bool {
-        is_on(&CALLS.analytics.hosts, self.url) || CALLS.analytics.paths.iter().any(|pattern| self.goes_to(pattern))
+        // `/payments/collect` collects money.
+        let may_pay =
+            is_checkout(self.url) && !["analytics", "telemetry"].iter().any(|word| self.url.path().contains(word));
+        is_on(&CALLS.analytics.hosts, self.url)
+            || (!may_pay && CALLS.analytics.paths.iter().any(|pattern| self.goes_to(pattern)))
     }
 
     fn goes_to(&self, pattern: &str) -> bool {

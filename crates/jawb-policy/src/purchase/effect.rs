@@ -95,6 +95,7 @@ impl Examined {
         ];
         let fixed =
             path::segments(url.path()).into_iter().filter(|segment| !segment.contains(|c: char| c.is_ascii_digit()));
+        let routed = url.query_pairs().filter(|(name, _)| ["wc-ajax", "rest_route", "action"].contains(&&**name));
         Some(Self {
             id: request.id.clone(),
             route: request.route,
@@ -108,7 +109,10 @@ impl Examined {
                 || (is_write && call.only_updates())
                 || is_oauth(request, &content)
                 || is_hot_reload(request, &url),
-            shape: format!("{:?}", (url.origin(), fixed.collect::<Vec<_>>(), &call.mutations)),
+            shape: format!(
+                "{:?}",
+                (is_write, url.origin(), fixed.collect::<Vec<_>>(), routed.collect::<Vec<_>>(), &call.mutations)
+            ),
             url,
         })
     }
@@ -118,6 +122,16 @@ impl Examined {
         self.plain.is_none()
             && (self.harmless || (!self.is_write && self.route != Route::Socket && self.url.query().is_none()))
             || (self.plain.is_none() && !self.is_write && self.route == Route::Fetch)
+    }
+
+    /// Whether it has a card number, or is a known order call.
+    pub fn is_plain_order(&self) -> bool {
+        self.plain.is_some()
+    }
+
+    /// Whether it is a form that `reload` or `back` would send again.
+    pub fn is_resent(&self) -> bool {
+        self.is_write && self.route == Route::OwnNavigation
     }
 
     /// The site that it goes to.
@@ -243,7 +257,9 @@ impl Allowance {
             return false;
         }
         // The first write may be the order without any sign of it.
-        if request.is_write && (part.is_some() || request.order_sign.is_some() || self.shapes.is_empty()) {
+        let polls = ["status", "poll"].iter().any(|word| request.url.path().contains(word));
+        let signed = part.is_some() || (!polls && (request.order_sign.is_some() || path::is_checkout(&request.url)));
+        if request.is_write && (signed || (self.shapes.is_empty() && !polls)) {
             self.shapes.insert(request.shape.clone());
             self.parts.extend((part.is_none() && request.order_sign.is_some()).then_some(Part::Order));
         }

@@ -94,6 +94,7 @@ fn an_unknown_write_is_judged_by_its_path_its_window_and_its_context() {
         "POST /checkout/ action=place_order",
         "POST /checkout/confirm",
         "POST /api/orders {}",
+        "POST /payments/collect n=4242424242424242",
         "POST /checkout/x \0\x01",
     ] {
         assert_eq!(held(&request(line), true, false), ORDER, "{line}");
@@ -129,6 +130,12 @@ fn an_allowance_covers_one_orders_follow_ups_and_no_second_order() {
         [true, false]
     );
     assert_eq!(admits(&["POST /api/x", "POST /api/x"]), [true, false]);
+    assert_eq!(admits(&["POST /api/validate", "POST /api/checkout", "POST /api/checkout"]), [true, true, false]);
+    assert_eq!(
+        admits(&["POST /?wc-ajax=intent", "POST /?wc-ajax=checkout", "POST /checkout/status", "POST /checkout/status"]),
+        [true; 4]
+    );
+    assert_eq!(admits(&["POST /orders", "GET /orders/123?thanks=1"]), [true; 2]);
     assert_eq!(
         admits(&["POST /checkout/pay", "POST /checkout/complete", "POST /?wc-ajax=checkout"]),
         [true, true, false]
