@@ -183,3 +183,35 @@ fn a_target_is_scrolled_into_the_gap_between_a_header_and_a_banner() {
     ));
     assert_eq!(jawb.ok("click --text Deep")["url"], site.url("/deep"));
 }
+
+#[test]
+fn a_double_click_and_a_click_at_a_place_arrive_as_such() {
+    let (site, jawb) = visit(
+        "<body style=margin:0><canvas width=200 height=100 style=display:block onclick=\"fetch(`/at/${event.offsetX},${event.offsetY}`)\"></canvas>
+         <iframe src=OTHER/frame style=border:0;display:block></iframe><p ondblclick=\"this.innerText = 'Editing'\">Title</p>",
+    );
+    site.page(
+        "/frame",
+        "<body style=margin:0><button style=width:100px;height:50px onclick=\"fetch('/bought')\">Buy now</button>",
+    );
+    jawb.ok("reload");
+    assert_has(&jawb.text("dblclick --text Title"), &["Editing"]);
+    jawb.ok("click --at 30,70");
+    assert_eq!(site.count("/at/30,70"), 1);
+    jawb.fails("click --at 5000,1", "E_USAGE");
+    jawb.deny(&jawb.held("click --at 20,120"));
+    jawb.approve(&jawb.held("dblclick --text Buy"));
+    assert_eq!(site.count("/bought"), 1);
+}
+
+#[test]
+fn drag_works_with_the_browsers_own_drop_and_with_a_page_that_follows_the_pointer() {
+    let (_site, jawb) = visit(
+        "<p draggable=true ondragstart=\"event.dataTransfer.setData('text', 'Card')\">Card</p>
+         <p style=cursor:pointer;margin:100px ondragover='return false' ondrop=\"this.after('Dropped ' + event.dataTransfer.getData('text')); return false\">Column</p>
+         <p onpointerdown='window.held = true; return false' style=user-select:none>Knob</p>
+         <p style=cursor:pointer;margin-top:1500px onpointerup=\"window.held && this.after('Slid')\">End</p>",
+    );
+    assert_has(&jawb.text(&format!("drag {} {}", jawb.id("Card"), jawb.id("Column"))), &["Dropped Card"]);
+    assert_has(&jawb.text(&format!("drag --text Knob {}", jawb.id("End"))), &["Slid"]);
+}

@@ -134,3 +134,28 @@ fn allowing_the_local_network_needs_a_confirm() {
     assert_eq!(details["class"], "local-network");
     jawb.ok(&format!("reload --allow-local-network --confirm-token {}", details["confirm_token"]));
 }
+
+#[test]
+fn a_socks_proxy_gets_the_credentials_and_the_name() {
+    let (site, listener) = (Site::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let jawb = Jawb::with_config(&format!("egress.proxy = 'socks5://ann:pw@{}'", listener.local_addr().unwrap()));
+    let (port, heard) = (site.port, Arc::<Mutex<Vec<u8>>>::default());
+    let log = heard.clone();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            for reply in [&[5, 2][..], &[1, 0], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]] {
+                let mut message = [0; 64];
+                let length = client.read(&mut message)?;
+                log.lock().extend(&message[..length]);
+                client.write_all(reply)?;
+            }
+            let server = TcpStream::connect(("127.0.0.1", port))?;
+            for (mut from, mut to) in [(client.try_clone()?, server.try_clone()?), (server, client)] {
+                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+            }
+        }
+        std::io::Result::Ok(())
+    });
+    assert_eq!(jawb.ok(&format!("open shop.localhost:{port}"))["title"], "Received");
+    assert_has(&String::from_utf8_lossy(&heard.lock()), &["\x03ann\x02pw", "shop.localhost"]);
+}

@@ -229,3 +229,17 @@ fn a_dialog_that_waits_with_its_acts_order_is_accepted_with_it() {
     jawb.approve(&jawb.held("click --text Next --dialog accept"));
     until("both have gone", || (site.count("/rpc") == 1 && site.count("/answer/true") == 1).then_some(()));
 }
+
+#[test]
+fn eval_needs_a_confirm_and_what_it_buys_is_held_as_an_order() {
+    let (site, jawb) = visit(&format!("{}<script>const answer = {{ n: 42 }}</script>", posting("Buy now", "/rpc")));
+    assert_eq!(jawb.fails("eval answer", "E_CONFIRMATION_REQUIRED")["details"]["class"], "script");
+    for script in ["answer", "await Promise.resolve(answer)", "Promise.resolve(answer)"] {
+        assert_eq!(jawb.ok(&format!("eval '{script}' --yes"))["returned"], json!({ "n": 42 }));
+    }
+    assert_has(jawb.fails("eval 'nothing()' --yes", "E_NO_EFFECT")["message"].as_str().unwrap(), &["ReferenceError"]);
+    let pending = jawb.held("eval 'const b = document.querySelector(`button`); b.innerText = `Wait`; b.click()' --yes");
+    assert_eq!((jawb.record(&pending)["kind"].take(), site.count("/rpc")), (json!("order"), 0));
+    jawb.approve(&pending);
+    assert_eq!(site.count("/rpc"), 1);
+}

@@ -57,7 +57,7 @@ impl System {
     }
 
     fn text(&self, line: &str) -> String {
-        String::from_utf8(self.shell("61234", line).stdin(Stdio::null()).output().unwrap().stdout).unwrap()
+        String::from_utf8(self.shell("51234", line).stdin(Stdio::null()).output().unwrap().stdout).unwrap()
     }
 
     fn jawb(&self, line: &str) -> Value {
@@ -65,7 +65,7 @@ impl System {
     }
 
     fn terminal(&self, line: &str) -> Terminal {
-        Terminal(rexpect::session::spawn_command(self.shell("61234", line), Some(60_000)).unwrap())
+        Terminal(rexpect::session::spawn_command(self.shell("51234", line), Some(60_000)).unwrap())
     }
 
     /// What a program gets that reads both tokens and calls the route.

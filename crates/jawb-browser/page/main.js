@@ -5,7 +5,17 @@ import { annotate } from './annotate.js';
 import { atRest, nextChange, watch } from './changes.js';
 import { readPage } from './content.js';
 import { describe, surfaceOf } from './describe.js';
-import { Problem, closedRoots, focusedElement, isFrame, queryEverywhere, rectOf, shorten } from './dom.js';
+import {
+  Problem,
+  closedRoots,
+  elementAt,
+  focusedElement,
+  isFrame,
+  lineage,
+  queryEverywhere,
+  rectOf,
+  shorten,
+} from './dom.js';
 import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts } from './facts.js';
 import {
   ariaChoice,
@@ -20,7 +30,7 @@ import {
 } from './fields.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
-import { checkedState, listening } from './roles.js';
+import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
 import { Scene, pageSize } from './scene.js';
 import { scrollAround } from './scroll.js';
 import { signs } from './signs.js';
@@ -90,6 +100,19 @@ const calls = {
     const { x, y, hit, scrolled } = await aimAt(element, enabled, force);
     const downloads = hit.closest('a[href][download]') !== null;
     return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
+  },
+  /** @param {number} x @param {number} y */
+  at(x, y) {
+    const hit = elementAt(x, y);
+    if (!hit) throw new Problem('outside');
+    const scene = new Scene();
+    const target = lineage(hit).find((up) => CONTROLS.has(roleOf(up))) ?? hit;
+    const { left, top, width } = rectOf(hit);
+    const scale = width / /** @type {HTMLElement} */ (hit).offsetWidth;
+    const inside = isFrame(hit)
+      ? { x: (x - left) / scale - hit.clientLeft, y: (y - top) / scale - hit.clientTop }
+      : null;
+    return { inside, target: describeOne(inside ? hit : target), facts: pressFacts(scene, hit, target) };
   },
   /** @param {number} key */
   checkSeen: (key) => void usable(elementOf(key), false),

@@ -23,7 +23,7 @@ pub fn total(control: &str, lines: &[String]) -> Option<String> {
             false => Some(line),
         }
     });
-    for line in labelled.chain([&control]) {
+    for line in std::iter::once(&control).chain(labelled) {
         // Raised cents, as in "$49^99", are not read as a sum.
         if line.contains('^') {
             return None;

@@ -23,6 +23,8 @@ pub enum Class {
     Upload,
     /// Puts text into a password or card field.
     Credential,
+    /// Runs the caller's script in a page.
+    Script,
     /// Lets a public page reach this machine or its network.
     LocalNetwork,
     /// May spend money.

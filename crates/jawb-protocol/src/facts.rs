@@ -14,6 +14,8 @@ pub struct ActFacts {
     pub writes: Option<Field>,
     /// Whether it hands the page files.
     pub uploads: bool,
+    /// Whether it is a script, which can set anything off.
+    pub script: bool,
 }
 
 /// Something that can be pressed.

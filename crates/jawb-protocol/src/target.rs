@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::excerpt;
 use crate::{Code, Error, Result, is_default};
 
-/// An element: an `id`, or exactly one of `text`, `role` and `css`.
+/// An element: an `id`, or exactly one of `text`, `role`, `css` and `at`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Target {
@@ -27,6 +27,9 @@ pub struct Target {
     /// A CSS selector, tried in every frame and shadow root.
     #[serde(skip_serializing_if = "is_default")]
     pub css: Option<String>,
+    /// Whatever lies at this place in the viewport, as pixels from its left and its top.
+    #[serde(skip_serializing_if = "is_default")]
+    pub at: Option<[u32; 2]>,
     /// Which of several matches, from 1.
     #[serde(skip_serializing_if = "is_default")]
     pub nth: Option<usize>,
@@ -43,6 +46,8 @@ pub enum Selector<'a> {
     Role(&'a str, Option<&'a str>),
     /// By CSS selector.
     Css(&'a str),
+    /// By place.
+    At([u32; 2]),
 }
 
 impl Target {
@@ -73,6 +78,8 @@ impl Target {
             Err(Error::new(Code::Usage, message, hint))
         };
         let selector = match (self.id, self.text.as_deref(), self.role.as_deref(), self.css.as_deref()) {
+            (None, None, None, None) if let Some(place) = self.at => Selector::At(place),
+            _ if self.at.is_some() => return usage("the target was given in more than one way"),
             (Some(id), None, None, None) => Selector::Id(id),
             (None, Some(text), None, None) => Selector::Text(text.trim()),
             (None, None, Some(role), None) => match role.split_once(':') {
@@ -100,6 +107,7 @@ impl Display for Selector<'_> {
             Self::Text(text) => write!(f, "text {}", excerpt(text)),
             Self::Role(role, None) => write!(f, "role {}", excerpt(role)),
             Self::Role(role, Some(name)) => write!(f, "role {} named {}", excerpt(role), excerpt(name)),
+            Self::At([x, y]) => write!(f, "the place {x},{y}"),
             Self::Css(css) => write!(f, "selector {}", excerpt(css)),
         }
     }

@@ -59,6 +59,12 @@ pub struct Globals {
 pub struct ActArgs {
     #[command(flatten)]
     pub target: TargetArgs,
+    #[command(flatten)]
+    pub dialog: DialogArgs,
+}
+
+#[derive(Args)]
+pub struct DialogArgs {
     /// How to answer a dialog that the act opens
     #[arg(long, value_parser = ["accept", "dismiss"], default_value = "dismiss", ignore_case = true)]
     pub dialog: String,
@@ -124,6 +130,20 @@ pub enum Verb {
     /// Click an element
     #[command(override_usage = "jawb click TARGET")]
     Click(ActArgs),
+    /// Double-click an element
+    #[command(override_usage = "jawb dblclick TARGET")]
+    Dblclick(ActArgs),
+    /// Drag an element onto another
+    #[command(override_usage = "jawb drag TARGET TO_ID")]
+    Drag(ActArgs),
+    /// Run a script in the page. It needs a confirm
+    Eval {
+        /// JavaScript, which may use await
+        #[arg(allow_hyphen_values = true)]
+        script: String,
+        #[command(flatten)]
+        dialog: DialogArgs,
+    },
     /// Replace a field's value
     #[command(override_usage = "jawb fill TARGET VALUE")]
     Fill(ActArgs),

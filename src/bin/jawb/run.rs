@@ -6,7 +6,7 @@ use jawb_protocol::{Code, Envelope, Error, Result, VERSION};
 use jawb_sdk::Client;
 use serde::de::DeserializeOwned;
 
-use crate::args::{ActArgs, Arguments, ConfigVerb, DownloadsVerb, Globals, LookArgs, Verb};
+use crate::args::{ActArgs, Arguments, ConfigVerb, DialogArgs, DownloadsVerb, Globals, LookArgs, Verb};
 use crate::output::{Output, say};
 use crate::{chores, confirm, demo, files};
 
@@ -54,7 +54,7 @@ impl Cli {
         /// Builds an act from its words. The block gives its own fields.
         macro_rules! act {
             ($args:ident, $command:ident { $($field:ident),* } = |$words:ident| $fields:expr) => {{
-                let ActArgs { target: mut $words, dialog, dialog_text } = $args;
+                let ActArgs { target: mut $words, dialog: DialogArgs { dialog, dialog_text } } = $args;
                 let build = || {
                     let ($($field,)*) = $fields;
                     Ok($command { $($field,)* dialog: variant(&dialog, "accept or dismiss")?, dialog_text })
@@ -79,6 +79,11 @@ impl Cli {
                 }))
             }
             Verb::Click(args) => act!(args, Click { target } = |words| (words.alone()?,)),
+            Verb::Dblclick(args) => act!(args, Dblclick { target } = |words| (words.alone()?,)),
+            Verb::Drag(args) => act!(args, Drag { target, to } = |words| (words.required()?, words.alone()?)),
+            Verb::Eval { script, dialog: DialogArgs { dialog, dialog_text } } => {
+                self.try_send(variant(&dialog, "accept or dismiss").map(|dialog| Eval { script, dialog, dialog_text }))
+            }
             Verb::Hover(args) => act!(args, Hover { target } = |words| (words.alone()?,)),
             Verb::Submit(args) => act!(args, Submit { target } = |words| (words.alone()?,)),
             Verb::Check(args) => act!(args, Check { target } = |words| (words.alone()?,)),

@@ -18,6 +18,9 @@ pub struct TargetArgs {
     /// A CSS selector for the target
     #[arg(long, value_name = "SELECTOR")]
     css: Option<String>,
+    /// Whatever lies at this place in the viewport
+    #[arg(long, value_name = "X,Y", value_parser = place)]
+    at: Option<[u32; 2]>,
     /// Which of several matches, from 1
     #[arg(long, value_name = "N")]
     nth: Option<usize>,
@@ -26,19 +29,30 @@ pub struct TargetArgs {
     id_revision: Option<u64>,
 }
 
+fn place(written: &str) -> Result<[u32; 2], &'static str> {
+    let pair = written.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    pair.ok_or("it takes two whole numbers of pixels, such as 120,340")
+}
+
 impl TargetArgs {
     /// The target, which takes the first word unless a flag names it.
     pub fn required(&mut self) -> Result<Target> {
-        let Self { text, role, css, nth, id_revision, .. } = self;
+        let Self { text, role, css, at, nth, id_revision, .. } = self;
         let mut target = Target {
             id: None,
-            id_revision: *id_revision,
+            id_revision: id_revision.take(),
+            at: at.take(),
             text: text.take(),
             role: role.take(),
             css: css.take(),
-            nth: *nth,
+            nth: nth.take(),
         };
-        if target.text.is_none() && target.role.is_none() && target.css.is_none() && !self.words.is_empty() {
+        if target.text.is_none()
+            && target.role.is_none()
+            && target.css.is_none()
+            && target.at.is_none()
+            && !self.words.is_empty()
+        {
             let word = self.words.remove(0);
             target.id = Some(word.trim().trim_matches(['[', ']']).parse().map_err(|_| {
                 let hint = "Give a number from `jawb observe`. For words use --text, and for a selector --css.";
@@ -55,6 +69,7 @@ impl TargetArgs {
             || self.text.is_some()
             || self.role.is_some()
             || self.css.is_some()
+            || self.at.is_some()
             || self.nth.is_some();
         given.then(|| self.alone()).transpose()
     }

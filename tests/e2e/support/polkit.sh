@@ -7,10 +7,10 @@ cp -a /etc "$folder/etc" 2>/dev/null || true
 mount --bind "$folder/etc" /etc
 for path in /run /usr/share/polkit-1/actions; do mount -t tmpfs -o mode=755 none "$path"; done
 mkdir /run/dbus
-useradd --no-create-home --home-dir "$folder/home" --uid 61234 jawb-test
+useradd --no-create-home --home-dir "$folder/home" --uid 51234 jawb-test
 echo jawb-test:right | chpasswd
 chown -R jawb-test "$folder/home"
-SUDO_UID=61234 "$folder/jawb" setup polkit >/dev/null
+SUDO_UID=51234 "$folder/jawb" setup polkit >/dev/null
 
 dbus-daemon --system --nofork --nopidfile >/dev/null 2>&1 &
 bus=$!

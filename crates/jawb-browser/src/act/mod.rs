@@ -1,6 +1,8 @@
 //! Acts. Each is prepared, which sends no input and gathers the facts for the policy, and only then performed.
 
 mod choose;
+mod drag;
+mod eval;
 mod files;
 mod keyboard;
 mod keys;
@@ -28,6 +30,12 @@ use crate::{Job, Tab};
 pub enum Action {
     /// Presses the pointer on the target.
     Click,
+    /// Presses it twice.
+    DoubleClick,
+    /// Drags it onto another.
+    Drag(Target),
+    /// Runs a script.
+    Eval(String),
     /// Moves the pointer onto it.
     Hover,
     /// Sends its form.
@@ -75,6 +83,9 @@ pub struct Prepared {
 enum Plan {
     Nothing,
     Click(Aim),
+    DoubleClick(Aim),
+    Drag(Aim, Node),
+    Eval(String),
     Hover(Aim),
     Toggle(Aim, bool),
     RequestSubmit(Node),
@@ -149,6 +160,11 @@ impl Tab {
             _ => Want::Pressable,
         };
         self.await_commit(job).await?;
+        let place = act.target.as_ref().and_then(|target| target.at);
+        let aim = async |node, enabled| match place {
+            Some(place) => self.aim_at_place(place).await,
+            None => self.aim(node, enabled, job).await,
+        };
         let node = match &act.target {
             Some(target) => Some(self.locate(target, want, job).await?),
             None => None,
@@ -158,12 +174,19 @@ impl Tab {
             (Action::Scroll(direction), node) => {
                 Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
             }
+            (Action::Eval(script), _) => Prepared {
+                facts: ActFacts { script: true, ..ActFacts::default() },
+                target: None,
+                plan: Plan::Eval(script.clone()),
+            },
             (_, None) => {
                 return Err(Error::new(Code::Usage, "this act needs a target", "Give an id from `jawb observe`."));
             }
-            (Action::Click, Some(node)) => self.aim(node, true, job).await?.prepared(Plan::Click),
+            (Action::Click, Some(node)) => aim(node, true).await?.prepared(Plan::Click),
+            (Action::DoubleClick, Some(node)) => aim(node, true).await?.prepared(Plan::DoubleClick),
+            (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
             (Action::Hover, Some(node)) => {
-                Prepared { facts: ActFacts::default(), ..self.aim(node, false, job).await?.prepared(Plan::Hover) }
+                Prepared { facts: ActFacts::default(), ..aim(node, false).await?.prepared(Plan::Hover) }
             }
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
@@ -269,19 +292,32 @@ impl Tab {
             item.element.value = item.element.value.map(|value| cut(&value, 200));
             Element { id: self.memory.lock().ids.known(item.node), ..item.element }
         });
-        Ok(Acted { target, value, ..self.acted(diff) })
+        let returned = if let Expect::Returned(value) = expect { value } else { None };
+        Ok(Acted { target, value, returned, ..self.acted(diff) })
     }
 
     /// The result of an act without a target.
     pub fn acted(&self, diff: Diff) -> Acted {
         let revision = self.memory.lock().revision;
-        Acted { tab: self.id.clone(), url: self.url(), revision, target: None, value: None, confirmed_via: None, diff }
+        Acted {
+            tab: self.id.clone(),
+            url: self.url(),
+            revision,
+            target: None,
+            value: None,
+            returned: None,
+            confirmed_via: None,
+            diff,
+        }
     }
 
     async fn send_input(&self, act: &Act, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match plan {
             Plan::Nothing => Ok(Expect::Anything),
             Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::Drag(aim, to) => self.drag(aim, to).await.map(|()| Expect::Change),
+            Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
             Plan::Toggle(aim, on) => self.click(aim, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {

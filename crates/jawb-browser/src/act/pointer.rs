@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::quote;
-use jawb_protocol::{Code, Error, Hidden, Result};
+use jawb_protocol::{Code, Error, Hidden, Result, Warning};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -28,8 +28,8 @@ pub struct Aim {
     pub facts: ActFacts,
     /// Whether it is a link that downloads, which Chromium tells of only later.
     downloads: bool,
-    x: f64,
-    y: f64,
+    pub x: f64,
+    pub y: f64,
 }
 
 impl Aim {
@@ -47,7 +47,7 @@ struct Point {
 /// What `outcome` in `main.js` saw.
 #[derive(Default, Deserialize)]
 pub struct Outcome {
-    press: String,
+    pub press: String,
     hovered: bool,
     invalid: Vec<String>,
 }
@@ -116,12 +116,48 @@ impl Tab {
         })
     }
 
+    /// The aim at a place in the viewport, with what lies there in whichever frame.
+    pub(crate) async fn aim_at_place(&self, [x, y]: [u32; 2]) -> Result<Aim> {
+        #[derive(Deserialize)]
+        struct Found {
+            /// For a frame, the same place inside it.
+            inside: Option<Point>,
+            target: RawItem,
+            facts: ActFacts,
+        }
+        let (x, y) = (f64::from(x), f64::from(y));
+        let (mut world, mut point) = (self.main_world().await?, Point { x, y });
+        loop {
+            let Found { inside, target, facts } = self.ask(&world, "at", json!([point.x, point.y])).await?;
+            if let Some(inside) = inside
+                && let Some(inner) = self.inner_world(&world, target.key).await?
+            {
+                (world, point) = (inner, inside);
+                continue;
+            }
+            return Ok(Aim { item: self.item(&world, target, &mut Hidden::new()), facts, downloads: false, x, y });
+        }
+    }
+
+    /// Clicks twice. Where that would buy twice, it clicks once.
+    pub(super) async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
+        let (node, x, y, twice) = (aim.item.node, aim.x, aim.y, vet(&aim.facts) && vet(&aim.facts));
+        self.click(aim, vet, job).await?;
+        if !twice {
+            job.warn(Warning::truncated("it was pressed once, since one approval is one press"));
+            return Ok(());
+        }
+        let second = self.watching(node, true, false, self.send_mouse(&["mousePressed", "mouseReleased"], (x, y), 2));
+        self.unless_leaving(second).await.map(drop)
+    }
+
     /// Sends mouse events together, and waits until the page has had them all.
-    async fn mouse(&self, aim: &Aim, kinds: &[&str]) -> Result<()> {
+    pub(super) async fn send_mouse(&self, kinds: &[&str], (x, y): (f64, f64), count: u8) -> Result<()> {
         let sending = kinds.iter().map(|kind| {
-            let (button, count) = if *kind == "mouseMoved" { ("none", 0) } else { ("left", 1) };
-            let buttons = u8::from(*kind == "mousePressed");
-            let event = json!({ "type": kind, "x": aim.x, "y": aim.y, "button": button, "buttons": buttons, "clickCount": count });
+            // A move with a count is one with the button down.
+            let (moves, down) = (*kind == "mouseMoved", *kind == "mousePressed" || (kinds.len() == 1 && *kind == "mouseMoved" && count > 0));
+            let (button, count) = if moves { (if down { "left" } else { "none" }, 0) } else { ("left", count) };
+            let event = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": u8::from(down), "clickCount": count });
             self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)
         });
         self.unless_leaving(try_join_all(sending.collect::<Vec<_>>())).await.map(drop)
@@ -133,10 +169,10 @@ impl Tab {
         let framed = self.world_of(node)?.owner.is_some();
         for _ in 0..20 {
             if !framed {
-                return self.mouse(aim, &["mouseMoved"]).await;
+                return self.send_mouse(&["mouseMoved"], (aim.x, aim.y), 0).await;
             }
             // Chromium routes the pointer between processes by what it last drew, which can be behind.
-            if self.watching(node, true, false, self.mouse(aim, &["mouseMoved"])).await?.hovered {
+            if self.watching(node, true, false, self.send_mouse(&["mouseMoved"], (aim.x, aim.y), 0)).await?.hovered {
                 return Ok(());
             }
             self.at_rest(Some(node)).await?;
@@ -154,7 +190,7 @@ impl Tab {
                 self.hover(&aim).await?;
             }
             self.state.send_modify(|state| state.asked |= aim.downloads);
-            let press = self.mouse(&aim, &["mouseMoved", "mousePressed", "mouseReleased"]);
+            let press = self.send_mouse(&["mouseMoved", "mousePressed", "mouseReleased"], (aim.x, aim.y), 1);
             if self.watching(node, true, aim.facts.sends.is_some(), press).await?.press != "missed" {
                 return Ok(());
             }

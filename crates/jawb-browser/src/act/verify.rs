@@ -26,13 +26,15 @@ pub enum Expect {
     },
     Selected(String),
     Checked(bool),
+    /// There is no target, and a script gave this.
+    Returned(Option<serde_json::Value>),
 }
 
 impl Expect {
     fn is_met(&self, raw: &RawItem) -> bool {
         let now = raw.value.as_deref().unwrap_or_default();
         match self {
-            Self::Anything | Self::Change => true,
+            Self::Anything | Self::Change | Self::Returned(_) => true,
             Self::Value { before, wanted } => same(now, wanted) || now != before,
             Self::Selected(wanted) => now == wanted,
             Self::Checked(on) => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,

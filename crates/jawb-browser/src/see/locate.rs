@@ -34,7 +34,7 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> 
     let (role, name) = match selector {
         Selector::Role(role, name) => (Some(role.to_lowercase()), name.map(fold)),
         Selector::Text(text) => (None, Some(fold(text))),
-        Selector::Id(_) | Selector::Css(_) => return Vec::new(),
+        Selector::Id(_) | Selector::Css(_) | Selector::At(_) => return Vec::new(),
     };
     let score = |item: &Item| {
         let own = item.element.role.as_str();
@@ -75,6 +75,7 @@ impl Tab {
         self.await_commit(job).await?;
         match selector {
             Selector::Id(id) => self.by_id(id, target.id_revision, job).await,
+            Selector::At(place) => Ok(self.aim_at_place(place).await?.item.node),
             Selector::Css(css) => self.by_css(css, target, job).await,
             Selector::Text(_) | Selector::Role(..) => {
                 let items = self.snapshot(Scope::default(), job).await?.items;

@@ -63,7 +63,8 @@ impl Tab {
         Ok(Image { tab: self.id.clone(), width: width as u32, height: height as u32, data, path: None })
     }
 
-    async fn target_rect(&self, node: Node) -> Result<Rect> {
+    /// Scrolls to `node`, and says where it then is in the main frame's viewport.
+    pub(crate) async fn target_rect(&self, node: Node) -> Result<Rect> {
         let world = self.world_of(node)?;
         self.ask_of::<()>(node, "checkSeen", &[]).await?;
         self.ask::<Layout>(&world, "rects", json!([[node.key], true])).await?;

@@ -30,6 +30,7 @@ struct Params {
     message: String,
     default_prompt: String,
     payload: String,
+    data: Option<Value>,
     backend_node_id: Option<i64>,
     error_text: String,
     canceled: bool,
@@ -113,6 +114,7 @@ impl Tab {
                 }
             },
             "Page.javascriptDialogOpening" => Self::answer_dialog,
+            "Input.dragIntercepted" => |_, state, _, params| state.dragged = params.data,
             "Page.fileChooserOpened" => |_, state, _, params| state.chooser = params.backend_node_id,
             "Runtime.bindingCalled" => |_, state, _, params| {
                 serde_json::from_str(&repair(params.payload.into()))
@@ -296,6 +298,9 @@ pub(super) fn load_failed(url: &str, net_error: &str) -> Error {
         _ if name.starts_with("CERT") => ("its certificate is not trusted", "Check the address and the certificate."),
         "SSL_PROTOCOL_ERROR" => ("it does not speak HTTPS", "Try the address with http://."),
         "TOO_MANY_REDIRECTS" => ("it redirects without end", "Try --incognito, in case a cookie causes the loop."),
+        "INVALID_AUTH_CREDENTIALS" => {
+            ("it wants a user name and a password", "Put them in the address: https://user:password@host/.")
+        }
         "UNSAFE_PORT" => ("browsers do not connect to that port", "Serve the page on another port."),
         "EMPTY_RESPONSE" | "CONNECTION_CLOSED" | "CONNECTION_RESET" => {
             ("the server closed the connection", "Check that it speaks HTTP, and whether it wants https://.")

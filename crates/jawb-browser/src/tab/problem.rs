@@ -51,6 +51,9 @@ impl From<Problem> for Error {
             "many_options" => (Ambiguous, format!("{named} fits {}", listed()), "Give the whole label, or its value."),
             "disabled_option" => (NotActionable, format!("the option {named} is disabled"), "Choose another."),
             "one_option" => (Usage, "that select takes one option".into(), "Quote a label that has spaces."),
+            "outside" => {
+                (Usage, "that place is outside the viewport".into(), "Give pixels as `jawb screenshot` shows them.")
+            }
             "one_file" => (Usage, "that input takes one file".into(), "Upload them one at a time."),
             "no_files" => (
                 NoEffect,

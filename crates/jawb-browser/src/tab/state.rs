@@ -133,6 +133,8 @@ pub struct State {
     pub sent_forms: VecDeque<Form>,
     /// The file input whose chooser the page last opened, by Chromium's id.
     pub chooser: Option<i64>,
+    /// What the page has begun to drag.
+    pub dragged: Option<serde_json::Value>,
     pub answers: Answers,
     pub happenings: Happenings,
     pub end: Option<End>,
@@ -159,6 +161,7 @@ impl State {
             acting_frame: String::new(),
             sent_forms: VecDeque::new(),
             chooser: None,
+            dragged: None,
             answers: Answers::default(),
             happenings: Happenings::default(),
             end: None,

@@ -2,7 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action};
-use jawb_protocol::commands::{Acted, Check, Click, Fill, Hover, Press, Scroll, Select, Submit, Type, Uncheck, Upload};
+use jawb_protocol::commands::{
+    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Scroll, Select, Submit, Type, Uncheck, Upload,
+};
 use jawb_protocol::{Class, Code, Error, Result, limit};
 
 use crate::gate;
@@ -26,6 +28,8 @@ macro_rules! acts {
 
 acts! {
     Click {} => Action::Click;
+    Dblclick {} => Action::DoubleClick;
+    Drag { to } => Action::Drag(to);
     Hover {} => Action::Hover;
     Submit {} => Action::Submit;
     Check {} => Action::Check(true);
@@ -38,11 +42,23 @@ acts! {
     Scroll { direction } => Action::Scroll(direction);
 }
 
+impl Handler for Eval {
+    const CLASS: Class = Class::Script;
+
+    async fn run(self, call: &Call) -> Result<Acted> {
+        let act =
+            Act { action: Action::Eval(self.script), target: None, dialog: self.dialog, dialog_text: self.dialog_text };
+        check(&act)?;
+        let turn = call.tab().await?;
+        gate::act(call, &turn.tab, act).await
+    }
+}
+
 fn check(act: &Act) -> Result<()> {
     act.target.iter().try_for_each(|target| target.selector().map(drop))?;
     match &act.action {
-        Action::Fill(value) if value.len() > limit::VALUE_BYTES => {
-            Err(Error::new(Code::Limit, "the value is larger than 1 MB", "Give a shorter one."))
+        Action::Fill(value) | Action::Eval(value) if value.len() > limit::VALUE_BYTES => {
+            Err(Error::new(Code::Limit, "the value or script is larger than 1 MB", "Give a shorter one."))
         }
         Action::Type(text) if text.chars().count() > limit::TYPED_CHARS => {
             let message = format!("`type` sends {} characters at most", limit::TYPED_CHARS);

@@ -89,6 +89,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
 fn confirm_case(call: &Call, case: &Case, Ruling { class, reason, .. }: Ruling) -> Result<ConfirmedVia> {
     let why = match reason {
         "password_form" => "sends a password, and has not run",
+        "script" => "runs a script with all of the page's powers, and has not run",
         "upload" => "hands the page files, and has not run",
         _ => "puts text into a password or card field, and has not run",
     };
@@ -97,7 +98,8 @@ fn confirm_case(call: &Call, case: &Case, Ruling { class, reason, .. }: Ruling) 
 
 async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
     let mut prepared = tab.prepare(act, &call.job).await?;
-    let may_pay = matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_));
+    let may_pay =
+        matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_)) || prepared.facts.script;
     // All that a summary needs is gathered now: once the page's navigation is paused, it answers nothing.
     if !look(&call.daemon, tab, may_pay).await {
         prepared = tab.prepare(act, &call.job).await?;

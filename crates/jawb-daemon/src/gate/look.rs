@@ -26,7 +26,8 @@ pub async fn look(daemon: &Daemon, tab: &Tab, read: bool) -> bool {
         }
         books.contexts.holds(Some(session), &own, now_ms()).then_some(())
     });
-    let wanted = read || in_context.is_some() || page.is_on_checkout_path() || !page.marked.is_empty();
+    let scripted = daemon.ledger.with(&tab.id, |book| book.act().is_some_and(|act| act.script));
+    let wanted = read || scripted || in_context.is_some() || page.is_on_checkout_path() || !page.marked.is_empty();
     let lines = if wanted { tab.lines(&job).await.unwrap_or_default() } else { Vec::new() };
     page.read(&lines);
     daemon.ledger.change(|books| {
@@ -35,6 +36,8 @@ pub async fn look(daemon: &Daemon, tab: &Tab, read: bool) -> bool {
             .into_iter()
             .for_each(|own| books.contexts.sign(session, own, now_ms()));
         let book = books.of(&tab.id);
+        // The button that a script has pressed may by now be a spinner.
+        page.offers_purchase |= scripted && book.page.offers_purchase;
         if let Some(order) = &mut book.order
             && (order.site != site(&url) || page.foreign_frames.iter().any(|frame| !order.frames.contains(frame)))
         {

@@ -142,6 +142,8 @@ impl Examined {
     /// What becomes of it, if no approved order covers it.
     pub fn judge(&self, Situation { page, act, in_context, steps_approved }: Situation) -> Effect {
         let to_checkout = self.is_write && (path::is_checkout(&self.url) || path::is_order(&self.url));
+        // A script can press a purchase button unseen by layer 1, so where there is one, all that it sends is suspect.
+        let in_context = in_context || (page.offers_purchase && act.is_some_and(|act| act.script));
         let suspect = (in_context && self.counts_in_context(page, act.is_some())) || (to_checkout && act.is_some());
         match self.plain {
             Some(("card_number", _)) if self.analytics => return Effect::Drop,
@@ -193,7 +195,7 @@ impl Examined {
 }
 
 fn act_order_sign(act: &ActFacts) -> Option<&'static str> {
-    act.activates.iter().any(is_final_label).then_some("final_label")
+    act.script.then_some("script").or(act.activates.iter().any(is_final_label).then_some("final_label"))
 }
 
 fn is_oauth(request: &Request, content: &Content) -> bool {

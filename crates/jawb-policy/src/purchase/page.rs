@@ -23,6 +23,8 @@ pub struct Page {
     pub foreign_frames: Vec<String>,
     /// The forms on it that are purchases.
     pub marked: Vec<Form>,
+    /// Something on it reads as a purchase button.
+    pub offers_purchase: bool,
     has_address_form: bool,
     has_price: bool,
     shows_saved_method: bool,
@@ -54,6 +56,9 @@ impl Page {
     pub fn read(&mut self, lines: &[String]) {
         static MASKED_CARD: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?:[•*·●]{2,}|[xX]{4})[ -]?[0-9]{4}\b").expect("the pattern is fixed"));
+        let as_button = |line: &String| Control { role: "text".into(), labels: vec![line.clone()], href: None };
+        self.offers_purchase =
+            lines.iter().filter(|line| line.len() < 80).map(as_button).any(|control| label::is_purchase(&control));
         self.has_price = lines.iter().any(|line| !price::all(line).is_empty());
         self.shows_saved_method = lines
             .iter()

@@ -31,6 +31,26 @@ acts! {
         pub target: Target,
     }
 
+    /// Double-clicks an element.
+    pub struct Dblclick {
+        /// What to click.
+        pub target: Target,
+    }
+
+    /// Drags one element onto another.
+    pub struct Drag {
+        /// What to drag.
+        pub target: Target,
+        /// Where to let it go.
+        pub to: Target,
+    }
+
+    /// Runs a script in the page. What it returns has not passed the rules on hidden text, nor been masked.
+    pub struct Eval {
+        /// JavaScript, which may use `await`. Its last expression is the result.
+        pub script: String,
+    }
+
     /// Moves the pointer onto an element.
     pub struct Hover {
         /// What to point at.
@@ -145,6 +165,9 @@ wire! {
         /// After `fill`, `type` and `select`: what the field now holds.
         #[serde(default, skip_serializing_if = "is_default")]
         pub value: Option<String>,
+        /// After `eval`: what the script gave, unless that was null or undefined.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub returned: Option<serde_json::Value>,
         /// How the act was confirmed, if it had to be.
         #[serde(default, skip_serializing_if = "is_default")]
         pub confirmed_via: Option<ConfirmedVia>,
@@ -159,6 +182,9 @@ impl Display for Acted {
             Some(target) => writeln!(f, "done: {target}")?,
             None => writeln!(f, "done")?,
         }
+        self.returned
+            .iter()
+            .try_for_each(|value| writeln!(f, "returned: {}", crate::text::line(&value.to_string())))?;
         if let Some(via) = &self.confirmed_via {
             writeln!(f, "confirmed_via: {}", wire_name(via))?;
         }

@@ -55,6 +55,9 @@ macro_rules! with_commands {
             Read, "read", Reading, true;
             Screenshot, "screenshot", Image, true;
             Click, "click", Acted, true;
+            Dblclick, "dblclick", Acted, true;
+            Drag, "drag", Acted, true;
+            Eval, "eval", Acted, true;
             Hover, "hover", Acted, true;
             Submit, "submit", Acted, true;
             Check, "check", Acted, true;

@@ -1,0 +1,71 @@
+//! `drag`, for pages that follow the pointer and for those that use the browser's own drag and drop.
+
+use jawb_protocol::{Code, Error, Result};
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::pointer::Aim;
+use super::{Plan, Prepared};
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+const STEPS: u8 = 6;
+
+impl Tab {
+    pub(super) async fn prepare_drag(&self, from: Node, to: Node, job: &Job) -> Result<Prepared> {
+        let end = self.aim(to, false, job).await?;
+        let mut prepared = self.aim(from, true, job).await?.prepared(|aim| Plan::Drag(aim, to));
+        // "Slide to pay" may be written at either end.
+        prepared.facts.activates.extend(end.facts.activates);
+        Ok(prepared)
+    }
+
+    pub(super) async fn drag(&self, aim: Aim, to: Node) -> Result<()> {
+        // The system's own drag would never end without a real pointer, so Chromium hands it over instead.
+        self.state.send_modify(|state| state.dragged = None);
+        self.call::<IgnoredAny>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
+        self.hover(&aim).await?;
+        let start = (aim.x, aim.y);
+        if self.watching(aim.item.node, true, false, self.send_mouse(&["mousePressed"], start, 1)).await?.press
+            == "missed"
+        {
+            self.send_mouse(&["mouseReleased"], (-1.0, -1.0), 0).await?;
+            let message = "something else came under the pointer, so nothing was dragged";
+            return Err(Error::new(Code::NotActionable, message, "Run `jawb observe`.").reason("covered"));
+        }
+        self.send_mouse(&["mouseMoved"], (start.0 + 6.0, start.1 + 6.0), 1).await?;
+        let carried = self.carry(start, to).await;
+        let (x, y) = *carried.as_ref().unwrap_or(&start);
+        let dragged = self.state.borrow().dragged.clone();
+        if let Some(data) = dragged {
+            let kinds = if carried.is_ok() { &["dragEnter", "dragOver", "drop"][..] } else { &["dragCancel"] };
+            for kind in kinds {
+                self.call::<IgnoredAny>(
+                    "Input.dispatchDragEvent",
+                    json!({ "type": kind, "x": x, "y": y, "data": data }),
+                )
+                .await?;
+            }
+        }
+        self.send_mouse(&["mouseReleased"], (x, y), 1).await?;
+        self.session.cdp.post(&self.devtools, "Input.setInterceptDrags", json!({ "enabled": false }));
+        carried.map(drop)
+    }
+
+    /// Moves the pressed pointer to the middle of `to`, and returns that place.
+    async fn carry(&self, start: (f64, f64), to: Node) -> Result<(f64, f64)> {
+        let [left, top, width, height] = self.target_rect(to).await?;
+        let end = (left + width / 2.0, top + height / 2.0);
+        for step in 1..=STEPS {
+            let share = f64::from(step) / f64::from(STEPS);
+            self.send_mouse(
+                &["mouseMoved"],
+                (start.0 + (end.0 - start.0) * share, start.1 + (end.1 - start.1) * share),
+                1,
+            )
+            .await?;
+        }
+        self.unless_leaving(self.at_rest(Some(to))).await?;
+        Ok(end)
+    }
+}
