@@ -6,7 +6,7 @@ import { childCount } from './dom.js';
 const MOST_DIRTY = 200;
 const LONGEST_ANIMATION_MS = 1200;
 const MOVES =
-  /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|inset|visibility|clip|grid|display/i;
+  /^(opacity|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|margin|inset|visibility|clip|grid|display)/i;
 
 /** What has been added or changed since the last walk. @type {Set<Element>} */
 export const dirty = new Set();
@@ -77,8 +77,10 @@ export function arrivals() {
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     const left = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
     const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
-    // What the pointer rests on often grows or glows, and shows nothing new by it.
-    const content = effect.target?.textContent?.trim() || effect.target?.querySelector('input, button, img, iframe');
+    // An arrow that turns, or a button that grows under the pointer, shows nothing new.
+    const content =
+      /[\p{L}\p{N}]/u.test(effect.target?.textContent ?? '') ||
+      effect.target?.querySelector('input, button, img, iframe');
     return (
       left <= LONGEST_ANIMATION_MS && moves && Boolean(content) && !effect.target?.matches('a:hover, button:hover')
     );
