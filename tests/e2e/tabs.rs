@@ -124,8 +124,16 @@ fn a_request_that_outlasts_an_act_is_named_and_wait_idle_reports_its_result() {
     let (site, jawb) =
         visit("<button onclick=\"fetch('/slow').then(() => document.body.append('Arrived'))\">Load</button>");
     let release = site.withhold("/slow", Reply::html(""));
-    assert!(jawb.warnings("click --text Load --timeout-ms 4000").contains(&"W_STILL_LOADING".into()));
+    assert!(jawb.warnings("click --text Load").contains(&"W_STILL_LOADING".into()));
     jawb.fails("wait idle --timeout-ms 300", "E_TIMEOUT");
     release();
     assert_eq!(jawb.ok("wait idle")["diff"]["added"], json!([{ "role": "text", "label": "Arrived" }]));
+}
+
+#[test]
+fn an_open_that_runs_out_of_time_leaves_no_tab() {
+    let (site, jawb) = visit("First");
+    jawb.fails(&format!("open {} --timeout-ms 1", site.url("/")), "E_TIMEOUT");
+    jawb.open(&site.url("/"));
+    crate::support::until("two tabs are left", || (jawb.ok("status")["tabs"] == 2).then_some(()));
 }

@@ -20,7 +20,7 @@ use jawb_protocol::{Code, Error, Result, TabId};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 
 use self::cdp::{BROWSER, Cdp, Failure};
 pub use self::intercept::Paused;
@@ -185,12 +185,22 @@ impl Browser {
             target_id: String,
         }
         let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
-        let created: Created = session.cdp.call(BROWSER, "Target.createTarget", options).await.map_err(broken)?;
-        let tab =
-            self.targets.tab_of_frame(&created.target_id).ok_or_else(|| unavailable("the new tab closed at once"))?;
-        // A navigation that overtakes the tab's set-up crashes its renderer.
-        session.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(broken)?;
-        Ok(tab)
+        let creating = session.cdp.call::<Created>(BROWSER, "Target.createTarget", options);
+        let (targets, (made, tab)) = (self.targets.clone(), oneshot::channel());
+        // A task of its own closes the tab if the command has run out of time meanwhile.
+        tokio::spawn(async move {
+            let making = async {
+                let target = creating.await.map_err(broken)?.target_id;
+                let tab = targets.tab_of_frame(&target).ok_or_else(|| unavailable("the new tab closed at once"))?;
+                // A navigation that overtakes the tab's set-up crashes its renderer.
+                targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(broken)?;
+                Ok::<_, Error>(tab)
+            };
+            if let Err(Ok(unwanted)) = made.send(making.await) {
+                unwanted.close();
+            }
+        });
+        tab.await.map_err(|_| broken(Failure::Gone))?
     }
 
     /// Kills Chromium now. Nothing that is paused is sent.

@@ -207,6 +207,7 @@ fn open_window<'a>(call: &'a Call, tab: &'a Tab, summary: Summary, facts: Option
         facts,
         sent: Sent::default(),
         steps_approved: false,
+        refused: false,
         ends_ms: None,
     };
     call.daemon.ledger.with(&tab.id, |book| book.begin(window));

@@ -33,6 +33,8 @@ pub struct Window {
     pub facts: Option<ActFacts>,
     pub sent: Sent,
     pub steps_approved: bool,
+    /// Whether a hold of its own has ended without an approval. What the page then retries is refused unasked.
+    pub refused: bool,
     /// `None` while the command runs.
     pub ends_ms: Option<u64>,
 }

@@ -68,15 +68,18 @@ impl Matter {
         Summary { url, request: self.request.clone(), dialog: self.dialog.clone(), ..summary }
     }
 
-    /// Raises a hold, or joins the one that the same act or the same tab's sockets have. `None` if too many wait.
+    /// Raises a hold, or joins the one that the same act or the same tab's sockets have. `None` refuses it.
     pub fn raise(&self, daemon: &Arc<Daemon>, parties: &Parties) -> Option<Raised> {
         let settings = daemon.settings();
         daemon.ledger.change(|books| {
             let window = parties.owner.as_ref().and_then(|tab| books.of(&tab.id).open_window()).cloned();
+            if window.as_ref().is_some_and(|window| window.refused) {
+                return None;
+            }
             let number = window.as_ref().map(|window| window.number);
             let shares = |other: &&Waiting| {
                 let same_act = number.is_some() && other.window.as_ref().map(|(own, _)| *own) == number;
-                let undecided = other.held.is_open() && !*other.released.borrow();
+                let undecided = other.released.has_changed().is_ok() && !*other.released.borrow();
                 undecided
                     && other.held.subject.kind >= Some(self.kind)
                     && (same_act || (self.is_socket && other.is_socket))
@@ -131,6 +134,11 @@ impl OwnHold {
         let via = match self.held.verdict(withdrawn).await {
             Ok(via) => via,
             Err(error) => {
+                if let (Some(owner), Some(own)) = (&self.owner, &self.window) {
+                    self.daemon.ledger.with(&owner.id, |book| {
+                        book.window.iter_mut().for_each(|window| window.refused |= window.number == own.number)
+                    });
+                }
                 self.held.finish(self.call(None).answer(Err::<(), _>(error), true));
                 return None;
             }
