@@ -1,6 +1,6 @@
 //! `jawbd`: the daemon. Any `jawb` command starts it, so it is run by hand only to choose its address or watch its log.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
@@ -17,10 +17,21 @@ struct Arguments {
     /// Write an error that stops it as one line of JSON
     #[arg(long)]
     json: bool,
+    /// Be the daemon's helper: read a PDF on stdin, and write its `visible` text or `all` of it as JSON
+    #[arg(long, hide = true)]
+    read_pdf: Option<String>,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Some(which) = &arguments.read_pdf {
+        jawb_os::limit_this_process(2 << 30, 120);
+        let mut bytes = Vec::new();
+        let read = std::io::stdin().read_to_end(&mut bytes).map(|_| jawb_pdf::read(bytes, which == "all"));
+        return read
+            .and_then(|text| std::io::stdout().write_all(&serde_json::to_vec(&text)?))
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     let Err(error) = run(&arguments) else { return ExitCode::SUCCESS };
     let said =

@@ -2,9 +2,17 @@
 
 /**
  * @param {string} png In base64.
- * @param {{id: number, x: number, y: number, width: number, height: number}[]} marks In the picture's pixels.
+ * @param {{id: number, x: number, y: number, width: number, height: number}[]} marks
+ * @param {number} scale The picture's pixels to one of the page's.
  */
-export async function annotate(png, marks) {
+export async function annotate(png, marks, scale) {
+  marks = marks.map(({ id, x, y, width, height }) => ({
+    id,
+    x: x * scale,
+    y: y * scale,
+    width: width * scale,
+    height: height * scale,
+  }));
   const picture = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
   const surface = new OffscreenCanvas(picture.width, picture.height);
   const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (surface.getContext('2d'));

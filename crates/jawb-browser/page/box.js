@@ -20,6 +20,9 @@ import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRe
 /** Less opaque than this, nothing can be read. */
 export const FAINTEST = 0.08;
 
+/** Elements that have been seen to fade in when they are scrolled to. @type {WeakSet<Element>} */
+export const revealed = new WeakSet();
+
 /** @param {string} overflow */
 export const scrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
 
@@ -154,7 +157,12 @@ export class Box {
     const { filter, maskImage } = this.style;
     const block = this.display !== 'inline' || this.element instanceof SVGElement;
     const transform = block ? this.style.transform : 'none';
-    const opacity = Number(this.style.opacity);
+    let opacity = Number(this.style.opacity);
+    if (opacity < 0.5 && this.#fadesIn()) opacity = 1;
+    const inFlow = this.position !== 'absolute' && this.position !== 'fixed';
+    // Libraries that reveal by `visibility` set it on the element itself.
+    const veiled = /** @type {HTMLElement} */ (this.element).style?.visibility === 'hidden';
+    if (inFlow && (opacity < FAINTEST || veiled)) this.#scene.faded.push(this.element);
     this.opacity *= opacity;
     if (filter !== 'none') {
       for (const [call, name, amount] of filter.matchAll(/([a-z-]+)\(([\d.e-]+)[a-z]*\)/g)) {
@@ -175,6 +183,21 @@ export class Box {
     const ordered = this.position !== 'static' || /flex|grid/.test(this.parent?.display ?? '');
     this.stacks ||= contains || pinned || opacity < 1 || (ordered && this.style.zIndex !== 'auto');
     return contains && this.depth > 0;
+  }
+
+  /** Whether it is faint only because it has not been scrolled to, or is fading in just now. */
+  #fadesIn() {
+    const { top, bottom } = this.rect;
+    const away = top > innerHeight * 0.6 || bottom < innerHeight * 0.2;
+    if (away && revealed.has(this.element)) return true;
+    return this.element.getAnimations().some(({ effect, timeline, playState, currentTime }) => {
+      if (!(effect instanceof KeyframeEffect) || playState === 'paused') return false;
+      const opacities = effect.getKeyframes().flatMap(({ opacity }) => (opacity ? [Number(opacity)] : []));
+      if (!(timeline instanceof DocumentTimeline))
+        return timeline?.currentTime !== null && opacities.some((each) => each > 0.5);
+      const left = Number(effect.getComputedTiming().endTime) - Number(currentTime);
+      return playState === 'running' && left < 3000 && Number(opacities.at(-1)) > 0.5;
+    });
   }
 
   /** Applies `clip` and `clip-path`, which no descendant escapes. */

@@ -1,10 +1,12 @@
 // Chooses a page's main content among its blocks.
 
+import { articleIn } from './article.js';
 import { Blocks } from './blocks.js';
 import { attribute } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf } from './keys.js';
-import { Scene, framing } from './scene.js';
+import { waitingIn, withReveals } from './reveal.js';
+import { Scene, framing, route } from './scene.js';
 import { isChrome } from './walk.js';
 
 /** @typedef {import('./blocks.js').Placed} Placed */
@@ -43,30 +45,79 @@ function mainContent(blocks) {
   return lengthOf(main) > lengthOf(own) / 4 ? main : own.length ? own : blocks;
 }
 
+const MOUNTS =
+  /^(__?)?(root|app|next|nuxt|svelte|gatsby|react|vue|ember|mount|main|content|application)([-_]?(root|app|container|content))?$/i;
+
+/**
+ * Whether a page that was loaded without its scripts lacks content that they would give it.
+ * @param {Scene} scene
+ * @param {Placed[]} blocks Its main content.
+ */
+function isShell(scene, blocks) {
+  if (!document.querySelector('script:not([type*=json], [type*=template]), [onload], noscript')) return false;
+  const length = lengthOf(
+    blocks.filter(({ text }) => text.length > 200 || !/javascript|loading|please wait|^\W*$/i.test(text)),
+  );
+  const slots = [...document.querySelectorAll('body [id], body :not(:defined), main, [aria-busy=true]')].filter(
+    (element) => {
+      const holder = /^(div|main|section|article|ul|ol|tbody)$|-/.test(element.localName);
+      return holder && /^(\W*(loading|please wait).{0,30})?$/is.test(element.textContent.trim());
+    },
+  );
+  const mounted = slots.some(
+    (slot) => MOUNTS.test(slot.id) || /^main$|-(root|app)$/.test(slot.localName) || slot.ariaBusy === 'true',
+  );
+  // What is set up to move, and is not there, is waiting for a script to bring it in.
+  const waiting = waitingIn(scene).filter((element) => {
+    const { transitionDuration, transform, animationName } = scene.box(element).style;
+    return transitionDuration !== '0s' || transform !== 'none' || animationName !== 'none';
+  });
+  const withheld = waiting.reduce((sum, element) => sum + element.textContent.trim().length, 0);
+  return length < 10 || (length < 80 && slots.length > 0) || (length < 600 && mounted) || withheld > length / 20;
+}
+
 /**
  * @param {object} request
  * @param {boolean} request.full
  * @param {boolean} request.showHidden
+ * @param {boolean} request.scriptless
  * @param {number | null} request.root
  * @param {import('./describe.js').Item['framing'] | null} request.framing
  */
 export function readPage(request) {
   Object.assign(framing, request.framing);
+  route.scriptless = request.scriptless;
+  if (document.contentType === 'application/pdf') return { instead: 'pdf' };
   // Chromium shows a text or JSON file in a `pre`, beside controls of its own.
   const file = /html|xml/.test(document.contentType) ? null : document.querySelector('pre');
   const root = request.root ? elementOf(request.root) : (file ?? document.documentElement);
-  if (!root) return { title: '', blocks: [], hidden: {}, hosts: 0 };
-  const scene = new Scene();
-  const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);
-  const chosen = request.full || request.root ? blocks : mainContent(blocks);
-  const plain = chosen.map(({ type, text, markdown, level, key, framing, joined }) => ({
-    type,
-    text,
-    markdown,
-    level,
-    key,
-    framing,
-    joined,
-  }));
-  return { title: document.title, blocks: plain, hidden, hosts: noteHosts(scene) };
+  if (!root) return {};
+  const look = () => {
+    const scene = new Scene();
+    const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);
+    const main = request.root || file ? blocks : mainContent(blocks);
+    const chosen = request.full ? blocks : request.root || file ? blocks : (articleIn(blocks, main) ?? main);
+    const plain = chosen.map(({ type, text, markdown, level, key, framing, joined }) => ({
+      type,
+      text,
+      markdown,
+      level,
+      key,
+      framing,
+      joined,
+    }));
+    const instead = request.scriptless && isShell(scene, main) ? 'shell' : null;
+    return {
+      scene,
+      result: {
+        title: document.title,
+        blocks: plain,
+        hidden,
+        hosts: noteHosts(scene),
+        instead,
+        thin: lengthOf(main) < 600,
+      },
+    };
+  };
+  return withReveals(look, !request.scriptless);
 }

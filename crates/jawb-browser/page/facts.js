@@ -151,3 +151,22 @@ export function keyFacts(scene, element, keys) {
   const active = document.getElementById(attribute(element, 'aria-activedescendant') ?? '') ?? element;
   return pressFacts(scene, active, element);
 }
+
+/**
+ * What a tool that fills `form` with `input`, and sends it, sets off.
+ * @param {Scene} scene
+ * @param {HTMLFormElement} form
+ * @param {Record<string, unknown>} input
+ * @returns {Facts}
+ */
+export function toolFacts(scene, form, input) {
+  const button = defaultButton(form);
+  const sends = formOf(scene, form, button);
+  const filled = sends.fields.filter(({ name }) => Object.hasOwn(input, name));
+  for (const field of filled) field.value = shorten(String(input[field.name]), 200);
+  return {
+    activates: button ? [controlOf(scene, button)] : [],
+    sends,
+    writes: filled.find(({ kind }) => kind === 'password') ?? null,
+  };
+}

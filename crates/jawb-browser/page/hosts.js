@@ -18,7 +18,7 @@ let unasked = [];
  * @param {Scene} scene
  */
 export function noteHosts(scene) {
-  unasked = [];
+  unasked = unasked.filter(({ isConnected }) => isConnected);
   for (const element of scene.elements) {
     const tag = tagOf(element);
     if (!HOSTS.test(tag) || shadowOf(element) || scene.box(element).hidden) continue;

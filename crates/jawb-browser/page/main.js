@@ -16,7 +16,7 @@ import {
   rectOf,
   shorten,
 } from './dom.js';
-import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts } from './facts.js';
+import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts, toolFacts } from './facts.js';
 import {
   ariaChoice,
   checkWritable,
@@ -30,6 +30,7 @@ import {
 } from './fields.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
+import { mediumOf, save } from './media.js';
 import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
 import { Scene, pageSize } from './scene.js';
 import { scrollAround } from './scroll.js';
@@ -47,6 +48,11 @@ function describeOne(element) {
 /** The input whose file chooser an upload's click opened. @type {Element | undefined} */
 let chooser;
 
+/** The form of the tool that is about to be called. @type {Element | undefined} */
+let toolForm;
+
+const pageScale = () => visualViewport?.scale ?? 1;
+
 /** Each takes JSON and returns JSON. */
 const calls = {
   snapshot,
@@ -60,11 +66,12 @@ const calls = {
   receiveFile,
   /** @param {number} key */
   deliverFiles: (key) => deliverFiles(chooser ?? elementOf(key)),
-  saveThisPage: () =>
-    Object.assign(document.createElementNS('http://www.w3.org/1999/xhtml', 'a'), {
-      href: document.URL,
-      download: '',
-    }).click(),
+  save,
+  pageScale,
+  /** @param {number} key */
+  medium: (key) => mediumOf(elementOf(key)),
+  /** @param {Record<string, unknown>} input */
+  toolFacts: (input) => toolFacts(new Scene(), /** @type {HTMLFormElement} */ (toolForm), input),
   title: () => document.title,
   /** @param {number} key */
   describe: (key) => describeOne(elementOf(key)),
@@ -74,7 +81,7 @@ const calls = {
     const matches = queryEverywhere(selector);
     const seen = matches
       .values()
-      .filter((element) => !surfaceOf(scene, element).hidden)
+      .filter((element) => element instanceof HTMLAudioElement || !surfaceOf(scene, element).hidden)
       .take(1000)
       .toArray();
     const frames = queryEverywhere('iframe, frame').filter((frame) => !hiddenFrame(scene, scene.box(frame)));
@@ -181,6 +188,7 @@ const calls = {
       scroll: [scrollX, scrollY],
       viewport: [innerWidth, innerHeight],
       page: [scrollWidth, scrollHeight],
+      scale: pageScale(),
     };
   },
 };
@@ -204,6 +212,8 @@ export const api = {
   listenerRoots,
   /** @param {Element} [input] */
   adoptChooser: (input) => void (chooser = input),
+  /** @param {Element} [form] */
+  adoptToolForm: (form) => void (toolForm = form),
   /** @param {ShadowRoot[]} roots */
   adoptRoots(...roots) {
     for (const root of roots) closedRoots.set(root.host, root);

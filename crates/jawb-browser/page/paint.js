@@ -3,6 +3,7 @@
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
 import { attribute } from './dom.js';
 import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
+import { route } from './scene.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./box.js').Plane} Plane */
@@ -130,6 +131,8 @@ export const isOpaqueAt = (paint, x, y) => {
   if (paint.image !== 'picture' && !paint.image.includes('url(')) return coloursIn(paint.image).every(solid);
   const colours = paint.image === 'picture' ? pictureColours(paint, x, y) : [];
   if (colours.length) return colours.every(solid);
+  // A picture that was not fetched is taken to hide what it lies over.
+  if (route.scriptless && tag === 'img') return true;
   // Pixels that cannot be read count as opaque only in a format that has no transparency.
   const source = element instanceof HTMLImageElement && element.naturalWidth ? element.currentSrc : paint.image;
   return tag === 'video' || /\.jpe?g\b|image\/jpeg/i.test(source);

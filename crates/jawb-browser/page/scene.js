@@ -19,6 +19,9 @@ export const pageSize = () => everyElement.length;
 /** What the frame around this one shows through it. @type {{backdrop: Colour[] | null | undefined, scale: number}} */
 export const framing = { backdrop: undefined, scale: 1 };
 
+/** Whether the page was loaded without its scripts and pictures. */
+export const route = { scriptless: false };
+
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
 function findOverlay() {
   const modal = [...document.querySelectorAll('dialog:modal')].pop();
@@ -40,6 +43,8 @@ export class Scene {
   /** @type {Set<Element> | undefined} */
   #showing;
   #paints = new Paints();
+  /** Elements in the flow that are hidden by their own opacity or visibility. @type {Element[]} */
+  faded = [];
   /** @type {Map<Element, DOMRect>} */
   #rects = new Map();
 

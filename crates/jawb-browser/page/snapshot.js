@@ -5,6 +5,7 @@ import { describe } from './describe.js';
 import { rectOf, shorten } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf, liveElement } from './keys.js';
+import { withReveals } from './reveal.js';
 import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
 import { hiddenBox } from './visibility.js';
 import { MESSAGES, Walk } from './walk.js';
@@ -45,20 +46,25 @@ function outline(scene, walk) {
 }
 
 /**
- * @param {object} request
- * @param {boolean} request.near Only what is near the viewport.
- * @param {boolean} request.outline
- * @param {boolean} request.showHidden
- * @param {boolean} request.consume Whether what is new now counts as seen.
- * @param {number | null} request.root
- * @param {Item['framing'] | null} request.framing
+ * @typedef {object} Request
+ * @property {boolean} near Only what is near the viewport.
+ * @property {boolean} outline
+ * @property {boolean} showHidden
+ * @property {boolean} consume Whether what is new now counts as seen.
+ * @property {number | null} root
+ * @property {Item['framing'] | null} framing
  */
-export function snapshot(request) {
+
+/** @param {Request} request A diff never scrolls, since that would close a menu that its act has opened. */
+export const snapshot = (request) => withReveals(() => lookOnce(request), request.outline || !request.near);
+
+/** @param {Request} request */
+function lookOnce(request) {
   Object.assign(framing, request.framing);
   const root = request.root ? elementOf(request.root) : document.documentElement;
   const scroller = document.scrollingElement ?? document.documentElement;
   const place = { title: document.title, size: pageSize(), height: innerHeight, above: Math.round(scrollY) };
-  if (!root) return { ...place, below: 0, items: [], hidden: {}, pruned: false, hosts: 0 };
+  if (!root) return { result: { ...place, below: 0, items: [], hidden: {}, pruned: false, hosts: 0 } };
   const scene = new Scene();
   let walk;
   if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
@@ -83,7 +89,7 @@ export function snapshot(request) {
   if (request.consume) dirty.clear();
   lastEntered = walk.entered;
   const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
-  return { ...place, below, items, hidden, pruned, hosts };
+  return { scene, result: { ...place, below, items, hidden, pruned, hosts } };
 }
 
 /**

@@ -56,6 +56,12 @@ pub trait Guard: Send + Sync + 'static {
     /// Whether what a field holds must be masked.
     fn is_secret(&self, field: &Field) -> bool;
 
+    /// Whether a header of this name carries a credential.
+    fn names_credential(&self, name: &str) -> bool;
+
+    /// An address, a body or a log line without the credentials that it holds.
+    fn redact(&self, text: &str) -> String;
+
     /// The media type of a download that may be kept without a confirm.
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str>;
 }

@@ -16,6 +16,7 @@ pub use act::{Act, Action, Prepared, Sent, Vet};
 pub use chromium::{Browser, Launch, Paused, Session};
 pub use guard::{Guard, Lane, Source, Stream};
 pub use job::Job;
+pub use see::Readable;
 pub use tab::{Go, Tab, parse_url};
 
 /// Every property test runs the same cases each time.

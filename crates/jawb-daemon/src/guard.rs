@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jawb_browser::{Guard, Lane, Paused, Source, Stream, Tab};
+use jawb_policy::credentials;
 use jawb_protocol::Result;
 use jawb_protocol::facts::{Field, Request};
 
@@ -45,6 +46,14 @@ impl Guard for PolicyGuard {
 
     fn is_secret(&self, field: &Field) -> bool {
         jawb_policy::field::kind(field).is_secret()
+    }
+
+    fn names_credential(&self, name: &str) -> bool {
+        credentials::is_named(name)
+    }
+
+    fn redact(&self, text: &str) -> String {
+        self.daemon.upgrade().map_or(String::new(), |daemon| credentials::mask(&daemon.typed.lock().apply(text)))
     }
 
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str> {

@@ -13,6 +13,7 @@ mod gate;
 mod guard;
 mod holds;
 mod http;
+mod pdf;
 mod pipeline;
 
 use std::net::{Ipv4Addr, SocketAddr};
@@ -20,6 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use jawb_policy::mask::Mask;
 use jawb_protocol::commands::Step;
 use jawb_protocol::discovery::Address;
 use jawb_protocol::{Code, Error, Result};
@@ -49,6 +51,8 @@ struct Daemon {
     holds: Holds,
     ledger: Ledger,
     confirms: Mutex<Confirms>,
+    /// What agents have put into password and card fields, which a page may send or log under any name.
+    typed: Mutex<Mask>,
     /// Held while the system's dialog is up.
     verifying: tokio::sync::Mutex<()>,
     trace: TraceLog,
@@ -98,6 +102,7 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
         verifying: tokio::sync::Mutex::default(),
         holds: Holds::default(),
         confirms: Mutex::default(),
+        typed: Mutex::default(),
         trace: TraceLog::default(),
         events: broadcast::Sender::new(1024),
         stopping: watch::Sender::new(false),

@@ -108,7 +108,14 @@ impl Call {
 
     /// The command's tab, once the commands before it there have ended.
     pub async fn tab(&self) -> Result<Turn> {
-        Ok(self.take_turn(self.daemon.fleet.tab(self.options.tab.as_ref(), &self.caller.agent)?).await)
+        Ok(self.take_turn(self.find_tab()?).await)
+    }
+
+    /// The command's tab, at once.
+    pub fn find_tab(&self) -> Result<Arc<Tab>> {
+        let tab = self.daemon.fleet.tab(self.options.tab.as_ref(), &self.caller.agent)?;
+        self.step.lock().tab = Some(tab.id.clone());
+        Ok(tab)
     }
 
     pub async fn take_turn(&self, tab: Arc<Tab>) -> Turn {

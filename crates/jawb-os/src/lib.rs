@@ -32,3 +32,15 @@ pub fn find_daemon() -> Option<PathBuf> {
 pub fn open_log(path: &std::path::Path) -> std::io::Result<std::fs::File> {
     make_private_file(std::fs::OpenOptions::new().create(true).append(true)).open(path)
 }
+
+/// The running program. On Linux this still starts it after an upgrade has replaced its file.
+pub fn this_program() -> std::io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
+
+/// Has this process end if it takes more than `bytes` of memory, or `seconds` of a processor. Windows sets no limit.
+pub fn limit_this_process(bytes: u64, seconds: u64) {
+    #[cfg(unix)]
+    system::set_limits(bytes, seconds);
+    let _ = (bytes, seconds);
+}

@@ -123,3 +123,10 @@ pub(crate) fn terminate(child: &mut Child) {
     unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) };
     let _ = child.wait();
 }
+
+pub fn set_limits(bytes: u64, seconds: u64) {
+    for (resource, most) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CPU, seconds), (libc::RLIMIT_CORE, 0)] {
+        // SAFETY: the pointer is to a live value of the type that the call reads.
+        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+    }
+}

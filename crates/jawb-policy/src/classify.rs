@@ -50,7 +50,7 @@ pub fn besides_purchase(facts: &ActFacts) -> Ruling {
     let sends_password =
         facts.sends.iter().flat_map(|form| &form.fields).any(|own| field::kind(own) == FieldKind::Password);
     let signs = [
-        (facts.script, Demand::Confirm, Class::Script, "script"),
+        (facts.script && !facts.read_only, Demand::Confirm, Class::Script, "script"),
         (
             facts.writes.as_ref().is_some_and(|own| field::kind(own).is_secret()),
             Demand::Confirm,

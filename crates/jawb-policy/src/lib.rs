@@ -3,10 +3,12 @@
 pub mod address;
 pub mod amount;
 pub mod classify;
+pub mod credentials;
 pub mod download;
 pub mod field;
 pub mod floor;
 pub mod hold;
+pub mod mask;
 pub mod purchase;
 pub mod settings;
 pub mod token;

@@ -149,6 +149,12 @@ pub struct Details {
     /// What lies over the target.
     #[serde(skip_serializing_if = "is_default")]
     pub cover: Option<String>,
+    /// In a batch, or a `fill` of several fields: which one failed, from 1. Those before it were done.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step: Option<usize>,
+    /// In a batch: the envelopes of the steps that ran.
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<serde_json::Value>,
 }
 
 impl Error {

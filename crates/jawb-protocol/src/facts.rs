@@ -16,6 +16,8 @@ pub struct ActFacts {
     pub uploads: bool,
     /// Whether it is a script, which can set anything off.
     pub script: bool,
+    /// Whether that script is a page's tool that claims to change nothing.
+    pub read_only: bool,
 }
 
 /// Something that can be pressed.
@@ -110,6 +112,17 @@ pub enum Route {
     Frame,
     /// A WebSocket's handshake, or what is sent on one.
     Socket,
+}
+
+/// What can be read of a file that is no web page.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct FileText {
+    /// The title that it gives itself.
+    pub title: String,
+    /// Each paragraph, and its level if it is a heading.
+    pub paragraphs: Vec<(String, Option<u8>)>,
+    /// Text that a person could not read.
+    pub hidden: crate::Hidden,
 }
 
 /// The clues to what a field is for.

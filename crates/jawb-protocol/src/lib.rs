@@ -54,6 +54,8 @@ pub mod limit {
     pub const FILE_BYTES: usize = 100 << 20;
     /// Bytes in an upload's request, in which its files are base64.
     pub const UPLOAD_REQUEST_BYTES: usize = FILE_BYTES / 3 * 4 + (1 << 20);
+    /// Steps in a batch, and fields in a `fill`.
+    pub const STEPS: usize = 1000;
     /// The longest deadline, in milliseconds.
     pub const TIMEOUT_MS: u64 = 3_600_000;
 

@@ -3,6 +3,9 @@
 use icu_properties::props::{DefaultIgnorableCodePoint, ExtendedPictographic, GeneralCategory, Script};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
+/// Stands for a secret, whatever its length.
+pub const MASK: &str = "••••";
+
 const NON_JOINER: char = '\u{200C}';
 const JOINER: char = '\u{200D}';
 const EMOJI_STYLE: char = '\u{FE0F}';
@@ -48,6 +51,17 @@ pub fn cut(text: &str, chars: usize) -> String {
 /// The start of `text` in quotes, for a message.
 pub fn excerpt(text: &str) -> String {
     quote(&cut(text, 120))
+}
+
+/// Changes each string in `value`. Keys stay.
+pub fn map_strings(value: &mut serde_json::Value, change: &mut impl FnMut(&str) -> String) {
+    use serde_json::Value;
+    match value {
+        Value::String(text) => *text = change(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| map_strings(item, change)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| map_strings(field, change)),
+        _ => {}
+    }
 }
 
 fn is_invisible(c: char) -> bool {

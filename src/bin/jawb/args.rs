@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use crate::target::TargetArgs;
@@ -95,6 +96,61 @@ pub struct LookArgs {
     pub js: bool,
 }
 
+/// The flags that `console` and `network` share.
+#[derive(Args)]
+pub struct LogArgs {
+    /// Only those that hold this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// Only the latest this many
+    #[arg(long, value_name = "N")]
+    pub last: Option<usize>,
+    /// Those of the tab's earlier pages too
+    #[arg(long)]
+    pub all: bool,
+    /// Forget them afterwards
+    #[arg(long)]
+    pub clear: bool,
+}
+
+#[derive(Args)]
+pub struct EmulateArgs {
+    /// light or dark
+    #[arg(long, value_name = "SCHEME")]
+    pub color_scheme: Option<String>,
+    /// reduce or no-preference
+    #[arg(long, value_name = "CHOICE", num_args = 0..=1, default_missing_value = "reduce")]
+    pub reduced_motion: Option<String>,
+    /// Such as de-DE
+    #[arg(long, value_name = "TAG")]
+    pub locale: Option<String>,
+    /// Such as Europe/Berlin
+    #[arg(long, value_name = "ZONE")]
+    pub timezone: Option<String>,
+    /// Such as 52.52,13.40
+    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true)]
+    pub geolocation: Option<String>,
+    /// Cut the network, or with false restore it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub offline: Option<bool>,
+    /// Undo all of these first
+    #[arg(long)]
+    pub reset: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ToolVerb {
+    /// Call a tool from `jawb tools`. It passes the same policy as a click
+    Call {
+        name: String,
+        /// A JSON object, or @ and the file that holds one
+        #[arg(long, value_name = "JSON|@FILE", default_value = "{}")]
+        input: String,
+        #[command(flatten)]
+        dialog: DialogArgs,
+    },
+}
+
 #[derive(Subcommand)]
 pub enum Verb {
     /// Open a page in a new tab, or in --tab, and observe it
@@ -145,8 +201,14 @@ pub enum Verb {
         dialog: DialogArgs,
     },
     /// Replace a field's value
-    #[command(override_usage = "jawb fill TARGET VALUE")]
-    Fill(ActArgs),
+    #[command(override_usage = "jawb fill TARGET VALUE\n       jawb fill --field ID=VALUE...")]
+    Fill {
+        #[command(flatten)]
+        act: ActArgs,
+        /// One of several fields, selects and boxes to set. A label may stand for the id
+        #[arg(long, value_name = "ID=VALUE", num_args = 1..)]
+        field: Vec<String>,
+    },
     /// Type text key by key
     #[command(override_usage = "jawb type TARGET TEXT")]
     Type(ActArgs),
@@ -206,6 +268,61 @@ pub enum Verb {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
+    /// Print the page to a PDF
+    Pdf {
+        /// Where to write it [default: a new file in the temporary folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// List the page's pictures, audio and video, or save one
+    Media {
+        /// The one to save
+        id: Option<u32>,
+        /// Where to write it [default: a new file in the temporary folder]
+        #[arg(long, value_name = "FILE", requires = "id")]
+        out: Option<PathBuf>,
+        /// This page of the list, from 1
+        #[arg(long, value_name = "N", conflicts_with = "id")]
+        page: Option<usize>,
+    },
+    /// Set the tab's viewport
+    Viewport {
+        /// mobile (390x844, with touch), desktop (1280x800) or WxH
+        size: String,
+    },
+    /// Change what the tab tells pages of the user. `default` undoes a setting
+    Emulate(EmulateArgs),
+    /// List the page's console messages, errors first
+    Console {
+        /// Only messages at least this grave: error, warning, info or debug
+        #[arg(long)]
+        level: Option<String>,
+        #[command(flatten)]
+        log: LogArgs,
+    },
+    /// List the page's requests, failed ones first, or show one with its bodies
+    Network {
+        /// The one to show
+        id: Option<u32>,
+        /// Only failed ones
+        #[arg(long)]
+        failed: bool,
+        /// Only this type, such as fetch, document, script or image
+        #[arg(long = "type", value_name = "TYPE")]
+        kind: Option<String>,
+        #[command(flatten)]
+        log: LogArgs,
+    },
+    /// List the tools that the page offers
+    Tools {
+        /// Show only this one
+        name: Option<String>,
+    },
+    /// Call a tool
+    #[command(subcommand)]
+    Tool(ToolVerb),
+    /// Run commands from stdin, one a line, and stop at the first that fails
+    Batch,
     /// Go back one page
     Back,
     /// Go forward one page

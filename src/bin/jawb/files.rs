@@ -4,9 +4,10 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_protocol::commands::{Command, Download, File, SavedFile, Screenshot};
+use jawb_protocol::commands::{Command, Download, File, Pdf, SavedFile, Screenshot};
 use jawb_protocol::text::line;
 use jawb_protocol::{Code, Envelope, Error, Result, limit};
+use serde_json::{Map, Value};
 
 use crate::confirm;
 use crate::run::Cli;
@@ -63,6 +64,45 @@ pub fn screenshot(cli: &Cli, mut target: TargetArgs, full: bool, annotate: bool,
         }),
         Err(error) => cli.output.fail(Screenshot::NAME, error),
     }
+}
+
+pub fn pdf(cli: &Cli, out: Option<PathBuf>) -> u8 {
+    print_saved(cli, confirm::call(cli, &Pdf {}), |pdf| {
+        save(std::mem::take(&mut pdf.data), out, ".pdf").map(|path| pdf.path = Some(path))
+    })
+}
+
+/// Up to `most` bytes of UTF-8, without a byte order mark. `name` is for the errors.
+pub fn text(source: std::io::Result<impl Read>, name: &str, most: usize) -> Result<String> {
+    let mut text = String::new();
+    let read = source.and_then(|source| source.take(most as u64 + 1).read_to_string(&mut text));
+    match read {
+        Ok(length) if length > most => Err(Error::new(
+            Code::Limit,
+            format!("{} is larger than {} MB", line(name), most >> 20),
+            "Give less at a time.",
+        )),
+        Ok(_) => Ok(text.strip_prefix('\u{FEFF}').unwrap_or(&text).into()),
+        Err(error) => Err(Error::new(
+            Code::Usage,
+            format!("cannot read {}: {error}", line(name)),
+            "Check that it exists, and is saved as UTF-8.",
+        )),
+    }
+}
+
+/// A JSON object, or after `@` the file that holds one.
+pub fn json_object(given: &str) -> Result<Map<String, Value>> {
+    let json = given
+        .strip_prefix('@')
+        .map_or(Ok(given.into()), |path| text(std::fs::File::open(path), path, limit::VALUE_BYTES))?;
+    serde_json::from_str(&json).map_err(|error| {
+        Error::new(
+            Code::Usage,
+            format!("the input is not a JSON object: {error}"),
+            r#"Give one such as '{"query": "tea"}'."#,
+        )
+    })
 }
 
 fn print_saved<T: serde::Serialize + std::fmt::Display>(

@@ -1,6 +1,7 @@
 //! `jawb`: the command line. It is a client of the daemon, through the SDK, and decides nothing itself.
 
 mod args;
+mod batch;
 mod chores;
 mod confirm;
 mod demo;
@@ -39,14 +40,14 @@ fn misused(error: &clap::Error) -> u8 {
     }
     let commands = Arguments::command();
     let command = words.iter().find(|word| commands.find_subcommand(word).is_some()).map_or("", String::as_str);
-    let said = strip(&error.to_string()).0;
-    let cause: Vec<_> = said
-        .lines()
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
-    let message = if bare { "no command was given".into() } else { cause.join(" ").replacen("error: ", "", 1) };
+    let message = if bare { "no command was given".into() } else { cause_of(error) };
     let hint = format!("Run `{}`.", ["jawb", command, "--help"].join(" ").replace("  ", " "));
-    Output { json }.fail(command, Error::new(Code::Usage, message, hint))
+    Output::new(json).fail(command, Error::new(Code::Usage, message, hint))
+}
+
+/// What clap found wrong, on one line.
+fn cause_of(error: &clap::Error) -> String {
+    let said = strip(&error.to_string()).0;
+    let cause = said.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    cause.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").replacen("error: ", "", 1)
 }

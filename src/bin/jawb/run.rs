@@ -6,9 +6,10 @@ use jawb_protocol::{Code, Envelope, Error, Result, VERSION};
 use jawb_sdk::Client;
 use serde::de::DeserializeOwned;
 
-use crate::args::{ActArgs, Arguments, ConfigVerb, DialogArgs, DownloadsVerb, Globals, LookArgs, Verb};
+use crate::args::*;
 use crate::output::{Output, say};
-use crate::{chores, confirm, demo, files};
+use crate::target::field_value;
+use crate::{batch, chores, confirm, demo, files};
 
 /// A client, with the flags that every command takes.
 pub struct Cli {
@@ -18,7 +19,7 @@ pub struct Cli {
 }
 
 pub fn run(Arguments { command, globals }: Arguments) -> u8 {
-    let output = Output { json: globals.json };
+    let output = Output::new(globals.json);
     match Client::from_env_at(globals.daemon.as_deref()) {
         Ok(client) => Cli::new(client, globals).run(command),
         Err(error) => output.fail("", error),
@@ -47,7 +48,7 @@ impl Cli {
         let (tab, confirm_token, await_confirm) =
             (tab.map(Into::into), confirm_token.map(Into::into), await_confirm.map(Into::into));
         let options = Options { tab, profile, timeout_ms, yes, confirm_token, await_confirm, allow_local_network };
-        Self { client: client.named(format!("jawb-cli/{VERSION}")), options, output: Output { json } }
+        Self { client: client.named(format!("jawb-cli/{VERSION}")), options, output: Output::new(json) }
     }
 
     pub fn run(&self, verb: Verb) -> u8 {
@@ -88,7 +89,15 @@ impl Cli {
             Verb::Submit(args) => act!(args, Submit { target } = |words| (words.alone()?,)),
             Verb::Check(args) => act!(args, Check { target } = |words| (words.alone()?,)),
             Verb::Uncheck(args) => act!(args, Uncheck { target } = |words| (words.alone()?,)),
-            Verb::Fill(args) => act!(args, Fill { target, value } = |words| words.with_one("the value")?),
+            Verb::Fill { act, field } => act!(
+                act,
+                Fill { target, value, fields } = |words| match field.is_empty() {
+                    true =>
+                        words.with_one("the value").map(|(target, value)| (Some(target), Some(value), Vec::new()))?,
+                    false =>
+                        (words.optional()?, None, field.iter().map(|field| field_value(field)).collect::<Result<_>>()?),
+                }
+            ),
             Verb::Type(args) => act!(args, Type { target, text } = |words| words.with_one("the text")?),
             Verb::Press(args) => {
                 act!(args, Press { key, target } = |words| (words.first("the key")?, words.optional()?))
@@ -118,6 +127,39 @@ impl Cli {
             Verb::Config(ConfigVerb::Reload) => self.send(&ConfigReload {}),
             Verb::Wait { condition } => self.send(&Wait { condition }),
             Verb::Screenshot { target, full, annotate, out } => files::screenshot(self, target, full, annotate, out),
+            Verb::Pdf { out } => files::pdf(self, out),
+            Verb::Media { id: Some(id), out, .. } => files::fetch(self, &MediaSave { id }, out),
+            Verb::Media { page, .. } => self.send(&Media { page }),
+            Verb::Viewport { size } => self.send(&Viewport { size }),
+            Verb::Emulate(EmulateArgs {
+                color_scheme,
+                reduced_motion,
+                locale,
+                timezone,
+                geolocation,
+                offline,
+                reset,
+            }) => self.send(&Emulate { color_scheme, reduced_motion, locale, timezone, geolocation, offline, reset }),
+            Verb::Console { level, log: LogArgs { filter, last, all, clear } } => {
+                let level = level.map(|level| variant(&level, "error, warning, info or debug")).transpose();
+                self.try_send(level.map(|level| Console { level, filter, last, all, clear }))
+            }
+            Verb::Network { id, failed, kind, log: LogArgs { filter, last, all, clear } } => {
+                self.send(&Network { id, failed, kind, filter, last, all, clear })
+            }
+            Verb::Tools { name } => self.send(&Tools { name }),
+            Verb::Tool(ToolVerb::Call { name, input, dialog: DialogArgs { dialog, dialog_text } }) => {
+                let build = || {
+                    Ok(ToolCall {
+                        name,
+                        input: files::json_object(&input)?,
+                        dialog: variant(&dialog, "accept or dismiss")?,
+                        dialog_text,
+                    })
+                };
+                self.try_send(build())
+            }
+            Verb::Batch => batch::run(self),
             Verb::Back => self.send(&Back {}),
             Verb::Forward => self.send(&Forward {}),
             Verb::Reload => self.send(&Reload {}),
@@ -132,7 +174,7 @@ impl Cli {
             Verb::Daemon(verb) => chores::daemon(self, &verb),
             Verb::Setup(verb) => chores::setup(self, &verb),
             Verb::Completions { shell } => chores::completions(self, shell),
-            Verb::Demo => demo::run(self.output),
+            Verb::Demo => demo::run(self.output.clone()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Sorts an act's words into its target and the rest.
 
 use clap::Args;
+use jawb_protocol::commands::FieldValue;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result, Target};
 
@@ -103,4 +104,11 @@ impl TargetArgs {
         let hint = "Put quotes around a value that has spaces, and name the target in one way only.";
         self.words.is_empty().then_some(()).ok_or_else(|| Error::new(Code::Usage, "there are too many arguments", hint))
     }
+}
+
+/// `ID=VALUE` or `LABEL=VALUE`.
+pub fn field_value(written: &str) -> Result<FieldValue> {
+    let usage = || Error::new(Code::Usage, "a --field has no =", "Give ID=VALUE, in quotes if it has spaces.");
+    let (name, value) = written.split_once('=').ok_or_else(usage)?;
+    Ok(FieldValue { target: name.trim().parse().map_or_else(|_| Target::text(name), Target::id), value: value.into() })
 }

@@ -83,7 +83,7 @@ impl Tab {
             return Err(Error::new(Code::Navigation, message, "Check the address, and that the tab is signed in.")
                 .reason("http_error"));
         }
-        self.ask(&*self.main_world().await?, "saveThisPage", json!([])).await
+        self.ask(&*self.main_world().await?, "save", json!([])).await
     }
 
     /// The download that the page starts next, if it does so soon.

@@ -8,21 +8,25 @@ mod keyboard;
 mod keys;
 mod pointer;
 mod text;
+mod tools;
 mod verify;
+
+use std::sync::Arc;
 
 use jawb_protocol::commands::{Acted, DialogAnswer, Direction, File};
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::text::{cut, line, quote};
+use jawb_protocol::text::{MASK, cut, line, quote};
 use jawb_protocol::{Code, Diff, Element, Error, Result, SummaryTarget, Target, Warning};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
 use self::keys::Stroke;
 use self::pointer::Aim;
+pub(crate) use self::tools::PageTool;
 use self::verify::Expect;
-use crate::see::{Item, MASK, Want};
-use crate::tab::{Answers, Node};
+use crate::see::{Item, Want};
+use crate::tab::{Answers, Node, World};
 use crate::{Job, Tab};
 
 /// What an act does.
@@ -36,6 +40,8 @@ pub enum Action {
     Drag(Target),
     /// Runs a script.
     Eval(String),
+    /// Calls one of the page's tools, with this input.
+    Tool(String, Map<String, Value>),
     /// Moves the pointer onto it.
     Hover,
     /// Sends its form.
@@ -67,6 +73,8 @@ pub struct Act {
     pub dialog: DialogAnswer,
     /// What to type into a prompt.
     pub dialog_text: Option<String>,
+    /// Whether another act of the same command follows, whose diff will cover this one too.
+    pub more: bool,
 }
 
 /// Says whether the decision that let an act begin also covers a later step of it, whose facts were not known then.
@@ -86,6 +94,7 @@ enum Plan {
     DoubleClick(Aim),
     Drag(Aim, Node),
     Eval(String),
+    Tool(PageTool, Arc<World>, Map<String, Value>),
     Hover(Aim),
     Toggle(Aim, bool),
     RequestSubmit(Node),
@@ -108,12 +117,20 @@ pub struct Sent {
     /// Whether the act is one that moves the viewport, so that what comes into view is news.
     looks_around: bool,
     answers: Answers,
+    more: bool,
 }
 
 impl Sent {
-    /// The same act, once a person has approved what it caused. That is change enough.
-    pub fn approved(self) -> Self {
-        Self { expect: if matches!(self.expect, Expect::Change) { Expect::Anything } else { self.expect }, ..self }
+    /// The same act, once a person has approved what it caused. That is change enough, and its command goes no further.
+    pub fn approved(self, job: &Job) -> Self {
+        if self.more {
+            job.warn(Warning::truncated("the fields after this one were not filled; fill them now"));
+        }
+        Self {
+            expect: if matches!(self.expect, Expect::Change) { Expect::Anything } else { self.expect },
+            more: false,
+            ..self
+        }
     }
 }
 
@@ -126,6 +143,7 @@ impl Default for Sent {
             began: Instant::now(),
             looks_around: false,
             answers: Answers::default(),
+            more: false,
         }
     }
 }
@@ -179,6 +197,7 @@ impl Tab {
                 target: None,
                 plan: Plan::Eval(script.clone()),
             },
+            (Action::Tool(name, input), _) => self.prepare_tool(name, input, job).await?,
             (_, None) => {
                 return Err(Error::new(Code::Usage, "this act needs a target", "Give an id from `jawb observe`."));
             }
@@ -201,6 +220,9 @@ impl Tab {
 
     /// The target of `prepared`, for a summary or the trace.
     pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
+        if let Plan::Tool(tool, ..) = &prepared.plan {
+            return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.name() });
+        }
         let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
         Some(SummaryTarget { id, role, label })
     }
@@ -257,6 +279,7 @@ impl Tab {
             target,
             looks_around: matches!(plan, Plan::Scroll(..) | Plan::Press(..)),
             answers,
+            more: act.more,
             ..Sent::default()
         };
         match self.send_input(act, plan, vet, job).await {
@@ -267,7 +290,7 @@ impl Tab {
 
     /// Waits for what an act caused, checks that it took, and reports what changed.
     pub async fn conclude(&self, sent: Sent, job: &Job) -> Result<Acted> {
-        let Sent { mut target, expect, began, looks_around, answers } = sent;
+        let Sent { mut target, expect, began, looks_around, answers, more } = sent;
         let _answering = self.answer_dialogs(answers);
         let outcome = async {
             self.settle(target.as_ref().map(|item| item.node), began, job).await?;
@@ -275,7 +298,7 @@ impl Tab {
                 Some(item) => self.read_back(item, &expect, job).await?,
                 None => None,
             };
-            let diff = self.diff(looks_around, job).await?;
+            let diff = if more { Diff::default() } else { self.diff(looks_around, job).await? };
             if matches!(expect, Expect::Change) && diff == Diff::default() {
                 job.warn(Warning::no_change("the page got the input, and nothing that a person could see changed"));
             }
@@ -305,6 +328,7 @@ impl Tab {
             revision,
             target: None,
             value: None,
+            fields: Vec::new(),
             returned: None,
             confirmed_via: None,
             diff,
@@ -318,6 +342,7 @@ impl Tab {
             Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
             Plan::Drag(aim, to) => self.drag(aim, to).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
+            Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
             Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
             Plan::Toggle(aim, on) => self.click(aim, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {

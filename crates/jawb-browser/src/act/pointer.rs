@@ -125,7 +125,9 @@ impl Tab {
             target: RawItem,
             facts: ActFacts,
         }
-        let (x, y) = (f64::from(x), f64::from(y));
+        // The place is in a screenshot's pixels, which on a phone may not be the page's.
+        let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
+        let (x, y) = (f64::from(x) / scale, f64::from(y) / scale);
         let (mut world, mut point) = (self.main_world().await?, Point { x, y });
         loop {
             let Found { inside, target, facts } = self.ask(&world, "at", json!([point.x, point.y])).await?;

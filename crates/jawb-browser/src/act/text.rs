@@ -1,11 +1,14 @@
 //! `fill` and `type`.
 
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::text::cut;
+use jawb_protocol::{Code, Element, Error, Result, Target, Warning};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::keys::{Effects, Stroke};
 use super::{Expect, FieldKind, Plan, Prepared, Vet};
+use crate::see::Want;
 use crate::tab::Node;
 use crate::{Job, Tab};
 
@@ -77,5 +80,29 @@ impl Tab {
         let plain = !text.contains(['\n', '\r', '\t'])
             && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
         Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
+    }
+
+    /// What filling `target` would write into, as far as that shows before the fields that come first are filled.
+    pub async fn foresee_fill(&self, target: &Target, job: &Job) -> Result<ActFacts> {
+        let node = match self.locate(target, Want::Field, job).await {
+            // An earlier field may bring it in.
+            Err(error) if target.id.is_none() && error.code == Code::NotFound => return Ok(ActFacts::default()),
+            node => node?,
+        };
+        let key = self.ask_of::<FieldKind>(node, "field", &[]).await?.key;
+        Ok(self.keyed(Some(Node { key, ..node }), &Effects { text: true, ..Effects::default() }).await?.facts)
+    }
+
+    /// A field that was filled, as it is now. It warns if a later field has changed it.
+    pub async fn reread(&self, filled: Element, job: &Job) -> Element {
+        let node = filled.id.and_then(|id| self.memory.lock().ids.node(id).ok());
+        let Some(node) = node else { return filled };
+        let Ok(Some(item)) = self.unless_leaving(self.describe(node)).await else { return filled };
+        let now = Element { value: item.element.value.map(|value| cut(&value, 200)), id: filled.id, ..item.element };
+        let is_on = |element: &Element| element.states.iter().any(|state| state == "checked");
+        if (&now.value, is_on(&now)) != (&filled.value, is_on(&filled)) {
+            job.warn(Warning::value_differs(format!("a later field changed this one, which is now {now}")));
+        }
+        now
     }
 }

@@ -123,6 +123,14 @@ impl Session {
         });
     }
 
+    /// Forgets a download, and returns its bytes if it arrived whole. They are to be read, and never handed over.
+    pub async fn consume_download(&self, id: &DownloadId) -> Option<Vec<u8>> {
+        let whole = self.download(id).await?.state != "failed";
+        let mut taken = None;
+        self.downloads.send_modify(|kept| taken = kept.extract_if(.., |own| own.about.id == *id).next());
+        taken.filter(|_| whole).map(|own| Arc::unwrap_or_clone(own.bytes))
+    }
+
     /// The bytes of a complete download.
     pub fn download_bytes(&self, id: &DownloadId) -> Option<Arc<Vec<u8>>> {
         self.downloads

@@ -106,6 +106,14 @@ impl Targets {
         let Sent { url, method, headers, .. } = notice.request;
         let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
         let mut source = self.source_of(&notice.frame_id);
+        let is_decoration = matches!(notice.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
+        if is_decoration && source.tab.as_ref().is_some_and(|tab| tab.state.borrow().scriptless) {
+            return self.cdp.post(
+                BROWSER,
+                "Fetch.failRequest",
+                json!({ "requestId": notice.request_id, "errorReason": "Aborted" }),
+            );
+        }
         let is_document = notice.resource_type == "Document";
         let route = match &source.tab {
             Some(tab) if is_document && notice.frame_id == tab.target => tab.navigation_route(),

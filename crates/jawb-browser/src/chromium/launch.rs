@@ -58,6 +58,7 @@ const FLAGS: &[&str] = &[
     // Headless Chromium otherwise tells pages that there is no mouse.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--mute-audio",
+    "--enable-features=WebMCP",
 ];
 
 const DISABLED_FEATURES: &[&str] = &[

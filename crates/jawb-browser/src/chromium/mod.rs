@@ -43,7 +43,7 @@ pub struct Browser {
 pub struct Session {
     /// Tells it from every other session that the daemon has had.
     pub id: u64,
-    context: String,
+    pub(crate) context: String,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
     /// The name that the caller gave it. It is empty for a nameless in-memory session, and `None` for a profile.

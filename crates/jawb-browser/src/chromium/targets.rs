@@ -135,14 +135,17 @@ impl Targets {
             self.sources.lock().workers.insert(session.into(), (info.target_id.clone(), maker));
         }
         if is_worker || tab.is_some() {
-            // Kept bodies are only a cost.
-            post("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
+            // The page's process keeps the latest bodies, for `network ID`.
+            let kept =
+                json!({ "maxTotalBufferSize": 8 << 20, "maxResourceBufferSize": 2 << 20, "maxPostDataSize": 8 << 10 });
+            post("Network.enable", kept);
             post("Target.setAutoAttach", auto_attach());
         }
         if let Some(tab) = tab {
+            tab.dress(session);
             post("Runtime.enable", json!({}));
             if !is_worker {
-                post("Page.enable", json!({}));
+                ["Page.enable", "Log.enable", "WebMCP.enable"].into_iter().for_each(|method| post(method, json!({})));
                 post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
                 post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
                 let watcher = json!({ "source": include_str!("../../page/watcher.js"), "worldName": "jawb-forms", "runImmediately": true });

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
+use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Diff, Element, Omitted, Result, TabInfo};
 use serde_json::json;
 
@@ -52,7 +53,11 @@ impl Tab {
             opened_tabs: popups,
             dialog: happenings.dialog,
             download: self.session.downloads().into_iter().find(|own| Some(&own.id) == happenings.download.as_ref()),
-            console_errors: happenings.console_errors,
+            console_errors: happenings
+                .console_errors
+                .iter()
+                .map(|error| cut(&line(&self.redact(error)), 200))
+                .collect(),
             ..Diff::default()
         };
         let budget = BUDGET.saturating_sub(diff.to_string().len());

@@ -130,7 +130,7 @@ impl Tab {
     }
 
     /// The matches of `css` in every frame and shadow root.
-    pub(super) async fn query(&self, css: &str, job: &Job) -> Result<Matches> {
+    pub(crate) async fn query(&self, css: &str, job: &Job) -> Result<Matches> {
         let look = || self.steadily(job, || async { self.query_in(self.main_world().await?, css, 0, job).await });
         let matches = look().await?;
         if !matches.seen.is_empty() {

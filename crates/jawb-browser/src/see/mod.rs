@@ -6,6 +6,8 @@ mod diff;
 mod discover;
 mod ids;
 mod locate;
+mod logs;
+mod media;
 mod observe;
 mod read;
 mod screenshot;
@@ -13,8 +15,10 @@ mod signs;
 mod snapshot;
 mod wait;
 
+pub(crate) use self::budget::BUDGET;
 pub(crate) use self::locate::Want;
-pub(crate) use self::snapshot::{Item, MASK, RawItem};
+pub use self::read::Readable;
+pub(crate) use self::snapshot::{Item, RawItem};
 
 /// What the agent has been told of a tab.
 #[derive(Default)]

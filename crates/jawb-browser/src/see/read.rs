@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jawb_protocol::commands::{Format, Read, Reading};
+use jawb_protocol::facts::FileText;
 use jawb_protocol::text::line;
 use jawb_protocol::{Hidden, Result};
 use serde::{Deserialize, Serialize};
@@ -40,39 +41,68 @@ struct Block {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct Content {
     title: String,
     blocks: Vec<Block>,
     hidden: Hidden,
     hosts: usize,
+    /// `pdf`, or `shell` for a page whose content its scripts would make.
+    instead: Option<String>,
+    /// Whether it has few words of its own.
+    thin: bool,
+}
+
+/// What came of reading a page.
+pub enum Readable {
+    /// Its content.
+    Page(Reading),
+    /// It has none without its scripts.
+    Shell,
+    /// It is a PDF, which only its bytes give.
+    Pdf,
 }
 
 impl Tab {
     /// Reads the page that the tab is on.
-    pub async fn read(&self, request: &Read, job: &Job) -> Result<Reading> {
+    pub async fn read(&self, request: &Read, job: &Job) -> Result<Readable> {
+        let scriptless = self.state.borrow().scriptless;
         let root = request.element.map(|id| self.memory.lock().ids.node(id)).transpose()?;
         let look = || async {
             let world = self.world_for(root).await?;
             let origin = self.main_world().await?.origin.clone();
-            let ask =
-                json!({ "full": request.full, "showHidden": request.show_hidden, "root": root.map(|root| root.key) });
+            let ask = json!({ "full": request.full, "showHidden": request.show_hidden, "root": root.map(|root| root.key), "scriptless": scriptless });
             self.read_frame(world, ask, &origin, 0, job).await
         };
-        let Content { title, blocks, hidden, .. } = self.steadily(job, look).await?;
+        let mut content = self.steadily(job, look).await?;
+        match content.instead.as_deref() {
+            Some("pdf") => return Ok(Readable::Pdf),
+            Some(_) => return Ok(Readable::Shell),
+            None => {}
+        }
         self.state.send_modify(|state| state.happenings.warnings.drain(..).for_each(|warning| job.warn(warning)));
-        let mut pages = paginate(&blocks, request.format);
-        let (page, count) = (request.page.unwrap_or(1), pages.len());
-        check_page(page, count)?;
-        Ok(Reading {
-            url: self.url(),
-            title: if root.is_some() { self.info().title } else { self.set_title(&title) },
-            status: { self.state.borrow().status },
-            route: "js".into(),
-            page,
-            pages: count,
-            content: pages.swap_remove(page - 1),
-            hidden,
-        })
+        content.title = if root.is_some() { self.info().title } else { self.set_title(&content.title) };
+        let status = self.state.borrow().status;
+        reading(content, self.url(), status, if scriptless { "static" } else { "js" }, request).map(Readable::Page)
+    }
+
+    /// The reading of a file that came from `url`. With `plain`, its text is already what the caller should get.
+    pub fn read_file(
+        &self,
+        FileText { title, paragraphs, mut hidden }: FileText,
+        url: String,
+        plain: bool,
+        request: &Read,
+    ) -> Result<Reading> {
+        let blocks = paragraphs.into_iter().map(|(text, level)| {
+            let text = clean(&text, &mut hidden);
+            let escaped =
+                if plain { text.clone() } else { text.replace('\\', "\\\\").replace('<', "\\<").replace("](", "\\](") };
+            let markdown = level.map_or(String::new(), |level| "#".repeat(level.into()) + " ") + &escaped;
+            Block { kind: level.map_or("paragraph", |_| "heading").into(), text, markdown, level, ..Block::default() }
+        });
+        let content = Content { title: self.set_title(&title), blocks: blocks.collect(), hidden, ..Content::default() };
+        reading(content, url, Some(200), "static", request)
     }
 
     fn read_frame<'a>(
@@ -88,12 +118,14 @@ impl Tab {
                 self.ask_with_roots(&world, "readPage", json!([ask]), |c: &Content| c.hosts).await?;
             for mut block in std::mem::take(&mut content.blocks) {
                 if block.kind == "frame" {
-                    let ask = json!({ "full": ask["full"], "showHidden": ask["showHidden"], "framing": block.framing });
+                    let ask = json!({ "full": ask["full"], "showHidden": ask["showHidden"], "framing": block.framing, "scriptless": ask["scriptless"] });
                     let inner = self.in_frame((&world, block.key, depth), job, |world| {
                         self.read_frame(world, ask, origin, depth + 1, job)
                     });
                     let inner = inner.await.unwrap_or_default();
                     add_hidden(&mut content.hidden, inner.hidden);
+// A frame that fills itself in by script may be all that the page has.
+content.instead = content.instead.or(inner.instead.filter(|instead| instead == "shell" && content.thin));
                     content.blocks.extend(inner.blocks);
                 } else {
                     block.text = clean(&block.text, &mut content.hidden);
@@ -106,6 +138,28 @@ impl Tab {
         }
         .boxed()
     }
+}
+
+fn reading(
+    Content { title, blocks, hidden, .. }: Content,
+    url: String,
+    status: Option<u16>,
+    route: &str,
+    request: &Read,
+) -> Result<Reading> {
+    let mut pages = paginate(&blocks, request.format);
+    let (page, count) = (request.page.unwrap_or(1), pages.len());
+    check_page(page, count)?;
+    Ok(Reading {
+        url,
+        title,
+        status,
+        route: route.into(),
+        page,
+        pages: count,
+        content: pages.swap_remove(page - 1),
+        hidden,
+    })
 }
 
 /// `blocks` in `format`, in pages that end between blocks wherever they can.

@@ -1,6 +1,6 @@
-//! `screenshot`.
+//! `screenshot` and `pdf`.
 
-use jawb_protocol::commands::{Image, Screenshot};
+use jawb_protocol::commands::{Image, Printed, Screenshot};
 use jawb_protocol::{Code, Error, Result, Warning};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -22,22 +22,33 @@ struct Layout {
     scroll: [f64; 2],
     viewport: [f64; 2],
     page: [f64; 2],
+    /// A phone shrinks a page that is not made for it.
+    scale: f64,
+}
+
+#[derive(Deserialize)]
+struct Captured {
+    data: String,
 }
 
 impl Tab {
+    /// Prints the page, with its backgrounds.
+    pub async fn pdf(&self, job: &Job) -> Result<Printed> {
+        self.await_commit(job).await?;
+        let params = json!({ "printBackground": true, "preferCSSPageSize": true });
+        let data = self.call::<Captured>("Page.printToPDF", params).await?.data;
+        Ok(Printed { size: (data.trim_end_matches('=').len() * 3 / 4) as u64, data, path: None })
+    }
+
     /// Takes a picture.
     pub async fn screenshot(&self, request: &Screenshot, job: &Job) -> Result<Image> {
-        #[derive(Deserialize)]
-        struct Captured {
-            data: String,
-        }
         self.await_commit(job).await?;
         let target = match &request.target {
             Some(target) => Some(self.target_rect(self.locate(target, Want::Pressable, job).await?).await?),
             None => None,
         };
         let main = self.main_world().await?;
-        let Layout { scroll, viewport, page, .. } = self.ask(&main, "rects", json!([[], false])).await?;
+        let Layout { scroll, viewport, page, scale, .. } = self.ask(&main, "rects", json!([[], false])).await?;
         let [left, top, width, height] = match target {
             Some(rect) => rect,
             None if request.full => [-scroll[0], -scroll[1], page[0].max(viewport[0]), page[1].max(viewport[1])],
@@ -53,14 +64,20 @@ impl Tab {
             Vec::new()
         };
         let params = json!({
-            "clip": { "x": left + scroll[0], "y": top + scroll[1], "width": width, "height": height, "scale": 1 },
+            "clip": { "x": left + scroll[0], "y": top + scroll[1], "width": width, "height": height, "scale": scale },
             "captureBeyondViewport": left < 0.0 || top < 0.0 || left + width > viewport[0] || top + height > viewport[1],
         });
         let mut data = self.call::<Captured>("Page.captureScreenshot", params).await?.data;
         if !marks.is_empty() {
-            data = self.ask(&main, "annotate", json!([data, marks])).await?;
+            data = self.ask(&main, "annotate", json!([data, marks, scale])).await?;
         }
-        Ok(Image { tab: self.id.clone(), width: width as u32, height: height as u32, data, path: None })
+        Ok(Image {
+            tab: self.id.clone(),
+            width: (width * scale).round() as u32,
+            height: (height * scale).round() as u32,
+            data,
+            path: None,
+        })
     }
 
     /// Scrolls to `node`, and says where it then is in the main frame's viewport.

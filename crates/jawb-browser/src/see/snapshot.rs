@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use jawb_protocol::facts::Field;
-use jawb_protocol::text::strip;
+use jawb_protocol::text::{MASK, strip};
 use jawb_protocol::{Element, Hidden, Result, Warning};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,8 +14,6 @@ use serde_json::{Value, json};
 use crate::tab::{Node, World};
 use crate::{Job, Tab};
 
-/// Stands for a secret, whatever its length.
-pub const MASK: &str = "••••";
 const DEEPEST_FRAME: usize = 8;
 const FOR_A_FRAME: Duration = Duration::from_secs(3);
 

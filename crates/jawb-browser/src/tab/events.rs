@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use super::state::{Flight, Frame, Progress};
 use super::{End, State, Tab};
+use crate::act::PageTool;
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 
@@ -37,8 +38,7 @@ struct Params {
     frame: Resource,
     request: Resource,
     response: Resource,
-    exception_details: Thrown,
-    args: Vec<Remote>,
+    tools: Vec<PageTool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -54,31 +54,11 @@ struct Resource {
     mime_type: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Thrown {
-    text: String,
-    exception: Remote,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Remote {
-    value: Option<Value>,
-    description: Option<String>,
-}
-
-impl Remote {
-    fn first_line(&self) -> String {
-        let text = self.description.as_deref().or(self.value.as_ref().and_then(Value::as_str));
-        text.and_then(|text| text.lines().next()).unwrap_or_default().to_owned()
-    }
-}
-
 type Apply = fn(&Tab, &mut State, &str, Params);
 
 impl Tab {
     pub(crate) fn handle(&self, event: &Event) -> Option<()> {
+        self.log(event);
         let apply: Apply = match event.method {
             "Inspector.targetCrashed" => |tab, state, devtools, _| {
                 state.end = state.end.or((devtools == tab.devtools).then_some(End::Crashed));
@@ -126,18 +106,11 @@ impl Tab {
             "Network.responseReceived" => Self::answered,
             "Network.loadingFinished" => |_, state, _, params| drop(land(state, &params.request_id)),
             "Network.loadingFailed" => Self::failed,
-            "Runtime.exceptionThrown" => |_, state, _, Params { exception_details: thrown, .. }| {
-                let error = format!("{} {}", thrown.text, thrown.exception.first_line());
-                state.happenings.console_error(cut(&line(error.trim()), 200));
-            },
-            "Runtime.consoleAPICalled" => |tab, state, devtools, params| {
-                if params.kind == "error" {
-                    let words: Vec<_> = params.args.iter().map(Remote::first_line).collect();
-                    state.happenings.console_error(cut(&line(&words.join(" ")), 200));
-                }
-                // Otherwise every logged object would be kept for a debugger that never looks.
-                tab.session.cdp.post(devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
-            },
+            "WebMCP.toolsAdded" => |_, state, _, params| state.change_tools(params.tools, true),
+            "WebMCP.toolsRemoved" => |_, state, _, params| state.change_tools(params.tools, false),
+            "WebMCP.toolResponded" => {
+                return event.params().map(|answer| self.state.send_modify(|state| state.tool_answer = answer));
+            }
             _ => return None,
         };
         let params = event.params()?;
@@ -167,6 +140,7 @@ impl Tab {
 
     fn committed(&self, state: &mut State, devtools: &str, Params { frame, .. }: Params) {
         state.flights.retain(|id, flight| flight.frame != frame.id || *id == frame.loader_id);
+        state.tools.retain(|tool| tool.frame_id != frame.id && frame.id != self.target);
         if frame.id == self.target {
             state.frames.clear();
             state.flights.clear();

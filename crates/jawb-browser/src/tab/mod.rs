@@ -1,6 +1,8 @@
 //! One tab.
 
+mod device;
 mod events;
+mod logs;
 mod navigate;
 mod problem;
 mod script;
@@ -19,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
 
+pub(crate) use self::logs::Entry;
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::state::{Answers, End, Happenings, State};
 pub(crate) use self::world::{Node, SCRATCH, World};
@@ -50,9 +53,6 @@ pub struct Tab {
 
 impl Tab {
     pub(crate) fn new(session: Arc<Session>, target: &str, devtools: &str, opener: Option<&Tab>) -> Arc<Self> {
-        let metrics = json!({ "width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false });
-        session.cdp.post(devtools, "Emulation.setDeviceMetricsOverride", metrics);
-        session.cdp.post(devtools, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         let tab = Arc::new_cyclic(|itself| Self {
             itself: itself.clone(),
             id: TabId::random(),

@@ -108,7 +108,12 @@ impl Tab {
             None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => return Ok(()),
             Some(_) if navigated.is_download => {
                 let message = format!("{} is a file to download, not a page", excerpt(url.as_str()));
-                Error::new(Code::Navigation, message, "Run `jawb download URL`.").reason("download")
+                Error::new(
+                    Code::Navigation,
+                    message,
+                    "Run `jawb download URL`, or for a PDF or a text `jawb read URL`.",
+                )
+                .reason("download")
             }
             Some(text) => load_failed(url.as_str(), text),
         };

@@ -54,6 +54,9 @@ impl From<Problem> for Error {
             "outside" => {
                 (Usage, "that place is outside the viewport".into(), "Give pixels as `jawb screenshot` shows them.")
             }
+            "no_medium" => {
+                (NotActionable, "that element is no picture, sound or film".into(), "Run `jawb media` for their ids.")
+            }
             "one_file" => (Usage, "that input takes one file".into(), "Upload them one at a time."),
             "no_files" => (
                 NoEffect,

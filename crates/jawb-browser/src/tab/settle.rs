@@ -133,6 +133,9 @@ impl Tab {
 
     /// Waits until the page, and the frame of `node`, have stopped changing.
     pub(crate) async fn at_rest(&self, node: Option<Node>) -> Result<()> {
+        if self.state.borrow().scriptless {
+            return Ok(());
+        }
         let main = self.main_world().await?;
         let inner = node.filter(|node| node.world != main.id).and_then(|node| self.world_of(node).ok());
         let inner = inner.map(|world| self.ask::<()>(&world, "atRest", json!([MOST_FRAMES])));

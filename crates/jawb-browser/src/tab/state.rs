@@ -4,11 +4,14 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
+use jawb_protocol::commands::Device;
 use jawb_protocol::facts::Form;
 use jawb_protocol::{Dialog, DownloadId, Error, Warning};
 use tokio::time::Instant;
 
+use super::logs::Logs;
 use super::{Tab, World};
+use crate::act::PageTool;
 
 const MOST_OF_A_KIND: usize = 5;
 
@@ -135,6 +138,13 @@ pub struct State {
     pub chooser: Option<i64>,
     /// What the page has begun to drag.
     pub dragged: Option<serde_json::Value>,
+    pub device: Device,
+    /// Whether it runs no scripts, and loads no pictures, fonts or media.
+    pub scriptless: bool,
+    pub logs: Logs,
+    pub tools: Vec<PageTool>,
+    /// How the last call of a tool ended.
+    pub tool_answer: serde_json::Value,
     pub answers: Answers,
     pub happenings: Happenings,
     pub end: Option<End>,
@@ -162,6 +172,11 @@ impl State {
             sent_forms: VecDeque::new(),
             chooser: None,
             dragged: None,
+            device: super::device::desktop(),
+            scriptless: false,
+            logs: Logs::default(),
+            tools: Vec::new(),
+            tool_answer: serde_json::Value::Null,
             answers: Answers::default(),
             happenings: Happenings::default(),
             end: None,

@@ -3,9 +3,10 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action};
 use jawb_protocol::commands::{
-    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Scroll, Select, Submit, Type, Uncheck, Upload,
+    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Scroll, Select, Submit, ToolCall, Type, Uncheck,
+    Upload,
 };
-use jawb_protocol::{Class, Code, Error, Result, limit};
+use jawb_protocol::{Class, Code, Diff, Error, Result, limit};
 
 use crate::gate;
 use crate::pipeline::{Call, Handler};
@@ -17,10 +18,8 @@ macro_rules! acts {
 
             async fn run(self, call: &Call) -> Result<Acted> {
                 let Self { target, dialog, dialog_text, $($field),* } = self;
-                let act = Act { action: $action, target: target.into(), dialog, dialog_text };
-                check(&act)?;
-                let turn = call.tab().await?;
-                gate::act(call, &turn.tab, act).await
+                let act = Act { action: $action, target: target.into(), dialog, dialog_text, more: false };
+                run(call, act).await
             }
         }
     )*};
@@ -34,7 +33,6 @@ acts! {
     Submit {} => Action::Submit;
     Check {} => Action::Check(true);
     Uncheck {} => Action::Check(false);
-    Fill { value } => Action::Fill(value);
     Type { text } => Action::Type(text);
     Press { key } => Action::Press(key);
     Select { options } => Action::Select(options);
@@ -46,12 +44,74 @@ impl Handler for Eval {
     const CLASS: Class = Class::Script;
 
     async fn run(self, call: &Call) -> Result<Acted> {
-        let act =
-            Act { action: Action::Eval(self.script), target: None, dialog: self.dialog, dialog_text: self.dialog_text };
-        check(&act)?;
-        let turn = call.tab().await?;
-        gate::act(call, &turn.tab, act).await
+        let Self { script, dialog, dialog_text } = self;
+        run(call, Act { action: Action::Eval(script), target: None, dialog, dialog_text, more: false }).await
     }
+}
+
+impl Handler for ToolCall {
+    const CLASS: Class = Class::Interact;
+
+    async fn run(self, call: &Call) -> Result<Acted> {
+        let Self { name, input, dialog, dialog_text } = self;
+        run(call, Act { action: Action::Tool(name, input), target: None, dialog, dialog_text, more: false }).await
+    }
+}
+
+impl Handler for Fill {
+    const CLASS: Class = Class::Interact;
+
+    async fn run(self, call: &Call) -> Result<Acted> {
+        let Self { target, value, fields, dialog, dialog_text } = self;
+        let act = |target, value, more| Act {
+            action: Action::Fill(value),
+            target: Some(target),
+            dialog,
+            dialog_text: dialog_text.clone(),
+            more,
+        };
+        match (target, value, fields.len()) {
+            (Some(target), Some(value), 0) => run(call, act(target, value, false)).await,
+            (None, None, count @ 1..=limit::STEPS) => {
+                let acts = fields.into_iter().zip(1..).map(|(field, nth)| act(field.target, field.value, nth < count));
+                fill_each(call, acts.collect()).await
+            }
+            (None, None, 1..) => {
+                Err(Error::new(Code::Limit, "a fill takes 1,000 fields at most", "Fill fewer at a time."))
+            }
+            _ => Err(Error::new(
+                Code::Usage,
+                "a fill takes a target and a value, or else fields",
+                "Give TARGET VALUE, or --field ID=VALUE for each.",
+            )),
+        }
+    }
+}
+
+async fn run(call: &Call, act: Act) -> Result<Acted> {
+    check(&act)?;
+    let turn = call.tab().await?;
+    gate::act(call, &turn.tab, act).await
+}
+
+/// Fills fields in order, each by its own decision, and gives one diff.
+async fn fill_each(call: &Call, acts: Vec<Act>) -> Result<Acted> {
+    acts.iter().try_for_each(check)?;
+    let turn = call.tab().await?;
+    gate::confirm_fields(call, &turn, acts.iter().flat_map(|act| &act.target)).await?;
+    let (mut last, mut filled) = (turn.acted(Diff::default()), Vec::new());
+    for (done, act) in acts.into_iter().enumerate() {
+        last = gate::act(call, &turn.tab, act).await.map_err(|error| {
+            let before = if done > 0 { format!(", after {done} were filled") } else { String::new() };
+            Error { message: format!("at field {}{before}: {}", done + 1, error.message), ..error }
+                .with(|details| details.step = Some(done + 1))
+        })?;
+        filled.extend(last.target.take());
+    }
+    for field in filled {
+        last.fields.push(turn.reread(field, &call.job).await);
+    }
+    Ok(Acted { value: None, confirmed_via: call.step.lock().confirmed_via, ..last })
 }
 
 fn check(act: &Act) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action, Go, Session, parse_url};
-use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, SavedFile};
+use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, MediaSave, SavedFile};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, DownloadId, Error, Result};
 
@@ -28,29 +28,55 @@ impl Handler for Download {
                     target: Some(target),
                     dialog: DialogAnswer::Dismiss,
                     dialog_text: None,
+                    more: false,
                 };
                 match gate::act(call, &tab.tab, click).await?.diff.download {
                     Some(download) => download.id,
                     None => tab.await_download(&call.job).await?,
                 }
             }
-            (None, Some(url)) => {
-                let url = parse_url(&url)?;
-                call.note_url(url.as_str());
-                call.daemon.egress.check_url(url.as_str())?;
-                // A tab of its own, with the current one's cookies, leaves that one's page alone.
-                let place = match call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent) {
-                    Err(error) if error.is("no_tab") => Place::Profile,
-                    current => Place::Session(current?.session.clone()),
-                };
-                let (tab, _closes) = new_tab(call, place).await?;
-                let arrived = gate::navigate(call, &tab, Go::To(url), tab.save_page()).await;
-                arrived.or_else(|error| if error.is("download") { Ok(()) } else { Err(error) })?;
-                let id = tab.await_download(&call.job).await?;
-                tab.session.download(&id).await;
-                id
-            }
+            (None, Some(url)) => fetch(call, &url).await?,
             _ => return Err(Error::new(Code::Usage, "a download needs a target or a URL", "Give one of them.")),
+        };
+        save(call, &id).await
+    }
+}
+
+/// Downloads what is at `url`.
+async fn fetch(call: &Call, url: &str) -> Result<DownloadId> {
+    let url = parse_url(url)?;
+    call.note_url(url.as_str());
+    call.daemon.egress.check_url(url.as_str())?;
+    // A tab of its own, with the current one's cookies, leaves that one's page alone.
+    let place = match call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent) {
+        Err(error) if error.is("no_tab") => Place::Profile,
+        current => Place::Session(current?.session.clone()),
+    };
+    let (tab, _closes) = new_tab(call, place).await?;
+    let arrived = gate::navigate(call, &tab, Go::To(url), tab.save_page()).await;
+    arrived.or_else(|error| if error.is("download") { Ok(()) } else { Err(error) })?;
+    let id = tab.await_download(&call.job).await?;
+    tab.session.download(&id).await;
+    Ok(id)
+}
+
+impl Handler for MediaSave {
+    const CLASS: Class = Class::Download;
+
+    async fn run(self, call: &Call) -> Result<SavedFile> {
+        if let Some(download) = call.repeated_download() {
+            return save(call, &download.id).await;
+        }
+        let tab = call.tab().await?;
+        let id = match tab.medium_url(self.id).await? {
+            Some(url) => {
+                // The page chose this address, so it reaches no further than the page could.
+                if call.daemon.egress.is_from_public(&[tab.url()]) && !call.options.allow_local_network {
+                    call.daemon.egress.check_not_local(&url).await?;
+                }
+                fetch(call, &url).await?
+            }
+            None => tab.await_download(&call.job).await?,
         };
         save(call, &id).await
     }

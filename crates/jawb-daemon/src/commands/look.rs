@@ -1,13 +1,14 @@
 //! Looking at a page.
 
-use jawb_browser::Tab;
-use jawb_protocol::commands::{Image, Observe, Read, Reading, Screenshot};
+use jawb_browser::{Readable, Tab, parse_url};
+use jawb_protocol::commands::{Image, Media, MediaList, Observe, Pdf, Printed, Read, Reading, Screenshot};
+use jawb_protocol::facts::FileText;
 use jawb_protocol::{Class, Code, Error, Observation, Result};
 
 use super::tabs::tab_for;
 use crate::fleet::Place;
 use crate::gate;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::{Call, Handler, without_credentials};
 
 fn check_element(url: Option<&str>, element: Option<u32>) -> Result<()> {
     let error = || {
@@ -43,10 +44,51 @@ impl Handler for Read {
 
     async fn run(self, call: &Call) -> Result<Reading> {
         check_element(self.url.as_deref(), self.element)?;
-        let Some(url) = &self.url else { return call.tab().await?.read(&self, &call.job).await };
-        let (go, tab, _closes) = tab_for(call, url, Place::Profile).await?;
-        gate::navigate(call, &tab, go, tab.read(&self, &call.job)).await
+        let Some(url) = &self.url else {
+            let tab = call.tab().await?;
+            let found = tab.read(&self, &call.job).await;
+            return finish(call, &tab, &self, tab.url(), found).await;
+        };
+        let mut scriptless = !self.js && call.options.tab.is_none();
+        loop {
+            let (go, tab, _closes) = tab_for(call, url, Place::Profile).await?;
+            let url = parse_url(url)?.into();
+            tab.set_scriptless(scriptless);
+            let found = gate::navigate(call, &tab, go, tab.read(&self, &call.job)).await;
+            // A tab with a hold stays open.
+            tab.set_scriptless(false);
+            if !(std::mem::take(&mut scriptless) && matches!(found, Ok(Readable::Shell))) {
+                return finish(call, &tab, &self, url, found).await;
+            }
+        }
     }
+}
+
+/// The reading of a page, or of the file that came in its place.
+async fn finish(call: &Call, tab: &Tab, request: &Read, url: String, found: Result<Readable>) -> Result<Reading> {
+    match found {
+        Ok(Readable::Page(reading)) => return Ok(reading),
+        Ok(Readable::Pdf | Readable::Shell) => tab.save_page().await?,
+        Err(error) if error.is("download") => {}
+        Err(error) => return Err(error),
+    }
+    let unreadable = || {
+        Error::new(
+            Code::Navigation,
+            "that is a file, and no PDF or UTF-8 text of up to 100 MB",
+            "Run `jawb download URL`.",
+        )
+        .reason("download")
+    };
+    let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await.ok_or_else(unreadable)?;
+    let is_pdf = bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
+    let text = if is_pdf {
+        crate::pdf::read(&bytes, request.show_hidden).await?
+    } else {
+        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(unreadable)?;
+        FileText { paragraphs: vec![(text.trim_start_matches('\u{FEFF}').into(), None)], ..FileText::default() }
+    };
+    tab.read_file(text, without_credentials(&url), !is_pdf, request)
 }
 
 impl Handler for Screenshot {
@@ -54,5 +96,21 @@ impl Handler for Screenshot {
 
     async fn run(self, call: &Call) -> Result<Image> {
         call.tab().await?.screenshot(&self, &call.job).await
+    }
+}
+
+impl Handler for Pdf {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<Printed> {
+        call.tab().await?.pdf(&call.job).await
+    }
+}
+
+impl Handler for Media {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<MediaList> {
+        call.tab().await?.media(self.page.unwrap_or(1), &call.job).await
     }
 }

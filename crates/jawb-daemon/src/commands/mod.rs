@@ -3,6 +3,9 @@
 mod act;
 mod config;
 mod daemon;
+mod device;
 mod files;
+mod logs;
 mod look;
 mod tabs;
+mod tools;

@@ -4,15 +4,16 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use jawb_browser::{Act, Go, Prepared, Sent, Tab};
+use jawb_browser::{Act, Action, Go, Prepared, Sent, Tab};
 use jawb_policy::classify::{self, Demand, Ruling};
+use jawb_policy::credentials;
 use jawb_policy::hold::Refusal;
 use jawb_policy::purchase::page::Page;
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Acted;
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::text::{cut, line};
-use jawb_protocol::{ConfirmedVia, Diff, FormField, HoldKind, Result, Summary};
+use jawb_protocol::text::{MASK, cut, line};
+use jawb_protocol::{ConfirmedVia, Diff, FormField, HoldKind, Result, Summary, Target};
 
 use super::confirm::{confirm, confirm_download};
 use super::ledger::{Acting, Window, site};
@@ -86,14 +87,32 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     perform(call, tab, &act, case, leave).await
 }
 
+/// Has the caller confirm several fields at once, before any is filled, if one of them needs that.
+pub async fn confirm_fields(call: &Call, tab: &Tab, targets: impl Iterator<Item = &Target>) -> Result<()> {
+    let mut strictest = classify::besides_purchase(&ActFacts::default());
+    for target in targets {
+        strictest = strictest.max(classify::besides_purchase(&tab.foresee_fill(target, &call.job).await?));
+    }
+    if strictest.demand == Demand::Confirm {
+        let summary =
+            Summary { action: "fill".into(), url: Some(without_credentials(&tab.url())), ..Summary::default() };
+        let digest = call.daemon.digest(&(&call.fingerprint, &tab.id, tab.document()));
+        confirm(call, &digest, (strictest.class, strictest.reason), &summary, why(strictest.reason))?;
+    }
+    Ok(())
+}
+
 fn confirm_case(call: &Call, case: &Case, Ruling { class, reason, .. }: Ruling) -> Result<ConfirmedVia> {
-    let why = match reason {
+    confirm(call, &case.digest, (class, reason), &case.summary, why(reason))
+}
+
+fn why(reason: &str) -> &'static str {
+    match reason {
         "password_form" => "sends a password, and has not run",
         "script" => "runs a script with all of the page's powers, and has not run",
         "upload" => "hands the page files, and has not run",
         _ => "puts text into a password or card field, and has not run",
-    };
-    confirm(call, &case.digest, (class, reason), &case.summary, why)
+    }
 }
 
 async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
@@ -115,6 +134,8 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
     let control = prepared.facts.activates.iter().find_map(|control| control.labels.first()).map_or("", String::as_str);
     let (page, amount) =
         call.daemon.ledger.with(&tab.id, |book| (book.page.clone(), jawb_policy::amount::total(control, &book.lines)));
+    // In a checkout, a tool's word that it changes nothing counts for nothing.
+    prepared.facts.read_only &= !call.daemon.ledger.change(|books| books.in_context(tab));
     let ruling = classify::act(&prepared.facts, &page);
     let target = tab.summary_target(&prepared);
     let fields = prepared.facts.sends.iter().flat_map(|form| &form.fields).filter(|field| field.visible);
@@ -122,9 +143,22 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
         name: cut(&line(if field.label.is_empty() { &field.name } else { &field.label }), 80),
         value: field.value.clone(),
     });
-    let files = if let jawb_browser::Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
-    let form =
-        form.chain(files.iter().map(|file| FormField { name: "file".into(), value: line(&file.name) })).collect();
+    let form = match &act.action {
+        Action::Upload(files) => {
+            files.iter().map(|file| FormField { name: "file".into(), value: line(&file.name) }).collect()
+        }
+        Action::Tool(_, input) if prepared.facts.sends.is_none() => input
+            .iter()
+            .take(40)
+            .map(|(name, value)| {
+                let shown = value.as_str().map_or_else(|| value.to_string(), String::from);
+                let value =
+                    if credentials::is_named(name) { MASK.into() } else { cut(&line(&credentials::mask(&shown)), 200) };
+                FormField { name: line(name), value }
+            })
+            .collect(),
+        _ => form.collect(),
+    };
     let mut step = call.step.lock();
     (step.class, step.target) = (step.class.max(ruling.class), target.clone());
     let url = Some(without_credentials(&tab.url()));
@@ -148,6 +182,13 @@ async fn perform(
     Leave { via, approved }: Leave<'_>,
 ) -> Result<Acted> {
     let Case { prepared, page, ruling, summary, .. } = case;
+    if let Action::Fill(text) | Action::Type(text) = &act.action
+        && text.len() > 3
+        && prepared.facts.writes.as_ref().is_some_and(|field| jawb_policy::field::kind(field).is_secret())
+    {
+        let mut typed = call.daemon.typed.lock();
+        let _ = !typed.is_full() && typed.add(text);
+    }
     let (ledger, url) = (&call.daemon.ledger, tab.url());
     let acting = open_window(call, tab, summary, Some(prepared.facts.clone()));
     for id in [Some(&tab.id), tab.opener.as_ref()].into_iter().flatten() {
@@ -172,7 +213,14 @@ async fn perform(
         // One approval is one press of the control that was shown, however many newlines are typed.
         Demand::Hold(_) => facts.activates == shown && unspent.swap(false, Ordering::SeqCst),
     };
-    let sent = tab.perform(act, prepared, &vet, &call.job).await?;
+    // A script may wait for the very request that is held.
+    let performing = tab.perform(act, prepared, &vet, &call.job);
+    let sent = tokio::select! {
+        biased;
+        sent = performing => sent?,
+        error = stopped(call, tab), if matches!(act.action, Action::Eval(_) | Action::Tool(..)) => return Err(error),
+    };
+    let sent = if approved.is_some() { sent.approved(&call.job) } else { sent };
     ledger.with(&tab.id, |book| book.window.iter_mut().for_each(|window| window.sent = sent.clone()));
     let mut acted = attend(call, tab, acting, tab.conclude(sent, &call.job)).await?;
     if let Some(download) = &mut acted.diff.download {
@@ -214,6 +262,19 @@ fn open_window<'a>(call: &'a Call, tab: &'a Tab, summary: Summary, facts: Option
     Acting(&call.daemon.ledger, &tab.id)
 }
 
+/// Resolves once something that the tab's running command caused is held or refused.
+async fn stopped(call: &Call, tab: &Tab) -> jawb_protocol::Error {
+    call.daemon
+        .ledger
+        .until(|books| {
+            let book = books.of(&tab.id);
+            let number = book.window.as_ref().map(|window| window.number);
+            let own = book.pending().find(|waiting| waiting.window.as_ref().map(|(own, _)| *own) == number);
+            own.map(|waiting| waiting.held.required()).or_else(|| book.refusal.take())
+        })
+        .await
+}
+
 /// Runs `work`, unless something that the command caused is held or refused: that is then the command's answer.
 pub(super) async fn attend<T>(
     call: &Call,
@@ -222,12 +283,6 @@ pub(super) async fn attend<T>(
     work: impl Future<Output = Result<T>>,
 ) -> Result<T> {
     let ledger = &call.daemon.ledger;
-    let stopped = ledger.until(|books| {
-        let book = books.of(&tab.id);
-        let number = book.window.as_ref().map(|window| window.number);
-        let own = book.pending().find(|waiting| waiting.window.as_ref().map(|(own, _)| *own) == number);
-        own.map(|waiting| waiting.held.required()).or_else(|| book.refusal.take())
-    });
     let done = async {
         let outcome = work.await;
         if outcome.is_ok() {
@@ -238,7 +293,7 @@ pub(super) async fn attend<T>(
     };
     tokio::select! {
         biased;
-        error = stopped => Err(error),
+        error = stopped(call, tab) => Err(error),
         outcome = done => outcome,
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jawb_browser::{Sent, Tab};
 use jawb_policy::purchase::context::{Contexts, site_of};
 use jawb_policy::purchase::effect::Allowance;
-use jawb_policy::purchase::page::Page;
+use jawb_policy::purchase::page::{Page, is_checkout_url};
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Error, HoldKind, PendingId, Summary, TabId, Warning};
 use parking_lot::Mutex;
@@ -105,6 +105,13 @@ pub fn site(url: &str) -> Option<String> {
 impl Books {
     pub fn of(&mut self, tab: &TabId) -> &mut Book {
         self.tabs.entry(tab.clone()).or_default()
+    }
+
+    /// Whether the page of `tab` is in payment context.
+    pub fn in_context(&self, tab: &Tab) -> bool {
+        let url = tab.url();
+        is_checkout_url(&url)
+            || site(&url).is_some_and(|site| self.contexts.holds(Some(tab.session.id), &site, now_ms()))
     }
 
     /// Forgets the tabs that have closed.

@@ -9,7 +9,7 @@ mod waiting;
 
 use jawb_protocol::{Class, Code, Error, Summary, Warning};
 
-pub use self::act::{act, navigate};
+pub use self::act::{act, confirm_fields, navigate};
 pub use self::confirm::{Confirms, allow_local_network, confirm_download};
 pub use self::effect::{dialog, request, socket};
 pub use self::ledger::Ledger;

@@ -198,7 +198,7 @@ impl Approved {
                 let turn = call.take_turn(tab.clone()).await;
                 let known = daemon.ledger.with(&tab.id, |book| book.window.clone().filter(|_| window.is_some()));
                 let sent = known.map_or_else(Sent::default, |window| window.sent);
-                let acted = attend(&call, &turn, acting, tab.conclude(sent.approved(), &call.job)).await?;
+                let acted = attend(&call, &turn, acting, tab.conclude(sent.approved(&call.job), &call.job)).await?;
                 Ok(Acted { confirmed_via: Some(via), ..acted })
             };
             call.answer(call.in_time(concluding).await, true)

@@ -5,6 +5,6 @@ pub mod effect;
 pub mod page;
 
 mod calls;
-mod card;
+pub(crate) mod card;
 mod content;
 pub(crate) mod path;

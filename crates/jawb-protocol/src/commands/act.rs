@@ -75,12 +75,24 @@ acts! {
         pub target: Target,
     }
 
-    /// Replaces a field's value.
+    /// Replaces a field's value, or with `fields` several.
     pub struct Fill {
         /// The field.
-        pub target: Target,
+        pub target: Option<Target>,
         /// The new value.
-        pub value: String,
+        pub value: Option<String>,
+        /// Fields, selects and boxes to set in order, in place of `target`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub fields: Vec<FieldValue>,
+    }
+
+    /// Calls a tool that the page offers.
+    pub struct ToolCall {
+        /// Its name, from `tools`.
+        pub name: String,
+        /// Its input, which must fit its schema.
+        #[serde(default)]
+        pub input: serde_json::Map<String, serde_json::Value>,
     }
 
     /// Types text key by key, after what the field holds.
@@ -151,6 +163,15 @@ pub enum Direction {
 }
 
 wire! {
+    /// One of the fields of a `fill`.
+    #[serde(deny_unknown_fields)]
+    pub struct FieldValue {
+        /// The field.
+        pub target: Target,
+        /// Its text, its option's label, or `true` or `false` for a box.
+        pub value: String,
+    }
+
     /// An act that happened.
     pub struct Acted {
         /// The tab.
@@ -165,7 +186,10 @@ wire! {
         /// After `fill`, `type` and `select`: what the field now holds.
         #[serde(default, skip_serializing_if = "is_default")]
         pub value: Option<String>,
-        /// After `eval`: what the script gave, unless that was null or undefined.
+        /// After `fill` with `fields`: each, as it was at the end.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub fields: Vec<Element>,
+        /// After `eval` or a tool call: what it gave, unless that was null or undefined.
         #[serde(default, skip_serializing_if = "is_default")]
         pub returned: Option<serde_json::Value>,
         /// How the act was confirmed, if it had to be.
@@ -178,9 +202,10 @@ wire! {
 
 impl Display for Acted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.target {
-            Some(target) => writeln!(f, "done: {target}")?,
-            None => writeln!(f, "done")?,
+        let targets: Vec<_> = self.target.iter().chain(&self.fields).collect();
+        targets.iter().try_for_each(|target| writeln!(f, "done: {target}"))?;
+        if targets.is_empty() {
+            writeln!(f, "done")?;
         }
         self.returned
             .iter()
@@ -190,7 +215,7 @@ impl Display for Acted {
         }
         // The first line has already given the target as it now is.
         let mut diff = self.diff.clone();
-        diff.changed.retain(|element| Some(element) != self.target.as_ref());
+        diff.changed.retain(|element| !targets.contains(&element));
         diff.fmt(f)
     }
 }

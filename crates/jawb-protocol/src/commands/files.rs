@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use crate::text::line;
-use crate::{DownloadId, Target, is_default};
+use super::write_list;
+use crate::text::{line, quote};
+use crate::{DownloadId, Omitted, Target, is_default};
 
 wire! {
     /// A file to upload.
@@ -46,6 +47,62 @@ wire! {
         pub id: DownloadId,
     }
 
+    /// Lists the pictures, audio and video that a person can see on the page, within 8 KB.
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Media {
+        /// Which page of the list, from 1.
+        pub page: Option<usize>,
+    }
+
+    /// A page's media.
+    pub struct MediaList {
+        /// In reading order.
+        pub media: Vec<Medium>,
+        /// What is left out.
+        pub omitted: Option<Omitted>,
+    }
+
+    /// A picture, a sound or a film.
+    pub struct Medium {
+        /// Its id, as in an observation.
+        pub id: u32,
+        /// `image`, `audio` or `video`.
+        #[serde(rename = "type")]
+        pub kind: String,
+        /// Its name.
+        pub label: String,
+        /// The start of its address.
+        pub url: String,
+        /// Its own, in pixels, or 0 where that is not known.
+        pub width: u32,
+        /// Its own, in pixels, or 0 where that is not known.
+        pub height: u32,
+    }
+
+    /// Saves a picture, a sound or a film as a download, and gives its bytes.
+    #[serde(deny_unknown_fields)]
+    pub struct MediaSave {
+        /// Its id.
+        pub id: u32,
+    }
+
+    /// Prints the page.
+    #[serde(deny_unknown_fields)]
+    pub struct Pdf {}
+
+    /// A printed page.
+    pub struct Printed {
+        /// In bytes.
+        pub size: u64,
+        /// The PDF, in base64. The CLI gives `path` instead.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub data: String,
+        /// The file that the CLI wrote.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub path: Option<String>,
+    }
+
     /// A download and its bytes.
     pub struct SavedFile {
         /// What it is.
@@ -73,5 +130,24 @@ impl Display for SavedFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.download)?;
         self.path.iter().try_for_each(|path| writeln!(f, "saved to {}", line(path)))
+    }
+}
+
+impl Display for MediaList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_list(f, &self.media, "media", self.omitted.as_ref())
+    }
+}
+
+impl Display for Medium {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = if self.width > 0 { format!(" {}x{}", self.width, self.height) } else { String::new() };
+        writeln!(f, "[{}] {} {}{size} {}", self.id, self.kind, quote(&self.label), quote(&self.url))
+    }
+}
+
+impl Display for Printed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} ({} bytes)", self.path.as_deref().map_or("PDF".into(), line), self.size)
     }
 }

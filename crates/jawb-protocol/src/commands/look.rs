@@ -48,7 +48,7 @@ wire! {
         pub page: Option<usize>,
         /// Keep what a person could not see, marked with the reason.
         pub show_hidden: bool,
-        /// Run the page's scripts.
+        /// With `url`: run the page's scripts, even if it has content without them.
         pub js: bool,
     }
 
@@ -60,7 +60,7 @@ wire! {
         pub title: String,
         /// The HTTP status.
         pub status: Option<u16>,
-        /// `js` when the page's scripts ran.
+        /// `js` when the page's scripts ran, or else `static`.
         pub route: String,
         /// Which page of the output this is.
         pub page: usize,

@@ -1,10 +1,12 @@
 //! The commands. Each is `POST /v1/<name>`, and its body holds the command's fields beside those of [`Options`].
 
+use std::fmt::{self, Display};
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{ConfirmToken, PendingId, TabId, is_default};
+use crate::{ConfirmToken, Omitted, PendingId, TabId, is_default};
 
 /// Defines a command's fields, or a result's, with the derives that all of them have.
 macro_rules! wire {
@@ -18,16 +20,22 @@ macro_rules! wire {
 mod act;
 mod config;
 mod daemon;
+mod device;
 mod files;
+mod logs;
 mod look;
 mod tabs;
+mod tools;
 
 pub use act::*;
 pub use config::*;
 pub use daemon::*;
+pub use device::*;
 pub use files::*;
+pub use logs::*;
 pub use look::*;
 pub use tabs::*;
+pub use tools::*;
 
 /// A request that the daemon answers.
 pub trait Command: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
@@ -54,6 +62,15 @@ macro_rules! with_commands {
             Observe, "observe", Observation, true;
             Read, "read", Reading, true;
             Screenshot, "screenshot", Image, true;
+            Pdf, "pdf", Printed, true;
+            Viewport, "viewport", Emulated, true;
+            Emulate, "emulate", Emulated, true;
+            Console, "console", Messages, true;
+            Network, "network", Requests, true;
+            Media, "media", MediaList, true;
+            MediaSave, "media-save", SavedFile, true;
+            Tools, "tools", ToolList, true;
+            ToolCall, "tool-call", Acted, true;
             Click, "click", Acted, true;
             Dblclick, "dblclick", Acted, true;
             Drag, "drag", Acted, true;
@@ -132,4 +149,13 @@ impl Options {
 
     /// The deadline of a command that gives none.
     pub const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+}
+
+/// The text form of a list that may be cut short.
+fn write_list(f: &mut fmt::Formatter<'_>, list: &[impl Display], what: &str, omitted: Option<&Omitted>) -> fmt::Result {
+    if list.is_empty() {
+        writeln!(f, "no {what}")?;
+    }
+    list.iter().try_for_each(|entry| write!(f, "{entry}"))?;
+    omitted.iter().try_for_each(|omitted| writeln!(f, "omitted: {}", omitted.hint))
 }

@@ -43,7 +43,7 @@ impl Display for Ending {
 }
 
 pub fn run(output: Output) -> u8 {
-    output.finish("demo", stage(output))
+    output.finish("demo", stage(output.clone()))
 }
 
 /// Sets the demo up, plays it, and clears it away, also when it is interrupted.
@@ -74,7 +74,7 @@ fn play(cli: &Cli, url: &str) -> Result<&'static str> {
     let click = |text: &str| Click { target: Target::text(text), ..Click::default() };
     let press = |text: &str| step(cli, &format!("click --text \"{text}\""), &click(text));
     let fill = |text: &str, value: &str| {
-        let fill = Fill { target: Target::text(text), value: value.into(), ..Fill::default() };
+        let fill = Fill { target: Some(Target::text(text)), value: Some(value.into()), ..Fill::default() };
         step(cli, &format!("fill --text \"{text}\" \"{value}\""), &fill)
     };
     if !cli.output.json {

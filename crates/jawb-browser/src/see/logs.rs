@@ -1,0 +1,166 @@
+//! `console` and `network`. Each text is masked before it is searched or cut.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Display;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jawb_protocol::commands::{Console, Exchange, Message, Messages, Network, Payload, Requests};
+use jawb_protocol::text::{MASK, cut, strip};
+use jawb_protocol::{Code, Error, Omitted, Result};
+use serde_json::{Value, json};
+
+use super::budget::BUDGET;
+use super::locate::fold;
+use crate::Tab;
+use crate::tab::Entry;
+
+const LONGEST_MESSAGE: usize = 600;
+const LONGEST_URL: usize = 200;
+const LONGEST_HEADER: usize = 200;
+const BODY_BYTES: [usize; 2] = [1500, 3000];
+
+/// What a list is narrowed by.
+struct Wanted<'a> {
+    filter: Option<&'a str>,
+    last: Option<usize>,
+    /// The first document whose entries count.
+    since: u64,
+}
+
+impl Wanted<'_> {
+    /// The entries that `pick` gives and ranks: the lowest ranks first, and of each the latest that fit.
+    fn choose<T, U: Display, R: Ord + Copy>(
+        &self,
+        entries: &VecDeque<Entry<T>>,
+        pick: impl Fn(&T) -> Option<(R, U, String)>,
+    ) -> (Vec<U>, Option<Omitted>) {
+        let filter = self.filter.map(fold);
+        let matching = entries.iter().rev().filter_map(|entry| Some((entry.document, pick(&entry.what)?)));
+        let matching =
+            matching.filter(|(_, (.., text))| filter.as_ref().is_none_or(|filter| fold(text).contains(filter)));
+        let (own, earlier): (Vec<_>, Vec<_>) = matching.partition(|(document, _)| *document >= self.since);
+        let count = own.len();
+        let mut chosen: Vec<_> = own
+            .into_iter()
+            .take(self.last.unwrap_or(count))
+            .enumerate()
+            .map(|(age, (_, (rank, shown, _)))| (rank, age, shown))
+            .collect();
+        chosen.sort_by_key(|(rank, age, _)| (*rank, *age));
+        let mut room = Some(BUDGET);
+        chosen.retain(|(.., shown)| {
+            room = room.and_then(|room| room.checked_sub(shown.to_string().len()));
+            room.is_some()
+        });
+        chosen.sort_by_key(|(rank, age, _)| (*rank, std::cmp::Reverse(*age)));
+        let hints = [
+            (count - chosen.len(), "more; narrow them with --filter TEXT"),
+            (earlier.len(), "of earlier pages; add --all"),
+        ];
+        let hint: Vec<_> =
+            hints.iter().filter(|(count, _)| *count > 0).map(|(count, hint)| format!("{count} {hint}")).collect();
+        let omitted =
+            Omitted { elements: count - chosen.len() + earlier.len(), hint: hint.join(". "), ..Omitted::default() };
+        (chosen.into_iter().map(|(.., shown)| shown).collect(), (omitted.elements > 0).then_some(omitted))
+    }
+}
+
+impl Tab {
+    /// `text` without credentials or invisible characters.
+    pub(crate) fn redact(&self, text: &str) -> String {
+        self.session.guard.redact(&strip(text).0)
+    }
+
+    fn wanted<'a>(&self, filter: Option<&'a str>, last: Option<usize>, all: bool) -> Wanted<'a> {
+        Wanted { filter, last, since: if all { 0 } else { self.document() } }
+    }
+
+    /// The page's console. It asks the page nothing.
+    pub fn console(&self, request: &Console) -> Messages {
+        let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
+        let (messages, omitted) = wanted.choose(&self.state.borrow().logs.messages, |message| {
+            request.level.is_none_or(|least| message.level <= least).then_some(())?;
+            let (text, source) = (
+                self.redact(&message.text),
+                message.source.as_deref().map(|source| cut(&self.redact(source), LONGEST_URL)),
+            );
+            Some((message.level, Message { text: cut(&text, LONGEST_MESSAGE), source, ..*message }, text))
+        });
+        self.state.send_modify(|state| state.logs.messages.retain(|_| !request.clear));
+        Messages { tab: self.id.clone(), messages, omitted }
+    }
+
+    /// The page's requests, or one of them whole.
+    pub async fn network(&self, request: &Network) -> Result<Requests> {
+        if let Some(id) = request.id {
+            return Ok(Requests { tab: self.id.clone(), requests: vec![self.exchange(id).await?], omitted: None });
+        }
+        let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
+        let same = |kind: &str| kind.to_lowercase().replace("xhr", "fetch");
+        let (requests, omitted) = wanted.choose(&self.state.borrow().logs.requests, |recorded| {
+            let of_kind = request.kind.as_deref().is_none_or(|kind| same(kind) == same(&recorded.exchange.kind));
+            (of_kind && (!request.failed || recorded.rank() == 0)).then_some(())?;
+            let whole = Exchange { url: self.redact(&recorded.exchange.url), ..recorded.exchange.clone() };
+            let text = whole.to_string();
+            Some((recorded.rank(), Exchange { url: cut(&whole.url, LONGEST_URL), ..whole }, text))
+        });
+        self.state.send_modify(|state| state.logs.requests.retain(|_| !request.clear));
+        Ok(Requests { tab: self.id.clone(), requests, omitted })
+    }
+
+    async fn exchange(&self, id: u32) -> Result<Exchange> {
+        let (mut exchange, headers, mut sent, asking) = {
+            let state = self.state.borrow();
+            let found = state.logs.requests.iter().map(|entry| &entry.what).find(|own| own.exchange.id == id);
+            let own = found.ok_or_else(|| {
+                Error::new(Code::NotFound, format!("this tab has no request {id}"), "Run `jawb network` to list them.")
+            })?;
+            let asking = (own.devtools.clone(), json!({ "requestId": own.chromium_id }), own.has_body);
+            (own.exchange.clone(), own.headers.clone(), own.body.clone(), asking)
+        };
+        let (devtools, params, has_body) = asking;
+        let ask = async |method| {
+            self.unless_leaving(self.call_in::<Value>(&devtools, method, params.clone()))
+                .await
+                .ok()
+                .flatten()
+                .unwrap_or_default()
+        };
+        if has_body && sent.is_none() {
+            sent = ask("Network.getRequestPostData").await["postData"].as_str().map(String::from);
+        }
+        let answer = ask("Network.getResponseBody").await;
+        let received = answer["body"].as_str().and_then(|body| match answer["base64Encoded"] == true {
+            true => String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok(),
+            false => Some(body.into()),
+        });
+        let payload = |side: usize, body: Option<String>| {
+            let headers: BTreeMap<String, String> = serde_json::from_str(headers[side].as_ref()?.get()).ok()?;
+            // The browser's own say nothing of the page.
+            let telling = headers
+                .iter()
+                .map(|(name, value)| (name.to_lowercase(), value))
+                .filter(|(name, _)| !name.starts_with("sec-ch-") && name != "user-agent");
+            let mut room = 1400usize;
+            let headers = telling.filter_map(|(name, value)| {
+                let value = if self.session.guard.names_credential(&name) {
+                    MASK.into()
+                } else {
+                    cut(&self.redact(value), LONGEST_HEADER)
+                };
+                room = room.checked_sub(name.len() + value.len() + 8)?;
+                Some((name, value))
+            });
+            let body = body.filter(|body| !body.is_empty()).map(|body| {
+                // A multipart body needs its carriage returns until it is masked.
+                let body = self.redact(&self.session.guard.redact(&body));
+                let kept = &body[..body.floor_char_boundary(BODY_BYTES[side])];
+                if kept.len() < body.len() { format!("{kept}… ({} bytes in all)", body.len()) } else { body }
+            });
+            Some(Payload { headers: headers.collect(), body })
+        };
+        (exchange.request, exchange.response) = (payload(0, sent), payload(1, received));
+        exchange.url = cut(&self.redact(&exchange.url), 3 * LONGEST_URL);
+        Ok(exchange)
+    }
+}

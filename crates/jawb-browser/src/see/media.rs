@@ -1,0 +1,58 @@
+//! `media`.
+
+use jawb_protocol::commands::{MediaList, Medium};
+use jawb_protocol::text::{cut, line};
+use jawb_protocol::{Code, Error, Omitted, Result};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::observe::check_page;
+use crate::{Job, Tab};
+
+/// As many of the longest lines as fit a result.
+const PER_PAGE: usize = 25;
+const LONGEST_URL: usize = 170;
+
+/// The answer of `mediumOf` in `media.js`.
+#[derive(Deserialize)]
+struct Found {
+    kind: String,
+    label: String,
+    url: String,
+    width: u32,
+    height: u32,
+}
+
+impl Tab {
+    /// One page of the list of the pictures and films that a person can see, and of the sounds.
+    pub async fn media(&self, page: usize, job: &Job) -> Result<MediaList> {
+        let nodes = self.query("img, video, audio", job).await?.seen;
+        let pages = nodes.len().div_ceil(PER_PAGE).max(1);
+        check_page(page, pages)?;
+        let mut media = Vec::new();
+        for node in nodes.iter().skip((page - 1) * PER_PAGE).take(PER_PAGE) {
+            let Found { kind, label, url, width, height } = self.ask_of(*node, "medium", &[]).await?;
+            let url = cut(&self.redact(&url), if url.starts_with("data:") { 30 } else { LONGEST_URL });
+            media.push(Medium { id: self.memory.lock().ids.of(*node), kind, label: line(&label), url, width, height });
+        }
+        let next = if page < pages { format!("; go on with --page {}", page + 1) } else { String::new() };
+        let hint = format!("this is page {page} of {pages}{next}");
+        let omitted = Omitted { elements: nodes.len() - media.len(), pages: Some(pages), hint, ..Omitted::default() };
+        Ok(MediaList { media, omitted: (pages > 1).then_some(omitted) })
+    }
+
+    /// The address of a picture, a sound or a film. One that only the page holds becomes the tab's download instead.
+    pub async fn medium_url(&self, id: u32) -> Result<Option<String>> {
+        let node = self.memory.lock().ids.node(id)?;
+        let url = self.ask_of::<Found>(node, "medium", &[]).await?.url;
+        if url.starts_with("http") {
+            return Ok(Some(url));
+        }
+        if url.is_empty() {
+            let message = "that element has no file: it is a live stream, or has not loaded";
+            return Err(Error::new(Code::NotActionable, message, "Scroll to it, or take a screenshot of it.")
+                .reason("wrong_kind"));
+        }
+        self.ask::<()>(&*self.world_of(node)?, "save", json!([url])).await.map(|()| None)
+    }
+}

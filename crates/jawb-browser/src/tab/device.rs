@@ -1,0 +1,190 @@
+//! `viewport` and `emulate`.
+
+use jawb_protocol::commands::{Device, Emulate, Emulated};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::Tab;
+use crate::Job;
+use crate::chromium::cdp::{BROWSER, Failure};
+
+const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
+
+/// What a tab begins as.
+pub fn desktop() -> Device {
+    Device { width: 1280, height: 800, ..Device::default() }
+}
+
+fn usage(given: &str, what: &str, examples: &str) -> Error {
+    Error::new(Code::Usage, format!("{} is not {what}", excerpt(given)), format!("Give {examples}."))
+}
+
+fn metrics(Device { width, height, mobile, .. }: &Device) -> Value {
+    json!({ "width": width, "height": height, "screenWidth": width, "screenHeight": height, "deviceScaleFactor": 1, "mobile": mobile })
+}
+
+/// The calls that each of a tab's processes needs to become `device`.
+fn calls(device: &Device) -> [(&'static str, Value); 7] {
+    let own = |setting: &Option<String>| setting.clone().unwrap_or_default();
+    let features = [("prefers-color-scheme", &device.color_scheme), ("prefers-reduced-motion", &device.reduced_motion)];
+    let place = device
+        .geolocation
+        .map(|[latitude, longitude]| json!({ "latitude": latitude, "longitude": longitude, "accuracy": 10 }));
+    [
+        ("Emulation.setTouchEmulationEnabled", json!({ "enabled": device.mobile })),
+        (
+            "Emulation.setEmulatedMedia",
+            json!({ "features": features.map(|(name, value)| json!({ "name": name, "value": own(value) })) }),
+        ),
+        ("Emulation.setLocaleOverride", json!({ "locale": own(&device.locale) })),
+        ("Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": own(&device.locale) })),
+        ("Emulation.setTimezoneOverride", json!({ "timezoneId": own(&device.timezone) })),
+        ("Emulation.setGeolocationOverride", place.unwrap_or(json!({}))),
+        (
+            "Network.emulateNetworkConditions",
+            json!({ "offline": device.offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 }),
+        ),
+    ]
+}
+
+impl Tab {
+    /// Sets up a new process of the tab: its own, a frame's or a worker's.
+    pub(crate) fn dress(&self, devtools: &str) {
+        let (device, scriptless) = {
+            let state = self.state.borrow();
+            (state.device.clone(), state.scriptless)
+        };
+        let post = |method, params| self.session.cdp.post(devtools, method, params);
+        if devtools == self.devtools {
+            post("Emulation.setDeviceMetricsOverride", metrics(&device));
+            post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            // Another tab's `emulate` lets the whole session ask where it is, and the real place must not answer.
+            post("Emulation.setGeolocationOverride", json!({}));
+        }
+        if device != desktop() {
+            calls(&device).into_iter().for_each(|(method, params)| post(method, params));
+        }
+        if scriptless {
+            post("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
+        }
+    }
+
+    /// From the next page on, runs no scripts and loads no pictures, fonts or media; or does so again.
+    pub fn set_scriptless(&self, scriptless: bool) {
+        self.state.send_modify(|state| state.scriptless = scriptless);
+        self.session.cdp.post(&self.devtools, "Emulation.setScriptExecutionDisabled", json!({ "value": scriptless }));
+    }
+
+    /// Sets the viewport to `mobile`, `desktop` or `WxH`.
+    pub async fn viewport(&self, size: &str, job: &Job) -> Result<Emulated> {
+        let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));
+        let (width, height, mobile) = match size.trim().to_lowercase().as_str() {
+            "mobile" => Some((390, 844, true)),
+            "desktop" => Some((desktop().width, desktop().height, false)),
+            given => {
+                given.split_once(['x', '×']).and_then(|(width, height)| Some((side(width)?, side(height)?, false)))
+            }
+        }
+        .ok_or_else(|| {
+            usage(size, "a viewport", "mobile, desktop, or a size such as 1024x768 with sides of 100 to 8000")
+        })?;
+        let device = Device { width, height, mobile, ..self.state.borrow().device.clone() };
+        self.turn_into(device, job).await
+    }
+
+    /// Changes what the tab tells its pages of the user.
+    pub async fn emulate(&self, request: &Emulate, job: &Job) -> Result<Emulated> {
+        /// What `given` makes of a setting. `default` undoes it.
+        fn set<T>(
+            setting: &mut Option<T>,
+            given: &Option<String>,
+            what: &str,
+            examples: &str,
+            parse: impl Fn(&str) -> Option<T>,
+        ) -> Result<()> {
+            match given.as_deref().map(str::trim) {
+                None => {}
+                Some(given) if given.eq_ignore_ascii_case("default") => *setting = None,
+                Some(given) => {
+                    *setting = Some(parse(given).ok_or_else(|| usage(given, what, &format!("{examples}, or default")))?)
+                }
+            }
+            Ok(())
+        }
+        let one_of = |choices: [&'static str; 2]| {
+            move |given: &str| Some(given.to_lowercase()).filter(|given| choices.contains(&given.as_str()))
+        };
+        let mut device = self.state.borrow().device.clone();
+        if request.reset {
+            device = Device { width: device.width, height: device.height, mobile: device.mobile, ..desktop() };
+        }
+        set(
+            &mut device.color_scheme,
+            &request.color_scheme,
+            "a colour scheme",
+            "light, dark",
+            one_of(["light", "dark"]),
+        )?;
+        set(
+            &mut device.reduced_motion,
+            &request.reduced_motion,
+            "a preference on motion",
+            "reduce, no-preference",
+            one_of(["reduce", "no-preference"]),
+        )?;
+        set(&mut device.locale, &request.locale, "a locale", "a tag such as de-DE", |given| {
+            let parts: Vec<_> = given.split(['-', '_']).collect();
+            let plain = |part: &&str| (2..=8).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric());
+            (parts[0].len() <= 3 && parts.iter().all(plain)).then(|| parts.join("-"))
+        })?;
+        set(&mut device.timezone, &request.timezone, "a time zone", "a name such as Europe/Berlin", |given| {
+            (!given.is_empty()).then(|| given.into())
+        })?;
+        set(
+            &mut device.geolocation,
+            &request.geolocation,
+            "a place",
+            "latitude and longitude, such as 52.52,13.40",
+            |given| {
+                let within = |degrees: &str, most: f64| {
+                    degrees.trim().parse().ok().filter(|degrees: &f64| degrees.abs() <= most)
+                };
+                given
+                    .split_once(',')
+                    .and_then(|(latitude, longitude)| Some([within(latitude, 90.0)?, within(longitude, 180.0)?]))
+            },
+        )?;
+        device.offline = request.offline.unwrap_or(device.offline);
+        self.turn_into(device, job).await
+    }
+
+    async fn turn_into(&self, device: Device, job: &Job) -> Result<Emulated> {
+        self.await_commit(job).await?;
+        let (cdp, began) = (&self.session.cdp, Instant::now());
+        // Only Chromium knows the zones, so this goes first, and a wrong one changes nothing.
+        if let Some(zone) = &device.timezone
+            && let Err(Failure::Refused(cause)) =
+                cdp.run(&self.devtools, "Emulation.setTimezoneOverride", json!({ "timezoneId": zone })).await
+        {
+            return Err(usage(
+                zone,
+                &format!("a time zone that can be set ({})", excerpt(&cause)),
+                "a name such as Europe/Berlin",
+            ));
+        }
+        if device.geolocation.is_some() {
+            let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": self.session.context });
+            let _ = cdp.run(BROWSER, "Browser.setPermission", grant).await;
+        }
+        self.state.send_modify(|state| state.device = device.clone());
+        let sessions = self.state.borrow().devtools_sessions();
+        for session in sessions {
+            calls(&device).into_iter().for_each(|(method, params)| cdp.post(&session, method, params));
+        }
+        self.call::<Value>("Emulation.setDeviceMetricsOverride", metrics(&device)).await?;
+        self.settle(None, began, job).await?;
+        Ok(Emulated { tab: self.id.clone(), device, diff: self.diff(true, job).await? })
+    }
+}

@@ -1,0 +1,22 @@
+//! `viewport` and `emulate`.
+
+use jawb_protocol::commands::{Emulate, Emulated, Viewport};
+use jawb_protocol::{Class, Result};
+
+use crate::pipeline::{Call, Handler};
+
+impl Handler for Viewport {
+    const CLASS: Class = Class::Interact;
+
+    async fn run(self, call: &Call) -> Result<Emulated> {
+        call.tab().await?.viewport(&self.size, &call.job).await
+    }
+}
+
+impl Handler for Emulate {
+    const CLASS: Class = Class::Interact;
+
+    async fn run(self, call: &Call) -> Result<Emulated> {
+        call.tab().await?.emulate(&self, &call.job).await
+    }
+}
