@@ -6,6 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': ['error', { destructuring: 'all' }], 'no-var': 'error' } },
   { files: ['crates/**', 'tests/**'], languageOptions: { globals: globals.browser } },
-  { files: ['tests/**'], languageOptions: { sourceType: 'script' } },
+  { files: ['tests/pages/shop.js'], languageOptions: { sourceType: 'script' } },
   { files: ['scripts/**'], languageOptions: { globals: globals.node } },
 ];

@@ -3,6 +3,7 @@
 
 mod acting;
 mod api;
+mod batch;
 mod checkouts;
 mod cli;
 mod config;
@@ -13,9 +14,14 @@ mod files;
 mod gate;
 mod harmless;
 mod holds;
+mod huge;
 mod lifecycle;
 mod observing;
+mod page_tools;
 mod polkit;
 mod reading;
+mod seeing;
 mod support;
 mod tabs;
+mod visibility;
+mod widgets;

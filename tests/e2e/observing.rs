@@ -172,16 +172,10 @@ fn fields_named_like_dom_properties_break_nothing() {
     assert_eq!(site.first("/sent").method, "POST");
 }
 
-/// A screenshot's size, and the colour of one pixel.
-fn picture(jawb: &Jawb, flags: &str, x: usize, y: usize) -> ((u32, u32), [u8; 3]) {
-    let file = jawb.dir().join("shot.png");
-    let result = jawb.ok(&format!("screenshot {flags} --out {}", file.display()));
-    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(file).unwrap())).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
-    assert_eq!((&result["width"], &result["height"]), (&json!(frame.width), &json!(frame.height)));
-    let at = y * frame.line_size + x * frame.color_type.samples();
-    ((frame.width, frame.height), pixels[at..at + 3].try_into().unwrap())
+/// A screenshot's size, and its colour at a place.
+fn picture(jawb: &Jawb, flags: &str, x: u32, y: u32) -> ((u32, u32), [u8; 3]) {
+    let picture = jawb.picture(flags);
+    (picture.size, picture.at(x, y))
 }
 
 #[test]
@@ -217,4 +211,40 @@ fn numbers_keep_the_meaning_that_their_look_gives_them() {
     );
     assert_has(&jawb.text("observe"), &["$19^99, was ~~$40~~", "Qty 2 15 left", "SSO | | Yes"]);
     assert_has(&jawb.text("read"), &["$19^99, was ~~$40~~", "Qty 2 15 left", "| SSO |  | Yes |", "1 Main St\n2 Floor"]);
+}
+
+#[test]
+fn a_change_that_is_no_mutation_shows_in_the_next_observation() {
+    let (_site, jawb) = visit(&format!(
+        "<style></style><p id=a>Alpha<p id=b>Beta</p><input id=box type=checkbox aria-label=Box><input id=field aria-label=Field>
+        <div id=strip style='width:90px;overflow:hidden;white-space:nowrap'>Near<span style=margin-left:300px>Far</span></div>
+        <div id=card>Card</div><div id=host></div>{}",
+        "<i></i>".repeat(300)
+    ));
+    for (script, before, after) in [
+        ("document.styleSheets[0].insertRule(`#a { color: white }`)", "\"Alpha\"", "1 low_contrast"),
+        ("b.animate({ opacity: 0 }, { fill: `forwards` })", "\"Beta\"", "1 transparent"),
+        ("box.checked = true", "(unchecked)", "(checked)"),
+        ("field.value = `new`", "\"Field\"\n", "= \"new\""),
+        ("strip.scrollLeft = 999", "Near", "Far"),
+        ("card.onclick = () => {}", "\n\"Card\"", "clickable \"Card\""),
+        ("host.attachShadow({ mode: `closed` }).append(`Shadow`)", "\"Card\"\nhidden", "Shadow"),
+    ] {
+        (0..2).for_each(|_| assert_has(&jawb.text("observe"), &[before]));
+        jawb.ok(&format!("eval 'void ({script})' --yes"));
+        let page = jawb.text("observe");
+        assert_has(&page, &[after]);
+        assert_lacks(&page, &[before]);
+    }
+}
+
+#[test]
+fn a_long_menu_of_languages_does_not_crowd_out_prices_and_messages() {
+    let options: String = (1..=99).map(|n| format!("<option>Language {n}")).collect();
+    let (_site, jawb) = visit(&format!(
+        "<select aria-label=Language>{options}</select><div role=alert>Added to cart</div><p>Kettle £24.00"
+    ));
+    let page = jawb.text("observe");
+    assert_has(&page, &["= \"Language 1\" (99 options)", "Added to cart", "£24.00"]);
+    assert_lacks(&page, &["Language 2"]);
 }

@@ -39,3 +39,73 @@ fn plain_text_and_json_give_their_text() {
         assert_eq!(jawb.ok(&format!("read {url} --format text"))["content"], body);
     }
 }
+
+#[test]
+fn a_url_is_read_without_scripts_or_pictures_unless_it_is_an_empty_shell() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let text = "Kettles boil water, and have done so for a long time. ".repeat(20);
+    let url = site.page(
+        "/",
+        &format!("<p>{text}<img src=/photo.png><script src=/app.js></script><script>fetch('/ran')</script>"),
+    );
+    assert_eq!(jawb.ok(&format!("read {url}"))["route"], "static");
+    assert_eq!(["/photo.png", "/app.js", "/ran"].map(|path| site.received(path).len()), [0; 3]);
+    assert_eq!(jawb.ok(&format!("read {url} --js"))["route"], "js");
+
+    let shell = "<nav><a href=/>Home</a></nav><div id=root></div><noscript>Turn JavaScript on.</noscript><script>root.innerText = 'Drawn'</script>";
+    let reading = jawb.ok(&format!("read {}", site.page("/app", shell)));
+    assert_eq!((&reading["route"], &reading["content"]), (&json!("js"), &json!("Drawn")));
+    assert_eq!(jawb.ok("status")["tabs"], 0);
+}
+
+#[test]
+fn an_article_loses_what_surrounds_it_and_other_pages_lose_nothing() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let prose =
+        |subject: &str| format!("<p>{}</p>", format!("This sentence is about {subject}, at some length. ").repeat(5));
+    let read = |html: String| {
+        jawb.text(&format!("read {}", site.page("/", &format!("<meta property=og:type content=article>{html}"))))
+    };
+    let teaser =
+        format!("<div><h3><a href=/other>Another story that you may like</a></h3>{}</div>", prose("another story"));
+
+    let article = read(format!(
+        "<div><h1>Kettles</h1><div>{0}<div class=shareBar>Share this</div><table><tr><th>Model<th>Price<tr><td>One<td>£5</table>{0}</div></div>
+        <div>{1}</div><div id=comments>{2}</div>",
+        prose("kettles").repeat(2), teaser.repeat(3), prose("my opinion").repeat(8),
+    ));
+    assert_has(&article, &["# Kettles", "about kettles", "| One | £5 |", "about kettles"]);
+    assert_lacks(&article, &["Share this", "another story", "my opinion"]);
+
+    let product = read(format!(
+        "<div><h1>Kettle</h1><b>£24.00</b><p>In stock</p><button>Add to cart</button></div><div>{}</div>",
+        prose("it").repeat(4)
+    ));
+    assert_has(&product, &["# Kettle", "£24.00", "In stock", "about it"]);
+    assert_eq!(read(format!("<h1>Results</h1><div>{}</div>", teaser.repeat(10))).matches("/other)").count(), 10);
+    let manual = read(format!(
+        "<h1>Setup</h1><div>{}</div><div><h2>Run it</h2><pre>make  all</pre></div>",
+        prose("set-up").repeat(4)
+    ));
+    assert_has(&manual, &["about set-up", "## Run it", "```\nmake  all\n```"]);
+}
+
+#[test]
+fn old_encodings_and_right_to_left_text_are_read_as_written() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let pages: [(&str, &[u8], &str); 4] = [
+        ("text/html; charset=windows-1252", b"<p>Caf\xE9 \x93\x805\x94", "Café “€5”"),
+        ("text/html", b"<meta charset=Shift_JIS><p>\x93\xFA\x96\x7B\x8C\xEA", "日本語"),
+        ("text/plain; charset=iso-8859-1", b"na\xEFve", "naïve"),
+        (
+            "text/html; charset=utf-8",
+            "<p dir=rtl>שלום <b>עולם</b> می\u{200C}خواهم".as_bytes(),
+            "שלום עולם می\u{200C}خواهم",
+        ),
+    ];
+    for (media, body, text) in pages {
+        let url = site.reply("/", Reply::new(200, media, body));
+        assert_eq!(jawb.ok(&format!("read {url} --format text"))["content"], text);
+        assert_eq!(jawb.ok(&format!("observe {url}"))["elements"][0]["label"], text);
+    }
+}

@@ -31,6 +31,8 @@ const PLACES = [
  */
 function reaches(element, hit) {
   if (!hit || (isFrame(hit) && hit !== element)) return false;
+  if (element instanceof HTMLInputElement && hit.contains(element) && surfaceOf(new Scene(), element).surface === hit)
+    return true;
   return (
     holds(element, hit) || labelsOf(element).some((label) => label instanceof HTMLLabelElement && holds(label, hit))
   );

@@ -156,7 +156,10 @@ function bodyOf(regions) {
 export function articleIn(blocks, main) {
   const title = titleOf(blocks);
   const place = title ? blocks.indexOf(title) : 0;
-  const priced = title && blocks.slice(place, place + 8).some(({ text }) => text.length < 40 && PRICE.test(text));
+  // A price that stands under the title, before any running text, is a product's.
+  const lead = title ? blocks.slice(place + 1, place + 12) : [];
+  const first = lead.find((block) => proseOf(block) > 200 || (block.text.length < 40 && PRICE.test(block.text)));
+  const priced = first && first.text.length < 40;
   if (!blocks.length || priced) return null;
   const regions = regionsOf(blocks, title);
   const body = bodyOf([...regions.values()]);

@@ -194,7 +194,7 @@ export class Blocks {
     if (isFrame(element)) this.#frame(box);
     else if (/^(img|input|select)$/.test(tag)) this.#widget(box);
     else if (!element.firstChild && tag !== 'br' && box.rect.width > 3 && !hiddenBox(this.scene, box))
-      this.#write(generatedText(box, '::before') + generatedText(box, '::after'), box);
+      this.#write(generatedText(this.scene, box), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
     return flatChildren(element);
   }

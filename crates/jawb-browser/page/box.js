@@ -46,6 +46,18 @@ function scrollExtent(element, style, port, across, down) {
   return rectAt(left, top, port.right - port.left + spareX, port.bottom - port.top + spareY);
 }
 
+/** @param {string} mask @param {Element} element Whether it names an SVG mask that lets nothing through. */
+function masksAll(mask, element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const named = root.getElementById(/^url\("#(.*)"\)$/.exec(mask)?.[1] ?? '');
+  /** @param {Element} part */
+  const isDark = (part) =>
+    /^(none|rgb\(0, 0, 0\))$/.test(getComputedStyle(part).fill) && getComputedStyle(part).stroke === 'none';
+  const shapes =
+    named instanceof SVGMaskElement && getComputedStyle(named).maskType === 'luminance' ? [...named.children] : null;
+  return shapes?.every((part) => part instanceof SVGGeometryElement && isDark(part)) ?? false;
+}
+
 /** The element whose `overflow` is the viewport's. */
 function overflowSource() {
   const root = document.documentElement;
@@ -55,9 +67,10 @@ function overflowSource() {
 /**
  * The page's own plane, and the plane of what is fixed to the viewport.
  * @param {boolean} locked Whether a modal is why the page does not scroll, so that it will again.
+ * @param {Rect | null} shown The part of the viewport that the frame around this one shows.
  * @returns {{page: Space, pinned: Space}}
  */
-export function rootSpaces(locked) {
+export function rootSpaces(locked, shown) {
   const port = viewportRect();
   const { overflowX, overflowY } = getComputedStyle(overflowSource());
   /** @param {string} overflow */
@@ -65,15 +78,23 @@ export function rootSpaces(locked) {
   const root = document.scrollingElement ?? document.documentElement;
   const style = getComputedStyle(document.body ?? root);
   const extent = scrollExtent(root, style, port, moves(overflowX), moves(overflowY) || locked);
+  const { left, top, right, bottom } = shown ? overlap(shown, port) : port;
+  const clip = {
+    left: extent.left + left,
+    top: extent.top + top,
+    right: extent.right - port.right + right,
+    bottom: extent.bottom - port.bottom + bottom,
+  };
   return {
-    page: { clip: extent, plane: { port, extent, outer: null, pinned: false } },
-    pinned: { clip: port, plane: { port, extent: port, outer: null, pinned: true } },
+    page: { clip, plane: { port, extent, outer: null, pinned: false } },
+    pinned: { clip: { left, top, right, bottom }, plane: { port, extent: port, outer: null, pinned: true } },
   };
 }
 
 /** One element, as it is drawn now. */
 export class Box {
-  #scene;
+  /** @type {boolean | undefined} */
+  #showsText;
   depth = 0;
   /** Why nothing in it can be seen, or ''. */
   hidden = '';
@@ -81,9 +102,14 @@ export class Box {
   /** The colour filters that it is drawn through. */
   filter = '';
   blur = 0;
+  /** How it is blended with what is under it. */
+  mixing = 'normal';
   /** Whether a transform has turned its back to the viewer. */
   flipped = false;
   position = 'static';
+  /** Whether it is in a layer with a negative `z-index`. */
+  sunk = false;
+
   /** Whether it is a stacking context. */
   stacks = false;
   topLayer = false;
@@ -107,7 +133,7 @@ export class Box {
    */
   constructor(element, parent, scene) {
     const { roots } = scene;
-    this.#scene = scene;
+    this.scene = scene;
     const style = getComputedStyle(element);
     this.element = element;
     this.tag = tagOf(element);
@@ -124,7 +150,11 @@ export class Box {
       this.opacity = parent.opacity;
       this.filter = parent.filter;
       this.blur = parent.blur;
+      this.mixing = parent.mixing;
       this.flipped = parent.flipped;
+      this.sunk = parent.sunk;
+    } else {
+      this.opacity = roots.opacity;
     }
     const folded = parent?.folds && !(parent.tag === 'details' && this.tag === 'summary');
     if (folded || !this.display || this.display === 'none') this.hidden ||= 'not_displayed';
@@ -133,7 +163,7 @@ export class Box {
     this.position = style.position;
     if (this.position === 'fixed' || this.position === 'absolute') {
       this.topLayer = Element.prototype.matches.call(element, ':modal, :popover-open');
-      if (this.topLayer) [this.absolute, this.fixed, this.opacity] = [roots.page, roots.pinned, 1];
+      if (this.topLayer) [this.absolute, this.fixed, this.opacity] = [roots.page, roots.pinned, roots.opacity];
       this.space = this.flow = this.position === 'fixed' ? this.fixed : this.absolute;
     }
     const contains = this.#takeEffects();
@@ -147,14 +177,22 @@ export class Box {
     if (contains) this.fixed = this.flow;
   }
 
+  /** Whether its own text is drawn as letters. A field's dots stand for a value that the daemon masks. */
+  get showsText() {
+    const dotted = () =>
+      this.style.getPropertyValue('-webkit-text-security') !== 'none' && !this.element.matches(':read-write');
+    return (this.#showsText ??= this.style.visibility === 'visible' && !dotted());
+  }
+
   /** Its border box. */
   get rect() {
-    return this.#scene.rect(this.element);
+    return this.scene.rect(this.element);
   }
 
   /** Applies opacity, filters and transforms, and says whether fixed descendants are laid out in it. */
   #takeEffects() {
-    const { filter, maskImage } = this.style;
+    const { filter, maskImage, mixBlendMode } = this.style;
+    if (mixBlendMode !== 'normal') [this.mixing, this.stacks] = [mixBlendMode, true];
     const block = this.display !== 'inline' || this.element instanceof SVGElement;
     const transform = block ? this.style.transform : 'none';
     let opacity = Number(this.style.opacity);
@@ -162,18 +200,21 @@ export class Box {
     const inFlow = this.position !== 'absolute' && this.position !== 'fixed';
     // Libraries that reveal by `visibility` set it on the element itself.
     const veiled = /** @type {HTMLElement} */ (this.element).style?.visibility === 'hidden';
-    if (inFlow && (opacity < FAINTEST || veiled)) this.#scene.faded.push(this.element);
+    if (inFlow && (opacity < FAINTEST || veiled)) this.scene.faded.push(this.element);
     this.opacity *= opacity;
     if (filter !== 'none') {
+      let own = '';
       for (const [call, name, amount] of filter.matchAll(/([a-z-]+)\(([\d.e-]+)[a-z]*\)/g)) {
         if (name === 'opacity') this.opacity *= Number(amount);
         else if (name === 'blur') this.blur += Number(amount);
-        else this.filter = `${call} ${this.filter}`;
+        else own += `${call} `;
       }
+      this.filter = own + this.filter;
     }
     if (maskImage !== 'none' && !maskImage.includes('url(')) {
       this.opacity *= Math.max(0, ...coloursIn(maskImage).map((colour) => colour[3]));
     }
+    if (maskImage.startsWith('url(') && masksAll(maskImage, this.element)) this.opacity = 0;
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
     if (transform.startsWith('matrix3d') && new DOMMatrix(transform).m33 < 0) this.flipped = !this.flipped;
     if (this.flipped && this.style.backfaceVisibility === 'hidden') this.hidden ||= 'not_displayed';
@@ -181,7 +222,9 @@ export class Box {
     const contains = moved || filter !== 'none';
     const pinned = this.position === 'fixed' || this.position === 'sticky';
     const ordered = this.position !== 'static' || /flex|grid/.test(this.parent?.display ?? '');
-    this.stacks ||= contains || pinned || opacity < 1 || (ordered && this.style.zIndex !== 'auto');
+    const zIndex = ordered ? this.style.zIndex : 'auto';
+    this.sunk ||= zIndex.startsWith('-');
+    this.stacks ||= contains || pinned || opacity < 1 || zIndex !== 'auto';
     return contains && this.depth > 0;
   }
 
@@ -231,6 +274,7 @@ export class Box {
       ...(y === 'visible' ? { top: clip.top, bottom: clip.bottom } : { top, bottom }),
     });
     const { scrollWidth, scrollHeight, clientWidth, clientHeight } = this.element;
+    if (scrollWidth > clientWidth || scrollHeight > clientHeight) this.scene.scrollers.push(this.element);
     const [across, down] = [scrolls(x) && scrollWidth > clientWidth, scrolls(y) && scrollHeight > clientHeight];
     if (!across && !down) {
       this.flow = { clip: port, plane };

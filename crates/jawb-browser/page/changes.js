@@ -58,7 +58,7 @@ export function watchedRoots() {
 }
 
 /** @param {number} ms */
-const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Resolves once the page has drawn a frame and run the tasks that were due. A frame out of view draws none. */
 export function nextFrame() {

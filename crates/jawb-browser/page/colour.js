@@ -79,3 +79,19 @@ export const standsOut = (a, b) => {
   const [first, second] = [luminance(a) + 0.05, luminance(b) + 0.05];
   return Math.max(first / second, second / first) >= LEAST_CONTRAST;
 };
+
+/**
+ * `ink` as a blend mode leaves it over `ground`.
+ * @type {(ink: Colour, ground: Colour, mode: string) => Colour}
+ */
+export const mixed = (ink, ground, mode) => {
+  if (mode === 'normal') return ink;
+  const [red, green, blue] = drawnPixel((canvas) => {
+    for (const colour of [ground, ink]) {
+      canvas.fillStyle = `rgb(${colour.slice(0, 3)})`;
+      canvas.fillRect(0, 0, 1, 1);
+      canvas.globalCompositeOperation = /** @type {GlobalCompositeOperation} */ (mode);
+    }
+  });
+  return [red, green, blue, ink[3]];
+};

@@ -119,5 +119,5 @@ export function readPage(request) {
       },
     };
   };
-  return withReveals(look, !request.scriptless);
+  return withReveals(look, !request.scriptless).then(({ result }) => result);
 }

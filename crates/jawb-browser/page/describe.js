@@ -27,7 +27,7 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
  * @property {string} [part] `dialog`, `message`, `chrome` or `outline`.
  * @property {boolean} [covered]
  * @property {boolean} [fresh] Whether the page has changed it since the last walk.
- * @property {{scale: number, backdrop: import('./colour.js').Colour[] | null}} [framing]
+ * @property {import('./scene.js').Framing} [framing]
  */
 
 /** Fields that have been a password, since "show password" changes the type. @type {WeakSet<Element>} */
@@ -148,6 +148,18 @@ export function surfaceOf(scene, element) {
   const clear = (standsIn || box.tag === 'select') && hidden === 'transparent' && Number(box.style.opacity) < 0.1;
   if (clear && box.parent && !hiddenBox(scene, box.parent) && box.rect.width >= 8)
     return { surface: element, hidden: '' };
+  // A library's slider or box keeps a native input for the keyboard, inside the thumb or mark that it draws.
+  const kept =
+    element.matches('input:is([type=range], [type=checkbox], [type=radio])') &&
+    /clipped|tiny/.test(hidden) &&
+    box.parent;
+  if (
+    kept &&
+    kept.element.childElementCount < 4 &&
+    Math.max(kept.rect.width, kept.rect.height) < 64 &&
+    !hiddenBox(scene, kept)
+  )
+    return { surface: kept.element, hidden: '' };
   // A link around floated or positioned content has no size of its own.
   const inner = hidden === 'tiny' ? [...element.querySelectorAll('*')].slice(0, 20) : [];
   const child = inner.find((each) => !hiddenBox(scene, scene.box(each)));

@@ -56,7 +56,7 @@ export const shadowOf = (element) => openRoot(element) ?? closedRoots.get(elemen
 
 /** Elements whose children are never drawn as page text. */
 const OPAQUE = new Set(
-  `script style template noscript head title desc metadata defs iframe frame object embed canvas video audio textarea
+  `script style template noscript head title desc metadata defs symbol mask clipPath pattern marker iframe frame object embed canvas video audio textarea
    select datalist input progress meter`.split(/\s+/),
 );
 

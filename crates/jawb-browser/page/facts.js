@@ -19,7 +19,7 @@ import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 function controlOf(scene, element) {
   const role = shownRole(scene, element) || 'text';
   const box = scene.box(element);
-  const generated = generatedText(box, '::before') + generatedText(box, '::after');
+  const generated = generatedText(scene, box);
   const labels = [nameOf(scene, element, role).label, generated, ...unseenNames(scene, element, role)];
   const link = element instanceof HTMLAnchorElement && role === 'link' ? element : null;
   const leaves = link && /^https?:/.test(link.href) && !/^#|^$/.test(attribute(link, 'href') ?? '');

@@ -31,6 +31,8 @@ export function noteHosts(scene) {
   return unasked.length;
 }
 
+export const hostsToAsk = () => unasked.length;
+
 /** The elements that `noteHosts` last counted. */
 export const takeHosts = () => unasked.splice(0);
 

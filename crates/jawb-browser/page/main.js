@@ -32,8 +32,9 @@ import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
 import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
+import { flushLayout, forgetResults } from './reuse.js';
 import { Scene, pageSize } from './scene.js';
-import { scrollAround } from './scroll.js';
+import { renderAll, scrollAround } from './scroll.js';
 import { signs } from './signs.js';
 import { outOfReach, snapshot } from './snapshot.js';
 import { deliverFiles, receiveFile } from './upload.js';
@@ -67,6 +68,8 @@ const calls = {
   /** @param {number} key */
   deliverFiles: (key) => deliverFiles(chooser ?? elementOf(key)),
   save,
+  flushLayout,
+  renderAll,
   pageScale,
   /** @param {number} key */
   medium: (key) => mediumOf(elementOf(key)),
@@ -216,10 +219,12 @@ export const api = {
   adoptToolForm: (form) => void (toolForm = form),
   /** @param {ShadowRoot[]} roots */
   adoptRoots(...roots) {
+    forgetResults();
     for (const root of roots) closedRoots.set(root.host, root);
   },
   /** @param {Node[]} nodes */
   adoptListeners(...nodes) {
+    forgetResults();
     for (const node of nodes) if (node instanceof Element) listening.add(node);
   },
 };

@@ -3,7 +3,7 @@
 import { parseColour } from './colour.js';
 import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { CHECKABLE, FIELDS } from './roles.js';
-import { hiddenBox, hiddenValue, sightText } from './visibility.js';
+import { hiddenBox, hiddenValue, inkShows, sightText } from './visibility.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -14,17 +14,21 @@ const LONGEST_UNSEEN = 80;
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text) && !/^[xX]$/.test(text);
 
 /**
- * The text that CSS draws before or after an element's own.
+ * `own`, with the text that CSS draws before and after it.
+ * @param {Scene} scene
  * @param {Box} box
- * @param {string} pseudo
  */
-export function generatedText(box, pseudo) {
+export const generatedText = (scene, box, own = '') =>
+  pseudoText(scene, box, '::before') + own + pseudoText(scene, box, '::after');
+
+/** @param {Scene} scene @param {Box} box @param {string} pseudo */
+function pseudoText(scene, box, pseudo) {
   const style = getComputedStyle(box.element, pseudo);
   if (!style.content.startsWith('"') || style.display === 'none' || style.visibility !== 'visible') return '';
   // It has no box to measure, so only what is plainly drawn in the flow counts.
   const plain = style.position === 'static' && Number(style.opacity) > 0.3 && parseFloat(style.fontSize) >= 6;
   if (!plain || parseColour(style.color)[3] < 0.3 || /icon|awesome|symbol/i.test(style.fontFamily)) return '';
-  if (style.color !== box.style.color && style.color === box.style.backgroundColor) return '';
+  if (!inkShows(scene, box, parseColour(style.color), parseColour(style.backgroundColor))) return '';
   const strings = style.content.split(' / ')[0].matchAll(/"((?:[^"\\]|\\.)*)"/g);
   return [...strings]
     .map(([, text]) => text.replace(/\\[\da-f]{1,6} ?/g, ' ').replace(/\\(.)|\p{Co}/gu, '$1'))
@@ -179,7 +183,7 @@ function seenName(scene, element, role) {
   if (role.endsWith('dialog') || role === 'progressbar' || role === 'meter') return beside();
   const own = visibleText(scene, element);
   if (hasWords(own)) return own;
-  const generated = box.hidden ? '' : drawn(`${generatedText(box, '::before')}${own}${generatedText(box, '::after')}`);
+  const generated = box.hidden ? '' : drawn(generatedText(scene, box, own));
   return beside() || generated || own;
 }
 

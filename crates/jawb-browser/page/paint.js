@@ -2,7 +2,8 @@
 
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
 import { attribute } from './dom.js';
-import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
+import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
+import { pictureOf } from './pictures.js';
 import { route } from './scene.js';
 
 /** @typedef {import('./box.js').Box} Box */
@@ -20,6 +21,7 @@ import { route } from './scene.js';
  * @property {Rect} rect
  * @property {number} opacity
  * @property {Colour} colour
+ * @property {boolean} [edge] Whether it is a border or a shadow.
  * @property {string} image A computed `background-image`, or `picture` for an image, a video or a canvas.
  */
 
@@ -90,7 +92,8 @@ export const paintsOver = (a, b) => {
 export const isOverText = (paint, box) => {
   let /** @type {Box | null} */ up = box;
   while (up && up.depth > paint.order.depth) up = up.parent;
-  if (up === paint.order) return false;
+  // The body's background is the canvas's, which is under everything.
+  if (up === paint.order) return box.sunk && !up.stacks && up.depth > 1 && !up.sunk && layerIsOver(up, box) === true;
   const over = layerIsOver(paint.order, box);
   if (over !== null) return over;
   // In one layer, block backgrounds are under all text. Pictures, inlines, and flex and grid items go in tree order.
@@ -121,16 +124,38 @@ function pictureColours({ box }, x, y) {
   }
 }
 
+/** @type {(paint: Paint, x: number, y: number) => boolean} Whether a place is in its shape, and not only in its bounds. */
+const isInShape = ({ box, order }, x, y) => {
+  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
+  const { transform, rotate, borderRadius } = order.style;
+  if (order !== box || !width || box.display === 'inline') return true;
+  const matrix = new DOMMatrix()
+    .rotate(parseFloat(rotate) || 0)
+    .multiply(new DOMMatrix(transform === 'none' ? undefined : transform));
+  const { a, b, c, d } = matrix.inverse();
+  const [dx, dy] = [x - centre(box.rect)[0], y - centre(box.rect)[1]];
+  const [across, down] = [Math.abs(a * dx + c * dy), Math.abs(b * dx + d * dy)];
+  if (b && (across > width / 2 || down > height / 2)) return false;
+  const radius = parseFloat(borderRadius);
+  const [rx, ry] = borderRadius.endsWith('%')
+    ? [width, height].map((side) => (side * Math.min(radius, 50)) / 100)
+    : Array(2).fill(Math.min(radius, width / 2, height / 2));
+  return !(Math.hypot(Math.max(0, across - width / 2 + rx) / rx, Math.max(0, down - height / 2 + ry) / ry) > 1);
+};
+
 /** @type {(paint: Paint, x: number, y: number) => boolean} */
 export const isOpaqueAt = (paint, x, y) => {
   /** @param {Colour} colour */
   const solid = (colour) => colour[3] * paint.opacity >= 0.92;
+  if (!paint.edge && !isInShape(paint, x, y)) return false;
   if (solid(paint.colour)) return paint.order.style.mixBlendMode === 'normal';
   if (paint.image === 'none' || paint.opacity < 0.92) return false;
   const { element, tag } = paint.box;
   if (paint.image !== 'picture' && !paint.image.includes('url(')) return coloursIn(paint.image).every(solid);
   const colours = paint.image === 'picture' ? pictureColours(paint, x, y) : [];
   if (colours.length) return colours.every(solid);
+  const look = pictureOf(paint);
+  if (look) return look.opaque;
   // A picture that was not fetched is taken to hide what it lies over.
   if (route.scriptless && tag === 'img') return true;
   // Pixels that cannot be read count as opaque only in a format that has no transparency.
@@ -145,10 +170,13 @@ export const isOpaqueAt = (paint, x, y) => {
  */
 export function composite(paints, backdrop) {
   let colours = backdrop;
-  for (const { colour, image, opacity, box } of paints) {
-    const stops = image === 'none' ? [] : coloursIn(image, box.filter);
+  for (const paint of paints) {
+    const { colour, image, opacity, box } = paint;
+    const pictured = image === 'picture' || image.includes('url(');
+    const flat = pictured && !box.filter ? pictureOf(paint)?.flat : null;
+    const stops = flat ? [flat] : image === 'none' ? [] : coloursIn(image, box.filter);
     colours = colour[3] * opacity > 0.98 ? [colour] : (colours?.map((under) => blend(colour, opacity, under)) ?? null);
-    if (image === 'picture' || image.includes('url(')) colours = null;
+    if (pictured && !flat) colours = null;
     else if (stops.length) {
       const under = colours ?? (stops.every((stop) => stop[3] * opacity > 0.98) ? [CLEAR] : null);
       colours = under?.flatMap((below) => stops.map((stop) => blend(stop, opacity, below))).slice(0, 32) ?? null;
@@ -197,6 +225,41 @@ export class Paints {
       for (const rect of rects) this.#put(box.space, { box, order: box, rect, opacity, colour, image });
     }
     if (box.position !== 'static') for (const pseudo of ['::before', '::after']) this.#addPseudo(box, pseudo);
+    if (box.display !== 'inline' && (box.position !== 'static' || !element.firstChild)) this.#addEdges(box);
+  }
+
+  /** @param {Box} box Notes a border or a shadow that is wide enough to lie under or over a line of text. */
+  #addEdges(box) {
+    const { style, rect } = box;
+    /** @param {Rect} band @param {string} css */
+    const put = (band, css) =>
+      spans(band, 8) &&
+      style.visibility === 'visible' &&
+      this.#put(box.space, {
+        box,
+        order: box,
+        rect: band,
+        opacity: box.opacity,
+        colour: parseColour(css, box.filter),
+        image: 'none',
+        edge: true,
+      });
+    const { left, top, right, bottom } = rect;
+    if (/\b([89]|\d{2,})(\.\d+)?px/.test(style.borderWidth)) {
+      const width = (/** @type {string} */ side) => parseFloat(style.getPropertyValue(`border-${side}-width`));
+      put({ left, top, right, bottom: top + width('top') }, style.borderTopColor);
+      put({ left, top: bottom - width('bottom'), right, bottom }, style.borderBottomColor);
+      put({ left, top, right: left + width('left'), bottom }, style.borderLeftColor);
+      put({ left: right - width('right'), top, right, bottom }, style.borderRightColor);
+    }
+    const [, css, lengths] = /^(\w+\(.*?\)) ([^,i]*)(?:,|$)/.exec(style.boxShadow) ?? [];
+    if (!css) return;
+    const [x, y, blur, spread] = lengths.split(' ').map(parseFloat);
+    const reach = spread - blur;
+    const shadow = rectAt(left + x - reach, top + y - reach, rect.width + 2 * reach, rect.height + 2 * reach);
+    // A shadow is not drawn under its own box.
+    for (const side of [{ bottom: top }, { top: bottom }, { right: left }, { left: right }])
+      put(overlap(shadow, { ...shadow, ...side }), css);
   }
 
   /** @param {Box} box @param {string} pseudo */

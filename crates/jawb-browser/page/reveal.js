@@ -1,8 +1,9 @@
 // Finds the content that fades in when it is scrolled to, by scrolling to it as a person would, and back.
 
 import { revealed, scrolls } from './box.js';
-import { nextFrame } from './changes.js';
+import { after, nextFrame } from './changes.js';
 import { lineage, rectOf } from './dom.js';
+import { arriving } from './pictures.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
@@ -70,12 +71,14 @@ async function reveal(scene) {
 }
 
 /**
- * The result of `look`, with what fades in counted as seen.
+ * What `look` gives once what fades in counts as seen, and the pictures that it asked about are known.
  * @template T
  * @param {() => {scene?: Scene, result: T}} look
  * @param {boolean} may Whether the page may be scrolled.
  */
 export async function withReveals(look, may) {
-  const { scene, result } = look();
-  return may && scene && (await reveal(scene)) ? look().result : result;
+  const seen = look();
+  const pictures = arriving.splice(0);
+  if (pictures.length) await Promise.race([Promise.all(pictures), after(FOR_A_REVEAL_MS)]);
+  return (may && seen.scene && (await reveal(seen.scene))) || pictures.length ? look() : seen;
 }

@@ -16,8 +16,17 @@ export const SMALL_PAGE = 1000;
 const everyElement = document.getElementsByTagName('*');
 export const pageSize = () => everyElement.length;
 
-/** What the frame around this one shows through it. @type {{backdrop: Colour[] | null | undefined, scale: number}} */
-export const framing = { backdrop: undefined, scale: 1 };
+/**
+ * How the frame around this one shows it.
+ * @typedef {object} Framing
+ * @property {Colour[] | null | undefined} backdrop What shows through it.
+ * @property {number} scale
+ * @property {number} opacity
+ * @property {import('./geometry.js').Rect | null} shown The part of its viewport that is not cut away.
+ */
+
+/** @type {Framing} */
+export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null };
 
 /** Whether the page was loaded without its scripts and pictures. */
 export const route = { scriptless: false };
@@ -45,12 +54,18 @@ export class Scene {
   #paints = new Paints();
   /** Elements in the flow that are hidden by their own opacity or visibility. @type {Element[]} */
   faded = [];
+  /** Elements that a script or a person can scroll. @type {Element[]} */
+  scrollers = [];
   /** @type {Map<Element, DOMRect>} */
   #rects = new Map();
 
   constructor() {
     this.overlay = findOverlay();
-    this.roots = rootSpaces(this.overlay !== null || document.querySelector('[aria-modal=true]') !== null);
+    const stopped = /hidden|clip/.test(
+      [document.documentElement, document.body].map((root) => root && getComputedStyle(root).overflowY).join(),
+    );
+    const locked = stopped && (this.overlay !== null || document.querySelector('[aria-modal=true]') !== null);
+    this.roots = { ...rootSpaces(locked, framing.shown), opacity: framing.opacity };
   }
 
   /** @param {Element} element */

@@ -33,3 +33,16 @@ export function scrollAround(target, direction) {
   scroller.scrollBy({ top: direction === 'up' || direction === 'top' ? -far : far, behavior: 'instant' });
   return scroller.scrollTop !== before;
 }
+
+/** @type {Animation[]} */
+let rendering = [];
+
+/** @param {boolean} on Has Chromium draw what it leaves out until it is near the viewport, or go back to that. */
+export function renderAll(on) {
+  for (const animation of rendering) animation.cancel();
+  const lazy = on
+    ? [...document.querySelectorAll('*')].filter((element) => getComputedStyle(element).contentVisibility === 'auto')
+    : [];
+  // An animation changes the style without changing the page's markup.
+  rendering = lazy.map((element) => element.animate({ contentVisibility: 'visible' }, { fill: 'forwards' }));
+}

@@ -3,8 +3,9 @@
 import { dirty } from './changes.js';
 import { describe } from './describe.js';
 import { rectOf, shorten } from './dom.js';
-import { noteHosts } from './hosts.js';
+import { hostsToAsk, noteHosts } from './hosts.js';
 import { elementOf, liveElement } from './keys.js';
+import { reusing } from './reuse.js';
 import { withReveals } from './reveal.js';
 import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
 import { hiddenBox } from './visibility.js';
@@ -52,19 +53,29 @@ function outline(scene, walk) {
  * @property {boolean} showHidden
  * @property {boolean} consume Whether what is new now counts as seen.
  * @property {number | null} root
+ * @property {string | null} drawn
  * @property {Item['framing'] | null} framing
  */
 
-/** @param {Request} request A diff never scrolls, since that would close a menu that its act has opened. */
-export const snapshot = (request) => withReveals(() => lookOnce(request), request.outline || !request.near);
-
 /** @param {Request} request */
+export async function snapshot({ consume, drawn, ...request }) {
+  // A diff never scrolls, since that would close a menu that its act has opened.
+  const look = () => withReveals(() => lookOnce(request), request.outline || !request.near);
+  const { entered, ...result } = await reusing(JSON.stringify(request), pageSize() > 200 ? drawn : null, look);
+  if (!dirty.size) for (const item of result.items) item.fresh &&= undefined;
+  if (consume) dirty.clear();
+  lastEntered = entered;
+  return { ...result, hosts: hostsToAsk() };
+}
+
+/** @param {Omit<Request, 'consume' | 'drawn'>} request */
 function lookOnce(request) {
   Object.assign(framing, request.framing);
   const root = request.root ? elementOf(request.root) : document.documentElement;
   const scroller = document.scrollingElement ?? document.documentElement;
-  const place = { title: document.title, size: pageSize(), height: innerHeight, above: Math.round(scrollY) };
-  if (!root) return { result: { ...place, below: 0, items: [], hidden: {}, pruned: false, hosts: 0 } };
+  const pdf = document.contentType === 'application/pdf';
+  const place = { pdf, title: document.title, size: pageSize(), height: innerHeight, above: Math.round(scrollY) };
+  if (!root) return { result: { ...place, below: 0, items: [], hidden: {}, pruned: false, entered: new WeakSet() } };
   const scene = new Scene();
   let walk;
   if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
@@ -85,11 +96,9 @@ function lookOnce(request) {
     const headings = outline(scene, walk);
     items = [...headings.filter(({ y = 0 }) => y < 0), ...items, ...headings.filter(({ y = 0 }) => y >= 0)];
   }
-  const hosts = noteHosts(scene);
-  if (request.consume) dirty.clear();
-  lastEntered = walk.entered;
+  noteHosts(scene);
   const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
-  return { scene, result: { ...place, below, items, hidden, pruned, hosts } };
+  return { scene, result: { ...place, below, items, hidden, pruned, entered: walk.entered } };
 }
 
 /**

@@ -1,10 +1,11 @@
 // Whether a person could read a piece of text or see a control. Everything that gives the agent page text asks here.
 
 import { FAINTEST } from './box.js';
-import { blend, coloursIn, parseColour, standsOut } from './colour.js';
+import { blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
 import { centre, clamp, encloses, overlap, spans } from './geometry.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver } from './paint.js';
 import { framing } from './scene.js';
+import { lineStyle } from './lines.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./box.js').Plane} Plane */
@@ -114,13 +115,29 @@ export function coloursBehind(scene, box) {
 }
 
 /**
+ * Whether `ink` on `fill` can be made out in the middle of `box`.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {Colour} ink
+ * @param {Colour} fill
+ */
+export function inkShows(scene, box, ink, fill) {
+  const grounds = backgroundOf(scene, layersAt(scene, box, ...centre(box.rect)).under)?.map((ground) =>
+    blend(fill, 1, ground),
+  );
+  return grounds?.some((ground) => standsOut(blend(ink, box.opacity, ground), ground)) ?? true;
+}
+
+/**
  * The colours that the text of `box` is drawn in, or null when a picture fills it.
  * @param {Box} box
  * @param {boolean} all Whether to look past its fill, at its outline and shadow.
+ * @param {number} y
  * @returns {Colour[] | null}
  */
-function inksOf(box, all) {
-  const { style, filter } = box;
+function inksOf(box, all, y) {
+  const { filter } = box;
+  const style = lineStyle(box, y);
   if (box.element instanceof SVGElement) {
     const strokes = [
       [style.fill, style.fillOpacity],
@@ -136,8 +153,8 @@ function inksOf(box, all) {
   if (!all) return inks;
   if (parseFloat(style.webkitTextStrokeWidth) > 0) inks.push(parseColour(style.webkitTextStrokeColor, filter));
   for (const shadow of style.textShadow.split(/,(?![^(]*\))/)) {
-    const [x, y, blur] = (shadow.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
-    if (Math.max(Math.abs(x), Math.abs(y)) < 100 && blur < parseFloat(style.fontSize) / 2)
+    const [across, down, blur] = (shadow.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
+    if (Math.max(Math.abs(across), Math.abs(down)) < 100 && blur < parseFloat(style.fontSize) / 2)
       inks.push(...coloursIn(shadow, filter));
   }
   for (let /** @type {Box | null} */ up = box; up; up = up.parent) {
@@ -186,11 +203,11 @@ function hiddenAt(scene, box, x, y) {
   if (covered) return 'covered';
   const grounds = backgroundOf(scene, under);
   /** @type {(ink: Colour, ground: Colour) => boolean} */
-  const reads = (ink, ground) => standsOut(blend(ink, box.opacity, ground), ground);
+  const reads = (ink, ground) => standsOut(blend(mixed(ink, ground, box.mixing), box.opacity, ground), ground);
   /** @param {Colour} ink */
   const shows = (ink) => ink[3] * box.opacity >= FAINTEST && (!grounds || grounds.some((ground) => reads(ink, ground)));
-  if (inksOf(box, false)?.some(shows)) return '';
-  const inks = inksOf(box, true);
+  if (inksOf(box, false, y)?.some(shows)) return '';
+  const inks = inksOf(box, true, y);
   if (!inks || inks.some(shows)) return '';
   if (inks.every((ink) => ink[3] * box.opacity < FAINTEST)) return 'transparent';
   const lands = (/** @type {Colour} */ ground) => ground[3] > 0.3 && inks.some((ink) => reads(ink, ground));
@@ -251,16 +268,17 @@ export function sightText(scene, node, box) {
   const lines = [];
   let [length, thickest] = [0, 0];
   for (let i = 0; i < rects.length; i++) {
-    const line = rects[i];
+    const { left, top, width, height } = rects[i];
+    const line = { left, top, width, height, right: left + width, bottom: top + height };
     if (line.width > 0 && line.height > 0) lines.push(line);
     [length, thickest] = [length + Math.max(line.width, line.height), Math.max(thickest, line.height)];
   }
-  if (!rects.length || box.style.visibility !== 'visible') return { hidden: 'not_displayed', text, lines };
+  if (!rects.length || !box.showsText) return { hidden: 'not_displayed', text, lines };
   const widest = lines.reduce((most, line) => Math.max(most, line.width), 0);
   // Letters that are squeezed or piled on one another cannot be read at any height.
   const crushed =
     widest < 1.5 || (length < text.length * 1.5 && length < text.replace(/[\s\p{M}\p{Cf}]/gu, '').length * 1.5);
-  const speck = !(box.element instanceof SVGElement) && parseFloat(box.style.fontSize) < 3 && thickest > widest / 2;
+  const speck = thickest > widest / 2 && !(box.element instanceof SVGElement) && parseFloat(box.style.fontSize) < 3;
   if (thickest * framing.scale < SMALLEST_LINE || crushed || speck) return { hidden: 'tiny', text, lines };
   if (box.blur > thickest / 5 && !scene.overlay) return { hidden: 'blurred', text, lines };
 

@@ -4,9 +4,11 @@ import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
 import { attribute, flatChildren, holds, isFrame, lineage, shadowOf, shorten, squeeze, traverse } from './dom.js';
+import { encloses, overlap, rectAt } from './geometry.js';
 import { keyOf } from './keys.js';
 import { generatedText, isBlock, markNumber } from './names.js';
 import { CONTROLS, FIELDS } from './roles.js';
+import { framing } from './scene.js';
 import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
 
 /** @typedef {import('./band.js').Band} Band */
@@ -56,7 +58,17 @@ export function isChrome({ element, tag }) {
  */
 export function framingOf(scene, box) {
   const { offsetHeight } = /** @type {HTMLElement} */ (box.element);
-  return { scale: box.rect.height / (offsetHeight || 1), backdrop: coloursBehind(scene, box) };
+  const scale = box.rect.height / (offsetHeight || 1);
+  const { left, top, right, bottom } = overlap(box.rect, box.space.clip);
+  const shown = encloses(box.space.clip, box.rect, 1)
+    ? null
+    : rectAt(
+        (left - box.rect.left) / scale,
+        (top - box.rect.top) / scale,
+        (right - left) / scale,
+        (bottom - top) / scale,
+      );
+  return { scale: scale * framing.scale, opacity: box.opacity, shown, backdrop: coloursBehind(scene, box) };
 }
 
 /** @param {Scene} scene @param {Box} box Why nothing in a frame can be read, or ''. */
@@ -145,7 +157,7 @@ export class Walk {
     const role =
       box.hidden && box.tag !== 'input' && box.tag !== 'select' && !this.showHidden ? '' : shownRole(scene, element);
     if (box.hidden && !role && !this.showHidden) {
-      if (/\S/.test(element.textContent ?? '')) this.#count(box.hidden);
+      if (/\S/.test(element.textContent ?? '') || isFrame(element)) this.#count(box.hidden);
       return null;
     }
     this.entered.add(element);
@@ -265,7 +277,7 @@ export class Walk {
   /** @param {Box} box An empty element, whose text CSS may draw. */
   #generated(box) {
     if (box.hidden || box.rect.width < 4 || box.rect.height < 6) return;
-    const text = generatedText(box, '::before') + generatedText(box, '::after');
+    const text = generatedText(this.scene, box);
     if (/[\p{L}\p{N}\p{Sc}]/u.test(text) && !hiddenBox(this.scene, box))
       this.#append(text, box.element, [box.rect], '');
   }

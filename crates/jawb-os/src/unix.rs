@@ -103,6 +103,12 @@ pub(crate) fn spawn_with_devtools(mut command: Command, input: PipeReader, outpu
     unsafe {
         command.pre_exec(|| {
             libc::umask(0o077);
+            // Layout recurses, and the usual 8 MB of stack ends a page that is nested a few thousand deep.
+            let mut stack = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            if libc::getrlimit(libc::RLIMIT_STACK, &mut stack) == 0 {
+                stack.rlim_cur = stack.rlim_cur.max(64 << 20).min(stack.rlim_max);
+                libc::setrlimit(libc::RLIMIT_STACK, &stack);
+            }
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
             Ok(())

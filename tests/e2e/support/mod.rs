@@ -2,6 +2,7 @@
 
 mod flows;
 mod jawb;
+mod picture;
 mod site;
 
 use std::time::{Duration, Instant};

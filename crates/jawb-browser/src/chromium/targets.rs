@@ -145,7 +145,9 @@ impl Targets {
             tab.dress(session);
             post("Runtime.enable", json!({}));
             if !is_worker {
-                ["Page.enable", "Log.enable", "WebMCP.enable"].into_iter().for_each(|method| post(method, json!({})));
+                ["Page.enable", "Log.enable", "Performance.enable", "WebMCP.enable"]
+                    .into_iter()
+                    .for_each(|method| post(method, json!({})));
                 post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
                 post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
                 let watcher = json!({ "source": include_str!("../../page/watcher.js"), "worldName": "jawb-forms", "runImmediately": true });

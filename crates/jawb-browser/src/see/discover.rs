@@ -1,4 +1,4 @@
-//! Asks Chromium for what no script can see: which elements have listeners, and closed shadow roots.
+//! Asks Chromium for what no script can see: listeners, closed shadow roots, and whether the page was drawn anew.
 
 use futures_util::future::join_all;
 use jawb_protocol::Result;
@@ -29,6 +29,15 @@ struct Listener {
 }
 
 impl Tab {
+    /// How many times the page has been styled and laid out. While that stands still, a walk need not be made again.
+    pub(super) async fn times_drawn(&self, world: &World) -> Option<String> {
+        let flushed = self.ask::<()>(world, "flushLayout", json!([]));
+        let counted = self.call_in::<Value>(&world.devtools, "Performance.getMetrics", json!({}));
+        let ((), counted) = tokio::try_join!(flushed, counted).ok()?;
+        let count = |name| counted["metrics"].as_array()?.iter().find(|metric| metric["name"] == name)?.get("value");
+        Some(format!("{} {}", count("RecalcStyleCount")?, count("LayoutCount")?))
+    }
+
     /// Tells `world` of the elements that have gained a click or pointer listener.
     pub(super) async fn find_listeners(&self, world: &World, near: bool) -> Result<()> {
         let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }])).await?;

@@ -97,6 +97,8 @@ impl Tab {
             (page.iter().map(|item| self.present(item)).collect(), omitted)
         };
 
+        let unread = || Omitted { hint: "this is a PDF; run `jawb read` for its text".into(), ..Omitted::default() };
+        let omitted = snapshot.pdf.then(unread).or(omitted);
         let (title, hidden) = (snapshot.title.clone(), snapshot.hidden.clone());
         let (known, whole, mut revision) = {
             let memory = self.memory.lock();

@@ -48,6 +48,9 @@ impl Tab {
             None => None,
         };
         let main = self.main_world().await?;
+        if request.full {
+            self.ask::<()>(&main, "renderAll", json!([true])).await?;
+        }
         let Layout { scroll, viewport, page, scale, .. } = self.ask(&main, "rects", json!([[], false])).await?;
         let [left, top, width, height] = match target {
             Some(rect) => rect,
@@ -68,6 +71,9 @@ impl Tab {
             "captureBeyondViewport": left < 0.0 || top < 0.0 || left + width > viewport[0] || top + height > viewport[1],
         });
         let mut data = self.call::<Captured>("Page.captureScreenshot", params).await?.data;
+        if request.full {
+            self.ask::<()>(&main, "renderAll", json!([false])).await?;
+        }
         if !marks.is_empty() {
             data = self.ask(&main, "annotate", json!([data, marks, scale])).await?;
         }

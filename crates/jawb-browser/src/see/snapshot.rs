@@ -103,6 +103,7 @@ pub struct Snapshot {
     #[serde(rename = "items")]
     raw: Vec<RawItem>,
     hosts: usize,
+    pub pdf: bool,
 }
 
 /// `text` without what cannot be seen, which is counted.
@@ -183,7 +184,8 @@ impl Tab {
         job: &'a Job,
     ) -> BoxFuture<'a, Result<Snapshot>> {
         async move {
-            self.find_listeners(&world, scope.near).await?;
+            let (drawn, listeners) = tokio::join!(self.times_drawn(&world), self.find_listeners(&world, scope.near));
+            listeners?;
             let request = json!([{
                 "near": scope.near,
                 "outline": scope.outline,
@@ -191,6 +193,7 @@ impl Tab {
                 "consume": scope.consume,
                 "root": scope.root.map(|root| root.key),
                 "framing": framing,
+            "drawn": drawn,
             }]);
             let mut snapshot: Snapshot =
                 self.ask_with_roots(&world, "snapshot", request, |s: &Snapshot| s.hosts).await?;
