@@ -12,6 +12,14 @@ import { tools } from './tools.js';
 const [built, docs] = process.argv.slice(2);
 const COUNTER =
   '<!doctype html><p id=n>Count 0</p><button onclick="n.innerText = `Count ${++window.c}`">More</button><script>c = 0</script>';
+const PAGES = [
+  ['book', 'Ownership', '/book/ch04-01-what-is-ownership.html'],
+  ['Vec', 'Vec', '/std/vec/struct.Vec.html'],
+];
+const TICK_MS = 200;
+/** Added to a page, so that it has changed before each observation. */
+const CLOCK = `<p id=clock style="position:fixed;top:0;right:0;width:9em;height:2em;contain:strict"></p>
+  <script>setInterval(() => (clock.textContent = Date.now()), ${TICK_MS})</script>`;
 /** @type {Record<string, string>} */
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
 
@@ -19,14 +27,19 @@ const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascrip
 const TARGETS = {
   'Cold start to first observation of book (ms)': 1,
   'A command that does nothing (ms)': 1,
-  'Observe Vec (ms)': 0.1,
+  'Observe book (ms)': 0.3,
+  'Observe all of book (ms)': 0.5,
+  'Observe Vec (ms)': 0.05,
+  'Observe all of Vec (ms)': 0.5,
+  'Observe all of Vec (KB)': 0.5,
 };
 
 const server = createServer((request, response) => {
-  const path = new URL(request.url ?? '/', 'http://127.0.0.1').pathname;
+  const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
   try {
     const body = path === '/counter.html' ? COUNTER : readFileSync(join(docs, path));
-    response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
+    response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
+    response.end(search === '?changing' ? body + CLOCK : body);
   } catch {
     response.writeHead(404).end();
   }
@@ -59,7 +72,7 @@ async function measure(tool) {
     await tool.stop();
     for (let waited = 0; processesOf(tool.mark).length && waited < 200; waited++) await sleep(50);
   };
-  const book = () => tool.open(`${origin}/book/ch04-01-what-is-ownership.html`);
+  const book = () => tool.open(origin + PAGES[0][2]);
   const counter = () => tool.open(`${origin}/counter.html`);
   try {
     await time('Cold start to first observation of book', 5, 'Ownership', book, stop);
@@ -69,17 +82,20 @@ async function measure(tool) {
     figures['Memory on book, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
     await time('A command that does nothing', 41, origin, tool.nothing);
     await time('Open and observe book', 7, 'Ownership', book, counter);
-    for (const [page, expected] of [
-      ['book', 'Ownership'],
-      ['Vec', 'Vec'],
-    ]) {
-      if (page === 'Vec') await tool.open(`${origin}/std/vec/struct.Vec.html`);
+    for (const [page, expected, path] of PAGES) {
+      await tool.open(origin + path);
       figures[`Observe ${page} (KB)`] =
         Buffer.byteLength(await time(`Observe ${page}`, 7, expected, tool.observe)) / 1000;
       const all = await time(`Observe all of ${page}`, 3, expected, tool.observeAll);
       figures[`Observe all of ${page} (KB)`] = Buffer.byteLength(all) / 1000;
     }
     figures['Memory after Vec, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
+    for (const [page, expected, path] of PAGES) {
+      await tool.open(`${origin}${path}?changing`);
+      const tick = () => sleep(TICK_MS);
+      await time(`Observe ${page} after a change`, 5, expected, tool.observe, tick);
+      await time(`Observe all of ${page} after a change`, 3, expected, tool.observeAll, tick);
+    }
     const page = await counter();
     await time('Click, and see what changed', 11, 'Count', () => tool.click(page, 'More'));
     if (!(await tool.observe()).includes('Count 11')) throw new Error(`${tool.name} lost a click`);

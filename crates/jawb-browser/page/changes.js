@@ -1,7 +1,7 @@
 // Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
 
 import { passwords } from './describe.js';
-import { childCount } from './dom.js';
+import { childCount, exceeds } from './dom.js';
 
 const MOST_DIRTY = 200;
 const LONGEST_ANIMATION_MS = 1200;
@@ -29,7 +29,7 @@ function note(records) {
     for (const node of added) if (node instanceof Element && dirty.size < MOST_DIRTY) dirty.add(node);
     const rewritten = type !== 'childList' || added.some((node) => node instanceof Text);
     // A new class on a large container is not news of everything in it.
-    const small = element && childCount(element) < 20 && element.getElementsByTagName('*').length < 40;
+    const small = element && childCount(element) < 20 && !exceeds(element, 40);
     if (rewritten && small) dirty.add(element);
   }
   for (const wake of waiting) wake();

@@ -29,6 +29,10 @@ export const formElements = getter(HTMLFormElement.prototype, 'elements');
 export const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
 /** @type {(element: Element) => DOMRect} */
 export const rectOf = (element) => Element.prototype.getBoundingClientRect.call(element);
+/** @type {(element: Element, count: number) => boolean} Whether it holds more elements, without counting them all. */
+export const exceeds = (element, count) =>
+  Element.prototype.getElementsByTagName.call(element, '*').item(count) !== null;
+
 /** @type {(text: string) => string} */
 export const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
 /** @type {(text: string, most: number) => string} */

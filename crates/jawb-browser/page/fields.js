@@ -74,7 +74,7 @@ export function checkWritable(element, value) {
 /**
  * Gives `element` the focus.
  * @param {Element} element
- * @param {'all' | 'end' | 'keep'} selection
+ * @param {'all' | 'end' | 'tail' | 'keep'} selection `end` leaves the caret of a field that has the focus, and `tail` does not.
  */
 export function focusOn(element, selection) {
   const had = holds(element, focusedElement());
@@ -85,7 +85,7 @@ export function focusOn(element, selection) {
   else if (isEditor(element)) getSelection()?.selectAllChildren(element);
   else return;
   // Email and number inputs have no `setSelectionRange`.
-  if (selection === 'end' && getSelection()?.type === 'Range')
+  if (selection !== 'all' && getSelection()?.type === 'Range')
     getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 

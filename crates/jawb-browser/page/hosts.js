@@ -1,7 +1,7 @@
 // Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
 
 import { childrenNear, isOutside, showingNow } from './band.js';
-import { rectOf, shadowOf, tagOf, traverse } from './dom.js';
+import { exceeds, rectOf, shadowOf, tagOf, traverse } from './dom.js';
 import { pageSize } from './scene.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -49,7 +49,7 @@ export function listenerRoots(near) {
   traverse(document.documentElement, {
     enter(element) {
       if (isOutside(element, band, rectOf(element)) && !showing.has(element)) return null;
-      if (element.getElementsByTagName('*').length > 400) return childrenNear(element, band, showing).children;
+      if (exceeds(element, 400)) return childrenNear(element, band, showing).children;
       if (element.checkVisibility() || element.firstElementChild) regions.push(element);
       return null;
     },

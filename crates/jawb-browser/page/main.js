@@ -76,6 +76,14 @@ const calls = {
   /** @param {Record<string, unknown>} input */
   toolFacts: (input) => toolFacts(new Scene(), /** @type {HTMLFormElement} */ (toolForm), input),
   title: () => document.title,
+  /** @param {string} timeZone */
+  isZone(timeZone) {
+    try {
+      return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+    } catch {
+      return false;
+    }
+  },
   /** @param {number} key */
   describe: (key) => describeOne(elementOf(key)),
   /** @param {string} selector The matches that a person can see, and the frames in which there may be more. */
@@ -155,7 +163,7 @@ const calls = {
   },
   /** @param {number} key @param {string | null} value */
   checkWritable: (key, value) => checkWritable(elementOf(key), value),
-  /** @param {number} key @param {'all' | 'end' | 'keep'} selection */
+  /** @param {number} key @param {Parameters<typeof focusOn>[1]} selection */
   focus: (key, selection) => focusOn(elementOf(key), selection),
   /** @param {number} key @param {string} value */
   setFormatted: (key, value) => setFormatted(elementOf(key), value),

@@ -181,7 +181,9 @@ function seenName(scene, element, role) {
     return drawn(attribute(element, 'value') ?? standard) || beside();
   }
   if (role.endsWith('dialog') || role === 'progressbar' || role === 'meter') return beside();
-  const own = visibleText(scene, element);
+  // The items under a menu's or a tree's item are listed by themselves.
+  const nested = /^(menu|tree)item$/.test(role) ? element.querySelector('[role=menu], [role=group], ul') : null;
+  const own = visibleText(scene, element, nested ?? undefined);
   if (hasWords(own)) return own;
   const generated = box.hidden ? '' : drawn(generatedText(scene, box, own));
   return beside() || generated || own;

@@ -3,7 +3,18 @@
 import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
-import { attribute, flatChildren, holds, isFrame, lineage, shadowOf, shorten, squeeze, traverse } from './dom.js';
+import {
+  attribute,
+  exceeds,
+  flatChildren,
+  holds,
+  isFrame,
+  lineage,
+  shadowOf,
+  shorten,
+  squeeze,
+  traverse,
+} from './dom.js';
 import { encloses, overlap, rectAt } from './geometry.js';
 import { keyOf } from './keys.js';
 import { generatedText, isBlock, markNumber } from './names.js';
@@ -146,7 +157,7 @@ export class Walk {
   #enter(element, isRoot) {
     const { scene, band } = this;
     const context = { ...this.#context };
-    context.whole ||= this.wanted.has(element) && element.getElementsByTagName('*').length < 300;
+    context.whole ||= this.wanted.has(element) && !exceeds(element, 300);
     if (band && !context.whole && !this.reached.has(element) && isOutside(element, band, scene.rect(element))) {
       this.pruned = true;
       this.#flush();

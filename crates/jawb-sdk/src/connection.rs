@@ -8,14 +8,33 @@ use jawb_protocol::discovery::{Health, proof};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{API_LEVEL, Code, Envelope, Error, Result, header, random_hex};
 use serde::de::DeserializeOwned;
-use ureq::http::{Request, Response};
+use ureq::config::Config;
+use ureq::http::{Request, Response, Uri};
+use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{NextTimeout, TcpConnector};
 use ureq::{Agent, Body};
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
+/// Most commands are a process of their own, which pays for every page of memory that it touches.
+const BUFFER_BYTES: usize = 16 << 10;
 
 /// An HTTP client that goes nowhere but where it is told.
 pub fn agent() -> Agent {
-    Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false).build().into()
+    let config = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+    let config = config.input_buffer_size(BUFFER_BYTES).output_buffer_size(BUFFER_BYTES);
+    Agent::with_parts(config.build(), TcpConnector::default(), Literal)
+}
+
+/// Takes an address as it is written. The usual resolver starts a thread for every request.
+#[derive(Debug)]
+struct Literal;
+
+impl Resolver for Literal {
+    fn resolve(&self, uri: &Uri, _: &Config, _: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let mut addresses = self.empty();
+        addresses.push(uri.authority().and_then(|own| own.as_str().parse().ok()).ok_or(ureq::Error::HostNotFound)?);
+        Ok(addresses)
+    }
 }
 
 /// The address in `url`, if that is `http://`, a loopback address or `localhost`, and a port, in canonical form.

@@ -59,7 +59,7 @@ impl Tab {
         Err(needs_own_decision(&format!("a key that would go to {name}")))
     }
 
-    /// Gives `node` the focus. `selection` is `all`, `end` or `keep`.
+    /// Gives `node` the focus. `selection` is as for `focusOn` in `fields.js`.
     pub(super) async fn focus(&self, node: Node, selection: &str) -> Result<()> {
         self.ask_of::<()>(node, "focus", &[selection.into()]).await?;
         // A parent in another process learns of it a moment later, and keys follow the parent's idea.

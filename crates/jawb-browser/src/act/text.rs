@@ -57,6 +57,10 @@ impl Tab {
         self.vet_focus(&Effects { text: true, ..Effects::default() }, vet).await?;
         if !value.is_empty() {
             self.call::<IgnoredAny>("Input.insertText", json!({ "text": value })).await?;
+            // An editor that rebuilds its paragraphs may lose its place among them.
+            if value.contains('\n') {
+                let _ = self.focus(node, "tail").await;
+            }
         } else if !before.is_empty() {
             self.strike(&Stroke::parse("Delete")?).await?;
         }

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::Tab;
 use crate::Job;
-use crate::chromium::cdp::{BROWSER, Failure};
+use crate::chromium::cdp::BROWSER;
 
 const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
 
@@ -163,16 +163,10 @@ impl Tab {
     async fn turn_into(&self, device: Device, job: &Job) -> Result<Emulated> {
         self.await_commit(job).await?;
         let (cdp, began) = (&self.session.cdp, Instant::now());
-        // Only Chromium knows the zones, so this goes first, and a wrong one changes nothing.
         if let Some(zone) = &device.timezone
-            && let Err(Failure::Refused(cause)) =
-                cdp.run(&self.devtools, "Emulation.setTimezoneOverride", json!({ "timezoneId": zone })).await
+            && !self.ask::<bool>(&*self.main_world().await?, "isZone", json!([zone])).await?
         {
-            return Err(usage(
-                zone,
-                &format!("a time zone that can be set ({})", excerpt(&cause)),
-                "a name such as Europe/Berlin",
-            ));
+            return Err(usage(zone, "a time zone", "a name such as Europe/Berlin"));
         }
         if device.geolocation.is_some() {
             let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": self.session.context });

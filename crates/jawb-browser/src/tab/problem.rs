@@ -90,6 +90,10 @@ pub fn refused(cause: &str) -> Error {
     if gone.iter().any(|sign| cause.contains(sign)) {
         return document_gone();
     }
+    // A call that passes nodes has no way to return a problem but to throw it.
+    if cause.starts_with("Problem: too_large") {
+        return Problem { reason: "too_large".into(), detail: String::new(), options: Vec::new() }.into();
+    }
     tracing::warn!("a call into a page failed: {}", cut(&line(cause), 300));
     let message = format!("the page could not be examined: {}", excerpt(cause));
     Error::new(Code::NotActionable, message, "Run `jawb reload`, and try again.").reason("page_error")
