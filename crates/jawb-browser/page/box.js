@@ -95,6 +95,10 @@ export function rootSpaces(locked, shown) {
 export class Box {
   /** @type {boolean | undefined} */
   #showsText;
+  /** @type {string | undefined} */
+  #display;
+  /** Its layers, once `paint.js` has worked them out. @type {import('./paint.js').Ordered[] | undefined} */
+  layers;
   depth = 0;
   /** Why nothing in it can be seen, or ''. */
   hidden = '';
@@ -139,7 +143,7 @@ export class Box {
     this.tag = tagOf(element);
     this.style = style;
     this.parent = parent;
-    this.display = style.display;
+
     this.stacks = !parent;
     this.space = this.flow = parent ? parent.flow : roots.page;
     this.absolute = parent ? parent.absolute : roots.page;
@@ -156,8 +160,8 @@ export class Box {
     } else {
       this.opacity = roots.opacity;
     }
-    const folded = parent?.folds && !(parent.tag === 'details' && this.tag === 'summary');
-    if (folded || !this.display || this.display === 'none') this.hidden ||= 'not_displayed';
+    if (parent?.folds && !(parent.tag === 'details' && this.tag === 'summary')) this.hidden ||= 'not_displayed';
+    if (!this.hidden && (!this.display || this.display === 'none')) this.hidden = 'not_displayed';
     if (this.hidden || this.display === 'contents') return;
 
     this.position = style.position;
@@ -175,6 +179,11 @@ export class Box {
     }
     if (contains || this.position !== 'static') this.absolute = this.flow;
     if (contains) this.fixed = this.flow;
+  }
+
+  /** It is read only when needed: for what is folded away, that has Chromium lay the page out again. */
+  get display() {
+    return (this.#display ??= this.style.display);
   }
 
   /** Whether its own text is drawn as letters. A field's dots stand for a value that the daemon masks. */

@@ -11,7 +11,7 @@ import { route } from './scene.js';
 /** @typedef {import('./colour.js').Colour} Colour */
 /** @typedef {import('./geometry.js').Rect} Rect */
 
-/** What has a place in the painting order. @typedef {Pick<Box, 'parent' | 'depth' | 'element' | 'style' | 'stacks' | 'position' | 'topLayer'> & {pseudo?: string}} Ordered */
+/** What has a place in the painting order. @typedef {Pick<Box, 'parent' | 'depth' | 'element' | 'style' | 'stacks' | 'position' | 'topLayer'> & {pseudo?: string, layers?: Ordered[]}} Ordered */
 
 /**
  * A background, a picture or a shape.
@@ -38,12 +38,13 @@ const isLayer = (box) => box.stacks || box.position !== 'static';
  * @param {Ordered} box
  */
 function layersOf(box) {
+  if (box.layers) return box.layers;
   const layers = [];
   for (let /** @type {Ordered | null} */ up = box; up?.parent; up = up.parent) {
     if (layers.length ? up.stacks : isLayer(up)) layers.push(up);
     if (up.topLayer) break;
   }
-  return layers.reverse();
+  return (box.layers = layers.reverse());
 }
 
 /** @type {(a: Ordered, b: Ordered) => boolean} Whether `a` comes after `b` in the tree. */

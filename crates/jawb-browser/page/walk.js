@@ -7,6 +7,7 @@ import {
   attribute,
   exceeds,
   flatChildren,
+  flatParent,
   holds,
   isFrame,
   lineage,
@@ -137,6 +138,12 @@ export class Walk {
     return this.#contexts[this.#contexts.length - 1];
   }
 
+  /** @param {Element} element Measuring what a closed `details` holds would have Chromium lay it out. */
+  #isFolded(element) {
+    const parent = flatParent(element);
+    return parent !== null && this.scene.box(parent).folds && this.scene.box(element).hidden !== '';
+  }
+
   /** @param {string} reason */
   #count(reason) {
     this.hidden[reason] = (this.hidden[reason] ?? 0) + 1;
@@ -158,7 +165,14 @@ export class Walk {
     const { scene, band } = this;
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && !exceeds(element, 300);
-    if (band && !context.whole && !this.reached.has(element) && isOutside(element, band, scene.rect(element))) {
+    const unseen = !isRoot && this.#isFolded(element);
+    if (
+      band &&
+      !unseen &&
+      !context.whole &&
+      !this.reached.has(element) &&
+      isOutside(element, band, scene.rect(element))
+    ) {
       this.pruned = true;
       this.#flush();
       return null;

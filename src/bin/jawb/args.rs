@@ -55,7 +55,7 @@ pub struct Globals {
     pub allow_local_network: bool,
 }
 
-/// An act's target, and how it answers dialogs.
+// An act's target, and how it answers dialogs.
 #[derive(Args)]
 pub struct ActArgs {
     #[command(flatten)]
@@ -74,7 +74,7 @@ pub struct DialogArgs {
     pub dialog_text: Option<String>,
 }
 
-/// The flags that `observe` and `read` share.
+// The flags that `observe` and `read` share.
 #[derive(Args)]
 pub struct LookArgs {
     /// Open this page first
@@ -96,7 +96,7 @@ pub struct LookArgs {
     pub js: bool,
 }
 
-/// The flags that `console` and `network` share.
+// The flags that `console` and `network` share.
 #[derive(Args)]
 pub struct LogArgs {
     /// Only those that hold this text
@@ -151,7 +151,9 @@ pub enum ToolVerb {
     },
 }
 
+// Building the flags of every command would take longer than most commands do.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Open a page in a new tab, or in --tab, and observe it
     Open {

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Tab;
-use crate::tab::{SCRATCH, World};
+use crate::tab::World;
 
 const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
 /// A framework's root listens for everything, on behalf of what is in it.
@@ -43,10 +43,14 @@ impl Tab {
         let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }])).await?;
         let asking = roots.iter().map(|root| async {
             // Given a handle from an isolated world, Chromium mixes that world's wrappers with the page's, and crashes.
-            let params = json!({ "backendNodeId": root["backendNodeId"], "objectGroup": SCRATCH });
+            // And given one in a group, it describes every listener's function.
+            let params = json!({ "backendNodeId": root["backendNodeId"] });
             let handle: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
-            let params = json!({ "objectId": handle["object"]["objectId"], "depth": -1, "pierce": true });
-            self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params).await
+            let object = &handle["object"]["objectId"];
+            let params = json!({ "objectId": object, "depth": -1, "pierce": true });
+            let found = self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params);
+            self.session.cdp.post(&world.devtools, "Runtime.releaseObject", json!({ "objectId": object }));
+            found.await
         });
         let found = join_all(asking.collect::<Vec<_>>()).await;
         let new: Vec<i64> = {
