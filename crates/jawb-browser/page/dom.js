@@ -35,8 +35,15 @@ export const exceeds = (element, count) =>
 
 /** @type {(text: string) => string} */
 export const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
-/** @type {(text: string, most: number) => string} */
-export const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text);
+/** Once a secret is about, no word is cut in two: the daemon could not tell that half of one is a secret. */
+export const cuts = { wholeWords: false };
+
+/** @param {string} text @param {number} most */
+export function shorten(text, most) {
+  if (text.length <= most) return text;
+  const head = text.slice(0, most - 1);
+  return `${(cuts.wholeWords ? head.replace(/[!-~]+$/, '') : head).trimEnd()}…`;
+}
 
 /** Why a call cannot do what it was asked. The daemon words it. */
 export class Problem extends Error {

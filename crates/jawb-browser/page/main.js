@@ -8,6 +8,7 @@ import { describe, surfaceOf } from './describe.js';
 import {
   Problem,
   closedRoots,
+  cuts,
   elementAt,
   focusedElement,
   isFrame,
@@ -35,8 +36,10 @@ import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
 import { Scene, pageSize } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';
+import { cover, insertSecret, uncover } from './secrets.js';
 import { signs } from './signs.js';
 import { outOfReach, snapshot } from './snapshot.js';
+import { dumpStorage } from './storage.js';
 import { deliverFiles, receiveFile } from './upload.js';
 import { hiddenFrame } from './walk.js';
 
@@ -71,6 +74,11 @@ const calls = {
   flushLayout,
   renderAll,
   pageScale,
+  dumpStorage,
+  cover,
+  uncover,
+  /** @param {number} key @param {string} secret */
+  insertSecret: (key, secret) => insertSecret(elementOf(key), secret),
   /** @param {number} key */
   medium: (key) => mediumOf(elementOf(key)),
   /** @param {Record<string, unknown>} input */
@@ -207,8 +215,9 @@ const calls = {
 watch(document);
 
 export const api = {
-  /** @param {keyof typeof calls} name @param {unknown[]} args */
-  async call(name, args) {
+  /** @param {keyof typeof calls} name @param {unknown[]} args @param {boolean} hasSecrets */
+  async call(name, args, hasSecrets) {
+    cuts.wholeWords = hasSecrets;
     try {
       const value = await /** @type {(...args: unknown[]) => unknown} */ (calls[name])(...args);
       return JSON.stringify({ value: value ?? null });

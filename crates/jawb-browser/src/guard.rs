@@ -14,6 +14,9 @@ pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
+/// Gives the bytes of a download that has been put away, and may block. Dropping it removes them.
+pub type KeptFile = dyn Fn() -> Result<Vec<u8>> + Send + Sync;
+
 /// What a connection is for. Each has its own port at the proxy, which is how the proxy knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lane {
@@ -61,6 +64,15 @@ pub trait Guard: Send + Sync + 'static {
 
     /// An address, a body or a log line without the credentials that it holds.
     fn redact(&self, text: &str) -> String;
+
+    /// `text` without the vault's secrets. Nothing that the policy judges may pass through this.
+    fn conceal(&self, text: &str) -> String;
+
+    /// Whether [`Self::conceal`] has anything to look for.
+    fn has_secrets(&self) -> bool;
+
+    /// Puts a download away. Unlike the other methods, it may block.
+    fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>>;
 
     /// The media type of a download that may be kept without a confirm.
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str>;

@@ -4,18 +4,21 @@
 //! - `tab`: one tab's state, its navigation, and calls into its frames.
 //! - `see`: observations, diffs, targets, reading and screenshots.
 //! - `act`: input.
+//! - `profile`: saving and restoring cookies and storage.
 
 mod act;
 mod chromium;
 mod guard;
 mod job;
+mod profile;
 mod see;
 mod tab;
 
 pub use act::{Act, Action, Prepared, Sent, Vet};
-pub use chromium::{Browser, Launch, Paused, Session};
-pub use guard::{Guard, Lane, Source, Stream};
+pub use chromium::{Browser, Kind, Launch, Paused, Session};
+pub use guard::{Guard, KeptFile, Lane, Source, Stream};
 pub use job::Job;
+pub use profile::Keeper;
 pub use see::Readable;
 pub use tab::{Go, Tab, parse_url};
 

@@ -101,7 +101,7 @@ async fn verify(held: &Held, steps: bool) -> Result<(), Unverified> {
     let Subject { summary, kind, profile, .. } = &held.subject;
     let host = summary.url.as_deref().and_then(|url| url.split('/').nth(2)).unwrap_or("an unknown site");
     let amount = summary.amount.as_deref().unwrap_or("an amount that the page does not make clear");
-    let profile = profile.map_or("incognito".into(), |name| format!("profile {name}"));
+    let profile = profile.as_ref().map_or("incognito".into(), |name| format!("profile {name}"));
     let message = match kind {
         Some(HoldKind::Order) => format!("jawb: approve a purchase on {host} of {amount} ({profile})"),
         Some(HoldKind::Step) if steps => format!("jawb: approve the steps of a checkout on {host} ({profile})"),

@@ -11,20 +11,23 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result, TabId, limit};
 use parking_lot::Mutex;
 
+use jawb_browser::Kind;
+
 const IDLE_EXIT: Duration = Duration::from_secs(300);
 
 /// Which cookies a new tab has.
 pub enum Place {
+    /// Those of the command's profile.
     Profile,
-    Incognito,
-    Named(String),
+    /// None, or with a name those of the tabs that have the same.
+    Incognito(Option<String>),
     Session(Arc<Session>),
 }
 
 #[derive(Default)]
 struct Running {
     browser: Option<Arc<Browser>>,
-    profile: Option<Arc<Session>>,
+    profiles: HashMap<String, Arc<Session>>,
     /// The agent that opened each tab.
     owners: HashMap<TabId, String>,
     current: HashMap<String, TabId>,
@@ -37,6 +40,46 @@ pub struct Fleet {
     running: Mutex<Running>,
     /// Held while a tab is made, so that one browser starts, and a session is made once.
     opening: tokio::sync::Mutex<()>,
+}
+
+/// The running browser, for as long as it is the caller's turn to open a session or a tab in it.
+pub struct Opening<'a> {
+    fleet: &'a Fleet,
+    browser: Arc<Browser>,
+    _turn: tokio::sync::MutexGuard<'a, ()>,
+}
+
+impl Opening<'_> {
+    /// The session of this profile or name, which is made if there is none.
+    pub async fn session(&self, kind: Kind) -> Result<Arc<Session>> {
+        let known = match &kind {
+            Kind::Profile(name, _) => self.fleet.running.lock().profiles.get(name).cloned(),
+            Kind::Incognito(name) => {
+                let sharing = self.browser.tabs().into_iter().find(|tab| name.is_some() && tab.info().session == *name);
+                sharing.map(|tab| tab.session.clone())
+            }
+        };
+        let session = match known {
+            Some(session) => session,
+            None => self.browser.session(kind).await?,
+        };
+        self.fleet.running.lock().profiles.extend(session.profile().map(|name| (name.into(), session.clone())));
+        Ok(session)
+    }
+
+    /// Opens a blank tab for `agent`.
+    pub async fn tab(&self, session: &Session, agent: &str) -> Result<Arc<Tab>> {
+        let tabs = self.browser.tabs();
+        if tabs.len() >= limit::TABS {
+            let message = format!("{} tabs are open, which is the limit", limit::TABS);
+            return Err(Error::new(Code::Limit, message, "Close some with `jawb close --tab T`."));
+        }
+        let tab = self.browser.open_tab(session).await?;
+        let mut running = self.fleet.running.lock();
+        running.owners.retain(|id, _| tabs.iter().any(|tab| tab.id == *id || tab.opener.as_ref() == Some(id)));
+        running.owners.insert(tab.id.clone(), agent.into());
+        Ok(tab)
+    }
 }
 
 /// The Chromium that the settings, `JAWB_CHROME` or the machine offer.
@@ -75,9 +118,14 @@ impl Fleet {
         self.running.lock().browser.as_ref().map(|browser| browser.tabs()).unwrap_or_default()
     }
 
-    /// Opens a blank tab, and says whether it is the first of its profile.
-    pub async fn open_tab(&self, place: Place, agent: &str, settings: &Settings) -> Result<(Arc<Tab>, bool)> {
-        let _opening = self.opening.lock().await;
+    /// The profiles that the browser has.
+    pub fn profiles(&self) -> Vec<Arc<Session>> {
+        self.browser().map(|_| self.running.lock().profiles.values().cloned().collect()).unwrap_or_default()
+    }
+
+    /// Waits for its turn to open something, and gives the browser, which is started if need be.
+    pub async fn opening(&self, settings: &Settings) -> Result<Opening<'_>> {
+        let _turn = self.opening.lock().await;
         self.running.lock().last_opened = Some(Instant::now());
         if !self.adopt_launch(settings) {
             let message = "browser.path or browser.headed has changed, and the browser that is running has open tabs";
@@ -87,33 +135,20 @@ impl Fleet {
             Some(browser) => browser,
             None => self.start(settings).await?,
         };
-        let tabs = browser.tabs();
-        if tabs.len() >= limit::TABS {
-            let message = format!("{} tabs are open, which is the limit", limit::TABS);
-            return Err(Error::new(Code::Limit, message, "Close some with `jawb close --tab T`."));
+        Ok(Opening { fleet: self, browser, _turn })
+    }
+
+    /// Runs `delete` and ends the session of a profile, unless that has a tab.
+    pub async fn end_profile(&self, name: &str, delete: impl FnOnce() -> Result<()>) -> Result<()> {
+        let _opening = self.opening.lock().await;
+        let is_live = |tab: &&Arc<Tab>| tab.session.profile() == Some(name);
+        if let Some(tab) = self.tabs().iter().find(is_live) {
+            let hint = format!("Close it with `jawb close --tab {}`; `jawb tabs` lists any others.", tab.id);
+            return Err(
+                Error::new(Code::Usage, format!("the profile {name} has a tab open"), hint).reason("profile_in_use")
+            );
         }
-        let (known, name) = match place {
-            Place::Profile => (self.running.lock().profile.clone(), None),
-            Place::Session(session) => (Some(session), None),
-            Place::Incognito => (None, Some(String::new())),
-            Place::Named(name) => {
-                let sharing = tabs.iter().find(|tab| tab.info().session.as_ref() == Some(&name));
-                (sharing.map(|tab| tab.session.clone()), Some(name))
-            }
-        };
-        let first = known.is_none() && name.is_none();
-        let session = match known {
-            Some(session) => session,
-            None => browser.session(name).await?,
-        };
-        if first {
-            self.running.lock().profile = Some(session.clone());
-        }
-        let tab = browser.open_tab(&session).await?;
-        let mut running = self.running.lock();
-        running.owners.retain(|id, _| tabs.iter().any(|tab| tab.id == *id || tab.opener.as_ref() == Some(id)));
-        running.owners.insert(tab.id.clone(), agent.into());
-        Ok((tab, first))
+        delete().map(|()| drop(self.running.lock().profiles.remove(name)))
     }
 
     async fn start(&self, settings: &Settings) -> Result<Arc<Browser>> {
@@ -144,7 +179,7 @@ impl Fleet {
     pub fn stop(&self) {
         let browser = self.running.lock().browser.take();
         browser.inspect(|browser| browser.kill());
-        self.running.lock().profile = None;
+        self.running.lock().profiles.clear();
     }
 
     /// Stops the browser whenever it has had no tabs for a while. It never returns.

@@ -12,9 +12,13 @@ use jawb_protocol::facts::{Field, Request};
 use crate::egress::Egress;
 use crate::{Daemon, gate};
 
+use jawb_browser::KeptFile;
+use jawb_store::DownloadFolder;
+
 pub struct PolicyGuard {
     pub daemon: Weak<Daemon>,
     pub egress: Arc<Egress>,
+    pub downloads: Arc<DownloadFolder>,
 }
 
 impl Guard for PolicyGuard {
@@ -53,7 +57,20 @@ impl Guard for PolicyGuard {
     }
 
     fn redact(&self, text: &str) -> String {
-        self.daemon.upgrade().map_or(String::new(), |daemon| credentials::mask(&daemon.typed.lock().apply(text)))
+        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.redact(text))
+    }
+
+    fn conceal(&self, text: &str) -> String {
+        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.vault.mask.read().apply(text).into())
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.daemon.upgrade().is_none_or(|daemon| !daemon.vault.mask.read().is_empty())
+    }
+
+    fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>> {
+        let file = self.downloads.keep(bytes)?;
+        Ok(Arc::new(move || file.read()))
     }
 
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str> {

@@ -29,7 +29,7 @@ pub struct Subject {
     pub tab: Option<TabId>,
     pub summary: Summary,
     pub digest: String,
-    pub profile: Option<&'static str>,
+    pub profile: Option<String>,
     /// The type of the result that it ends with, which only a command with that result can collect.
     pub result: Option<TypeId>,
 }
@@ -43,6 +43,7 @@ pub struct Held {
     hold: watch::Sender<Hold>,
     reason: OnceLock<&'static str>,
     steps: AtomicBool,
+    spent: AtomicBool,
     /// Withdraws the dialog that the daemon raised for it.
     pub unprompt: Notify,
     denied_ms: OnceLock<u64>,
@@ -76,6 +77,7 @@ impl Holds {
             hold,
             reason: OnceLock::new(),
             steps: AtomicBool::new(false),
+            spent: AtomicBool::new(false),
             unprompt: Notify::new(),
             denied_ms: OnceLock::new(),
             outcome: OnceLock::new(),
@@ -136,6 +138,11 @@ impl Held {
         self.steps.load(Ordering::SeqCst)
     }
 
+    /// Whether this is the first time that its approval is used.
+    pub fn spend(&self) -> bool {
+        !self.spent.swap(true, Ordering::SeqCst)
+    }
+
     pub fn withdraw(&self, why: Refusal) {
         self.change(|hold| hold.withdraw(why));
     }
@@ -157,6 +164,7 @@ impl Held {
             let mut step = call.step.lock();
             (step.tab, step.pending, step.decision, step.confirmed_via) =
                 (tab.clone(), Some(self.id.clone()), Decision::Confirm, via);
+            step.profile.clone_from(&self.subject.profile);
             (step.target, step.url) = (summary.target.clone(), summary.url.clone());
         }
         call
@@ -172,6 +180,7 @@ impl Held {
             state: hold.state(),
             reason: hold.refusal().map(|refusal| refusal.reason().into()),
             tab: tab.clone(),
+            profile: self.subject.profile.clone(),
             action: tab.as_ref().map(|_| summary.action.clone()),
             summary: summary.clone(),
             digest: digest.clone(),

@@ -15,6 +15,8 @@ mod holds;
 mod http;
 mod pdf;
 mod pipeline;
+mod saving;
+mod vault;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -38,6 +40,9 @@ use crate::gate::{Confirms, Ledger};
 use crate::guard::PolicyGuard;
 use crate::holds::Holds;
 
+use crate::vault::Vault;
+use std::path::PathBuf;
+
 const USUAL_PORT: u16 = 4180;
 
 /// What every command shares.
@@ -55,13 +60,21 @@ struct Daemon {
     typed: Mutex<Mask>,
     /// Held while the system's dialog is up.
     verifying: tokio::sync::Mutex<()>,
+    vault: Vault,
     trace: TraceLog,
     events: broadcast::Sender<Step>,
     stopping: watch::Sender<bool>,
 }
 
 impl Daemon {
-    fn record(&self, step: Step) {
+    /// An address, a body or a log line without secrets, typed passwords or anything else that looks like a credential.
+    fn redact(&self, text: &str) -> String {
+        jawb_policy::credentials::mask(&self.typed.lock().apply(&self.vault.mask.read().apply(text)))
+    }
+
+    fn record(&self, mut step: Step) {
+        step.url = step.url.map(|url| self.redact(&url));
+        step.target.iter_mut().for_each(|target| target.label = self.redact(&target.label));
         self.trace.record(step.clone());
         let _ = self.events.send(step);
     }
@@ -79,13 +92,19 @@ impl Daemon {
 }
 
 /// Runs the daemon of `data_dir` until it is told to stop, or `interrupt` resolves.
-pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl Future<Output = ()>) -> Result<()> {
+pub async fn serve(
+    data_dir: &Path,
+    listen: Option<SocketAddr>,
+    keyfile: Option<PathBuf>,
+    interrupt: impl Future<Output = ()>,
+) -> Result<()> {
     let dir = DataDir::open(data_dir)?;
     let lock = dir.lock()?.ok_or_else(|| {
         let message = format!("a daemon is already running for {}", data_dir.display());
         Error::new(Code::DaemonUnavailable, message, "Use it, or run `jawb daemon stop`.").reason("already_running")
     })?;
     let (config, tokens) = (Config::new(&dir)?, dir.tokens(&lock)?);
+    let downloads = Arc::new(dir.tidy(&lock));
     let (listener, address) = bind(listen).await?;
     let egress = Arc::new(Egress::new(Box::new(SystemNetwork)));
     egress.own_port(address.port(), true);
@@ -93,7 +112,7 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
         url: format!("http://{address}"),
         tokens,
         fleet: Fleet::new(
-            Arc::new(PolicyGuard { daemon: daemon.clone(), egress: egress.clone() }),
+            Arc::new(PolicyGuard { daemon: daemon.clone(), egress: egress.clone(), downloads: downloads.clone() }),
             dir.browser_scratch(),
         ),
         config,
@@ -103,6 +122,7 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
         holds: Holds::default(),
         confirms: Mutex::default(),
         typed: Mutex::default(),
+        vault: Vault::new(keyfile),
         trace: TraceLog::default(),
         events: broadcast::Sender::new(1024),
         stopping: watch::Sender::new(false),
@@ -112,13 +132,21 @@ pub async fn serve(data_dir: &Path, listen: Option<SocketAddr>, interrupt: impl 
     daemon.dir.publish(&Address { url: daemon.url.clone(), pid: std::process::id() }, &lock)?;
     tracing::info!("jawbd {} listens on {}", jawb_protocol::VERSION, daemon.url);
 
+    if daemon.has_store() {
+        // A failure is told to the first command that needs the store.
+        let daemon = daemon.clone();
+        tokio::task::spawn_blocking(move || drop(daemon.open_store()));
+    }
     let mut server = tokio::spawn(http::serve(listener, daemon.clone()));
     tokio::select! {
         () = daemon.stopped() => {}
         () = interrupt => {}
         () = daemon.fleet.retire_when_idle() => {}
+        () = daemon.save_now_and_then() => {}
     }
-    daemon.fleet.stop();
+    daemon.wind_down().await;
+    downloads.clear();
+    daemon.vault.opened().inspect(|store| store.close());
     daemon.dir.unpublish(&lock);
     drop(lock);
     daemon.stopping.send_replace(true);

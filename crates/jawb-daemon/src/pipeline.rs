@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use jawb_browser::{Job, Tab};
 use jawb_protocol::commands::Step;
-use jawb_protocol::text::{cut, excerpt};
+use jawb_protocol::text::cut;
 use jawb_protocol::{
     Class, Code, Command, Decision, Envelope, Error, Options, PendingId, Result, TraceId, Warning, limit,
 };
@@ -30,6 +30,11 @@ pub trait Handler: Command {
     const TRACED: bool = true;
 
     fn run(self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// Whether it takes `--await-confirm` itself, and then answers with what holds at that time.
+    fn collects(&self) -> bool {
+        Self::CLASS == Class::Config
+    }
 
     /// Its result without the page, for when a hold keeps the page from answering.
     fn from_memory(_: &Tab) -> Option<Self::Output> {
@@ -79,6 +84,7 @@ impl Call {
             id: TraceId::random(),
             time_ms: now_ms(),
             tab: None,
+            profile: None,
             command: command.into(),
             target: None,
             url: None,
@@ -114,12 +120,24 @@ impl Call {
     /// The command's tab, at once.
     pub fn find_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.daemon.fleet.tab(self.options.tab.as_ref(), &self.caller.agent)?;
-        self.step.lock().tab = Some(tab.id.clone());
-        Ok(tab)
+        self.note_tab(&tab);
+        match self.options.profile.as_deref().map(|name| name.trim().to_lowercase()) {
+            Some(name) if tab.session.profile() != Some(&name) => {
+                let own = tab.session.profile().map_or("incognito".into(), |own| format!("of profile {own}"));
+                let hint = format!("Run `jawb open URL --profile {name}`, or leave --profile out.");
+                Err(Error::new(Code::Usage, format!("tab {} is {own}", tab.id), hint).reason("other_profile"))
+            }
+            _ => Ok(tab),
+        }
+    }
+
+    pub fn note_tab(&self, tab: &Tab) {
+        let mut step = self.step.lock();
+        (step.tab, step.profile) = (Some(tab.id.clone()), tab.session.profile().map(String::from));
     }
 
     pub async fn take_turn(&self, tab: Arc<Tab>) -> Turn {
-        self.step.lock().tab = Some(tab.id.clone());
+        self.note_tab(&tab);
         let _turn = tab.turn().await;
         *self.using.lock() = Some(tab.clone());
         self.daemon.ledger.with(&tab.id, |book| book.local_network |= self.options.allow_local_network);
@@ -134,13 +152,24 @@ impl Call {
         step.class = step.class.max(class);
     }
 
-    /// Records the page that the command is about, without any password in its address.
+    /// Records the page that the command is about, without any credential in its address.
     pub fn note_url(&self, url: &str) {
-        self.step.lock().url = Some(cut(&without_credentials(url), 500));
+        self.step.lock().url = Some(cut(&self.daemon.redact(&without_credentials(url)), 500));
     }
 
-    /// Runs `work` within the deadline. When that passes, whatever held the tab up is stopped.
+    /// Runs `work` within the deadline, and saves what it changed of its profile.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let outcome = self.until_deadline(work).await;
+        let using =
+            self.using.lock().clone().filter(|_| !outcome.as_ref().is_err_and(|error| error.is("browser_exited")));
+        if let Some(tab) = using {
+            self.save(tab).await;
+        }
+        outcome
+    }
+
+    /// When the deadline passes, whatever held the tab up is stopped.
+    async fn until_deadline<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
             biased;
             held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
@@ -166,6 +195,7 @@ impl Call {
             let mut step = self.step.lock();
             (step.tab, step.class, step.reason) = (tab.clone(), *class, Some("collected".into()));
             (step.pending, step.decision) = (Some(pending.clone()), Decision::Confirm);
+            step.profile.clone_from(&held.subject.profile);
         }
         // Without a deadline of the caller's, the hold's own is the limit.
         let outcome = match self.options.timeout_ms {
@@ -230,13 +260,13 @@ pub fn without_credentials(url: &str) -> String {
 
 /// Runs a command to its end, even if its caller goes away: half an act is worse than a whole one.
 pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: Options, command: C) -> Answer {
+    let shared = daemon.clone();
     let running = tokio::spawn(async move {
-        let mut call = Call::new(daemon, caller, options, C::NAME, C::CLASS);
+        let mut call = Call::new(shared, caller, options, C::NAME, C::CLASS);
         call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
-        match (admit(&call, C::CLASS), &call.options.await_confirm) {
+        match (admit(&call, C::CLASS).await, &call.options.await_confirm) {
             (Err(error), _) => call.answer(Err::<(), _>(error), C::TRACED),
-            // A change of the settings collects its own hold, and then says what is in force.
-            (Ok(()), Some(_)) if C::CLASS == Class::Config => call.answer(command.run(&call).await, C::TRACED),
+            (Ok(()), Some(_)) if command.collects() => call.answer(command.run(&call).await, C::TRACED),
             (Ok(()), Some(pending)) => {
                 call.answer(call.collect(pending, Some(TypeId::of::<C::Output>())).await, C::TRACED)
             }
@@ -256,11 +286,14 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
         }
     });
     let answer = running.await.unwrap_or_else(|error| Envelope::new(C::NAME, Err(broken(error))));
-    if C::PAGE_TEXT { answer.untrusted() } else { answer }
+    if !C::PAGE_TEXT {
+        return answer;
+    }
+    daemon.vault.concealed(answer).unwrap_or_else(|error| Envelope::new(C::NAME, Err(error))).untrusted()
 }
 
 /// What comes before any command: the settings as they are now, and its options.
-fn admit(call: &Call, class: Class) -> Result<()> {
+async fn admit(call: &Call, class: Class) -> Result<()> {
     match (class != Class::Config).then(|| call.daemon.load_config(false)) {
         Some(Ok(Some(held))) => call.job.warn(held.announcement()),
         Some(Err(error)) => call.job.warn(Warning::config_not_applied(format!(
@@ -270,6 +303,9 @@ fn admit(call: &Call, class: Class) -> Result<()> {
         _ => {}
     }
     check(&call.options)?;
+    if let Some(name) = &call.options.profile {
+        call.store().await?.profile(&crate::vault::name_of("profile", name, "")?)?;
+    }
     if call.options.allow_local_network && call.options.await_confirm.is_none() {
         gate::allow_local_network(call)?;
     }
@@ -277,24 +313,17 @@ fn admit(call: &Call, class: Class) -> Result<()> {
 }
 
 fn check(options: &Options) -> Result<()> {
-    match (options.timeout_ms, options.profile.as_deref()) {
-        (Some(0), _) => {
-            Err(Error::new(Code::Usage, "a deadline of 0 ms cannot be met", "Give --timeout-ms 1 or more."))
-        }
-        (Some(ms), _) if ms > limit::TIMEOUT_MS => {
+    match options.timeout_ms {
+        Some(0) => Err(Error::new(Code::Usage, "a deadline of 0 ms cannot be met", "Give --timeout-ms 1 or more.")),
+        Some(ms) if ms > limit::TIMEOUT_MS => {
             let hint = format!("Give --timeout-ms {} or less.", limit::TIMEOUT_MS);
             Err(Error::new(Code::Limit, "a deadline is an hour at most", hint))
-        }
-        (_, Some(name)) if name != "default" => {
-            let hint = "Leave --profile out, or use `jawb open --session NAME` for separate logins.";
-            Err(Error::new(Code::NotFound, format!("there is no profile {}", excerpt(name)), hint)
-                .reason("unknown_profile"))
         }
         _ => Ok(()),
     }
 }
 
-fn broken(cause: impl std::fmt::Display) -> Error {
+pub fn broken(cause: impl std::fmt::Display) -> Error {
     tracing::error!("a command failed inside the daemon: {cause}");
     Error::new(
         Code::DaemonUnavailable,

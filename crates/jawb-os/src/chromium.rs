@@ -25,30 +25,6 @@ pub fn flags_for_this_machine() -> Vec<&'static str> {
     system::chromium_flags()
 }
 
-/// Where `chromium` can keep its scratch folder: `preferred`, unless it is a snap, which cannot reach hidden folders.
-pub fn scratch_for(chromium: &Path, preferred: &Path) -> PathBuf {
-    let is_snap = chromium.starts_with("/snap")
-        || (chromium.ends_with("chromium-browser") && Path::new("/snap/bin/chromium").exists());
-    match dirs::home_dir().filter(|_| is_snap) {
-        Some(home) => home.join("snap/chromium/common/jawb").join(preferred.to_string_lossy().replace('/', "_")),
-        None => preferred.to_owned(),
-    }
-}
-
-/// Removes a scratch folder, with the socket folder that Chromium keeps outside it.
-pub fn remove_scratch(scratch: &Path) -> io::Result<()> {
-    if let Some(folder) = std::fs::read_link(scratch.join("SingletonSocket")).ok().as_deref().and_then(Path::parent) {
-        // Only these two names are removed, and the folder only if that empties it, wherever the link points.
-        let _ = std::fs::remove_file(folder.join("SingletonSocket"));
-        let _ = std::fs::remove_file(folder.join("SingletonCookie"));
-        let _ = std::fs::remove_dir(folder);
-    }
-    match std::fs::remove_dir_all(scratch) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        outcome => outcome,
-    }
-}
-
 /// A running Chromium. Dropping it kills Chromium and its helpers.
 pub struct BrowserProcess {
     tree: system::Tree,

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
+pub mod keystore;
 pub mod verifier;
 
 mod chromium;
+mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub use chromium::{
-    BrowserProcess, find_chromium, flags_for_this_machine, remove_scratch, scratch_for, spawn_chromium,
-};
+pub use chromium::{BrowserProcess, find_chromium, flags_for_this_machine, spawn_chromium};
+pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
 pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};
 
 /// `JAWB_DATA_DIR`, or else the platform's data directory for `jawb`.
@@ -43,4 +44,10 @@ pub fn limit_this_process(bytes: u64, seconds: u64) {
     #[cfg(unix)]
     system::set_limits(bytes, seconds);
     let _ = (bytes, seconds);
+}
+
+/// Keeps the memory of this process and its children from being written out in a crash. On Windows it does nothing.
+pub fn forbid_core_dumps() {
+    #[cfg(unix)]
+    system::forbid_core_dumps();
 }

@@ -13,7 +13,9 @@ use command_fds::{CommandFdExt, FdMapping};
 /// Creates `dir` if it is missing, and closes it to everyone but its owner.
 pub fn make_private_dir(dir: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(dir)?;
-    std::fs::set_permissions(dir, Permissions::from_mode(0o700))
+    // One that its owner has made read-only stays so.
+    let mode = std::fs::metadata(dir)?.permissions().mode();
+    if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(dir, Permissions::from_mode(mode & 0o700)) }
 }
 
 /// Makes a file that `options` creates readable by its owner alone.
@@ -72,21 +74,22 @@ pub(crate) fn chromium_flags() -> Vec<&'static str> {
         // Chromium refuses to start as root with its sandbox on.
         flags.push("--no-sandbox");
     }
-    if cfg!(target_os = "linux") && shared_memory_bytes() < 1 << 30 {
+    if cfg!(target_os = "linux") && !has_shared_memory() {
         // A container's 64 MB of /dev/shm crashes renderers.
         flags.push("--disable-dev-shm-usage");
     }
     flags
 }
 
-fn shared_memory_bytes() -> u128 {
+/// Whether `/dev/shm` has a gigabyte to spare.
+pub(crate) fn has_shared_memory() -> bool {
     // SAFETY: all zeroes is a valid statvfs, the path ends in NUL, and a failed call leaves the zeroes.
     let space = unsafe {
         let mut space: libc::statvfs = std::mem::zeroed();
         libc::statvfs(c"/dev/shm".as_ptr(), &mut space);
         space
     };
-    u128::from(space.f_bavail) * u128::from(space.f_frsize)
+    u128::from(space.f_bavail) * u128::from(space.f_frsize) >= 1 << 30
 }
 
 /// A child that leads a process group of its own.
@@ -131,8 +134,14 @@ pub(crate) fn terminate(child: &mut Child) {
 }
 
 pub fn set_limits(bytes: u64, seconds: u64) {
-    for (resource, most) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CPU, seconds), (libc::RLIMIT_CORE, 0)] {
+    for (resource, most) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CPU, seconds)] {
         // SAFETY: the pointer is to a live value of the type that the call reads.
         unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
     }
+}
+
+/// Keeps this process's memory, which holds logins, from being written out when it crashes.
+pub(crate) fn forbid_core_dumps() {
+    // SAFETY: the pointer is to a live value of the type that the call reads.
+    unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
 }

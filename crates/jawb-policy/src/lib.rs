@@ -9,6 +9,7 @@ pub mod field;
 pub mod floor;
 pub mod hold;
 pub mod mask;
+pub mod origin;
 pub mod purchase;
 pub mod settings;
 pub mod token;

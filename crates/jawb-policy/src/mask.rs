@@ -6,9 +6,23 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use jawb_protocol::text::MASK;
 use regex::{Regex, RegexBuilder};
 
+use serde_json::Value;
+use std::sync::LazyLock;
+
 /// Shorter than this, a value's other letter cases and its base64 are too likely to be something else.
 const DISTINCT: usize = 6;
 const MOST_VALUES: usize = 200;
+
+/// The fields of an envelope that hold only jawb's own words and ids, or bytes. A short secret must not change them, nor
+/// hide from a person what they are asked to approve. `content` is formatted from values that were masked before.
+const OWN_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
+    confirmed_via content current data decision digest hidden hint id kind level media opener outcome pending profile \
+    reason role route sameSite session source state states tab trace_id trust type";
+/// The fields in which a page chooses the keys too.
+const OPEN_FIELDS: [&str; 3] = ["returned", "input_schema", "headers"];
+static ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:[td]_[0-9a-f]{8}|pc_[0-9a-f]{12}|ct_[0-9a-f]{32})\b").expect("the pattern is valid")
+});
 
 /// The values to hide.
 #[derive(Default, Clone)]
@@ -69,6 +83,43 @@ impl Mask {
         self.0.is_empty()
     }
 
+    /// Takes the values out of the strings of an answer, or of part of one.
+    pub fn apply_to_answer(&self, answer: &mut Value) {
+        match answer {
+            Value::String(text) => {
+                let mut ids = ID.find_iter(text).map(|id| id.as_str());
+                *text = ID.split(text).map(|part| self.apply(part) + ids.next().unwrap_or_default()).collect();
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_answer(item)),
+            Value::Object(fields) => {
+                for (name, field) in
+                    fields.iter_mut().filter(|(name, _)| !OWN_FIELDS.split(' ').any(|own| own == *name))
+                {
+                    if OPEN_FIELDS.contains(&name.as_str()) {
+                        self.apply_to_all(field)
+                    } else {
+                        self.apply_to_answer(field)
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn apply_to_all(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.apply(text).into(),
+            Value::Number(number) if self.apply(&number.to_string()).contains(MASK) => *value = MASK.into(),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_all(item)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|field| self.apply_to_all(field));
+                *fields =
+                    std::mem::take(fields).into_iter().map(|(name, field)| (self.apply(&name).into(), field)).collect();
+            }
+            _ => {}
+        }
+    }
+
     /// `text` without the values.
     pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.0.iter().fold(text.into(), |text, (_, pattern)| match pattern.is_match(&text) {
@@ -80,6 +131,21 @@ impl Mask {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn in_an_answer_a_short_value_is_masked_and_ids_and_structure_stay() {
+        let mut mask = super::Mask::default();
+        assert!(mask.add("e2") && mask.add("77"));
+        let answer = |secret: &str, number: serde_json::Value| {
+            serde_json::json!({
+                "tab": "t_e2e2e2e2", "revision": 77, "elements": [{ "id": 77, "role": "e2", "label": format!("is {secret}") }],
+                "message": format!("{secret} is held as pc_e2e2e2e2e277"), "returned": { "id": secret, secret: number },
+            })
+        };
+        let mut masked = answer("e2", 77.into());
+        mask.apply_to_answer(&mut masked);
+        assert_eq!(masked, answer("••••", "••••".into()));
+    }
+
     use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
     use proptest::prelude::*;
 

@@ -29,6 +29,8 @@ pub enum Class {
     LocalNetwork,
     /// May spend money.
     PurchaseLike,
+    /// Hands over a profile's logins.
+    Access,
     /// Loosens a guard.
     Config,
 }
@@ -120,6 +122,9 @@ pub struct Summary {
     /// For class `config`: what would be weakened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
+    /// For class `access`: what would be handed over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub access: Option<String>,
 }
 
 /// One setting in a [`Summary`].
@@ -169,6 +174,9 @@ pub struct Confirmation {
     pub reason: Option<String>,
     /// Its tab, or null where no page is involved.
     pub tab: Option<TabId>,
+    /// The profile that it is in, if any.
+    #[serde(default)]
+    pub profile: Option<String>,
     /// The command that is held, or null where no page is involved.
     pub action: Option<String>,
     /// What would happen.
@@ -207,6 +215,7 @@ impl std::fmt::Display for Summary {
         self.request.iter().try_for_each(|request| write!(f, "{} from ", crate::text::line(request)))?;
         self.dialog.iter().try_for_each(|text| write!(f, "accepting {} from ", crate::text::excerpt(text)))?;
         f.write_str(if self.action == "request" { "the page" } else { &self.action })?;
+        self.access.iter().try_for_each(|what| write!(f, " of {}", crate::text::line(what)))?;
         self.changes.iter().try_for_each(|change| write!(f, " {} = {}", crate::text::line(&change.key), change.to))?;
         self.target
             .iter()

@@ -234,6 +234,9 @@ pub struct TabInfo {
     /// Whether it is in an in-memory session, named or not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub incognito: bool,
+    /// Its profile, unless it is incognito.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
     /// Whether its process has died.
     #[serde(default, skip_serializing_if = "is_default")]
     pub crashed: bool,

@@ -118,6 +118,8 @@ warnings! {
     unverified = "W_UNVERIFIED";
     /// The egress rules refused one of the page's requests.
     egress_refused = "W_EGRESS_REFUSED";
-    /// Logins last only as long as the browser runs.
+    /// Some of the profile is only in memory, and ends with the daemon or the browser.
     profile_not_saved = "W_PROFILE_NOT_SAVED";
+    /// Some of a file was not imported.
+    not_imported = "W_NOT_IMPORTED";
 }

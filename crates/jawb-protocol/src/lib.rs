@@ -5,6 +5,7 @@
 pub mod commands;
 pub mod discovery;
 pub mod facts;
+pub mod state;
 pub mod text;
 
 mod confirmation;
@@ -56,12 +57,20 @@ pub mod limit {
     pub const UPLOAD_REQUEST_BYTES: usize = FILE_BYTES / 3 * 4 + (1 << 20);
     /// Steps in a batch, and fields in a `fill`.
     pub const STEPS: usize = 1000;
+    /// Bytes in a secret.
+    pub const SECRET_BYTES: usize = 4096;
+    /// Secrets in the vault.
+    pub const SECRETS: usize = 200;
+    /// Profiles in a data directory.
+    pub const PROFILES: usize = 200;
+    /// Bytes in a file of cookies and storage that is imported.
+    pub const IMPORT_BYTES: usize = 64 << 20;
     /// The longest deadline, in milliseconds.
     pub const TIMEOUT_MS: u64 = 3_600_000;
 
     /// The most bytes in a request for `command`.
     pub fn request_bytes(command: &str) -> usize {
-        if command == "upload" { UPLOAD_REQUEST_BYTES } else { REQUEST_BYTES }
+        if matches!(command, "upload" | "storage-import") { UPLOAD_REQUEST_BYTES } else { REQUEST_BYTES }
     }
 }
 

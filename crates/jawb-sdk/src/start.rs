@@ -24,9 +24,13 @@ pub fn start<T>(data_dir: &Path, connect: impl Fn() -> Option<Result<T>>) -> Res
             std::thread::spawn(move || child.wait());
             return connection;
         }
-        if child.try_wait().is_ok_and(|status| status.is_some()) {
+        if let Ok(Some(status)) = child.try_wait() {
             match logged_error(data_dir, log_start) {
                 Some(error) => return Err(error),
+                None if status.code() == Some(Code::Config.exit_code().into()) => {
+                    let message = format!("the daemon cannot write to {}, not even its log", data_dir.display());
+                    return Err(Error::new(Code::Config, message, "Free some space on that disk."));
+                }
                 None if spawned.elapsed() > RETRY => (child, spawned) = (spawn(data_dir)?, Instant::now()),
                 None => {}
             }

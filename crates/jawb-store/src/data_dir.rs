@@ -7,9 +7,15 @@ use std::path::{Path, PathBuf};
 use jawb_protocol::discovery::{ADDRESS_FILE, Address, CONFIRM_TOKEN_FILE, LOG_FILE, TOKEN_FILE};
 use jawb_protocol::{Code, Error, Result, random_hex};
 
+use crate::DownloadFolder;
+
 /// The layout that this build reads and writes. `format` holds it.
 const FORMAT: u32 = 1;
 const KEPT_RULES: &str = "rules.toml";
+const DATABASE: &str = "state.db";
+const DOWNLOADS: &str = "downloads";
+/// How the name of a file begins until it is whole.
+const DRAFT: &str = ".jawb-draft-";
 const LOG_BYTES: u64 = 4 << 20;
 
 /// A data directory.
@@ -35,14 +41,12 @@ impl DataDir {
         let dir = Self(path.to_owned());
         jawb_os::make_private_dir(path).map_err(|error| unusable(path, &error))?;
         match dir.read("format")?.map(|format| format.trim().parse()) {
-            None => dir.write("format", &format!("{FORMAT}\n"))?,
-            Some(Ok(FORMAT)) => {}
+            None | Some(Ok(FORMAT)) => Ok(dir),
             Some(_) => {
                 let message = format!("{} is not in format {FORMAT}, the newest that this jawb knows", path.display());
-                return Err(Error::new(Code::Config, message, "Upgrade jawb, or set JAWB_DATA_DIR to another folder."));
+                Err(Error::new(Code::Config, message, "Upgrade jawb, or set JAWB_DATA_DIR to another folder."))
             }
         }
-        Ok(dir)
     }
 
     /// Where it is.
@@ -57,7 +61,8 @@ impl DataDir {
             .open(&path)
             .map_err(|error| unusable(&path, &error))?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(Lock { _file: file })),
+            Ok(()) if self.0.join("format").exists() => Ok(Some(Lock { _file: file })),
+            Ok(()) => self.write("format", &format!("{FORMAT}\n")).map(|()| Some(Lock { _file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(unusable(&path, &error)),
         }
@@ -125,6 +130,20 @@ impl DataDir {
         self.0.join("browser")
     }
 
+    /// Where the profiles, the vault and the trace are.
+    pub fn database_path(&self) -> PathBuf {
+        self.0.join(DATABASE)
+    }
+
+    /// Removes the half-written files and the downloads that a killed daemon left, and gives an empty folder for those.
+    pub fn tidy(&self, _: &Lock) -> DownloadFolder {
+        let entries = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
+        for draft in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT)) {
+            let _ = std::fs::remove_file(draft.path());
+        }
+        DownloadFolder::new(self.0.join(DOWNLOADS))
+    }
+
     /// What jawb has put in the directory at `path`. Anything else there is somebody else's.
     pub fn contents(path: &Path) -> Vec<PathBuf> {
         let own = [
@@ -133,6 +152,9 @@ impl DataDir {
             "config.toml",
             "browser",
             KEPT_RULES,
+            DATABASE,
+            "state.db-wal",
+            DOWNLOADS,
             ADDRESS_FILE,
             TOKEN_FILE,
             CONFIRM_TOKEN_FILE,
@@ -157,7 +179,7 @@ impl DataDir {
         // A settings file is often a link into a folder of dotfiles, and stays one.
         let path = std::fs::canonicalize(self.0.join(name)).unwrap_or_else(|_| self.0.join(name));
         let replace = || {
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&self.0))?;
+            let mut file = draft_of(&path)?;
             file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(&path)?;
@@ -167,7 +189,12 @@ impl DataDir {
     }
 }
 
-fn unusable(path: &Path, error: &io::Error) -> Error {
+/// A private file beside `path`, to be put in its place once it is whole.
+pub(crate) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::NamedTempFile::with_prefix_in(DRAFT, path.parent().unwrap_or(path))
+}
+
+pub(crate) fn unusable(path: &Path, error: &io::Error) -> Error {
     let hint = "Check its owner, its permissions and the free space, or set JAWB_DATA_DIR to another folder.";
     Error::new(Code::Config, format!("cannot use {}: {error}", path.display()), hint)
 }

@@ -7,11 +7,13 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::target::TargetArgs;
 
+use crate::state::{CookiesVerb, ProfileVerb, SecretVerb, StorageVerb};
+
 const AFTER_HELP: &str = "\
 A TARGET is an id from `observe`, or one of --text, --role and --css. Every act prints what it changed.
 
 Exit codes: 0 done, 1 the page did not allow it, 2 the call is wrong, 3 jawb cannot run, 4 timed out, 5 policy.
-Variables: JAWB_DATA_DIR, JAWB_DAEMON, JAWB_CHROME, JAWB_AGENT.";
+Variables: JAWB_DATA_DIR, JAWB_DAEMON, JAWB_CHROME, JAWB_AGENT, JAWB_VAULT_KEYFILE.";
 
 /// A web browser for AI agents in which no money moves without a person
 #[derive(Parser)]
@@ -32,7 +34,7 @@ pub struct Globals {
     /// Use this tab, not the agent's current one
     #[arg(long, global = true, value_name = "T")]
     pub tab: Option<String>,
-    /// The profile of a new tab
+    /// Use this profile, not the chosen one
     #[arg(long, global = true, value_name = "P")]
     pub profile: Option<String>,
     /// Use the daemon at this loopback URL
@@ -203,13 +205,18 @@ pub enum Verb {
         dialog: DialogArgs,
     },
     /// Replace a field's value
-    #[command(override_usage = "jawb fill TARGET VALUE\n       jawb fill --field ID=VALUE...")]
+    #[command(
+        override_usage = "jawb fill TARGET VALUE\n       jawb fill TARGET --secret-ref vault:NAME\n       jawb fill --field ID=VALUE..."
+    )]
     Fill {
         #[command(flatten)]
         act: ActArgs,
         /// One of several fields, selects and boxes to set. A label may stand for the id
         #[arg(long, value_name = "ID=VALUE", num_args = 1..)]
         field: Vec<String>,
+        /// Fill a secret from `jawb secret list`, which the caller never sees
+        #[arg(long, value_name = "vault:NAME")]
+        secret_ref: Option<String>,
     },
     /// Type text key by key
     #[command(override_usage = "jawb type TARGET TEXT")]
@@ -357,6 +364,18 @@ pub enum Verb {
         #[arg(long, conflicts_with = "action")]
         follow: bool,
     },
+    /// List, make, choose or delete the profiles that logins are saved in
+    #[command(subcommand)]
+    Profile(ProfileVerb),
+    /// List or clear a profile's cookies
+    #[command(subcommand)]
+    Cookies(CookiesVerb),
+    /// Export, import or clear what a profile has saved
+    #[command(subcommand)]
+    Storage(StorageVerb),
+    /// Keep passwords that an agent can fill and cannot read
+    #[command(subcommand)]
+    Secret(SecretVerb),
     /// Show or change the settings
     #[command(subcommand)]
     Config(ConfigVerb),
@@ -392,6 +411,11 @@ pub enum DaemonVerb {
 pub enum SetupVerb {
     /// Have polkit verify whoever approves a hold. Run it with sudo
     Polkit,
+    /// Make a key for saved logins, on a machine without a key store
+    Keyfile {
+        /// A new file, outside the data directory
+        path: PathBuf,
+    },
     /// Stop the daemon and delete what jawb has stored, after asking
     Remove,
 }

@@ -94,9 +94,10 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
         let step = Arguments::try_parse_from(["jawb"].into_iter().chain(words))
             .map_err(|error| wrong(number, &crate::cause_of(&error)))?;
         match step.command {
-            Verb::Batch | Verb::Demo | Verb::Trace { follow: true, .. } => {
-                Err(wrong(number, "that command cannot be a step"))
-            }
+            Verb::Batch
+            | Verb::Demo
+            | Verb::Secret(crate::state::SecretVerb::Set { .. })
+            | Verb::Trace { follow: true, .. } => Err(wrong(number, "that command cannot be a step")),
             _ if step.globals.daemon.is_some() => Err(wrong(number, "--daemon goes on the batch itself")),
             _ => Ok(step),
         }

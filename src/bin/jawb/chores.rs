@@ -15,6 +15,9 @@ use crate::args::{Arguments, DaemonVerb, SetupVerb};
 use crate::confirm;
 use crate::run::Cli;
 
+use jawb_protocol::text::line;
+use std::path::Path;
+
 const LOG_LINES: usize = 200;
 
 /// A result that is only text.
@@ -68,8 +71,20 @@ pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
                 }),
             )
         }
+        SetupVerb::Keyfile { path } => cli.output.finish("setup", keyfile(cli, path)),
         SetupVerb::Remove => cli.output.finish("setup", remove(cli)),
     }
+}
+
+fn keyfile(cli: &Cli, path: &Path) -> Result<Text> {
+    jawb_store::keyfile::create(path, cli.client.data_dir())?;
+    let path = line(&std::path::absolute(path).unwrap_or(path.into()).to_string_lossy());
+    let text = format!(
+        "made {path}. Keep a copy: without it, nothing that is saved can be opened.\n\
+         Put the first line in your shell's profile, and run both:\n  export JAWB_VAULT_KEYFILE={}\n  jawb daemon restart\n",
+        shlex::try_quote(&path).unwrap_or_default()
+    );
+    Ok(Text { text })
 }
 
 fn remove(cli: &Cli) -> Result<Text> {
@@ -91,6 +106,10 @@ fn remove(cli: &Cli) -> Result<Text> {
             Error::new(Code::Config, format!("cannot delete {}: {error}", entry.display()), "Check its owner.")
         })
     };
+    if let Some(daemon) = jawb_os::find_daemon().filter(|_| entries.iter().any(|entry| entry.ends_with("state.db"))) {
+        // It says itself if it fails. The key is then of no use, since what it opens is about to go.
+        let _ = std::process::Command::new(daemon).arg("--forget-key").env("JAWB_DATA_DIR", dir).status();
+    }
     entries.iter().try_for_each(delete)?;
     // The folder goes only if nothing else is in it.
     let _ = std::fs::remove_dir(dir);

@@ -120,12 +120,16 @@ impl Display for Card<'_> {
             Some(HoldKind::Step) => {
                 "An agent wants to take a step in a checkout. It does not look like the order, which is asked for apart."
             }
+            None if summary.access.is_some() => {
+                "Something asks for logins. Whoever has them can act as you on those sites."
+            }
             None => "Something wants to weaken jawb's guards.",
         };
         writeln!(f, "\n{heading}\n")?;
         for change in &summary.changes {
             writeln!(f, "  Setting  {}: {} -> {}", line(&change.key), line(&change.from), line(&change.to))?;
         }
+        summary.access.iter().try_for_each(|what| writeln!(f, "  Gives    {}", line(what)))?;
         if kind.is_some() {
             let url = line(summary.url.as_deref().unwrap_or_default());
             writeln!(f, "  Site     {}", url.split('/').nth(2).unwrap_or(&url))?;
@@ -134,6 +138,11 @@ impl Display for Card<'_> {
             let action =
                 if summary.action == "request" { "none: the page sent this by itself" } else { &summary.action };
             writeln!(f, "  Action   {action}{}", target.unwrap_or_default())?;
+            self.0
+                .profile
+                .iter()
+                .filter(|name| *name != "default")
+                .try_for_each(|name| writeln!(f, "  Profile  {name}"))?;
             summary.request.iter().try_for_each(|request| writeln!(f, "  Sends    {}", line(request)))?;
             summary.dialog.iter().try_for_each(|dialog| writeln!(f, "  Accepts  {}", quote(dialog)))?;
             writeln!(f, "  Page     {}", cut(&url, 200))?;

@@ -13,6 +13,9 @@ use crate::confirm;
 use crate::run::Cli;
 use crate::target::TargetArgs;
 
+use jawb_protocol::commands::StorageExport;
+use std::io::ErrorKind;
+
 /// The files to upload.
 pub fn read(paths: &[String]) -> Result<Vec<File>> {
     let mut room = limit::FILE_BYTES as u64;
@@ -72,6 +75,32 @@ pub fn pdf(cli: &Cli, out: Option<PathBuf>) -> u8 {
     })
 }
 
+/// Writes a profile's logins to a file that only its owner can read.
+pub fn export(cli: &Cli, command: &StorageExport, out: Option<PathBuf>) -> u8 {
+    // An approval is spent once, so the place is tried before a person is asked.
+    let place = out.as_ref().and_then(|out| std::path::absolute(out).ok());
+    let folder = place.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, PathBuf::from);
+    let draft = tempfile::Builder::new().prefix("jawb-").suffix(".json").tempfile_in(&folder);
+    if let Some(error) =
+        draft.err().or(place.as_ref().filter(|place| place.is_dir()).map(|_| ErrorKind::IsADirectory.into()))
+    {
+        return cli.output.fail(StorageExport::NAME, unwritable(out, &error.kind().into()));
+    }
+    print_saved(cli, confirm::call(cli, command), |exported| {
+        let mut write = || {
+            let mut file = tempfile::Builder::new().prefix("jawb-").suffix(".json").tempfile_in(&folder)?;
+            file.write_all(std::mem::take(&mut exported.content).as_bytes())?;
+            let path = match place {
+                Some(ref place) => file.persist(place).map(|_| place.clone())?,
+                None => file.keep()?.1,
+            };
+            exported.path = Some(path.to_string_lossy().into());
+            Ok(())
+        };
+        write().map_err(|error| unwritable(out, &error))
+    })
+}
+
 /// Up to `most` bytes of UTF-8, without a byte order mark. `name` is for the errors.
 pub fn text(source: std::io::Result<impl Read>, name: &str, most: usize) -> Result<String> {
     let mut text = String::new();
@@ -126,12 +155,10 @@ fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
         };
         file.write_all(&bytes).map(|()| path.to_string_lossy().into())
     };
-    write().map_err(|error: std::io::Error| {
-        let place = out.unwrap_or_else(std::env::temp_dir);
-        Error::new(
-            Code::Usage,
-            format!("cannot write {}: {error}", place.display()),
-            "Give --out a file in a folder that exists.",
-        )
-    })
+    write().map_err(|error| unwritable(out, &error))
+}
+
+fn unwritable(out: Option<PathBuf>, error: &std::io::Error) -> Error {
+    let message = format!("cannot write {}: {error}", out.unwrap_or_else(std::env::temp_dir).display());
+    Error::new(Code::Usage, line(&message), "Give --out a file in a folder that exists.")
 }

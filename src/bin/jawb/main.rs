@@ -8,6 +8,7 @@ mod demo;
 mod files;
 mod output;
 mod run;
+mod state;
 mod target;
 
 use std::process::ExitCode;

@@ -89,13 +89,14 @@ impl Cli {
             Verb::Submit(args) => act!(args, Submit { target } = |words| (words.alone()?,)),
             Verb::Check(args) => act!(args, Check { target } = |words| (words.alone()?,)),
             Verb::Uncheck(args) => act!(args, Uncheck { target } = |words| (words.alone()?,)),
-            Verb::Fill { act, field } => act!(
+            Verb::Fill { act, field, secret_ref } => act!(
                 act,
-                Fill { target, value, fields } = |words| match field.is_empty() {
-                    true =>
-                        words.with_one("the value").map(|(target, value)| (Some(target), Some(value), Vec::new()))?,
-                    false =>
-                        (words.optional()?, None, field.iter().map(|field| field_value(field)).collect::<Result<_>>()?),
+                Fill { target, value, secret_ref, fields } = |words| {
+                    let (target, value) = match field.is_empty() && secret_ref.is_none() {
+                        true => words.with_one("the value").map(|(target, value)| (Some(target), Some(value)))?,
+                        false => (words.optional()?, None),
+                    };
+                    (target, value, secret_ref, field.iter().map(|field| field_value(field)).collect::<Result<_>>()?)
                 }
             ),
             Verb::Type(args) => act!(args, Type { target, text } = |words| words.with_one("the text")?),
@@ -120,6 +121,10 @@ impl Cli {
             Verb::Downloads(DownloadsVerb::Save { id, out }) => {
                 files::fetch(self, &DownloadsSave { id: id.into() }, out)
             }
+            Verb::Profile(verb) => crate::state::profile(self, verb),
+            Verb::Cookies(verb) => crate::state::cookies(self, verb),
+            Verb::Storage(verb) => crate::state::storage(self, verb),
+            Verb::Secret(verb) => crate::state::secret(self, verb),
             Verb::Config(ConfigVerb::List) => self.send(&ConfigList {}),
             Verb::Config(ConfigVerb::Get { key }) => self.send(&ConfigGet { key }),
             Verb::Config(ConfigVerb::Set { key, value }) => self.send(&ConfigSet { key, value }),
@@ -182,7 +187,7 @@ impl Cli {
         self.output.print(&confirm::call(self, command))
     }
 
-    fn try_send<C: Command>(&self, command: Result<C>) -> u8 {
+    pub fn try_send<C: Command>(&self, command: Result<C>) -> u8 {
         command.map_or_else(|error| self.output.fail(C::NAME, error), |command| self.send(&command))
     }
 

@@ -59,6 +59,8 @@ impl Jawb {
         for name in ["JAWB_AGENT", "JAWB_DAEMON", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"] {
             command.env_remove(name).env_remove(name.to_lowercase());
         }
+        // No test reaches the key store of whoever runs it.
+        command.env_remove("JAWB_VAULT_KEYFILE").env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
         command.env("JAWB_DATA_DIR", self.dir()).envs(self.env.iter().cloned());
         command
     }

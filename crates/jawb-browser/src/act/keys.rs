@@ -133,6 +133,15 @@ impl Stroke {
         if self.key == "Enter" { Some("\r") } else { typed.then_some(&self.key) }
     }
 
+    /// Whether it puts the selection on the clipboard.
+    pub fn copies(&self) -> bool {
+        match self.code.as_str() {
+            "KeyC" | "KeyX" | "Insert" => self.modifiers & (CONTROL | META) != 0,
+            "Delete" => self.modifiers & SHIFT != 0,
+            _ => false,
+        }
+    }
+
     pub fn effects(&self) -> Effects {
         let pastes = (self.code == "KeyV" && self.modifiers & (CONTROL | META) != 0) || self.key == "Insert";
         Effects {

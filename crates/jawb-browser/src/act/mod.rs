@@ -7,6 +7,7 @@ mod files;
 mod keyboard;
 mod keys;
 mod pointer;
+mod secret;
 mod text;
 mod tools;
 mod verify;
@@ -50,6 +51,8 @@ pub enum Action {
     Check(bool),
     /// Replaces its value.
     Fill(String),
+    /// Replaces its value with a vault secret, which is for these origins.
+    FillSecret(String, Vec<String>),
     /// Types key by key.
     Type(String),
     /// Presses a key or a chord.
@@ -99,6 +102,7 @@ enum Plan {
     Toggle(Aim, bool),
     RequestSubmit(Node),
     Insert(Node, String),
+    InsertSecret(Node, String),
     SetFormatted(Node, String),
     Type(Node, String),
     Press(Option<Node>, Stroke),
@@ -172,8 +176,13 @@ impl Tab {
     /// Finds the target, scrolls to it, and waits until it can be used.
     pub async fn prepare(&self, act: &Act, job: &Job) -> Result<Prepared> {
         let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };
+        match act.action {
+            Action::Eval(_) => self.refuse_after_secret("eval")?,
+            _ if stroke.copies() => self.refuse_after_secret("copying")?,
+            _ => {}
+        }
         let want = match act.action {
-            Action::Fill(_) | Action::Type(_) | Action::Select(_) => Want::Field,
+            Action::Fill(_) | Action::FillSecret(..) | Action::Type(_) | Action::Select(_) => Want::Field,
             Action::Check(_) => Want::Checkable,
             _ => Want::Pressable,
         };
@@ -218,6 +227,11 @@ impl Tab {
         Ok(prepared)
     }
 
+    /// The origin of the document that the target of `prepared` is in.
+    pub fn origin_of(&self, prepared: &Prepared) -> Option<String> {
+        Some(self.world_of(prepared.target.as_ref()?.node).ok()?.origin.clone())
+    }
+
     /// The target of `prepared`, for a summary or the trace.
     pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
         if let Plan::Tool(tool, ..) = &prepared.plan {
@@ -251,6 +265,10 @@ impl Tab {
                 self.prepare_select(node, &field, std::slice::from_ref(value), job).await
             }
             (Action::Fill(value), "line" | "lines" | "formatted") => self.prepare_fill(node, &field, value, job).await,
+            (Action::FillSecret(secret, _), "line" | "lines") => {
+                let prepared = self.prepare_fill(node, &field, secret, job).await?;
+                Ok(Prepared { plan: Plan::InsertSecret(node, secret.clone()), ..prepared })
+            }
             (Action::Type(text), "line" | "lines" | "formatted" | "select" | "choice") => {
                 self.prepare_type(node, text, job).await
             }
@@ -350,6 +368,7 @@ impl Tab {
                 self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
             }
             Plan::Insert(node, value) => self.insert(node, value, vet).await,
+            Plan::InsertSecret(node, secret) => self.insert_secret(node, secret).await,
             Plan::SetFormatted(node, value) => {
                 let before = self.raw_value(node).await?;
                 Ok(Expect::Value { before, wanted: self.ask_of(node, "setFormatted", &[value.into()]).await? })

@@ -38,7 +38,7 @@ pub struct Event<'a> {
 impl<'a> Event<'a> {
     /// The event's parameters, of which `T` names only those that it needs.
     pub fn params<T: Deserialize<'a>>(&self) -> Option<T> {
-        serde_json::from_str(self.params.get()).inspect_err(|error| tracing::warn!("{}: {error}", self.method)).ok()
+        serde_json::from_str(self.params.get()).inspect_err(|_| tracing::warn!("{} cannot be read", self.method)).ok()
     }
 }
 
@@ -89,7 +89,8 @@ impl Cdp {
                     handle(&Event { session, method, params });
                 }
                 Ok(_) => {}
-                Err(error) => tracing::warn!("Chromium sent a message that cannot be read: {error}"),
+                // The cause would quote the page, and the log is not encrypted.
+                Err(_) => tracing::warn!("Chromium sent a message that cannot be read"),
             }
         }
         self.0.lock().waiting = None;

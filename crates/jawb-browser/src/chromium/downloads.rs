@@ -1,4 +1,4 @@
-//! A session's downloads. Each is moved from Chromium's scratch folder into memory as it ends, and goes with its session.
+//! A session's downloads. Each is taken from Chromium and put away as it ends, and goes with its session.
 
 use std::sync::Arc;
 
@@ -11,14 +11,18 @@ use super::Session;
 use super::cdp::{BROWSER, Event};
 use super::targets::Targets;
 
+use crate::KeptFile;
+use jawb_protocol::{Code, Error, Result};
+
 const IN_PROGRESS: &str = "in_progress";
 const MOST_KEPT: usize = 100;
-const BYTES_KEPT: usize = 4 * limit::FILE_BYTES;
+const BYTES_KEPT: u64 = 4 * limit::FILE_BYTES as u64;
 
 pub struct Transfer {
     guid: String,
     about: Download,
-    bytes: Arc<Vec<u8>>,
+    /// Once it has ended.
+    file: Option<Result<Arc<KeptFile>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -36,7 +40,7 @@ impl Targets {
     pub fn download_began(&self, event: &Event) -> Option<()> {
         let Notice { guid, frame_id, url, suggested_filename, .. } = event.params()?;
         let tab = self.tab_of_frame(&frame_id)?;
-        let (name, url) = (cut(&line(&suggested_filename), 200), cut(&url, 300));
+        let (name, url) = (cut(&line(&suggested_filename), 200), cut(&self.guard.conceal(&url), 300));
         let about = Download {
             id: DownloadId::random(),
             name,
@@ -51,7 +55,7 @@ impl Targets {
             .into_iter()
             .find(|other| Some(&other.id) == tab.opener.as_ref() && tab.state.borrow().document == 0);
         let id = about.id.clone();
-        tab.session.downloads.send_modify(|kept| kept.push(Transfer { guid, about, bytes: Arc::default() }));
+        tab.session.downloads.send_modify(|kept| kept.push(Transfer { guid, about, file: None }));
         opener.iter().chain([&tab]).for_each(|tab| {
             tab.state.send_modify(|state| (state.happenings.download, state.asked) = (Some(id.clone()), false))
         });
@@ -84,16 +88,17 @@ impl Session {
         let path = self.download_folder.join(guid);
         let bytes = whole.then(|| std::fs::read(&path).ok()).flatten();
         let _ = std::fs::remove_file(path);
+        let file = bytes.as_deref().ok_or_else(incomplete).and_then(|bytes| self.guard.keep_download(bytes));
+        let bytes = bytes.filter(|_| file.is_ok());
         self.downloads.send_modify(|kept| {
-            let Some(Transfer { about, bytes: slot, .. }) = kept.iter_mut().find(|own| own.guid == guid) else {
+            let Some(Transfer { about, file: slot, .. }) = kept.iter_mut().find(|own| own.guid == guid) else {
                 return;
             };
             let harmless = bytes.as_ref().map(|bytes| self.guard.harmless_type(&about.name, bytes));
             about.state = harmless.map_or("failed", |media| media.map_or("unconfirmed", |_| "complete")).into();
             harmless.flatten().inspect(|media| about.media = (*media).into());
-            *slot = Arc::new(bytes.unwrap_or_default());
-            about.size = slot.len() as u64;
-            while kept.len() > MOST_KEPT || kept.iter().map(|own| own.bytes.len()).sum::<usize>() > BYTES_KEPT {
+            (*slot, about.size) = (Some(file), bytes.map_or(0, |bytes| bytes.len() as u64));
+            while kept.len() > MOST_KEPT || kept.iter().map(|own| own.about.size).sum::<u64>() > BYTES_KEPT {
                 kept.remove(0);
             }
         });
@@ -123,20 +128,28 @@ impl Session {
         });
     }
 
-    /// Forgets a download, and returns its bytes if it arrived whole. They are to be read, and never handed over.
-    pub async fn consume_download(&self, id: &DownloadId) -> Option<Vec<u8>> {
-        let whole = self.download(id).await?.state != "failed";
+    /// Forgets a download, and returns its bytes. They are to be read, and never handed over.
+    pub async fn consume_download(&self, id: &DownloadId) -> Result<Vec<u8>> {
+        self.download(id).await;
         let mut taken = None;
         self.downloads.send_modify(|kept| taken = kept.extract_if(.., |own| own.about.id == *id).next());
-        taken.filter(|_| whole).map(|own| Arc::unwrap_or_clone(own.bytes))
+        read(taken.and_then(|own| own.file)).await
     }
 
-    /// The bytes of a complete download.
-    pub fn download_bytes(&self, id: &DownloadId) -> Option<Arc<Vec<u8>>> {
-        self.downloads
-            .borrow()
-            .iter()
-            .find(|own| own.about.id == *id && own.about.state == "complete")
-            .map(|own| own.bytes.clone())
+    /// The bytes of a download that is harmless or has been confirmed.
+    pub async fn download_bytes(&self, id: &DownloadId) -> Result<Vec<u8>> {
+        let may_leave = |own: &&Transfer| own.about.id == *id && own.about.state != "unconfirmed";
+        let file = self.downloads.borrow().iter().find(may_leave).and_then(|own| own.file.clone());
+        read(file).await
     }
+}
+
+async fn read(file: Option<Result<Arc<KeptFile>>>) -> Result<Vec<u8>> {
+    let file = file.ok_or_else(incomplete)??;
+    tokio::task::spawn_blocking(move || file()).await.map_err(|_| incomplete())?
+}
+
+fn incomplete() -> Error {
+    let message = "the download did not arrive whole, or is larger than 100 MB";
+    Error::new(Code::Navigation, message, "Try again, or fetch it with another program.").reason("download_failed")
 }

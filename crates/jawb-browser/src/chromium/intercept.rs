@@ -12,6 +12,10 @@ use super::cdp::{BROWSER, Cdp, Event};
 use super::targets::Targets;
 use crate::Source;
 
+use crate::profile::origin_of;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Notice {
@@ -66,8 +70,25 @@ pub struct Paused {
 }
 
 impl Paused {
-    /// Sends it as it was. The future says whether the page still wanted it, and need not be awaited.
-    pub fn proceed(mut self) -> impl Future<Output = bool> + use<> {
+    /// Sends it as it was, and for a page, once its origin's storage is back. The future says whether the page still
+    /// wanted it, and need not be awaited.
+    pub fn proceed(self) -> BoxFuture<'static, bool> {
+        let tab =
+            self.source.tab.clone().filter(|tab| self.request.route != Route::Fetch && tab.session.saving.is_some());
+        let Some((tab, origin)) = tab.zip(origin_of(&self.request.url)) else { return self.send().boxed() };
+        let restoring = tokio::spawn(async move {
+            match tab.approach(&origin).await {
+                Ok(()) => self.send().await,
+                Err(error) => {
+                    self.refuse(error);
+                    false
+                }
+            }
+        });
+        restoring.map(Result::unwrap_or_default).boxed()
+    }
+
+    fn send(mut self) -> impl Future<Output = bool> + use<> {
         let reply = self.cdp.run(BROWSER, "Fetch.continueRequest", json!({ "requestId": self.id.take() }));
         async { reply.await.is_ok() }
     }
@@ -102,6 +123,13 @@ impl Targets {
     pub fn intercept(&self, event: &Event) {
         // Without its id it stays paused, which is a refusal too.
         let Some(notice) = event.params::<Notice>() else { return };
+        if self.sessions().iter().any(|session| session.hidden.lock().contains(&notice.frame_id)) {
+            // A hidden page needs only its origin, and no server hears of it.
+            let html = json!([{ "name": "content-type", "value": "text/html" }]);
+            let empty =
+                json!({ "requestId": notice.request_id, "responseCode": 200, "responseHeaders": html, "body": "" });
+            return self.cdp.post(BROWSER, "Fetch.fulfillRequest", empty);
+        }
         let body = notice.request.body();
         let Sent { url, method, headers, .. } = notice.request;
         let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();

@@ -8,6 +8,9 @@ use jawb_os::BrowserProcess;
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error};
 
+use std::io::Read;
+use tokio::sync::oneshot;
+
 /// How to start Chromium.
 #[derive(Debug, Clone)]
 pub struct Launch {
@@ -79,15 +82,34 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
 ];
 
-/// Prefetch and prerender go around interception, and only this preference stops them.
-const PREFERENCES: &str = r#"{"net":{"network_prediction_options":2}}"#;
-const LOG: &str = "stderr.log";
+/// How much of what Chromium says is kept, for the case that it does not start.
+const LAST_WORDS_BYTES: u64 = 8 << 10;
+
+/// A Chromium that has been started.
+pub(super) struct Spawned {
+    pub process: BrowserProcess,
+    pub commands: PipeWriter,
+    pub messages: PipeReader,
+    /// Where its downloads arrive.
+    pub downloads: PathBuf,
+    /// The start of its stderr, which is not written to a file since it can quote pages.
+    pub said: oneshot::Receiver<Vec<u8>>,
+}
 
 impl Launch {
-    pub(super) fn spawn(&self) -> io::Result<(BrowserProcess, PipeWriter, PipeReader)> {
+    pub(super) fn spawn(&self) -> io::Result<Spawned> {
         jawb_os::remove_scratch(&self.scratch)?;
         jawb_os::make_private_dir(&self.scratch.join("Default"))?;
-        std::fs::write(self.scratch.join("Default/Preferences"), PREFERENCES)?;
+        // A download is in the clear until it has ended, so where that can be, it arrives in memory.
+        let memory = jawb_os::make_folder_in_memory(&self.scratch, &jawb_protocol::random_hex(8));
+        let downloads = memory.as_ref().unwrap_or(&self.scratch).join("downloads");
+        jawb_os::make_private_dir(&downloads)?;
+        let preferences = serde_json::json!({
+            // Prefetch and prerender go around interception, and only this stops them.
+            "net": { "network_prediction_options": 2 },
+            "download": { "default_directory": downloads.to_string_lossy() },
+        });
+        std::fs::write(self.scratch.join("Default/Preferences"), preferences.to_string())?;
         let mut folder = std::ffi::OsString::from("--user-data-dir=");
         folder.push(&self.scratch);
         let mut command = Command::new(&self.path);
@@ -97,17 +119,24 @@ impl Launch {
         if !self.headed {
             command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
         }
-        // Crash reports would otherwise go to the user's own Chromium folder. Fatal errors alone are logged, since
-        // the others quote pages.
-        command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join("crashes")).arg("--log-level=2");
-        command.stderr(jawb_os::open_log(&self.scratch.join(LOG))?);
-        jawb_os::spawn_chromium(command)
+        // Crash reports would otherwise go to the user's own Chromium folder.
+        command.env("BREAKPAD_DUMP_LOCATION", memory.as_ref().unwrap_or(&self.scratch).join("crashes"));
+        command.envs(memory.map(|memory| ("TMPDIR", memory)));
+        let ((mut stderr, its_stderr), (heard, said)) = (io::pipe()?, oneshot::channel());
+        command.arg("--log-level=2").stderr(its_stderr);
+        std::thread::spawn(move || {
+            let mut start = Vec::new();
+            let _ = stderr.by_ref().take(LAST_WORDS_BYTES).read_to_end(&mut start);
+            let _ = heard.send(start);
+            io::copy(&mut stderr, &mut io::sink())
+        });
+        let (process, commands, messages) = jawb_os::spawn_chromium(command)?;
+        Ok(Spawned { process, commands, messages, downloads, said })
     }
 
     /// The error for a Chromium that did not come up, with its last words.
-    pub(super) fn failed(&self, cause: impl std::fmt::Display) -> Error {
-        let log = std::fs::read(self.scratch.join(LOG)).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
+    pub(super) fn failed(&self, cause: impl std::fmt::Display, said: &[u8]) -> Error {
+        let log = String::from_utf8_lossy(said);
         let telling: Vec<_> = log.lines().filter(|said| !said.trim().is_empty() && !said.contains("dbus")).collect();
         let said = cut(&line(&telling[..telling.len().min(3)].join(" ")), 400);
         let hint = if self.headed && said.contains("DISPLAY") {

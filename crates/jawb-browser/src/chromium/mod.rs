@@ -25,8 +25,11 @@ use tokio::sync::{oneshot, watch};
 use self::cdp::{BROWSER, Cdp, Failure};
 pub use self::intercept::Paused;
 pub use self::launch::Launch;
+use self::launch::Spawned;
 use self::proxy::Proxy;
 use self::targets::Targets;
+use crate::Keeper;
+use crate::profile::Saving;
 use crate::{Guard, Tab};
 
 const START_TIMEOUT: Duration = Duration::from_secs(25);
@@ -36,18 +39,31 @@ pub struct Browser {
     targets: Arc<Targets>,
     process: Mutex<Option<BrowserProcess>>,
     launch: Launch,
+    downloads: PathBuf,
     version: String,
 }
 
-/// Cookies and storage that tabs share. They are in memory, and end with it.
+/// What a session is for.
+#[derive(Clone)]
+pub enum Kind {
+    /// The profile of this name, whose state is restored and saved.
+    Profile(String, Arc<dyn Keeper>),
+    /// Nothing of it outlasts it. With a name, other tabs can join it.
+    Incognito(Option<String>),
+}
+
+/// Cookies and storage that tabs share. Chromium has them in memory only.
 pub struct Session {
     /// Tells it from every other session that the daemon has had.
     pub id: u64,
     pub(crate) context: String,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
-    /// The name that the caller gave it. It is empty for a nameless in-memory session, and `None` for a profile.
+    /// The name that the caller gave an incognito session.
     pub(crate) name: Option<String>,
+    pub(crate) saving: Option<Saving>,
+    /// Chromium's ids of its hidden pages.
+    pub(crate) hidden: Mutex<std::collections::VecDeque<String>>,
     pub(crate) proxy: Proxy,
     pub(crate) cdp: Cdp,
     pub(crate) guard: Arc<dyn Guard>,
@@ -55,8 +71,8 @@ pub struct Session {
 
 impl Session {
     /// The profile that it belongs to, if any.
-    pub fn profile(&self) -> Option<&'static str> {
-        self.name.is_none().then_some("default")
+    pub fn profile(&self) -> Option<&str> {
+        self.saving.as_ref().map(|saving| saving.name.as_str())
     }
 }
 
@@ -73,11 +89,14 @@ impl Browser {
         struct Version {
             product: String,
         }
-        let (process, commands, messages) = launch.spawn().map_err(|error| launch.failed(error))?;
+        let Spawned { process, commands, messages, downloads, said } = launch.spawn().map_err(|error| {
+            let _ = jawb_os::remove_scratch(&launch.scratch);
+            launch.failed(error, &[])
+        })?;
         let cdp = Cdp::new(commands);
         let targets = Arc::new(Targets::new(cdp.clone(), guard));
         let mut browser =
-            Self { targets: targets.clone(), process: Some(process).into(), launch, version: String::new() };
+            Self { targets: targets.clone(), process: Some(process).into(), launch, downloads, version: String::new() };
         let runtime = tokio::runtime::Handle::current();
         std::thread::spawn(move || {
             let _runtime = runtime.enter();
@@ -96,13 +115,18 @@ impl Browser {
                 ),
             )
         };
-        browser.version = match tokio::time::timeout(START_TIMEOUT, ready).await {
-            Ok(Ok((version, ..))) => version.product,
-            Ok(Err(Failure::Gone)) => return Err(browser.launch.failed("it exited")),
-            Ok(Err(Failure::Refused(cause))) => return Err(browser.launch.failed(cause)),
-            Err(_) => return Err(browser.launch.failed("it does not answer on its pipe")),
+        let cause = match tokio::time::timeout(START_TIMEOUT, ready).await {
+            Ok(Ok((version, ..))) => {
+                browser.version = version.product;
+                return Ok(browser);
+            }
+            Ok(Err(Failure::Gone)) => "it exited".into(),
+            Ok(Err(Failure::Refused(cause))) => cause,
+            Err(_) => "it does not answer on its pipe".into(),
         };
-        Ok(browser)
+        browser.kill();
+        let said = tokio::time::timeout(Duration::from_secs(1), said).await;
+        Err(browser.launch.failed(cause, &said.ok().and_then(Result::ok).unwrap_or_default()))
     }
 
     /// Such as `Chrome/156.0.8078.73`.
@@ -135,8 +159,8 @@ impl Browser {
         self.tabs().into_iter().find(|tab| tab.id == *id)
     }
 
-    /// A new session, with a proxy of its own. `name` is `None` for a profile's.
-    pub async fn session(&self, name: Option<String>) -> Result<Arc<Session>> {
+    /// A new session, with a proxy of its own. A profile's has its cookies back.
+    pub async fn session(&self, kind: Kind) -> Result<Arc<Session>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -155,7 +179,7 @@ impl Browser {
         let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(broken)?;
         let context = created.browser_context_id;
         // Files get Chromium's own names there, so a page's name never picks a path.
-        let download_folder = self.launch.scratch.join("downloads");
+        let download_folder = self.downloads.clone();
         let downloads = json!({
             "behavior": "allowAndName",
             "downloadPath": download_folder.to_string_lossy(),
@@ -163,17 +187,24 @@ impl Browser {
             "eventsEnabled": true,
         });
         cdp.post(BROWSER, "Browser.setDownloadBehavior", downloads);
+        let (name, saving) = match kind {
+            Kind::Profile(name, keeper) => (None, Some(Saving::new(name, keeper))),
+            Kind::Incognito(name) => (name, None),
+        };
         let session = Arc::new(Session {
             id,
             context,
             download_folder,
             downloads: watch::Sender::default(),
             name,
+            saving,
+            hidden: Mutex::default(),
             proxy,
             cdp: cdp.clone(),
             guard: guard.clone(),
         });
         self.targets.adopt(&session);
+        session.restore_cookies().await?;
         Ok(session)
     }
 

@@ -97,6 +97,10 @@ impl Targets {
             }
             "Browser.downloadWillBegin" => self.download_began(event)?,
             "Browser.downloadProgress" => self.download_progressed(event)?,
+            method if method.starts_with("DOMStorage.") || method.starts_with("Storage.indexedDB") => {
+                let tab = self.known.lock().routes.get(event.session).cloned();
+                tab?.session.saving.as_ref()?.note(event)?;
+            }
             "Network.webSocketCreated" | "Network.webSocketClosed" => {
                 let About { request_id, url, .. } = event.params()?;
                 let tab = self.known.lock().routes.get(event.session).cloned();
@@ -148,6 +152,7 @@ impl Targets {
                 ["Page.enable", "Log.enable", "Performance.enable", "WebMCP.enable"]
                     .into_iter()
                     .for_each(|method| post(method, json!({})));
+                tab.session.saving.iter().for_each(|_| post("DOMStorage.enable", json!({})));
                 post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
                 post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
                 let watcher = json!({ "source": include_str!("../../page/watcher.js"), "worldName": "jawb-forms", "runImmediately": true });

@@ -131,6 +131,11 @@ impl Tab {
 
     /// The matches of `css` in every frame and shadow root.
     pub(crate) async fn query(&self, css: &str, job: &Job) -> Result<Matches> {
+        // A page may keep a field's value in an attribute, where it could be guessed letter by letter.
+        let bare = css.replace(char::is_whitespace, "");
+        if ["^=", "$=", "*=", "~=", "|=", "/*"].iter().any(|sign| bare.contains(sign)) {
+            self.refuse_after_secret("a selector that matches part of an attribute")?;
+        }
         let look = || self.steadily(job, || async { self.query_in(self.main_world().await?, css, 0, job).await });
         let matches = look().await?;
         if !matches.seen.is_empty() {

@@ -2,6 +2,7 @@
 
 mod budget;
 mod compare;
+mod cover;
 mod diff;
 mod discover;
 mod ids;

@@ -49,9 +49,10 @@ impl Tab {
         }
     }
 
-    /// Every line that a person can read, in order.
+    /// Every line that a person can read, in order. It is for the policy, and has the vault's secrets in it.
     pub async fn lines(&self, job: &Job) -> Result<Vec<String>> {
-        Ok(self.snapshot(Scope::default(), job).await?.items.into_iter().map(|item| item.element.label).collect())
+        let scope = Scope { unmasked: true, ..Scope::default() };
+        Ok(self.snapshot(scope, job).await?.items.into_iter().map(|item| item.element.label).collect())
     }
 
     /// The page that the tab has come to.
@@ -70,7 +71,8 @@ impl Tab {
         let partial =
             request.element.is_some() || request.find.is_some() || request.page.is_some() || request.show_hidden;
         let near = !(request.full || request.element.is_some() || request.find.is_some() || request.page.is_some());
-        let scope = Scope { near, outline: near, show_hidden: request.show_hidden, consume: !partial, root: None };
+        let scope =
+            Scope { near, outline: near, show_hidden: request.show_hidden, consume: !partial, ..Scope::default() };
         let mut snapshot = match request.element {
             Some(id) => self.part_of(id, scope, job).await?,
             None => self.snapshot(scope, job).await?,

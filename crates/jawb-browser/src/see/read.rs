@@ -16,6 +16,8 @@ use super::snapshot::{add_hidden, clean};
 use crate::tab::World;
 use crate::{Job, Tab};
 
+use jawb_protocol::text::MASK;
+
 const PAGE_BYTES: usize = 40_000;
 
 /// The `Block` of `blocks.js`. What is serialised is the `json` format.
@@ -95,9 +97,8 @@ impl Tab {
         request: &Read,
     ) -> Result<Reading> {
         let blocks = paragraphs.into_iter().map(|(text, level)| {
-            let text = clean(&text, &mut hidden);
-            let escaped =
-                if plain { text.clone() } else { text.replace('\\', "\\\\").replace('<', "\\<").replace("](", "\\](") };
+            let text = self.session.guard.conceal(&clean(&text, &mut hidden));
+            let escaped = if plain { text.clone() } else { escape(&text) };
             let markdown = level.map_or(String::new(), |level| "#".repeat(level.into()) + " ") + &escaped;
             Block { kind: level.map_or("paragraph", |_| "heading").into(), text, markdown, level, ..Block::default() }
         });
@@ -128,8 +129,12 @@ impl Tab {
 content.instead = content.instead.or(inner.instead.filter(|instead| instead == "shell" && content.thin));
                     content.blocks.extend(inner.blocks);
                 } else {
-                    block.text = clean(&block.text, &mut content.hidden);
-                    block.markdown = clean(&block.markdown, &mut Hidden::new());
+                    let [text, markdown] = [clean(&block.text, &mut content.hidden), clean(&block.markdown, &mut Hidden::new())];
+                    [block.text, block.markdown] = [&text, &markdown].map(|own| self.session.guard.conceal(own));
+                    // Markup may stand in the middle of a secret.
+                    if block.markdown.matches(MASK).count() < block.text.matches(MASK).count() {
+                        block.markdown = escape(&block.text);
+                    }
                     block.frame = (world.origin != origin).then(|| line(&world.origin));
                     content.blocks.extend((!block.text.trim().is_empty()).then_some(block));
                 }
@@ -138,6 +143,11 @@ content.instead = content.instead.or(inner.instead.filter(|instead| instead == "
         }
         .boxed()
     }
+}
+
+/// `text` as Markdown that holds no link or tag.
+fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('<', "\\<").replace("](", "\\](")
 }
 
 fn reading(

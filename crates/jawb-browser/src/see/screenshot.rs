@@ -35,6 +35,7 @@ impl Tab {
     /// Prints the page, with its backgrounds.
     pub async fn pdf(&self, job: &Job) -> Result<Printed> {
         self.await_commit(job).await?;
+        let _covers = self.cover_secrets(false, job).await?;
         let params = json!({ "printBackground": true, "preferCSSPageSize": true });
         let data = self.call::<Captured>("Page.printToPDF", params).await?.data;
         Ok(Printed { size: (data.trim_end_matches('=').len() * 3 / 4) as u64, data, path: None })
@@ -66,6 +67,7 @@ impl Tab {
         } else {
             Vec::new()
         };
+        let _covers = self.cover_secrets(!request.full && request.target.is_none(), job).await?;
         let params = json!({
             "clip": { "x": left + scroll[0], "y": top + scroll[1], "width": width, "height": height, "scale": scale },
             "captureBeyondViewport": left < 0.0 || top < 0.0 || left + width > viewport[0] || top + height > viewport[1],

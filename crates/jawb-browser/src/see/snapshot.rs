@@ -83,6 +83,8 @@ pub struct Scope {
     /// Whether what is fresh now stops being so.
     pub consume: bool,
     pub root: Option<Node>,
+    /// Keeps the vault's secrets in it. Such a snapshot is never shown.
+    pub unmasked: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -207,7 +209,8 @@ impl Tab {
             let mut frames = join_all(frames.collect::<Vec<_>>()).await.into_iter();
             for item in raw {
                 if item.role != "frame" {
-                    let item = self.item(&world, item, &mut snapshot.hidden);
+                    let item = self.cleaned(&world, item, &mut snapshot.hidden);
+                    let item = if scope.unmasked { item } else { self.concealed(item) };
                     snapshot.items.extend((!item.is_text() || !item.element.label.is_empty()).then_some(item));
                 } else if let Some(frame) = frames.next().flatten() {
                     add_hidden(&mut snapshot.hidden, frame.hidden);
@@ -228,6 +231,22 @@ impl Tab {
 
     /// Masks and cleans what the page reported.
     pub(crate) fn item(&self, world: &World, raw: RawItem, hidden: &mut Hidden) -> Item {
+        self.concealed(self.cleaned(world, raw, hidden))
+    }
+
+    /// `item` without the vault's secrets, before anything matches or cuts it.
+    pub(super) fn concealed(&self, mut item: Item) -> Item {
+        let (guard, element) = (&self.session.guard, &mut item.element);
+        if guard.has_secrets() {
+            let was_given_one = self.state.borrow().secret_fields.contains(&item.node);
+            element.label = guard.conceal(&element.label);
+            element.value =
+                element.value.take().map(|value| if was_given_one { MASK.into() } else { guard.conceal(&value) });
+        }
+        item
+    }
+
+    fn cleaned(&self, world: &World, raw: RawItem, hidden: &mut Hidden) -> Item {
         let secret = raw.field.is_some_and(|field| self.session.guard.is_secret(&field));
         let element = Element {
             id: None,

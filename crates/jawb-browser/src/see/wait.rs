@@ -93,7 +93,7 @@ impl Tab {
             }
             Condition::Element(css) => !self.query(css, job).await?.seen.is_empty(),
             Condition::Gone(css) => self.query(css, job).await?.seen.is_empty(),
-            Condition::Url(glob) => url_matches(glob, &self.url()),
+            Condition::Url(glob) => url_matches(glob, &self.session.guard.conceal(&self.url())),
             Condition::Idle => {
                 self.until(|state| state.is_loaded()).await?;
                 self.await_requests(None, job.deadline()).await?;

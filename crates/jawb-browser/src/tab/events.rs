@@ -12,6 +12,8 @@ use crate::act::PageTool;
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 
+use crate::profile::origin_of;
+
 const MOST_FORMS: usize = 20;
 const MOST_FLIGHTS: usize = 2000;
 
@@ -140,6 +142,7 @@ impl Tab {
 
     fn committed(&self, state: &mut State, devtools: &str, Params { frame, .. }: Params) {
         state.flights.retain(|id, flight| flight.frame != frame.id || *id == frame.loader_id);
+        origin_of(&frame.url).inspect(|origin| self.visit(state, origin));
         state.tools.retain(|tool| tool.frame_id != frame.id && frame.id != self.target);
         if frame.id == self.target {
             state.frames.clear();
@@ -177,7 +180,8 @@ impl Tab {
         let answer = move |accept| {
             cdp.post(&devtools, "Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))
         };
-        let message = cut(&jawb_protocol::text::strip(&params.message).0, 500);
+        let said = jawb_protocol::text::strip(&params.message).0;
+        let message = cut(&self.session.guard.conceal(&said), 500);
         let decides = accepted && matches!(params.kind.as_str(), "confirm" | "prompt");
         let dialog = Dialog { kind: params.kind, message, accepted, untrusted: true };
         let Some(tab) = self.itself.upgrade().filter(|_| decides) else {
@@ -185,7 +189,7 @@ impl Tab {
             return answer(accepted);
         };
         tokio::spawn(async move {
-            let accepted = tab.session.guard.dialog(tab.clone(), dialog.message.clone()).await;
+            let accepted = tab.session.guard.dialog(tab.clone(), cut(&said, 500)).await;
             tab.state.send_modify(|state| state.happenings.dialog = Some(Dialog { accepted, ..dialog }));
             answer(accepted);
         });
@@ -236,7 +240,7 @@ impl Tab {
                 if is_main { (None, false) } else { (state.pending.take(), state.own_navigation) };
             return;
         }
-        let cause = cause.unwrap_or_else(|| load_failed(&flight.url, &params.error_text));
+        let cause = cause.unwrap_or_else(|| load_failed(&self.session.guard.conceal(&flight.url), &params.error_text));
         if is_main || (params.kind == "Document" && flight.frame == state.acting_frame) {
             // An error page commits next, and ends the navigation.
             state.failure = Some(cause);

@@ -23,11 +23,13 @@ use tokio::sync::{OwnedMutexGuard, watch};
 
 pub(crate) use self::logs::Entry;
 pub use self::navigate::{Go, parse_url};
+pub(crate) use self::script::STORAGE;
 pub(crate) use self::state::{Answers, End, Happenings, State};
-pub(crate) use self::world::{Node, SCRATCH, World};
+pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 use crate::see::Memory;
+use std::sync::atomic::AtomicBool;
 
 /// A page that does not answer for this long, after a deadline has passed, is stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);
@@ -47,6 +49,8 @@ pub struct Tab {
     pub(crate) devtools: String,
     pub(crate) state: watch::Sender<State>,
     pub(crate) memory: Mutex<Memory>,
+    /// Whether a vault secret has been filled here, or in a tab that is tied to this one by opening.
+    pub(crate) has_had_secret: Arc<AtomicBool>,
     queue: Arc<tokio::sync::Mutex<()>>,
     itself: Weak<Self>,
 }
@@ -62,6 +66,7 @@ impl Tab {
             devtools: devtools.into(),
             state: watch::Sender::new(State { opener_url: opener.map(Tab::url), ..State::new(target, devtools) }),
             memory: Mutex::default(),
+            has_had_secret: opener.map(|opener| opener.has_had_secret.clone()).unwrap_or_default(),
             queue: Arc::default(),
         });
         if let Some(opener) = opener {
@@ -89,8 +94,9 @@ impl Tab {
             title: state.title.clone(),
             current: false,
             opener: self.opener.clone(),
-            session: self.session.name.clone().filter(|name| !name.is_empty()),
-            incognito: self.session.name.is_some(),
+            session: self.session.name.clone(),
+            incognito: self.session.saving.is_none(),
+            profile: self.session.profile().map(String::from),
             crashed: matches!(state.end, Some(End::Crashed | End::BrowserDied)),
         }
     }
@@ -161,7 +167,7 @@ impl Tab {
     }
 
     pub(crate) fn set_title(&self, title: &str) -> String {
-        let title = cut(&line(title), LONGEST_TITLE);
+        let title = cut(&self.session.guard.conceal(&line(title)), LONGEST_TITLE);
         self.state.send_modify(|state| state.title.clone_from(&title));
         title
     }

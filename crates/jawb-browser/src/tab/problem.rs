@@ -4,6 +4,8 @@ use jawb_protocol::text::{cut, excerpt, line, quote};
 use jawb_protocol::{Code, Error};
 use serde::Deserialize;
 
+use crate::Guard;
+
 const OBSERVE: &str = "Run `jawb observe` to see the page as it is now.";
 const OPTIONS_SHOWN: usize = 25;
 
@@ -13,6 +15,14 @@ pub struct Problem {
     reason: String,
     detail: String,
     options: Vec<String>,
+}
+
+impl Problem {
+    /// With its secrets masked, before its words are cut.
+    pub fn concealed(self, guard: &dyn Guard) -> Self {
+        let options = self.options.iter().map(|option| guard.conceal(option)).collect();
+        Self { detail: guard.conceal(&self.detail), options, ..self }
+    }
 }
 
 impl From<Problem> for Error {
@@ -57,6 +67,9 @@ impl From<Problem> for Error {
             "no_medium" => {
                 (NotActionable, "that element is no picture, sound or film".into(), "Run `jawb media` for their ids.")
             }
+            "too_long" => {
+                (NotActionable, "that field is too short for the secret".into(), "Check that it is the right field.")
+            }
             "one_file" => (Usage, "that input takes one file".into(), "Upload them one at a time."),
             "no_files" => (
                 NoEffect,
@@ -94,7 +107,7 @@ pub fn refused(cause: &str) -> Error {
     if cause.starts_with("Problem: too_large") {
         return Problem { reason: "too_large".into(), detail: String::new(), options: Vec::new() }.into();
     }
-    tracing::warn!("a call into a page failed: {}", cut(&line(cause), 300));
+
     let message = format!("the page could not be examined: {}", excerpt(cause));
     Error::new(Code::NotActionable, message, "Run `jawb reload`, and try again.").reason("page_error")
 }

@@ -10,14 +10,19 @@ macro_rules! modules {
 const MODULES: &[&str] = &modules!(
     "dom" "keys" "geometry" "colour" "box" "paint" "band" "scene" "visibility" "roles" "names" "describe" "changes"
     "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content"
-    "signs" "upload" "media" "reveal" "article" "lines" "pictures" "reuse" "main"
+    "signs" "upload" "media" "reveal" "article" "lines" "pictures" "reuse" "clone" "storage" "secrets" "main"
 );
 
 /// An expression whose value is the `api` of `main.js`.
-pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+pub static SCRIPT: LazyLock<String> = LazyLock::new(|| join(MODULES, "api"));
+/// An expression whose value has the functions of `storage.js`.
+pub static STORAGE: LazyLock<String> =
+    LazyLock::new(|| join(&modules!("clone" "storage"), "{dumpStorage, restoreStorage}"));
+
+fn join(modules: &[&str], value: &str) -> String {
     let mut script = String::from("(() => {'use strict';\n");
     let mut importing = false;
-    for line in MODULES.iter().flat_map(|module| module.lines()) {
+    for line in modules.iter().flat_map(|module| module.lines()) {
         let code = line.trim_start();
         if importing || line.starts_with("import ") {
             importing = !line.ends_with(';');
@@ -25,5 +30,5 @@ pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
             script.extend([code.strip_prefix("export ").unwrap_or(code), "\n"]);
         }
     }
-    script + "return api;})()"
-});
+    format!("{script}return {value};}})()")
+}

@@ -13,6 +13,9 @@ use super::logs::Logs;
 use super::{Tab, World};
 use crate::act::PageTool;
 
+use super::Node;
+use std::collections::HashSet;
+
 const MOST_OF_A_KIND: usize = 5;
 
 /// Why a tab can no longer be used.
@@ -145,6 +148,12 @@ pub struct State {
     pub tools: Vec<PageTool>,
     /// How the last call of a tool ended.
     pub tool_answer: serde_json::Value,
+    /// The origins whose databases Chromium reports on.
+    pub tracked: HashSet<String>,
+    /// The origins that its frames have had since it was last saved.
+    pub visited: HashSet<String>,
+    /// The fields that have been given a vault secret.
+    pub secret_fields: HashSet<Node>,
     pub answers: Answers,
     pub happenings: Happenings,
     pub end: Option<End>,
@@ -177,6 +186,9 @@ impl State {
             logs: Logs::default(),
             tools: Vec::new(),
             tool_answer: serde_json::Value::Null,
+            tracked: HashSet::new(),
+            visited: HashSet::new(),
+            secret_fields: HashSet::new(),
             answers: Answers::default(),
             happenings: Happenings::default(),
             end: None,

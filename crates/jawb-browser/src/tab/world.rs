@@ -15,7 +15,7 @@ use super::script::SCRIPT;
 use crate::chromium::json::repair;
 
 /// The objects that a step passes around belong to this group, and are released together.
-pub const SCRATCH: &str = "jawb";
+const SCRATCH: &str = "jawb";
 
 /// An element: its world, and its key there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -151,13 +151,15 @@ impl Tab {
             Value(T),
             Problem(Problem),
         }
-        let reply = self.remote(world, "call", json!([{ "value": name }, { "value": args }]), None);
+        let guard = &self.session.guard;
+        let arguments = json!([{ "value": name }, { "value": args }, { "value": guard.has_secrets() }]);
+        let reply = self.remote(world, "call", arguments, None);
         async move {
             let remote = reply.await?;
             let json = repair(remote.value.as_ref().and_then(Value::as_str).unwrap_or_default().into());
             match serde_json::from_str(&json).map_err(|error| problem::refused(&error.to_string()))? {
                 Answer::Value(value) => Ok(value),
-                Answer::Problem(problem) => Err(problem.into()),
+                Answer::Problem(problem) => Err(problem.concealed(&**guard).into()),
             }
         }
     }

@@ -62,27 +62,29 @@ impl Handler for Fill {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Acted> {
-        let Self { target, value, fields, dialog, dialog_text } = self;
-        let act = |target, value, more| Act {
-            action: Action::Fill(value),
-            target: Some(target),
-            dialog,
-            dialog_text: dialog_text.clone(),
-            more,
-        };
-        match (target, value, fields.len()) {
-            (Some(target), Some(value), 0) => run(call, act(target, value, false)).await,
-            (None, None, count @ 1..=limit::STEPS) => {
-                let acts = fields.into_iter().zip(1..).map(|(field, nth)| act(field.target, field.value, nth < count));
+        let Self { target, value, secret_ref, fields, dialog, dialog_text } = self;
+        let act =
+            |target, action, more| Act { action, target: Some(target), dialog, dialog_text: dialog_text.clone(), more };
+        match (target, value, secret_ref, fields.len()) {
+            (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value), false)).await,
+            (Some(target), None, Some(name), 0) => {
+                let secret = call.store().await?.secret(&super::secrets::secret_name(&name)?)?;
+                run(call, act(target, Action::FillSecret(secret.value, secret.origins), false)).await
+            }
+            (None, None, None, count @ 1..=limit::STEPS) => {
+                let acts = fields
+                    .into_iter()
+                    .zip(1..)
+                    .map(|(field, nth)| act(field.target, Action::Fill(field.value), nth < count));
                 fill_each(call, acts.collect()).await
             }
-            (None, None, 1..) => {
+            (None, None, None, 1..) => {
                 Err(Error::new(Code::Limit, "a fill takes 1,000 fields at most", "Fill fewer at a time."))
             }
             _ => Err(Error::new(
                 Code::Usage,
-                "a fill takes a target and a value, or else fields",
-                "Give TARGET VALUE, or --field ID=VALUE for each.",
+                "a fill takes a target and one value or secret, or else fields",
+                "Give TARGET VALUE, TARGET --secret-ref vault:NAME, or --field ID=VALUE for each.",
             )),
         }
     }

@@ -14,7 +14,29 @@ use crate::approvals::must_verify;
 use crate::fleet::{Place, find_chromium};
 use crate::pipeline::{Call, Handler};
 
+use jawb_os::keystore;
+use jawb_protocol::{Error, Warning};
+use jawb_store::{DEFAULT_PROFILE, Store};
+use std::sync::Arc;
+use std::time::Duration;
+
 const SET_UP: &str = "On Linux, install polkitd and run `sudo $(which jawb) setup polkit`.";
+
+/// The store if there is one, and where its key is or would be. It makes neither, and waits for no person.
+async fn keeper(call: &Call) -> (Option<Arc<Store>>, String) {
+    let soon = tokio::time::Instant::now() + Duration::from_secs(2);
+    if !call.daemon.has_store() {
+        let asked = tokio::time::timeout_at(soon, tokio::task::spawn_blocking(keystore::is_available)).await;
+        return (None, if matches!(asked, Ok(Ok(true))) { keystore::NAME } else { "none" }.into());
+    }
+    match call.store_by(soon).await {
+        Ok(store) => (Some(store.clone()), store.keeper.clone()),
+        Err(Error { message, hint, .. }) => {
+            call.job.warn(Warning::profile_not_saved(format!("{message}. {hint}")));
+            (None, "locked".into())
+        }
+    }
+}
 
 impl Handler for Status {
     const CLASS: Class = Class::Read;
@@ -23,12 +45,13 @@ impl Handler for Status {
         let daemon = &call.daemon;
         let (browser, path) = (daemon.fleet.browser(), find_chromium(&daemon.settings()).ok());
         let state = if browser.is_some() { "running" } else { path.as_ref().map_or("missing", |_| "stopped") };
+        let (store, vault_store) = keeper(call).await;
         Ok(StatusReport {
             version: VERSION.into(),
             api: API_LEVEL,
             pid: std::process::id(),
             url: daemon.url.clone(),
-            profile: "default".into(),
+            profile: store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.agent)),
             tabs: daemon.fleet.tabs().len(),
             pending: daemon.holds.pending().len(),
             bridge: Bridge {
@@ -37,7 +60,7 @@ impl Handler for Status {
                 version: browser.as_ref().map(|browser| browser.version().into()),
                 pid: browser.and_then(|browser| browser.pid()),
             },
-            vault_store: "none".into(),
+            vault_store,
             approval_assurance: if must_verify(&daemon.settings()) { "verified" } else { "asserted" }.into(),
         })
     }
@@ -54,7 +77,7 @@ impl Handler for Doctor {
             fix: fix.map(String::from),
         };
         let began = Instant::now();
-        let (_, tab, _closes) = tab_for(call, "about:blank", Place::Incognito).await?;
+        let (_, tab, _closes) = tab_for(call, "about:blank", Place::Incognito(None)).await?;
         tab.observe(&Observe::default(), &call.job).await?;
         let version = daemon.fleet.browser().map(|browser| browser.version().to_owned()).unwrap_or_default();
         let sandboxed = !jawb_os::flags_for_this_machine().contains(&"--no-sandbox");
@@ -64,9 +87,14 @@ impl Handler for Doctor {
             .allow
             .as_ref()
             .map(|hosts| hosts.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let store = call.store().await?;
         let checks = vec![
             found("daemon", format!("jawbd {VERSION} at {}", daemon.url), None),
             found("data", daemon.dir.path().to_string_lossy().into(), None),
+            match &store.unsaved {
+                None => found("logins", format!("saved and encrypted; the key is in the {}", store.keeper), None),
+                Some(fix) => found("logins", "in memory only".into(), Some(fix)),
+            },
             found("chromium", format!("{version} at {}", find_chromium(&daemon.settings())?.display()), None),
             found("page", format!("opened and observed in {} ms", began.elapsed().as_millis()), None),
             match sandboxed {
@@ -99,7 +127,7 @@ impl Handler for Shutdown {
     const CLASS: Class = Class::Navigate;
 
     async fn run(self, call: &Call) -> Result<Stopping> {
-        call.daemon.fleet.stop();
+        call.daemon.wind_down().await;
         call.daemon.stopping.send_replace(true);
         Ok(Stopping { pid: Some(std::process::id()) })
     }
@@ -110,7 +138,10 @@ impl Handler for Trace {
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Steps> {
-        Ok(Steps { steps: call.daemon.trace.last(self.last.unwrap_or(50), call.options.tab.as_ref()) })
+        if call.daemon.has_store() {
+            keeper(call).await;
+        }
+        Ok(Steps { steps: call.daemon.trace.last(self.last.unwrap_or(50), call.options.tab.as_ref())? })
     }
 }
 
@@ -119,6 +150,9 @@ impl Handler for TraceClear {
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Cleared> {
-        Ok(Cleared { cleared: call.daemon.trace.clear() })
+        if call.daemon.has_store() {
+            call.store().await?;
+        }
+        Ok(Cleared { cleared: call.daemon.trace.clear()? })
     }
 }

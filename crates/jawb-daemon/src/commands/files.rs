@@ -48,8 +48,8 @@ async fn fetch(call: &Call, url: &str) -> Result<DownloadId> {
     call.note_url(url.as_str());
     call.daemon.egress.check_url(url.as_str())?;
     // A tab of its own, with the current one's cookies, leaves that one's page alone.
-    let place = match call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent) {
-        Err(error) if error.is("no_tab") => Place::Profile,
+    let place = match call.find_tab() {
+        Err(error) if error.is("no_tab") || (error.is("other_profile") && call.options.tab.is_none()) => Place::Profile,
         current => Place::Session(current?.session.clone()),
     };
     let (tab, _closes) = new_tab(call, place).await?;
@@ -106,12 +106,8 @@ async fn save(call: &Call, id: &DownloadId) -> Result<SavedFile> {
     for session in sessions(call) {
         let Some(mut download) = session.download(id).await else { continue };
         gate::confirm_download(call, &session, &mut download)?;
-        let bytes = session.download_bytes(id).ok_or_else(|| {
-            let message = format!("{} did not arrive whole, or is larger than 100 MB", excerpt(&download.name));
-            Error::new(Code::Navigation, message, "Try again, or fetch it with another program.")
-                .reason("download_failed")
-        })?;
-        return Ok(SavedFile { download, data: BASE64_STANDARD.encode(&*bytes), path: None });
+        let bytes = session.download_bytes(id).await?;
+        return Ok(SavedFile { download, data: BASE64_STANDARD.encode(bytes), path: None });
     }
     Err(Error::new(
         Code::NotFound,

@@ -80,7 +80,7 @@ async fn finish(call: &Call, tab: &Tab, request: &Read, url: String, found: Resu
         )
         .reason("download")
     };
-    let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await.ok_or_else(unreadable)?;
+    let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await?;
     let is_pdf = bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
     let text = if is_pdf {
         crate::pdf::read(&bytes, request.show_hidden).await?

@@ -1,4 +1,4 @@
-//! One handler for each command, in the file of the same name as its type's in `jawb-protocol`.
+//! One handler for each command, in files named as their types' are in `jawb-protocol`.
 
 mod act;
 mod config;
@@ -7,5 +7,8 @@ mod device;
 mod files;
 mod logs;
 mod look;
+mod profiles;
+mod secrets;
+mod storage;
 mod tabs;
 mod tools;

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use jawb_browser::{Go, Tab, parse_url};
 use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
-use jawb_protocol::{Class, Code, Error, Result, TabInfo, Warning};
+use jawb_protocol::{Class, Code, Error, Result, TabInfo};
 
 use crate::fleet::Place;
 use crate::gate;
 use crate::pipeline::{Call, Handler, Turn};
+
+use jawb_browser::Kind;
+use std::sync::atomic::Ordering;
 
 /// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
 pub struct NewTab<'a>(&'a Call, Option<Arc<Tab>>);
@@ -32,10 +35,21 @@ impl Drop for NewTab<'_> {
 }
 
 pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn, NewTab<'_>)> {
-    let (tab, first) = call.daemon.fleet.open_tab(place, &call.caller.agent, &call.daemon.settings()).await?;
+    let (kind, known) = match place {
+        Place::Profile => (call.profile_kind().await?, None),
+        Place::Incognito(name) => (Kind::Incognito(name), None),
+        Place::Session(session) => (Kind::Incognito(None), Some(session)),
+    };
+    let opening = call.daemon.fleet.opening(&call.daemon.settings()).await?;
+    let session = match known {
+        Some(session) => session,
+        None => opening.session(kind).await?,
+    };
+    let tab = opening.tab(&session, &call.caller.agent).await?;
+    drop(opening);
     let new = NewTab(call, Some(tab.clone()));
-    if first {
-        call.job.warn(Warning::profile_not_saved("logins are kept in memory, and end when the browser does"));
+    if session.profile().is_some() && !call.daemon.vault.warned.swap(true, Ordering::SeqCst) {
+        call.warn_if_unsaved(&*call.store().await?);
     }
     let open = call.daemon.fleet.tabs();
     call.daemon.ledger.change(|books| books.prune(&open));
@@ -65,8 +79,11 @@ impl Handler for Open {
             _ if call.options.tab.is_some() => {
                 return usage("a tab cannot move to another session", "Leave --tab out.");
             }
-            (true, None) => Place::Incognito,
-            (_, Some(name)) if (1..=64).contains(&name.trim().len()) => Place::Named(name.trim().into()),
+            _ if call.options.profile.is_some() => {
+                return usage("an incognito tab or a named session has no profile", "Leave --profile out.");
+            }
+            (true, None) => Place::Incognito(None),
+            (_, Some(name)) if (1..=64).contains(&name.trim().len()) => Place::Incognito(Some(name.trim().into())),
             _ => return usage("a session's name has 1 to 64 bytes", "Give a short name."),
         };
         let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
@@ -107,19 +124,24 @@ impl Handler for Close {
     async fn run(self, call: &Call) -> Result<Closed> {
         let (fleet, agent) = (&call.daemon.fleet, call.caller.agent.as_str());
         // It takes no turn, so that it works on a tab that is stuck.
-        let tabs = match self.all {
+        let mut tabs = match self.all {
             true if call.options.tab.is_some() => {
                 return Err(Error::new(Code::Usage, "--all and --tab do not go together", "Give one of them."));
             }
             true if agent.is_empty() => fleet.tabs(),
             true => fleet.tabs_of(agent),
-            false => vec![fleet.tab(call.options.tab.as_ref(), agent)?],
+            false => vec![call.find_tab()?],
         };
+        let profile = call.options.profile.as_ref().map(|name| name.trim().to_lowercase());
+        tabs.retain(|tab| profile.is_none() || tab.session.profile() == profile.as_deref());
         let own = fleet.tabs_of(agent);
         tabs.iter().for_each(|tab| tab.close());
-        call.step.lock().tab = tabs.first().filter(|_| !self.all).map(|tab| tab.id.clone());
+
         if fleet.tab(None, agent).is_err() {
             fleet.set_current(agent, own.iter().rfind(|tab| !tab.is_closed()).map(|tab| tab.id.clone()));
+        }
+        for tab in &tabs {
+            call.save(tab.clone()).await;
         }
         Ok(Closed { closed: tabs.iter().map(|tab| tab.id.clone()).collect(), current: fleet.current(agent) })
     }

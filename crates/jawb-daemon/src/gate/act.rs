@@ -66,7 +66,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
         }
         (Demand::Hold(kind), _) => {
             let Case { summary, digest, .. } = case;
-            let (profile, result) = (tab.session.profile(), Some(TypeId::of::<Acted>()));
+            let (profile, result) = (tab.session.profile().map(String::from), Some(TypeId::of::<Acted>()));
             let subject =
                 Subject { class, kind: Some(kind), tab: Some(tab.id.clone()), summary, digest, profile, result };
             let (held, new) = call.daemon.raise(subject, settings)?;
@@ -131,6 +131,9 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
             ));
         }
     }
+    if let Action::FillSecret(_, origins) = &act.action {
+        super::check_origin(&tab.origin_of(&prepared).unwrap_or_default(), origins)?;
+    }
     let control = prepared.facts.activates.iter().find_map(|control| control.labels.first()).map_or("", String::as_str);
     let (page, amount) =
         call.daemon.ledger.with(&tab.id, |book| (book.page.clone(), jawb_policy::amount::total(control, &book.lines)));
@@ -188,6 +191,11 @@ async fn perform(
     {
         let mut typed = call.daemon.typed.lock();
         let _ = !typed.is_full() && typed.add(text);
+    }
+    if let Action::FillSecret(secret, _) = &act.action {
+        call.daemon.vault.mask.write().add(secret);
+        // On a full disk it is still masked for as long as this daemon runs.
+        let _ = call.store().await?.note_filled(secret);
     }
     let (ledger, url) = (&call.daemon.ledger, tab.url());
     let acting = open_window(call, tab, summary, Some(prepared.facts.clone()));

@@ -94,7 +94,7 @@ impl Matter {
                 tab: parties.owner.as_ref().map(|tab| tab.id.clone()),
                 summary: self.summary(books, parties),
                 digest: random_hex(32),
-                profile: parties.tab.as_ref().and_then(|tab| tab.session.profile()),
+                profile: parties.tab.as_ref().and_then(|tab| tab.session.profile()).map(String::from),
                 result: Some(if navigates { TypeId::of::<Opened>() } else { TypeId::of::<Acted>() }),
             };
             let (held, _) = daemon.raise(subject, settings).ok()?;

@@ -16,6 +16,8 @@ use super::{Shared, body, respond};
 use crate::Daemon;
 use crate::holds::Held;
 
+use serde::de::DeserializeOwned;
+
 type Id = Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<Arc<Daemon>> {
@@ -27,11 +29,11 @@ pub fn routes() -> Router<Arc<Daemon>> {
 }
 
 async fn list(State(daemon): Shared) -> Response {
-    answer("confirmations", Ok(Confirmations { confirmations: daemon.holds.pending() }))
+    answer(&daemon, "confirmations", Ok(Confirmations { confirmations: daemon.holds.pending() }))
 }
 
 async fn one(State(daemon): Shared, id: Id) -> Response {
-    answer("confirmation", find(&daemon, id).map(|held| held.record()))
+    answer(&daemon, "confirmation", find(&daemon, id).map(|held| held.record()))
 }
 
 async fn approve(State(daemon): Shared, id: Id, request: Request) -> Response {
@@ -41,7 +43,7 @@ async fn approve(State(daemon): Shared, id: Id, request: Request) -> Response {
         let approval: Approval = body::typed(body::object(request, limit::REQUEST_BYTES).await?)?;
         daemon.approve(&held, &approval).await
     };
-    answer("approve", approve.await)
+    answer(&daemon, "approve", approve.await)
 }
 
 async fn deny(State(daemon): Shared, id: Id, headers: HeaderMap) -> Response {
@@ -49,7 +51,7 @@ async fn deny(State(daemon): Shared, id: Id, headers: HeaderMap) -> Response {
         check_confirmer(&daemon, &headers)?;
         find(&daemon, id)?.deny().await
     };
-    answer("deny", deny.await)
+    answer(&daemon, "deny", deny.await)
 }
 
 fn find(daemon: &Daemon, id: Id) -> Result<Arc<Held>> {
@@ -64,6 +66,7 @@ fn check_confirmer(daemon: &Daemon, headers: &HeaderMap) -> Result<()> {
     })
 }
 
-fn answer(command: &str, outcome: Result<impl Serialize>) -> Response {
-    respond(&Envelope::new(command, outcome).untrusted())
+fn answer(daemon: &Daemon, command: &str, outcome: Result<impl Serialize + DeserializeOwned>) -> Response {
+    let envelope = daemon.vault.concealed(Envelope::new(command, outcome));
+    respond(&envelope.unwrap_or_else(|error| Envelope::new(command, Err(error))).untrusted())
 }

@@ -81,6 +81,9 @@ acts! {
         pub target: Option<Target>,
         /// The new value.
         pub value: Option<String>,
+        /// `vault:NAME`, in place of `value`. The daemon fills that secret, if the field is on one of its origins.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub secret_ref: Option<String>,
         /// Fields, selects and boxes to set in order, in place of `target`.
         #[serde(default, skip_serializing_if = "is_default")]
         pub fields: Vec<FieldValue>,

@@ -28,7 +28,8 @@ wire! {
         pub pending: usize,
         /// The browser.
         pub bridge: Bridge,
-        /// Where the keys of saved state live. `none`: nothing is saved.
+        /// Where the keys of saved state live: `keyfile`, `secret-service`, `keychain` or `credential-manager`.
+/// With `none` nothing is saved, and `locked` is a store that cannot be opened.
         pub vault_store: String,
         /// What an approval proves: `asserted` or `verified`.
         pub approval_assurance: String,
@@ -99,7 +100,10 @@ wire! {
         pub time_ms: u64,
         /// Its tab.
         pub tab: Option<TabId>,
-        /// The command.
+        /// The profile that it used.
+#[serde(default)]
+pub profile: Option<String>,
+/// The command.
         pub command: String,
         /// The element that it acted on.
         pub target: Option<SummaryTarget>,

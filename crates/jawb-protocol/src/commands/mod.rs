@@ -24,6 +24,8 @@ mod device;
 mod files;
 mod logs;
 mod look;
+mod profiles;
+mod secrets;
 mod tabs;
 mod tools;
 
@@ -34,6 +36,8 @@ pub use device::*;
 pub use files::*;
 pub use logs::*;
 pub use look::*;
+pub use profiles::*;
+pub use secrets::*;
 pub use tabs::*;
 pub use tools::*;
 
@@ -88,6 +92,18 @@ macro_rules! with_commands {
             Download, "download", SavedFile, true;
             Downloads, "downloads", DownloadList, true;
             DownloadsSave, "downloads-save", SavedFile, true;
+            ProfileList, "profile-list", Profiles, false;
+            ProfileCreate, "profile-create", Profiles, false;
+            ProfileUse, "profile-use", Profiles, false;
+            ProfileDelete, "profile-delete", Profiles, false;
+            CookiesList, "cookies-list", Cookies, true;
+            CookiesClear, "cookies-clear", Tally, false;
+            StorageExport, "storage-export", Exported, true;
+            StorageImport, "storage-import", Tally, false;
+            StorageClear, "storage-clear", Tally, false;
+            SecretSet, "secret-set", Secrets, false;
+            SecretList, "secret-list", Secrets, false;
+            SecretRm, "secret-rm", Secrets, false;
             ConfigList, "config-list", Configuration, false;
             ConfigGet, "config-get", Setting, false;
             ConfigSet, "config-set", Setting, false;
@@ -122,7 +138,7 @@ pub struct Options {
     /// The tab. Without it, the calling agent's current tab.
     #[serde(skip_serializing_if = "is_default")]
     pub tab: Option<TabId>,
-    /// The profile of a new tab.
+    /// The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
     #[serde(skip_serializing_if = "is_default")]
     pub profile: Option<String>,
     /// The deadline. The default is 30,000.

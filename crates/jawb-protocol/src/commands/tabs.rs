@@ -106,7 +106,11 @@ impl Display for TabList {
             match &tab.session {
                 Some(name) => write!(f, "(session {}) ", quote(name))?,
                 None if tab.incognito => f.write_str("(incognito) ")?,
-                None => {}
+                None => tab
+                    .profile
+                    .iter()
+                    .filter(|name| *name != "default")
+                    .try_for_each(|name| write!(f, "(profile {name}) "))?,
             }
             if tab.crashed {
                 f.write_str("(crashed) ")?;

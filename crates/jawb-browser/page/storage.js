@@ -1,0 +1,162 @@
+// Takes an origin's localStorage and IndexedDB out as JSON, and puts them back.
+
+import { Unwritable, decodeValue, encodeValue, isPlain } from './clone.js';
+
+const LOCAL_PART = 'localStorage';
+const LARGEST_DATABASE = 16 << 20;
+const RECORDS_AT_ONCE = 500;
+/** Databases that this document has found too large, and does not go through again. @type {Set<string>} */
+const oversized = new Set();
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const resultOf = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** @param {string} text A sum that tells it from what it was before a change. */
+function sumOf(text) {
+  let [a, b] = [1, 2];
+  for (let i = 0; i < text.length; i++) {
+    a = Math.imul(a ^ text.charCodeAt(i), 0x9e3779b1);
+    a ^= a >>> 15;
+    b = Math.imul(b + a, 0x85ebca6b);
+  }
+  return [text.length, a, b].join();
+}
+
+/** @param {IDBObjectStore | IDBIndex} owner */
+const pathOf = ({ keyPath }) =>
+  Array.isArray(keyPath) ? { keyPathArray: keyPath } : { keyPath: keyPath ?? undefined };
+
+/** @param {string} field @param {unknown} value */
+const fieldFrom = async (field, value) =>
+  isPlain(value) ? { [field]: value } : { [`${field}Encoded`]: await encodeValue(value) };
+
+/** @param {IDBObjectStore} store Its form and its rows, which are all read within its transaction. */
+async function readStore(store) {
+  const indexes = [...store.indexNames].map((name) => {
+    const index = store.index(name);
+    return { name, ...pathOf(index), multiEntry: index.multiEntry, unique: index.unique };
+  });
+  const form = { name: store.name, autoIncrement: store.autoIncrement, ...pathOf(store), indexes };
+  /** @type {[IDBValidKey, unknown][]} */
+  const rows = [];
+  for (let /** @type {IDBKeyRange | null} */ rest = null; ;) {
+    const [keys, values] = await Promise.all([
+      resultOf(store.getAllKeys(rest, RECORDS_AT_ONCE)),
+      resultOf(store.getAll(rest, RECORDS_AT_ONCE)),
+    ]);
+    keys.forEach((key, i) => rows.push([key, values[i]]));
+    if (keys.length < RECORDS_AT_ONCE) return { form, rows, keyed: store.keyPath === null };
+    rest = IDBKeyRange.lowerBound(keys.at(-1), true);
+  }
+}
+
+/**
+ * A database as JSON, or null if it is too large.
+ * @param {string} name
+ * @param {Set<string>} problems
+ */
+async function dumpDatabase(name, problems) {
+  const opening = indexedDB.open(name);
+  // One that has just been deleted must not be made again.
+  opening.onupgradeneeded = () => opening.transaction?.abort();
+  const database = await resultOf(opening);
+  const names = [...database.objectStoreNames];
+  const transaction = names.length ? database.transaction(names) : null;
+  // It closes once the transaction has ended, so the page's own upgrade is not kept waiting.
+  database.close();
+  const read = await Promise.all(transaction ? names.map((each) => readStore(transaction.objectStore(each))) : []);
+  let length = 0;
+  const stores = [];
+  for (const { form, rows, keyed } of read) {
+    const records = [];
+    for (const [key, value] of rows) {
+      try {
+        records.push({ ...(keyed && (await fieldFrom('key', key))), ...(await fieldFrom('value', value)) });
+        length += JSON.stringify(records.at(-1)).length;
+      } catch (error) {
+        if (!(error instanceof Unwritable)) throw error;
+        problems.add(`a record that holds a ${error.message} cannot be taken out of the browser`);
+      }
+      if (length > LARGEST_DATABASE) return null;
+    }
+    stores.push({ ...form, records });
+  }
+  return JSON.stringify({ name, version: database.version, stores });
+}
+
+/**
+ * The parts of this document's origin that have changed, or null if it is of another origin.
+ * @param {string} wanted
+ * @param {string[] | null} names The databases to look at, or null for all.
+ * @param {Record<string, string>} sums Of the parts as they are saved.
+ */
+export async function dumpStorage(wanted, names, sums) {
+  if (origin !== wanted) return null;
+  /** @type {[part: string, sum: string, json: string | null][]} */
+  const changed = [];
+  /** @type {Set<string>} */
+  const problems = new Set();
+  /** @param {string} part @param {string | null} json */
+  const note = (part, json) => {
+    const sum = json ? sumOf(json) : 'none';
+    if (sum !== (sums[part] ?? 'none')) changed.push([part, sum, json]);
+  };
+  // A key such as `length` or `key` is no own property.
+  const keys = Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? '').sort();
+  note(
+    LOCAL_PART,
+    keys.length ? JSON.stringify(keys.map((name) => ({ name, value: localStorage.getItem(name) }))) : null,
+  );
+  if (names?.length !== 0) {
+    const existing = (await indexedDB.databases()).map(({ name = '' }) => name);
+    for (const part of Object.keys(sums))
+      if (part !== LOCAL_PART && !existing.includes(JSON.parse(part))) note(part, null);
+    for (const name of existing.filter(
+      (each) => !oversized.has(each) && (names?.includes(each.toWellFormed()) ?? true),
+    )) {
+      const json = await dumpDatabase(name, problems);
+      if (json) note(JSON.stringify(name), json);
+      else {
+        oversized.add(name);
+        problems.add('a database is larger than 16 MB');
+      }
+    }
+  }
+  return { changed, problems: [...problems] };
+}
+
+/** @param {any} record @param {string} field */
+const fieldIn = (record, field) => (field in record ? record[field] : decodeValue(record[`${field}Encoded`]));
+
+/** @param {{name: string, version: number, stores: any[]}} saved */
+async function restoreDatabase({ name, version, stores }) {
+  // A transaction ends at the first wait, so all is decoded before it begins.
+  /** @type {(record: object) => Promise<[unknown, IDBValidKey]>} */
+  const rowOf = async (record) => [await fieldIn(record, 'value'), await fieldIn(record, 'key')];
+  const rows = await Promise.all(stores.map(({ records }) => Promise.all(records.map(rowOf))));
+  const opening = indexedDB.open(name, version);
+  opening.onupgradeneeded = () =>
+    stores.forEach(({ name, autoIncrement, keyPath, keyPathArray, indexes = [] }, i) => {
+      const store = opening.result.createObjectStore(name, { autoIncrement, keyPath: keyPathArray ?? keyPath });
+      for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath, index);
+      for (const [value, key] of rows[i]) store.add(value, key);
+    });
+  (await resultOf(opening)).close();
+}
+
+/**
+ * Fills an origin that is empty.
+ * @param {string} wanted
+ * @param {Record<string, string>} parts
+ */
+export async function restoreStorage(wanted, parts) {
+  if (origin !== wanted) throw new Error('the browser took it for another origin');
+  for (const [part, json] of Object.entries(parts)) {
+    if (part !== LOCAL_PART) await restoreDatabase(JSON.parse(json));
+    else for (const { name, value } of JSON.parse(json)) localStorage.setItem(name, value);
+  }
+}

@@ -1,0 +1,30 @@
+//! Fills a vault secret, and closes the ways by which a command could then get it back in pieces.
+
+use std::sync::atomic::Ordering;
+
+use jawb_protocol::{Code, Error, Result};
+
+use super::verify::Expect;
+use crate::Tab;
+use crate::tab::Node;
+
+impl Tab {
+    pub(super) async fn insert_secret(&self, node: Node, secret: String) -> Result<Expect> {
+        self.has_had_secret.store(true, Ordering::SeqCst);
+        self.state.send_modify(|state| _ = state.secret_fields.insert(node));
+        self.focus(node, "all").await?;
+        let before = self.raw_value(node).await?;
+        self.ask_of::<()>(node, "insertSecret", &[secret.as_str().into()]).await?;
+        Ok(Expect::Value { before, wanted: secret })
+    }
+
+    /// Fails if the tab has had a secret, which `what` could take out past the mask.
+    pub(crate) fn refuse_after_secret(&self, what: &str) -> Result<()> {
+        if !self.has_had_secret.load(Ordering::SeqCst) {
+            return Ok(());
+        }
+        let message = format!("{what} is refused in a tab that has had a vault secret filled");
+        Err(Error::new(Code::PolicyDenied, message, "Use `jawb observe`, `read` and ids instead.")
+            .reason("secret_in_tab"))
+    }
+}

@@ -1,0 +1,127 @@
+//! A profile's cookies. Chromium tells of no change, so they are all fetched and compared.
+
+use jawb_protocol::state::{COOKIES, Cookie, Edit};
+use jawb_protocol::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Saving, browser_failed};
+use crate::Session;
+use crate::chromium::cdp::{BROWSER, Failure};
+
+/// A cookie of this host, which cannot exist, goes in with the others. If it has gone, Chromium's network process
+/// has crashed and lost them all, and that must not be saved.
+const CANARY: &str = "jawb.invalid";
+
+#[derive(Default)]
+pub struct Jar {
+    saved: Vec<Cookie>,
+    /// Saved cookies that this Chromium does not take. They stay saved.
+    refused: Vec<Cookie>,
+}
+
+/// A cookie as DevTools has it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Theirs {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_key: Option<Partition>,
+    #[serde(default, skip_serializing)]
+    partition_key_opaque: bool,
+    #[serde(flatten)]
+    cookie: Cookie,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Partition {
+    top_level_site: String,
+    has_cross_site_ancestor: bool,
+}
+
+fn for_chromium(cookie: &Cookie) -> Value {
+    let mut cookie = cookie.clone();
+    let has_cross_site_ancestor = cookie.cross_site.take().unwrap_or(true);
+    let partition_key =
+        cookie.partition_key.take().map(|top_level_site| Partition { top_level_site, has_cross_site_ancestor });
+    json!(Theirs { partition_key, partition_key_opaque: false, cookie })
+}
+
+impl Session {
+    /// Sets `cookies`, and returns those that Chromium refuses.
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<Vec<Cookie>> {
+        let set = |cookies: &[Cookie]| {
+            let cookies: Vec<_> = cookies.iter().map(for_chromium).collect();
+            self.cdp.run(BROWSER, "Storage.setCookies", json!({ "cookies": cookies, "browserContextId": self.context }))
+        };
+        match set(cookies).await {
+            Ok(()) => Ok(Vec::new()),
+            Err(Failure::Gone) => Err(browser_failed("Chromium exited")),
+            // One that it does not take fails them all.
+            Err(Failure::Refused(_)) => {
+                let each = futures_util::future::join_all(cookies.chunks(1).map(set).collect::<Vec<_>>()).await;
+                Ok(cookies.iter().zip(each).filter(|(_, set)| set.is_err()).map(|(cookie, _)| cookie.clone()).collect())
+            }
+        }
+    }
+
+    async fn refill(&self, jar: &mut Jar) -> Result<()> {
+        jar.refused = self.set_cookies(&jar.saved).await?;
+        let canary =
+            Cookie { name: "jawb".into(), domain: CANARY.into(), path: "/".into(), expires: -1.0, ..Cookie::default() };
+        self.set_cookies(&[canary]).await.map(drop)
+    }
+
+    pub(crate) async fn restore_cookies(&self) -> Result<()> {
+        let Some(saving) = &self.saving else { return Ok(()) };
+        let mut jar = saving.jar.lock().await;
+        let unreadable = || Error::new(Code::Config, "the saved cookies cannot be read", "Upgrade jawb.");
+        jar.saved = Cookie::list(&saving.read(COOKIES).await?).ok_or_else(unreadable)?;
+        self.refill(&mut jar).await
+    }
+
+    pub(super) async fn save_cookies(&self, saving: &Saving, jar: &mut Jar) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Listed {
+            cookies: Vec<Theirs>,
+        }
+        let listed =
+            self.cdp.call::<Listed>(BROWSER, "Storage.getCookies", json!({ "browserContextId": self.context }));
+        let mut live = listed.await.map_err(|_| browser_failed("it gave no cookies"))?.cookies;
+        if live.extract_if(.., |own| own.cookie.domain == CANARY).count() == 0 {
+            return self.refill(jar).await;
+        }
+        let lasting =
+            live.into_iter().filter(|own| !own.partition_key_opaque).map(|Theirs { partition_key, cookie, .. }| {
+                let (partition_key, cross_site) =
+                    partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
+                Cookie { partition_key, cross_site, ..cookie }
+            });
+        let mut cookies: Vec<_> = lasting.collect();
+        jar.refused.retain(|old| cookies.iter().all(|cookie| cookie.identity() != old.identity()));
+        cookies.extend(jar.refused.iter().cloned());
+        if cookies != jar.saved {
+            saving.write(&[Edit {
+                group: COOKIES.into(),
+                part: COOKIES.into(),
+                json: serde_json::to_string(&cookies).ok(),
+            }])?;
+            jar.saved = cookies;
+        }
+        Ok(())
+    }
+
+    /// Removes the profile's cookies that `goes` picks and adds `new`. It returns those that it had, and that it has.
+    pub async fn change_cookies(&self, goes: impl Fn(&Cookie) -> bool, new: &[Cookie]) -> Result<[Vec<Cookie>; 2]> {
+        let Some(saving) = &self.saving else { return Ok(Default::default()) };
+        let mut jar = saving.jar.lock().await;
+        self.save_cookies(saving, &mut jar).await?;
+        let before = jar.saved.clone();
+        jar.refused.retain(|cookie| !goes(cookie));
+        let expired =
+            before.iter().filter(|cookie| goes(cookie)).map(|cookie| Cookie { expires: 1.0, ..cookie.clone() });
+        self.set_cookies(&expired.chain(new.iter().cloned()).collect::<Vec<_>>()).await?;
+        self.save_cookies(saving, &mut jar).await?;
+        Ok([before, jar.saved.clone()])
+    }
+}

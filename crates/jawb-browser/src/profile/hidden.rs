@@ -1,0 +1,71 @@
+//! Reaches an origin's storage through an empty page of that origin, which is no tab and asks no server.
+
+use std::time::Duration;
+
+use jawb_protocol::state::Parts;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+use serde_json::{Value, json};
+
+use super::browser_failed;
+use crate::Session;
+use crate::chromium::cdp::{BROWSER, Failure};
+use crate::tab::STORAGE;
+
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A page that is closing may still ask for its icon, so it is not forgotten at once.
+const REMEMBERED: usize = 256;
+
+/// Closes the page when it is dropped.
+struct Hidden<'a>(&'a Session, String);
+
+impl Drop for Hidden<'_> {
+    fn drop(&mut self) {
+        self.0.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.1 }));
+    }
+}
+
+impl Session {
+    /// Calls a function of `storage.js` at `origin`. With `emptied`, the origin's storage is cleared first.
+    pub(super) async fn call_hidden(&self, origin: &str, emptied: bool, function: &str, args: Value) -> Result<Value> {
+        let cdp = &self.cdp;
+        let text = |reply: Value, field: &str| reply[field].as_str().unwrap_or_default().to_owned();
+        let calling = async {
+            let options = json!({ "url": "about:blank", "browserContextId": self.context, "hidden": true });
+            let page = Hidden(self, text(cdp.call(BROWSER, "Target.createTarget", options).await?, "targetId"));
+            self.hidden.lock().push_front(page.1.clone());
+            self.hidden.lock().truncate(REMEMBERED);
+            let attach = json!({ "targetId": page.1, "flatten": true });
+            let devtools = text(cdp.call(BROWSER, "Target.attachToTarget", attach).await?, "sessionId");
+            // The site's service worker would answer with the site itself.
+            cdp.post(&devtools, "Network.enable", json!({}));
+            cdp.run(&devtools, "Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
+            if emptied {
+                let what = json!({ "origin": origin, "storageTypes": "local_storage,indexeddb" });
+                cdp.run(&devtools, "Storage.clearDataForOrigin", what).await?;
+            }
+            cdp.run(&devtools, "Page.navigate", json!({ "url": origin })).await?;
+            let expression = format!("{}.{function}(...{args})", *STORAGE);
+            let call = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
+            cdp.call::<Value>(&devtools, "Runtime.evaluate", call).await
+        };
+        let mut answer = match tokio::time::timeout(PATIENCE, calling).await {
+            Ok(Ok(answer)) => answer,
+            Ok(Err(Failure::Refused(cause))) => return Err(browser_failed(&excerpt(&cause))),
+            Ok(Err(Failure::Gone)) => return Err(browser_failed("its page closed")),
+            Err(_) => return Err(browser_failed("it took too long")),
+        };
+        if answer.get("exceptionDetails").is_none() {
+            return Ok(answer["result"]["value"].take());
+        }
+        let thrown =
+            answer["result"]["description"].as_str().and_then(|thrown| thrown.lines().next()).unwrap_or_default();
+        let message = format!("the browser does not take the storage of {origin}: {}", excerpt(thrown));
+        Err(Error::new(Code::Config, message, "Try again.").reason("restore_failed"))
+    }
+
+    /// Makes `parts` all that `origin` has in this session.
+    pub async fn place_storage(&self, origin: &str, parts: &Parts) -> Result<()> {
+        self.call_hidden(origin, true, "restoreStorage", json!([origin, parts])).await.map(drop)
+    }
+}

@@ -1,0 +1,177 @@
+//! Each origin's localStorage and IndexedDB: whether it has been restored, what has changed, and saving that.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use jawb_protocol::state::Edit;
+use jawb_protocol::{Error, Result};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Saving, browser_failed, origin_of};
+use crate::chromium::cdp::Event;
+use crate::{Session, Tab};
+
+/// How long a page may take to give its localStorage, and its databases, before a hidden one is asked.
+const FOR_LOCAL: Duration = Duration::from_millis(500);
+const FOR_DATABASES: Duration = Duration::from_secs(5);
+
+/// What Chromium has said has changed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Change {
+    Local,
+    Database(String),
+    /// A database was made, upgraded or deleted.
+    List,
+}
+
+#[derive(Default)]
+pub struct Origin {
+    /// `None` until it has been restored.
+    saved: tokio::sync::Mutex<Option<Saved>>,
+    /// When each change was told of. It stays until a later reading has been written.
+    changes: Mutex<HashMap<Change, u64>>,
+}
+
+struct Saved {
+    restored_at: u64,
+    /// Each part's sum, and when it was read.
+    parts: BTreeMap<String, (String, u64)>,
+}
+
+/// The answer of `dumpStorage` in `storage.js`.
+#[derive(Deserialize)]
+struct Dump {
+    changed: Vec<(String, String, Option<String>)>,
+    problems: Vec<String>,
+}
+
+impl Saving {
+    fn now(&self) -> u64 {
+        self.clock.fetch_add(1, Ordering::SeqCst)
+    }
+
+    fn origin(&self, origin: &str) -> Arc<Origin> {
+        self.origins.lock().entry(origin.into()).or_default().clone()
+    }
+
+    /// Notes an event of localStorage or IndexedDB.
+    pub fn note(&self, event: &Event) -> Option<()> {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Told {
+            storage_id: Option<Box<Told>>,
+            storage_key: String,
+            is_local_storage: bool,
+            database_name: Option<String>,
+        }
+        let told: Told = event.params()?;
+        let (key, change) = match told.storage_id {
+            Some(area) => area.is_local_storage.then_some((area.storage_key, Change::Local))?,
+            None => (told.storage_key, told.database_name.map_or(Change::List, Change::Database)),
+        };
+        // What a frame stores under another site is apart from its origin's own storage, and is not saved.
+        let origin = origin_of(&key).filter(|_| !key.contains('^'))?;
+        self.origins.lock().get(&origin)?.changes.lock().insert(change, self.now());
+        Some(())
+    }
+
+    /// The origins with changes that have not been saved.
+    pub(super) fn changed(&self) -> BTreeSet<String> {
+        let origins = self.origins.lock();
+        origins.iter().filter(|(_, origin)| !origin.changes.lock().is_empty()).map(|(name, _)| name.clone()).collect()
+    }
+}
+
+impl Session {
+    /// Puts back what was saved of `origin`, unless that has been done.
+    pub(super) async fn restore(&self, saving: &Saving, origin: &str) -> Result<()> {
+        let known = saving.origin(origin);
+        let mut saved = known.saved.lock().await;
+        if saved.is_none() {
+            *saved = Some(self.put_back(saving, origin, false).await?);
+        }
+        Ok(())
+    }
+
+    async fn put_back(&self, saving: &Saving, origin: &str, even_nothing: bool) -> Result<Saved> {
+        let parts = saving.read(origin).await?;
+        if even_nothing || !parts.is_empty() {
+            self.place_storage(origin, &parts).await.map_err(|error| Error {
+                hint: "What is saved is unchanged. Try again, or give it up with `jawb storage clear --domain HOST`."
+                    .into(),
+                ..error
+            })?;
+        }
+        Ok(Saved {
+            restored_at: saving.now(),
+            parts: parts.into_keys().map(|part| (part, Default::default())).collect(),
+        })
+    }
+
+    /// Saves what has changed of `origin`, and returns what could not be. `tab`, if given, is on that origin.
+    pub(super) async fn save_origin(&self, saving: &Saving, origin: &str, tab: Option<&Tab>) -> Result<Vec<String>> {
+        let known = saving.origin(origin);
+        let sums: BTreeMap<_, _> = match &*known.saved.lock().await {
+            Some(saved) => saved.parts.iter().map(|(part, (sum, _))| (part.clone(), sum.clone())).collect(),
+            None => return Ok(Vec::new()),
+        };
+        let began = saving.now();
+        let changes: Vec<_> = known.changes.lock().keys().cloned().collect();
+        let names =
+            changes.iter().filter_map(|change| if let Change::Database(name) = change { Some(name) } else { None });
+        let names = (!changes.contains(&Change::List)).then(|| names.collect::<Vec<_>>());
+        let patience = if names.as_ref().is_some_and(Vec::is_empty) { FOR_LOCAL } else { FOR_DATABASES };
+        let args = json!([origin, names, sums]);
+
+        // No lock is held while a page is asked, since it may be frozen.
+        let asking = async { tab?.dump_storage(args.clone()).await };
+        let Dump { mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
+            Some(dump) => dump,
+            None if changes.is_empty() => return Ok(Vec::new()),
+            None => serde_json::from_value(self.call_hidden(origin, false, "dumpStorage", args).await?)
+                .map_err(|_| browser_failed("it took the origin for another"))?,
+        };
+
+        let mut saved = known.saved.lock().await;
+        let Some(saved) = saved.as_mut().filter(|saved| saved.restored_at < began) else { return Ok(Vec::new()) };
+        changed.retain(|(part, ..)| saved.parts.get(part).is_none_or(|(_, read_at)| *read_at < began));
+        let edits = changed.iter_mut().map(|(part, _, json)| Edit {
+            group: origin.into(),
+            part: part.clone(),
+            json: json.take(),
+        });
+        saving.write(&edits.collect::<Vec<_>>())?;
+        saved.parts.extend(changed.into_iter().map(|(part, sum, _)| (part, (sum, began))));
+        known.changes.lock().retain(|_, told_at| *told_at > began);
+        Ok(problems)
+    }
+
+    /// Changes what is saved of some origins, all or none, and brings the session into line.
+    pub async fn change_storage(&self, edits: &[Edit]) -> Result<()> {
+        let Some(saving) = &self.saving else { return Ok(()) };
+        let origins: BTreeMap<_, _> =
+            edits.iter().map(|edit| (edit.group.as_str(), saving.origin(&edit.group))).collect();
+        let mut locked = Vec::new();
+        for (name, origin) in &origins {
+            locked.push((*name, origin.saved.lock().await));
+        }
+        saving.write(edits)?;
+        // Each is stale from here on, so none may be saved if this fails or is given up.
+        locked.retain_mut(|(_, saved)| saved.take().is_some());
+        for (name, mut saved) in locked {
+            *saved = Some(self.put_back(saving, name, true).await?);
+        }
+        Ok(())
+    }
+}
+
+impl Tab {
+    async fn dump_storage(&self, args: Value) -> Option<Dump> {
+        let asking = async { self.ask(&*self.main_world().await?, "dumpStorage", args).await };
+        self.unless_leaving(asking).await.ok().flatten().flatten()
+    }
+}

@@ -1,0 +1,72 @@
+//! `secret`.
+
+use jawb_policy::mask::Mask;
+use jawb_policy::origin::OriginPattern;
+use jawb_protocol::commands::{SecretInfo, SecretList, SecretRm, SecretSet, Secrets};
+use jawb_protocol::{Class, Code, Error, Result, limit};
+use jawb_store::Store;
+
+use crate::pipeline::{Call, Handler};
+use crate::vault::name_of;
+
+const MOST_ORIGINS: usize = 100;
+
+/// The name in `vault:NAME`, or a name by itself.
+pub fn secret_name(given: &str) -> Result<String> {
+    name_of("secret", given.trim().to_lowercase().trim_start_matches("vault:"), ".")
+}
+
+fn list(store: &Store) -> Secrets {
+    Secrets {
+        secrets: store
+            .secrets()
+            .into_iter()
+            .map(|(name, secret)| SecretInfo { name, origins: secret.origins })
+            .collect(),
+    }
+}
+
+impl Handler for SecretSet {
+    const CLASS: Class = Class::Credential;
+
+    async fn run(self, call: &Call) -> Result<Secrets> {
+        let name = secret_name(&self.name)?;
+        if self.value.len() > limit::SECRET_BYTES || self.origins.len() > MOST_ORIGINS {
+            return Err(Error::new(Code::Limit, "a secret has 4 KB and 100 origins at most", "Give less."));
+        }
+        if self.origins.is_empty() {
+            return Err(Error::new(Code::Usage, "a secret needs an origin", "Add --origin https://example.com."));
+        }
+        let origins =
+            self.origins.iter().map(|origin| Ok(OriginPattern::parse(origin)?.to_string())).collect::<Result<_>>()?;
+        // What the page hands back is stripped of invisible characters, and would then not be known for the secret.
+        if jawb_protocol::text::strip(&self.value).0 != self.value || !Mask::default().add(&self.value) {
+            return Err(Error::new(
+                Code::Usage,
+                "the value is blank, or has control or invisible characters",
+                "Give it again, as plain text.",
+            ));
+        }
+        let store = call.store().await?;
+        store.set_secret(&name, self.value, origins).map(|()| list(&store))
+    }
+}
+
+impl Handler for SecretList {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<Secrets> {
+        let store = call.store().await?;
+        call.warn_if_unsaved(&store);
+        Ok(list(&store))
+    }
+}
+
+impl Handler for SecretRm {
+    const CLASS: Class = Class::Interact;
+
+    async fn run(self, call: &Call) -> Result<Secrets> {
+        let store = call.store().await?;
+        store.remove_secret(&secret_name(&self.name)?).map(|()| list(&store))
+    }
+}
