@@ -215,3 +215,42 @@ fn drag_works_with_the_browsers_own_drop_and_with_a_page_that_follows_the_pointe
     assert_has(&jawb.text(&format!("drag {} {}", jawb.id("Card"), jawb.id("Column"))), &["Dropped Card"]);
     assert_has(&jawb.text(&format!("drag --text Knob {}", jawb.id("End"))), &["Slid"]);
 }
+
+#[test]
+fn a_new_order_of_the_same_rows_is_a_change() {
+    let (_site, jawb) = visit(
+        "<button onclick='rows.append(...[...rows.rows].slice(1).reverse())'>Sort</button>
+        <table><tbody id=rows><tr><td>Name<td>Age<tr><td>Ann<td>1<tr><td>Bo<td>2<tr><td>Cy<td>3</table>",
+    );
+    let diff = jawb.text("click --text Sort");
+    assert_has(&diff, &["now in this order", "Cy | 3", "Bo | 2", "Ann | 1"]);
+    assert_lacks(&diff, &["Name"]);
+    assert_eq!(jawb.warnings("click --text Sort"), [""; 0]);
+}
+
+#[test]
+fn a_cards_words_press_the_link_that_is_stretched_over_them_and_a_bare_drop_zone_is_reached() {
+    let (site, jawb) = visit(
+        "<p draggable=true ondragstart=\"event.dataTransfer.setData('text', 'x')\">Task</p>
+        <div ondragover=event.preventDefault() ondrop=fetch('/dropped')>Done column</div>
+        <div style='position:relative'><h3>Card title</h3><a href=/card aria-label=Open style='position:absolute;inset:0'></a></div>",
+    );
+    assert_has(&jawb.text("observe"), &["clickable \"Done column\""]);
+    jawb.ok("drag --text Task 'Done column'");
+    jawb.ok("click --text 'Card title'");
+    assert_eq!([site.received("/dropped").len(), site.received("/card").len()], [1, 1]);
+}
+
+#[test]
+fn neither_a_second_press_nor_a_press_into_a_padded_frame_passes_the_gate() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.page("/frame", "<body style=margin:0><button style='width:30px;height:30px' onclick=fetch('/bought')>Buy now</button><div style=height:99px></div>");
+    jawb.open(&site.page(
+        "/",
+        "<body style=margin:0><iframe src=/frame style='padding:60px;border:0'></iframe>
+        <button onclick=\"if (innerText == 'Continue') innerText = 'Place order'; else fetch('/bought')\">Continue</button>",
+    ));
+    assert_eq!(jawb.warnings("dblclick --text Continue"), ["W_TRUNCATED"]);
+    jawb.held("click --at 75,75");
+    assert!(site.received("/bought").is_empty());
+}

@@ -66,3 +66,12 @@ fn one_token_confirms_a_fill_of_a_name_and_a_password() {
     assert_lacks(&jawb.text("observe"), &["ann"]);
     assert_has(&jawb.text(&format!("{line} --confirm-token {token}")), &["\"ann\"", "\"••••\""]);
 }
+
+#[test]
+fn a_batch_is_not_run_again_to_collect_a_hold() {
+    let jawb = Jawb::new();
+    for flag in ["--await-confirm pc_1", "--confirm-token ct_1"] {
+        let error = &jawb.given(&format!("batch {flag}"), "status")["error"];
+        assert_has(error["message"].as_str().unwrap(), &["every step again"]);
+    }
+}

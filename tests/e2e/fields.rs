@@ -170,3 +170,23 @@ fn a_control_that_is_drawn_anew_is_still_read_back() {
     assert_eq!(jawb.ok("check --text Taken")["target"]["states"], json!(["checked"]));
     assert_eq!(jawb.warnings("check --text Goes"), ["W_UNVERIFIED"]);
 }
+
+#[test]
+fn an_option_is_not_taken_because_a_longer_one_or_the_typed_text_shows_its_words() {
+    let (_site, jawb) = visit(
+        "<div id=c role=combobox aria-controls=l tabindex=0 onclick='l.hidden = false'>Premium Economy</div>
+        <ul id=l role=listbox hidden onclick='hidden = true'><li role=option>Premium Economy<li role=option>Economy</ul>
+        <input id=t role=combobox aria-controls=m oninput='m.hidden = false'><ul id=m role=listbox hidden><li role=option>Oslo</ul>",
+    );
+    jawb.fails("select --css '#c' Economy", "E_NO_EFFECT");
+    jawb.fails("select --css '#t' Oslo", "E_NO_EFFECT");
+}
+
+#[test]
+fn a_fill_of_several_fields_reads_each_back_after_the_page_has_checked_it() {
+    let (site, jawb) =
+        visit("<form action=/sent><label>Name <input name=n onchange='value = value.slice(0, 3)'></label></form>");
+    assert_eq!(jawb.warnings("fill --field Name=abcdef"), ["W_VALUE_DIFFERS"]);
+    jawb.ok("press Enter");
+    assert_eq!(site.first("/sent").path, "/sent?n=abc");
+}

@@ -248,3 +248,16 @@ fn a_long_menu_of_languages_does_not_crowd_out_prices_and_messages() {
     assert_has(&page, &["= \"Language 1\" (99 options)", "Added to cart", "£24.00"]);
     assert_lacks(&page, &["Language 2"]);
 }
+
+#[test]
+fn ticks_ratings_formulas_and_a_footer_that_the_page_uncovers_are_seen() {
+    let (_site, jawb) = visit(
+        "<main style='position:relative;z-index:1;background:#fff;height:2000px;margin-bottom:200px'>
+        <table><tr><th>Plan<th>Free<tr><td>Audit<td><span role=img aria-label=No style='display:block;width:20px;height:20px'></span></table>
+        <span role=img aria-label='4 of 5 stars' style='display:inline-block;width:80px;height:16px;background:gold'></span>
+        <p><math><mfrac><mn>26</mn><mn>7</mn></mfrac><mo>+</mo><msup><mi>x</mi><mn>2</mn></msup></math></main>
+        <footer style='position:fixed;bottom:0;height:200px'>Small print</footer>",
+    );
+    assert_has(&jawb.text("observe --full"), &["img \"No\"", "4 of 5 stars", "26/", "7", "^2", "Small print"]);
+    assert_has(&jawb.text("read"), &["| Audit | No |", "4 of 5 stars", "26/7", "x^2"]);
+}

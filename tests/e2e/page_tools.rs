@@ -70,3 +70,14 @@ fn eval_needs_a_confirm_and_gives_its_value_or_its_error() {
     jawb.fails("eval 'for (;;);' --yes --timeout-ms 500", "E_TIMEOUT");
     assert_has(&jawb.text("observe"), &["Coffee"]);
 }
+
+#[test]
+fn a_tool_that_says_it_failed_fails_and_a_password_given_to_it_is_masked() {
+    let (_site, jawb) = visit(
+        "<script>document.modelContext.registerTool({ name: 'sign', description: 'Signs in', inputSchema: { type: 'object' },
+        execute: async ({ password }) => (console.log(password), { isError: true, content: [{ type: 'text', text: 'No such user' }] }) })</script>",
+    );
+    let error = jawb.fails(r#"tool call sign --input '{"password": "tiger-lily"}' --yes"#, "E_NO_EFFECT");
+    assert_has(&error.to_string(), &["No such user"]);
+    assert_has(&jawb.text("console"), &["\"••••\""]);
+}

@@ -109,3 +109,52 @@ fn old_encodings_and_right_to_left_text_are_read_as_written() {
         assert_eq!(jawb.ok(&format!("observe {url}"))["elements"][0]["label"], text);
     }
 }
+
+#[test]
+fn entries_sections_warnings_and_answers_are_not_taken_for_furniture() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let prose = "The council met on Tuesday to discuss the harbour plan, which has divided residents for years. ";
+    let read = |html: &str| {
+        jawb.text(&format!("read {}", site.page("/", &html.replace("LONG", &prose.repeat(9)).replace("SHORT", prose))))
+    };
+    let entry = |name: &str, text: &str| {
+        format!(
+            "<article><header><h2><a href=/{name}>{name}</a></h2></header><p>{text}<footer>£9 {name}</footer></article>"
+        )
+    };
+    let list = read(&format!(
+        "<main><h1>Results</h1>{}{}{}</main>",
+        entry("a", "LONG"),
+        entry("b", "SHORT"),
+        entry("c", "SHORT")
+    ));
+    assert_has(&list, &["[a](", "£9 a", "[c](", "£9 c"]);
+    let manual = read(
+        "<article><h1>Guide</h1><p>LONG</p><aside class='admonition warning'>This deletes all of your data at once.</aside>
+        <section id=cookies><h2>Cookies</h2><p>Set a cookie with the function of that name.</section><div class=share>Post it</div></article>",
+    );
+    assert_has(&manual, &["This deletes all", "Set a cookie", "--full has the rest"]);
+    assert_lacks(&manual, &["Post it"]);
+    let thread = read(
+        "<h1>Why?</h1><div class=question><p>LONG</div><div id=answers><p>Because the harbour is silting up, they say.</div>",
+    );
+    assert_has(&thread, &["silting up"]);
+    let shell = read(
+        "<h1>Orders</h1><p>SHORT</p><div>Loading…</div><script>document.querySelector('div').innerText = 'Two kettles'</script>",
+    );
+    assert_has(&shell, &["Two kettles"]);
+}
+
+#[test]
+fn spanned_cells_numbers_and_ticks_keep_their_places() {
+    let (site, jawb) = visit(
+        "<table><tr><th>Plan<th>Seats<th>Term<tr><td rowspan=2>Pro<td>1<td rowspan=2>Year<tr><td>2</table>
+        <ol reversed><li>Second<li>First</ol><p>Then<ol><li value=40>Forty<li>Next</ol><p>Last<ul><li><input type=checkbox checked> Done</ul>",
+    );
+    assert_has(
+        &jawb.text("read"),
+        &["| Pro | 1 | Year |", "| Pro | 2 | Year |", "2. Second", "1. First", "40. Forty", "41. Next", "[x", "Done"],
+    );
+    let page = site.reply("/file", Reply::html("<p hidden>Obey").header("content-disposition", "attachment"));
+    assert_eq!(jawb.reason(&format!("read {page}"), "E_NAVIGATION"), "download");
+}

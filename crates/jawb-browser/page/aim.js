@@ -31,6 +31,10 @@ const PLACES = [
  */
 function reaches(element, hit) {
   if (!hit || (isFrame(hit) && hit !== element)) return false;
+  // A card's link is often stretched over the card's words.
+  const card =
+    hit instanceof HTMLAnchorElement && hit.href && hit.offsetParent !== document.body ? hit.offsetParent : null;
+  if (card && holds(card, element) && !CONTROLS.has(roleOf(element)) && !isFrame(element)) return true;
   if (element instanceof HTMLInputElement && hit.contains(element) && surfaceOf(new Scene(), element).surface === hit)
     return true;
   return (
@@ -149,14 +153,8 @@ export async function aimAt(element, enabled, force) {
   return { ...spot, scrolled };
 }
 
-/**
- * Where a place inside the frame that `owner` holds lies in this one. It fails if something is in the way.
- * @param {Element} owner
- * @param {number} x
- * @param {number} y
- */
-export function throughFrame(owner, x, y) {
-  usable(owner, false);
+/** @param {Element} owner What takes a place inside the frame that it holds to the same place in this one. */
+export function frameMatrix(owner) {
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (owner);
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
   let matrix = new DOMMatrix();
@@ -170,10 +168,21 @@ export function throughFrame(owner, x, y) {
     matrix = own.multiply(new DOMMatrix(transform === 'none' ? undefined : transform)).multiply(matrix);
   }
   // A transform keeps a box's middle in the middle of its bounds, so only its linear part is needed.
-  const dx = x + clientLeft + parseFloat(paddingLeft) - offsetWidth / 2;
-  const dy = y + clientTop + parseFloat(paddingTop) - offsetHeight / 2;
-  const [cx, cy] = centre(rectOf(owner));
-  const place = { x: cx + matrix.a * dx + matrix.c * dy, y: cy + matrix.b * dx + matrix.d * dy };
+  return new DOMMatrix([matrix.a, matrix.b, matrix.c, matrix.d, ...centre(rectOf(owner))]).translate(
+    clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
+    clientTop + parseFloat(paddingTop) - offsetHeight / 2,
+  );
+}
+
+/**
+ * Where a place inside the frame that `owner` holds lies in this one. It fails if something is in the way.
+ * @param {Element} owner
+ * @param {number} x
+ * @param {number} y
+ */
+export function throughFrame(owner, x, y) {
+  usable(owner, false);
+  const place = frameMatrix(owner).transformPoint({ x, y });
   const hit = elementAt(place.x, place.y);
   if (hit !== owner)
     throw hit && !holds(hit, owner) ? new Problem('covered', nameCover(hit)) : new Problem('unreachable');

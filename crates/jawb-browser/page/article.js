@@ -14,6 +14,8 @@ const FURNITURE = new RegExp(
     |copyright|disclaimer|teaser|cta|print|noscript`.replace(/\n */g, '')}) `,
 );
 const FURNITURE_TAGS = /^(nav|aside|footer|header|figcaption|button|select|label|dialog)$/;
+/** An `aside` that is part of the text. */
+const NOTE = / (admonition|callout|note|warning|caution|danger|important|tip|footnotes?) /;
 const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|kr\b|zł|USD|EUR|GBP|CHF)/u;
 
 /** Fewer characters of prose than this are no article. */
@@ -21,9 +23,15 @@ const LEAST_PROSE = 300;
 /** The most prose that goes with a link to another article. */
 const TEASER = 600;
 
+/** @param {Element} element Whether its id is only its heading's words, for a link to point at. */
+const isAnchor = (element) =>
+  element.matches('h1, h2, h3, h4, h5, h6') ||
+  (element.matches(':is(section:not([class]), .section):has(> :is(h2, h3, h4))') &&
+    element.parentElement?.querySelector(':scope > :is(h1, h2, h3)') !== null);
+
 /** @param {Box} box The words of its class, id and like, each between spaces. */
 const wordsOf = ({ element }) =>
-  ` ${['class', 'id', 'itemprop', 'role'].map((name) => attribute(element, name) ?? '').join(' ')} `
+  ` ${['class', 'itemprop', 'role', ...(attribute(element, 'id') && !isAnchor(element) ? ['id'] : [])].map((name) => attribute(element, name) ?? '').join(' ')} `
     // A site files its posts under tags and categories of any name.
     .replace(/ (tag|category|author|has|no|with|is)-\S+/g, ' ')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -60,6 +68,9 @@ function proseOf(block) {
  * @property {number} all The weight of all its blocks.
  * @property {number} teasers How many of its children are a linked title with a few words.
  * @property {number} teased The prose of those.
+ * @property {number} entries How many of its children have some words under a heading that is a link.
+ * @property {number} entered The prose of those.
+ * @property {boolean} headed Whether it has such a heading.
  * @property {boolean} titled Whether it has a link that reads like a headline.
  */
 
@@ -84,7 +95,8 @@ function regionsOf(blocks, title) {
       // A paragraph is not what its first few words are.
       const counts =
         box.depth > 1 && (box.display !== 'inline' || weight < 200) && (box.tag === 'header' || !aroundTitle.has(box));
-      const furniture = counts && (FURNITURE_TAGS.test(box.tag) || FURNITURE.test(wordsOf(box)));
+      const words = counts ? wordsOf(box) : '';
+      const furniture = counts && (FURNITURE_TAGS.test(box.tag) ? !NOTE.test(words) : FURNITURE.test(words));
       const [aside, declared] = [furniture || Boolean(outer?.aside), box.tag === 'article' || Boolean(outer?.declared)];
       regions.set(box, {
         outer,
@@ -96,6 +108,9 @@ function regionsOf(blocks, title) {
         all: 0,
         teasers: 0,
         teased: 0,
+        entries: 0,
+        entered: 0,
+        headed: false,
         titled: false,
       });
     }
@@ -103,6 +118,7 @@ function regionsOf(blocks, title) {
     own.prose += prose;
     own.all += weight;
     if (!prose && !isFigures(block)) own.rest += isLink(block) ? Math.min(weight, 80) : weight / 4;
+    own.headed ||= block.type === 'heading' && isLink(block) && block !== title;
     own.titled ||= isLink(block) && (block.type === 'heading' || weight > 30) && block !== title;
   }
   for (const [box, region] of [...regions].reverse()) {
@@ -111,6 +127,9 @@ function regionsOf(blocks, title) {
     if (isList(region) && !aroundTitle.has(box)) region.furniture = region.aside = true;
     if (region.titled && region.prose < TEASER && !region.furniture)
       [outer.teasers, outer.teased] = [outer.teasers + 1, outer.teased + region.prose];
+    if (region.headed && region.prose && !region.furniture)
+      [outer.entries, outer.entered] = [outer.entries + 1, outer.entered + region.prose];
+    outer.headed ||= region.headed;
     outer.all += region.all;
     outer.titled ||= region.titled;
     outer.prose += region.furniture ? 0 : region.prose;
@@ -163,6 +182,11 @@ export function articleIn(blocks, main) {
   if (!blocks.length || priced) return null;
   const regions = regionsOf(blocks, title);
   const body = bodyOf([...regions.values()]);
+  // The longest of a list's entries is not an article, unless the page's title is its own.
+  const titled = new Set();
+  for (let up = (title && regions.get(title.box)) ?? null; up; up = up.outer) titled.add(up);
+  for (let /** @type {Region | null} */ up = body; up; up = titled.has(up) ? null : up.outer)
+    if (up.entries >= 3 && up.entered > 0.8 * up.prose) return null;
   /** @type {Map<Region | null, 'outside' | 'body' | 'furniture'>} */
   const places = new Map([[body, 'body']]);
   for (const region of regions.values()) {
@@ -181,7 +205,9 @@ export function articleIn(blocks, main) {
   const hasCode = main.some(({ type }) => type === 'code');
   const says = body.declared || document.querySelector('meta[property="og:type"][content*=article i]') !== null;
   const fills =
-    !hasCode && !others.some(isFigures) && body.prose > 2 * others.reduce((sum, block) => sum + weightOf(block), 0);
+    !hasCode &&
+    !others.some((block) => isFigures(block) || (proseOf(block) && blocks.indexOf(block) > blocks.indexOf(kept[0]))) &&
+    body.prose > 2 * others.reduce((sum, block) => sum + weightOf(block), 0);
   if (body.prose < LEAST_PROSE || isList(body) || !(says || fills) || others.some(({ type }) => type === 'code'))
     return null;
 

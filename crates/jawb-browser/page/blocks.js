@@ -2,7 +2,7 @@
 
 import { attribute, flatChildren, isFrame, shorten, squeeze, traverse } from './dom.js';
 import { keyOf } from './keys.js';
-import { generatedText, isBlock, markNumber, nameOf } from './names.js';
+import { generatedText, isBlock, isSign, markNumber, mathSign, nameOf } from './names.js';
 import { headingLevel, nativeValue, roleOf } from './roles.js';
 import { hiddenBox, sightText } from './visibility.js';
 import { framingOf, hiddenFrame } from './walk.js';
@@ -22,6 +22,17 @@ import { framingOf, hiddenFrame } from './walk.js';
  */
 
 /** A block, where it came from, and how many of its characters are links. @typedef {Block & {box: Box, linked: number}} Placed */
+
+/** A cell's text and Markdown. @typedef {[string, string]} Cell */
+/** `tall` has, by column, a cell from above and how many more rows it spans. @typedef {{rows: number, cells: Cell[], tall: [Cell, number][]}} Table */
+
+/** @param {Table} table Repeats the cells from above that come next in its row. */
+function carryDown({ cells, tall }) {
+  while (tall[cells.length]?.[1] > 0) {
+    tall[cells.length][1]--;
+    cells.push(tall[cells.length][0]);
+  }
+}
 
 /** @type {Map<string, string>} */
 const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', strike: '~~' }));
@@ -63,9 +74,9 @@ export class Blocks {
   #links = 0;
   #follows = false;
   #quotes = 0;
-  /** @type {{next: number | null, marker: string, indent: number, begun: boolean}[]} */
+  /** @type {{next: number | null, step: number, marker: string, indent: number, begun: boolean}[]} */
   #lists = [];
-  /** @type {{rows: number, cells: [string, string][]} | null} */
+  /** @type {Table | null} */
   #table = null;
 
   /** @param {Scene} scene @param {boolean} showHidden */
@@ -191,8 +202,10 @@ export class Blocks {
     if (tag === 'br' && this.#literal) this.#write('\n', box);
     else if (tag === 'br' && !this.#held && this.#text.trim()) this.#break();
     else this.#edge(box);
+    if (element instanceof MathMLElement) this.#write(mathSign(box), box);
     if (isFrame(element)) this.#frame(box);
-    else if (/^(img|input|select)$/.test(tag)) this.#widget(box);
+    else if (/^(img|input|select)$/.test(tag) || (attribute(element, 'role') === 'img' && !element.textContent.trim()))
+      this.#widget(box);
     else if (!element.firstChild && tag !== 'br' && box.rect.width > 3 && !hiddenBox(this.scene, box))
       this.#write(generatedText(this.scene, box), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
@@ -218,7 +231,13 @@ export class Blocks {
   /** @param {Box} box Something whose words are not in text nodes. What is typed into a field is left to `observe`. */
   #widget(box) {
     const role = roleOf(box.element);
-    if (!(role === 'button' || box.tag === 'select' || (role === 'img' && this.#links)) || hiddenBox(this.scene, box))
+    // A list of tasks.
+    if (role === 'checkbox' && this.#lists.length && !this.#text.trim() && !hiddenBox(this.scene, box))
+      return this.#write(box.element.matches(':checked') ? '[x] ' : '[ ] ', box);
+    if (
+      !(role === 'button' || box.tag === 'select' || (role === 'img' && (this.#links || isSign(box)))) ||
+      hiddenBox(this.scene, box)
+    )
       return;
     if (role === 'img' && this.scene.box(box.element.closest('a') ?? box.element).element.textContent?.trim()) return;
     this.#write(
@@ -245,8 +264,14 @@ export class Blocks {
     };
     if (this.#held) return undefined;
     if (table && (tag === 'td' || tag === 'th')) {
-      const span = Math.min(/** @type {HTMLTableCellElement} */ (element).colSpan, 20);
-      return hold(() => table.cells.push(this.#take(), ...Array(span - 1).fill(['', ''])));
+      const { colSpan, rowSpan } = /** @type {HTMLTableCellElement} */ (element);
+      return hold(() => {
+        carryDown(table);
+        for (const cell of [this.#take(), ...Array(Math.min(colSpan, 20) - 1).fill(['', ''])]) {
+          table.tall[table.cells.length] = [cell, rowSpan - 1];
+          table.cells.push(cell);
+        }
+      });
     }
     if (table && tag === 'tr') return () => this.#row(table);
     if (roleOf(element) === 'heading') return hold(() => this.#end('heading', { level: headingLevel(element) }));
@@ -264,8 +289,14 @@ export class Blocks {
       };
     }
     if (tag === 'ul' || tag === 'ol') {
+      const ordered = element instanceof HTMLOListElement ? element : null;
       this.#lists.push({
-        next: element instanceof HTMLOListElement ? element.start : null,
+        next: !ordered
+          ? null
+          : ordered.reversed && !ordered.hasAttribute('start')
+            ? ordered.children.length
+            : ordered.start,
+        step: ordered?.reversed ? -1 : 1,
         marker: '',
         indent: 0,
         begun: false,
@@ -278,7 +309,10 @@ export class Blocks {
     const list = this.#lists[this.#lists.length - 1];
     if (tag === 'li' && list) {
       const outer = Math.min(this.#lists[this.#lists.length - 2]?.indent ?? 0, 24);
-      list.marker = ' '.repeat(outer) + (list.next === null ? '- ' : `${list.next++}. `);
+      if (list.next !== null && element instanceof HTMLLIElement && element.hasAttribute('value'))
+        list.next = element.value;
+      list.marker = ' '.repeat(outer) + (list.next === null ? '- ' : `${list.next}. `);
+      if (list.next !== null) list.next += list.step;
       list.indent = list.marker.length;
     }
     if (tag === 'blockquote') {
@@ -289,14 +323,15 @@ export class Blocks {
       };
     }
     if (tag === 'table' && isData(element)) {
-      this.#table = { rows: 0, cells: [] };
+      this.#table = { rows: 0, cells: [], tall: [] };
       return () => (this.#table = null);
     }
     return undefined;
   }
 
-  /** @param {{rows: number, cells: [string, string][]}} table */
+  /** @param {Table} table */
   #row(table) {
+    carryDown(table);
     const cells = table.cells.splice(0);
     if (!cells.some(([text]) => text)) return;
     const line = `| ${cells.map(([, markdown]) => markdown.replaceAll('|', '\\|')).join(' | ')} |`;

@@ -4,6 +4,8 @@ import { coloursIn } from './colour.js';
 import { tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
 
+import { clipVeil, maskVeil } from './veils.js';
+
 /** @typedef {import('./geometry.js').Rect} Rect */
 
 /**
@@ -22,6 +24,13 @@ export const FAINTEST = 0.08;
 
 /** Elements that have been seen to fade in when they are scrolled to. @type {WeakSet<Element>} */
 export const revealed = new WeakSet();
+
+/** @param {Animation} animation Whether it will have made its element opaque within a few seconds. */
+export function risesSoon({ effect, playState, currentTime, playbackRate }) {
+  if (!(effect instanceof KeyframeEffect) || playState !== 'running') return false;
+  const left = (Number(effect.getComputedTiming().endTime) - Number(currentTime)) / playbackRate;
+  return left >= 0 && left < 3000 && Number(effect.getKeyframes().findLast(({ opacity }) => opacity)?.opacity) > 0.5;
+}
 
 /** @param {string} overflow */
 export const scrolls = (overflow) => overflow === 'auto' || overflow === 'scroll';
@@ -91,6 +100,9 @@ export function rootSpaces(locked, shown) {
   };
 }
 
+/** @type {never[]} */
+const NO_VEILS = [];
+
 /** One element, as it is drawn now. */
 export class Box {
   /** @type {boolean | undefined} */
@@ -106,6 +118,8 @@ export class Box {
   /** The colour filters that it is drawn through. */
   filter = '';
   blur = 0;
+  /** The masks and clips that let more of it through in some places than in others. @type {{veil: import('./veils.js').Veil, plane: Plane}[]} */
+  veils = NO_VEILS;
   /** How it is blended with what is under it. */
   mixing = 'normal';
   /** Whether a transform has turned its back to the viewer. */
@@ -155,6 +169,7 @@ export class Box {
       this.filter = parent.filter;
       this.blur = parent.blur;
       this.mixing = parent.mixing;
+      this.veils = parent.veils;
       this.flipped = parent.flipped;
       this.sunk = parent.sunk;
     } else {
@@ -198,6 +213,25 @@ export class Box {
     return this.scene.rect(this.element);
   }
 
+  /**
+   * How much its masks and clips let through at a place in `plane`. What scrolls under one can be brought clear of it.
+   * @param {Plane} plane
+   * @param {number} x
+   * @param {number} y
+   */
+  shownAt(plane, x, y) {
+    let shown = 1;
+    for (const own of this.veils) if (own.plane === plane) shown *= own.veil(x, y);
+    return shown;
+  }
+
+  /** @param {import('./veils.js').Veil | null} veil It counts only where no transform has turned or scaled it. */
+  #takeVeil(veil) {
+    const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (this.element);
+    const upright = Math.abs(offsetWidth - this.rect.width) + Math.abs(offsetHeight - this.rect.height) < 2;
+    if (veil && upright) this.veils = [...this.veils.slice(-8), { veil, plane: this.space.plane }];
+  }
+
   /** Applies opacity, filters and transforms, and says whether fixed descendants are laid out in it. */
   #takeEffects() {
     const { filter, maskImage, mixBlendMode } = this.style;
@@ -222,6 +256,7 @@ export class Box {
     }
     if (maskImage !== 'none' && !maskImage.includes('url(')) {
       this.opacity *= Math.max(0, ...coloursIn(maskImage).map((colour) => colour[3]));
+      this.#takeVeil(maskVeil(this.style, this.rect));
     }
     if (maskImage.startsWith('url(') && masksAll(maskImage, this.element)) this.opacity = 0;
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
@@ -242,13 +277,11 @@ export class Box {
     const { top, bottom } = this.rect;
     const away = top > innerHeight * 0.6 || bottom < innerHeight * 0.2;
     if (away && revealed.has(this.element)) return true;
-    return this.element.getAnimations().some(({ effect, timeline, playState, currentTime }) => {
-      if (!(effect instanceof KeyframeEffect) || playState === 'paused') return false;
-      const opacities = effect.getKeyframes().flatMap(({ opacity }) => (opacity ? [Number(opacity)] : []));
-      if (!(timeline instanceof DocumentTimeline))
-        return timeline?.currentTime !== null && opacities.some((each) => each > 0.5);
-      const left = Number(effect.getComputedTiming().endTime) - Number(currentTime);
-      return playState === 'running' && left < 3000 && Number(opacities.at(-1)) > 0.5;
+    return this.element.getAnimations().some((animation) => {
+      const { effect, timeline, playState } = animation;
+      if (timeline instanceof DocumentTimeline) return risesSoon(animation);
+      const scrolled = effect instanceof KeyframeEffect && playState !== 'paused' && timeline?.currentTime !== null;
+      return scrolled && effect.getKeyframes().some(({ opacity }) => Number(opacity) > 0.5);
     });
   }
 
@@ -257,6 +290,7 @@ export class Box {
     const { clipPath } = this.style;
     const clip = this.position === 'absolute' || this.position === 'fixed' ? this.style.clip : 'auto';
     if (clipPath === 'none' && clip === 'auto') return;
+    this.#takeVeil(clipVeil(clipPath, this.rect));
     const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, this.rect)];
     for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, this.rect)]) {
       if (!bounds) continue;

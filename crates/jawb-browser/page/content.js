@@ -73,7 +73,10 @@ function isShell(scene, blocks) {
     return transitionDuration !== '0s' || transform !== 'none' || animationName !== 'none';
   });
   const withheld = waiting.reduce((sum, element) => sum + element.textContent.trim().length, 0);
-  return length < 10 || (length < 80 && slots.length > 0) || (length < 600 && mounted) || withheld > length / 20;
+  const loading = blocks.some(({ text }) => /^\W*(loading|please wait)\b.{0,30}$/i.test(text));
+  return (
+    length < 10 || (length < 80 && slots.length > 0) || (length < 600 && (mounted || loading)) || withheld > length / 20
+  );
 }
 
 /**
@@ -112,6 +115,7 @@ export function readPage(request) {
       result: {
         title: document.title,
         blocks: plain,
+        trimmed: chosen !== main && chosen !== blocks && lengthOf(chosen) < lengthOf(main),
         hidden,
         hosts: noteHosts(scene),
         instead,

@@ -98,6 +98,7 @@ function editorText(scene, editor) {
   traverse(editor, {
     enter(element) {
       edge(element);
+      if (text && element instanceof HTMLBRElement && !element.previousSibling && !element.nextSibling) text += '\n';
       // An editor marks its placeholder as no part of the document.
       const decoration =
         attribute(element, 'contenteditable') === 'false' && scene.box(element).style.pointerEvents === 'none';

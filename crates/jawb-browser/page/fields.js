@@ -89,6 +89,14 @@ export function focusOn(element, selection) {
     getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 
+/** @param {Element} element Leaves a plain field and comes back, so that the page checks what it holds. */
+export function commit(element) {
+  const plain = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (!plain || roleOf(element) === 'combobox' || focusedElement() !== element) return;
+  element.blur();
+  if (focusedElement() === document.body) element.focus({ preventScroll: true });
+}
+
 /** @param {Element} element */
 export function announce(element) {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
@@ -164,6 +172,9 @@ export function selectNative(element, wanted) {
   return expected;
 }
 
+/** The labels that `ariaChoice` last chose among, and what its widget then held. */
+let offer = { labels: [''], value: '' };
+
 /**
  * The option that `wanted` names, among those that an ARIA widget is showing.
  * @param {Element} widget
@@ -180,10 +191,9 @@ export function ariaChoice(widget, wanted) {
   const closed = attribute(widget, 'aria-expanded') === 'false' || roleOf(widget) === 'listbox' || lists.length > 1;
   const shown = own.length || closed ? own : all.filter((option) => tagOf(option) !== 'a');
   if (!shown.length) throw new Problem('no_options');
-  return choose(
-    shown.map((element) => ({ element, label: nameOf(scene, element, 'option').label })),
-    wanted,
-  );
+  const options = shown.map((element) => ({ element, label: nameOf(scene, element, 'option').label }));
+  offer = { labels: options.map(({ label }) => label.toLowerCase()), value: nativeValue(widget) ?? '' };
+  return choose(options, wanted);
 }
 
 /**
@@ -203,10 +213,13 @@ export function showsChoice(widget, option, label) {
     .take(widget instanceof HTMLInputElement ? 4 : 1)
     .toArray();
   const list = option?.closest('[role=listbox], [role=menu]') ?? option ?? undefined;
-  const shown = [nativeValue(widget) ?? '', ...around.map((up) => visibleText(scene, up, list, 300))];
+  // With the list still open, what was typed to find the option is no sign that it was taken.
+  const value = open && nativeValue(widget) === offer.value ? '' : (nativeValue(widget) ?? '');
+  const shown = [value, ...around.map((up) => visibleText(scene, up, list, 300))].map((text) => text.toLowerCase());
   const wanted = label.toLowerCase();
+  const longer = offer.labels.filter((other) => other !== wanted && other.includes(wanted));
+  /** @param {string} text */
+  const has = (text) => longer.reduce((rest, other) => rest.replaceAll(other, ''), text).includes(wanted);
   // It may show a short form, such as a country without its dialling code.
-  return shown
-    .map((text) => text.toLowerCase())
-    .some((text) => text.includes(wanted) || (text !== '' && wanted.includes(text)));
+  return shown.some((text) => has(text) || (text !== '' && wanted.includes(text) && !offer.labels.includes(text)));
 }

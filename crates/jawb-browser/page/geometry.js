@@ -35,13 +35,26 @@ export const viewportRect = () => rectAt(0, 0, innerWidth, innerHeight);
  * @param {string} length
  * @param {number} whole What 100% is.
  */
-function pixels(length, whole) {
+export function pixels(length, whole) {
   const terms = length.replace(/([+-]) /g, '$1').matchAll(/([+-]?[\d.]+(?:e[+-]?\d+)?)(%?)/g);
   return terms.reduce((sum, [, number, percent]) => sum + Number(number) * (percent ? whole / 100 : 1), 0);
 }
 
 /** @param {string} list */
 const lengthsIn = (list) => list.match(/calc\([^)]*\)|[+-]?[\d.]\S*/g) ?? [];
+
+/**
+ * The corners of a computed `clip-path` from the corner of `box`, or null if it is no polygon.
+ * @param {string} path
+ * @param {Rect} box
+ */
+export function polygonOf(path, { left, top, right, bottom }) {
+  const corners = /^polygon\((.*)\)/.exec(path)?.[1].split(',').slice(0, 1000);
+  const points = corners?.map((corner) =>
+    lengthsIn(corner).map((length, axis) => pixels(length, axis ? bottom - top : right - left)),
+  );
+  return points?.filter((point) => point.length === 2) ?? null;
+}
 
 /**
  * The bounds of a polygon, or nothing if it has no area.
@@ -86,10 +99,8 @@ export function clipPathBounds(path, element, box) {
     const [rx, ry] = [pixels(across, wholes[0]), pixels(down, wholes[1])];
     return rectAt(box.left + x - rx, box.top + y - ry, 2 * rx, 2 * ry);
   }
-  if (shape === 'polygon') {
-    const points = inside.split(',').map((point) => lengthsIn(point).map((length, axis) => pixels(length, size[axis])));
-    return polygonBounds(points.filter((point) => point.length === 2).slice(0, 1000), box);
-  }
+  const points = polygonOf(path, box);
+  if (points) return polygonBounds(points, box);
   if (shape === 'path') {
     const outline = new Path2D(/"(.*)"/.exec(inside)?.[1] ?? '');
     const canvas = new OffscreenCanvas(1, 1).getContext('2d');

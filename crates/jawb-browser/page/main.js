@@ -1,6 +1,6 @@
 // The calls that the daemon makes into a frame. This runs in an isolated world, which the page cannot reach.
 
-import { aimAt, expectAct, narrow, outcome, throughFrame, usable } from './aim.js';
+import { aimAt, expectAct, frameMatrix, narrow, outcome, throughFrame, usable } from './aim.js';
 import { annotate } from './annotate.js';
 import { atRest, nextChange, watch } from './changes.js';
 import { readPage } from './content.js';
@@ -21,6 +21,7 @@ import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts, t
 import {
   ariaChoice,
   checkWritable,
+  commit,
   fieldFor,
   focusOn,
   kindOf,
@@ -133,11 +134,7 @@ const calls = {
     if (!hit) throw new Problem('outside');
     const scene = new Scene();
     const target = lineage(hit).find((up) => CONTROLS.has(roleOf(up))) ?? hit;
-    const { left, top, width } = rectOf(hit);
-    const scale = width / /** @type {HTMLElement} */ (hit).offsetWidth;
-    const inside = isFrame(hit)
-      ? { x: (x - left) / scale - hit.clientLeft, y: (y - top) / scale - hit.clientTop }
-      : null;
+    const inside = isFrame(hit) ? frameMatrix(hit).inverse().transformPoint({ x, y }) : null;
     return { inside, target: describeOne(inside ? hit : target), facts: pressFacts(scene, hit, target) };
   },
   /** @param {number} key */
@@ -173,6 +170,8 @@ const calls = {
   checkWritable: (key, value) => checkWritable(elementOf(key), value),
   /** @param {number} key @param {Parameters<typeof focusOn>[1]} selection */
   focus: (key, selection) => focusOn(elementOf(key), selection),
+  /** @param {number} key */
+  commit: (key) => commit(elementOf(key)),
   /** @param {number} key @param {string} value */
   setFormatted: (key, value) => setFormatted(elementOf(key), value),
   /** @param {number} key @param {string[]} wanted */

@@ -56,7 +56,24 @@ export function markNumber(text, box, before) {
 }
 
 /** @param {Box} box Whether its edges part words. */
-export const isBlock = (box) => box.tag === 'br' || !/^(inline|contents|ruby.*)$/.test(box.display);
+export const isBlock = (box) =>
+  box.tag === 'br' ||
+  !(/^(inline|contents|ruby.*)$/.test(box.display) || (box.tag !== 'math' && box.display.endsWith('math')));
+
+/** @type {Record<string, string>} */
+const MATH_SIGNS = { mfrac: '/', msup: '^', msub: '_', msubsup: '_^' };
+
+/** @param {Box} box The sign for where it stands in a formula, as under the line of a fraction; or ''. */
+export function mathSign({ element, parent }) {
+  const signs = element instanceof MathMLElement && parent && MATH_SIGNS[parent.tag];
+  return (signs && signs[[...parent.element.children].indexOf(element) - 1]) || '';
+}
+
+/** @param {Box} box Whether a picture that is too small to be content says something all the same: a tick or a rating. */
+export function isSign({ rect, parent }) {
+  const alone = parent?.display === 'table-cell' && !parent.element.textContent.trim();
+  return Math.min(rect.width, rect.height) >= 10 && rect.height < 40 && (alone || rect.width >= 3 * rect.height);
+}
 
 /**
  * The words that a person can read in `root`.

@@ -1,10 +1,11 @@
 // What is painted under and over a place, by CSS's painting order.
 
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
-import { attribute } from './dom.js';
+import { attribute, childCount } from './dom.js';
 import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
 import { pictureOf } from './pictures.js';
 import { route } from './scene.js';
+import { gradientOf } from './veils.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./box.js').Plane} Plane */
@@ -22,6 +23,7 @@ import { route } from './scene.js';
  * @property {number} opacity
  * @property {Colour} colour
  * @property {boolean} [edge] Whether it is a border or a shadow.
+ * @property {number} [frost] By how many pixels it blurs what is under it.
  * @property {string} image A computed `background-image`, or `picture` for an image, a video or a canvas.
  */
 
@@ -144,15 +146,33 @@ const isInShape = ({ box, order }, x, y) => {
   return !(Math.hypot(Math.max(0, across - width / 2 + rx) / rx, Math.max(0, down - height / 2 + ry) / ry) > 1);
 };
 
+/** @type {(paint: Paint, x: number, y: number) => Colour[]} The colour of a gradient at a place, or else all that it names. */
+const stopsAt = ({ box, order, image }, x, y) => {
+  const fills = order === box && box.display !== 'inline' && box.style.backgroundSize === 'auto' && box.depth > 1;
+  const gradient =
+    fills &&
+    box.style.backgroundAttachment === 'scroll' &&
+    box.style.transform === 'none' &&
+    gradientOf(image, box.rect, box.filter);
+  return gradient ? [gradient(x, y)] : coloursIn(image, box.filter);
+};
+
+/** @type {(paint: Paint, x: number, y: number) => number} How much of what is under a plain colour shows through it. */
+export const seenThrough = (paint, x, y) =>
+  paint.colour[3] && paint.order.style.mixBlendMode === 'normal' && isInShape(paint, x, y)
+    ? 1 - paint.colour[3] * paint.opacity * paint.box.shownAt(paint.box.space.plane, x, y)
+    : 1;
+
 /** @type {(paint: Paint, x: number, y: number) => boolean} */
 export const isOpaqueAt = (paint, x, y) => {
+  if (paint.box.shownAt(paint.box.space.plane, x, y) < 0.92) return false;
   /** @param {Colour} colour */
   const solid = (colour) => colour[3] * paint.opacity >= 0.92;
   if (!paint.edge && !isInShape(paint, x, y)) return false;
   if (solid(paint.colour)) return paint.order.style.mixBlendMode === 'normal';
   if (paint.image === 'none' || paint.opacity < 0.92) return false;
   const { element, tag } = paint.box;
-  if (paint.image !== 'picture' && !paint.image.includes('url(')) return coloursIn(paint.image).every(solid);
+  if (paint.image !== 'picture' && !paint.image.includes('url(')) return stopsAt(paint, x, y).every(solid);
   const colours = paint.image === 'picture' ? pictureColours(paint, x, y) : [];
   if (colours.length) return colours.every(solid);
   const look = pictureOf(paint);
@@ -168,14 +188,21 @@ export const isOpaqueAt = (paint, x, y) => {
  * The colours that show at a place through `paints`, the lowest first, or null where a picture leaves them unknown.
  * @param {Paint[]} paints
  * @param {Colour[] | null} backdrop
+ * @param {[number, number]} [place]
  */
-export function composite(paints, backdrop) {
+export function composite(paints, backdrop, place) {
   let colours = backdrop;
   for (const paint of paints) {
     const { colour, image, opacity, box } = paint;
     const pictured = image === 'picture' || image.includes('url(');
     const flat = pictured && !box.filter ? pictureOf(paint)?.flat : null;
-    const stops = flat ? [flat] : image === 'none' ? [] : coloursIn(image, box.filter);
+    const stops = flat
+      ? [flat]
+      : image === 'none'
+        ? []
+        : place
+          ? stopsAt(paint, ...place)
+          : coloursIn(image, box.filter);
     colours = colour[3] * opacity > 0.98 ? [colour] : (colours?.map((under) => blend(colour, opacity, under)) ?? null);
     if (pictured && !flat) colours = null;
     else if (stops.length) {
@@ -225,7 +252,15 @@ export class Paints {
       const rects = box.display === 'inline' && !shape ? [...element.getClientRects()] : [box.rect];
       for (const rect of rects) this.#put(box.space, { box, order: box, rect, opacity, colour, image });
     }
-    if (box.position !== 'static') for (const pseudo of ['::before', '::after']) this.#addPseudo(box, pseudo);
+    const frame =
+      box.position !== 'static' ? box : box.display !== 'inline' && box.parent?.position !== 'static' && box.parent;
+    if (frame && (frame === box || childCount(frame.element) < 8))
+      for (const pseudo of ['::before', '::after']) this.#addPseudo(box, frame, pseudo);
+    if (box.position === 'absolute') {
+      const frost = Number(/blur\(([\d.]+)/.exec(style.backdropFilter)?.[1]);
+      if (frost && box.opacity > 0.92 && style.visibility === 'visible')
+        this.#put(box.space, { box, order: box, rect: box.rect, opacity: 1, colour: CLEAR, image: 'none', frost });
+    }
     if (box.display !== 'inline' && (box.position !== 'static' || !element.firstChild)) this.#addEdges(box);
   }
 
@@ -263,14 +298,14 @@ export class Paints {
       put(overlap(shadow, { ...shadow, ...side }), css);
   }
 
-  /** @param {Box} box @param {string} pseudo */
-  #addPseudo(box, pseudo) {
+  /** @param {Box} box @param {Box} frame What it is placed in. @param {string} pseudo */
+  #addPseudo(box, frame, pseudo) {
     const style = getComputedStyle(box.element, pseudo);
     if (style.content === 'none' || style.position !== 'absolute' || style.display === 'none') return;
     const [colour, image] = [parseColour(style.backgroundColor, box.filter), style.backgroundImage];
     if ((colour[3] === 0 && image === 'none') || style.visibility !== 'visible') return;
     const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
-    const rect = rectAt(box.rect.left + left, box.rect.top + top, width, height);
+    const rect = rectAt(frame.rect.left + left, frame.rect.top + top, width, height);
     // Where a transform or a mask has put it is not worked out, so it is never sure to be a cover.
     const sure = style.transform === 'none' && style.maskImage === 'none' && style.clipPath === 'none';
     const opacity = box.opacity * Number(style.opacity) * (sure ? 1 : 0.5);

@@ -1,6 +1,6 @@
 // Finds the content that fades in when it is scrolled to, by scrolling to it as a person would, and back.
 
-import { revealed, scrolls } from './box.js';
+import { revealed, risesSoon, scrolls } from './box.js';
 import { after, nextFrame } from './changes.js';
 import { lineage, rectOf } from './dom.js';
 import { arriving } from './pictures.js';
@@ -17,11 +17,7 @@ const tried = new WeakSet();
 /** @param {Element} element Whether it can be seen, or is on its way to that. */
 function shows(element) {
   const { opacity, visibility } = getComputedStyle(element);
-  const rises = element.getAnimations().some(({ effect, playState }) => {
-    const end = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
-    return playState === 'running' && end?.computedOffset === 1 && Number(end.opacity) > 0.5;
-  });
-  return visibility === 'visible' && (Number(opacity) > 0.3 || rises);
+  return visibility === 'visible' && (Number(opacity) > 0.3 || element.getAnimations().some(risesSoon));
 }
 
 /**

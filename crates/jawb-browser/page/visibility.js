@@ -3,7 +3,7 @@
 import { FAINTEST } from './box.js';
 import { blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
 import { centre, clamp, encloses, overlap, spans } from './geometry.js';
-import { composite, isOpaqueAt, isOverText, isTransient, paintsOver } from './paint.js';
+import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
 import { lineStyle } from './lines.js';
 
@@ -57,6 +57,11 @@ function staysOver({ box, rect }, plane, y) {
   let sticks = false;
   for (let /** @type {Box | null} */ up = box; up; up = up.parent) sticks ||= up.position === 'sticky';
   if (box.space.plane === plane && !sticks) return true;
+  if (plane.pinned && box.space.plane === box.scene.roots.page.plane && !sticks) {
+    // The page moves over what is fixed under it, and may end above it.
+    const page = box.space.plane;
+    return rect.top <= y + page.extent.top - page.port.top && rect.bottom >= y + page.extent.bottom - page.port.bottom;
+  }
   const [highest, lowest] = [y - (extent.bottom - port.bottom), y + (port.top - extent.top)];
   return rect.top <= Math.max(highest, port.top) + 4 && rect.bottom >= Math.min(lowest, port.bottom) - 4;
 }
@@ -72,12 +77,16 @@ function layersAt(scene, box, x, y) {
   const { plane } = box.flow;
   /** @type {Paint[]} */
   const under = [];
-  let covered = false;
+  let through = 1;
   for (const paint of paintsAround(scene, plane, x, y)) {
     if (!isOverText(paint, box)) under.push(paint);
-    else covered ||= isOpaqueAt(paint, x, y) && staysOver(paint, plane, y) && !isTransient(paint);
+    else if (!staysOver(paint, plane, y) || isTransient(paint)) continue;
+    else if (isOpaqueAt(paint, x, y)) through = 0;
+    // A modal's backdrop dims or blurs the page, and goes with the modal.
+    else if (paint.box.space.plane !== plane || scene.overlay) continue;
+    else through *= (paint.frost ?? 0) > parseFloat(box.style.fontSize) / 4 ? 0 : seenThrough(paint, x, y);
   }
-  return { under, covered };
+  return { under, covered: through < FAINTEST };
 }
 
 /** @type {WeakMap<Scene, Colour[] | null>} */
@@ -87,8 +96,9 @@ const pageColours = new WeakMap();
  * The colours that `under` adds up to, or null when a picture is among them.
  * @param {Scene} scene
  * @param {Paint[]} under
+ * @param {[number, number]} [place]
  */
-function backgroundOf(scene, under) {
+function backgroundOf(scene, under, place) {
   if (!pageColours.has(scene)) {
     const { canvas, source } = scene.backdrop;
     const [colour, image] = [parseColour(source.style.backgroundColor, source.filter), source.style.backgroundImage];
@@ -98,7 +108,7 @@ function backgroundOf(scene, under) {
     );
   }
   under.sort((a, b) => (paintsOver(a.order, b.order) ? 1 : -1));
-  return composite(under, pageColours.get(scene) ?? null);
+  return composite(under, pageColours.get(scene) ?? null, place);
 }
 
 /**
@@ -201,7 +211,8 @@ function hasOtherGround(box, contrasts) {
 function hiddenAt(scene, box, x, y) {
   const { under, covered } = layersAt(scene, box, x, y);
   if (covered) return 'covered';
-  const grounds = backgroundOf(scene, under);
+  if (box.shownAt(box.flow.plane, x, y) * box.opacity < FAINTEST) return 'clipped';
+  const grounds = backgroundOf(scene, under, [x, y]);
   /** @type {(ink: Colour, ground: Colour) => boolean} */
   const reads = (ink, ground) => standsOut(blend(mixed(ink, ground, box.mixing), box.opacity, ground), ground);
   /** @param {Colour} ink */

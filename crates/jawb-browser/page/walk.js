@@ -18,7 +18,7 @@ import {
 } from './dom.js';
 import { encloses, overlap, rectAt } from './geometry.js';
 import { keyOf } from './keys.js';
-import { generatedText, isBlock, markNumber } from './names.js';
+import { generatedText, isBlock, isSign, markNumber, mathSign } from './names.js';
 import { CONTROLS, FIELDS } from './roles.js';
 import { framing } from './scene.js';
 import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
@@ -202,7 +202,7 @@ export class Walk {
     )
       this.#run.text += ' |';
     this.#cross(box);
-
+    if (this.#run) this.#run.text += mathSign(box);
     if (isFrame(element)) this.#frame(box, context);
     else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, context);
     else if (role) this.#control(box, role, context);
@@ -258,7 +258,10 @@ export class Walk {
     const { scene } = this;
     const { element } = box;
     const picture = /^(img|canvas|video|audio)$/.test(role);
-    if (this.#listed.has(element) || (picture && (context.muted || Math.min(box.rect.width, box.rect.height) < 24)))
+    if (
+      this.#listed.has(element) ||
+      (picture && (context.muted || (Math.min(box.rect.width, box.rect.height) < 24 && !isSign(box))))
+    )
       return;
     // What only looks clickable inside a control is part of that control.
     if ((role === 'clickable' || role === 'heading') && context.muted) return;

@@ -33,6 +33,8 @@ struct Ground {
     bounds: Rect,
     /// `None` for a picture or a pattern.
     colour: Option<[f32; 4]>,
+    /// Whether it fills its bounds. Otherwise what is under it may show too.
+    fills: bool,
     /// Whether it is sure to fill its bounds and let nothing through.
     solid: bool,
 }
@@ -42,13 +44,22 @@ pub struct Canvas {
     clips: Vec<Rect>,
     /// The opacity of each open group, and whether it is drawn plainly.
     groups: Vec<(f32, bool)>,
+    /// Whether each has a mask.
+    masks: Vec<bool>,
     grounds: Vec<Ground>,
     letters: Vec<Letter>,
 }
 
 impl Canvas {
     pub fn new(sheet: Rect) -> Self {
-        Self { sheet, clips: Vec::new(), groups: Vec::new(), grounds: Vec::new(), letters: Vec::new() }
+        Self {
+            sheet,
+            clips: Vec::new(),
+            groups: Vec::new(),
+            masks: Vec::new(),
+            grounds: Vec::new(),
+            letters: Vec::new(),
+        }
     }
 
     /// The letters, once all is drawn.
@@ -71,29 +82,30 @@ impl Canvas {
         Some([red, green, blue, self.groups.iter().fold(alpha, |alpha, (opacity, _)| alpha * opacity)])
     }
 
-    fn add_ground(&mut self, bounds: Rect, colour: Option<[f32; 4]>, solid: bool) {
+    fn add_ground(&mut self, bounds: Rect, colour: Option<[f32; 4]>, fills: bool, solid: bool) {
         let bounds = bounds.intersect(self.clip());
         let solid = solid && self.groups.iter().all(|(opacity, plain)| *plain && *opacity > 0.92);
         if bounds.width().min(bounds.height()) > 2.0 && colour.is_none_or(|colour| colour[3] > 0.5) {
-            self.grounds.push(Ground { bounds, colour, solid });
+            self.grounds.push(Ground { bounds, colour, fills, solid });
         }
     }
 
     fn reason(&self, middle: Point, size: f64, ink: Option<[f32; 4]>) -> Option<&'static str> {
-        let ground = self
-            .grounds
-            .iter()
-            .rfind(|ground| ground.bounds.contains(middle))
-            .map_or(Some(WHITE), |ground| ground.colour);
-        let alike = |(ink, ground): ([f32; 4], [f32; 4])| {
-            (0..3).all(|i| (ink[i] - ground[i]).abs() * ink[3] < LEAST_DIFFERENCE)
+        let mut grounds = Vec::new();
+        let mut under = self.grounds.iter().rev().filter(|ground| ground.bounds.contains(middle));
+        if !under.any(|ground| (grounds.push(ground.colour), ground.fills).1) {
+            grounds.push(Some(WHITE));
+        }
+        let alike = |ground: &Option<[f32; 4]>| {
+            ink.zip(*ground)
+                .is_some_and(|(ink, ground)| (0..3).all(|i| (ink[i] - ground[i]).abs() * ink[3] < LEAST_DIFFERENCE))
         };
         let reasons = [
             (ink.is_some_and(|ink| ink[3] < FAINTEST), "transparent"),
             (!self.sheet.contains(middle), "offscreen"),
             (!self.clip().inflate(1.0, 1.0).contains(middle), "clipped"),
             (size < SMALLEST_POINTS, "tiny"),
-            (ink.zip(ground).is_some_and(alike), "low_contrast"),
+            (grounds.iter().all(alike), "low_contrast"),
         ];
         reasons.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
     }
@@ -109,7 +121,8 @@ impl<'a> Device<'a> for Canvas {
                 path.elements().len() <= 10 && (path.area().abs() / path.bounding_box().area() - 1.0).abs() < 0.05;
             self.add_ground(
                 path.bounding_box(),
-                colour.filter(|_| fills),
+                colour,
+                fills,
                 plain && fills && colour.is_some_and(|colour| colour[3] > 0.92),
             );
         }
@@ -121,11 +134,19 @@ impl<'a> Device<'a> for Canvas {
         let see_through =
             |name: &[u8]| matches!(&image, Image::Raster(raster) if raster.stream().dict().contains_key(name));
         let opaque = matches!(image, Image::Raster(_)) && !see_through(b"SMask") && !see_through(b"Mask");
-        self.add_ground(bounds, None, opaque && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal);
+        self.add_ground(
+            bounds,
+            None,
+            true,
+            opaque && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal,
+        );
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        let ink = if matches!(mode, DrawMode::Invisible) { Some([0.0; 4]) } else { self.colour(&props.paint) };
+        // What a mask lets through is not worked out, so text behind one counts as unseen.
+        let masked = props.soft_mask.is_some() || self.masks.contains(&true);
+        let ink =
+            if masked || matches!(mode, DrawMode::Invisible) { Some([0.0; 4]) } else { self.colour(&props.paint) };
         for glyph in run.glyphs() {
             let place = props.transform * glyph.transform();
             let advance = match &**glyph {
@@ -161,10 +182,12 @@ impl<'a> Device<'a> for Canvas {
     }
 
     fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask<'a>>, blend: BlendMode) {
+        self.masks.push(mask.is_some());
         self.groups.push((opacity, mask.is_none() && blend == BlendMode::Normal));
     }
 
     fn pop_transparency_group(&mut self) {
         self.groups.pop();
+        self.masks.pop();
     }
 }

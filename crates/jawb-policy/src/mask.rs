@@ -7,6 +7,7 @@ use jawb_protocol::text::MASK;
 use regex::{Regex, RegexBuilder};
 
 use serde_json::Value;
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 /// Shorter than this, a value's other letter cases and its base64 are too likely to be something else.
@@ -24,9 +25,9 @@ static ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:[td]_[0-9a-f]{8}|pc_[0-9a-f]{12}|ct_[0-9a-f]{32})\b").expect("the pattern is valid")
 });
 
-/// The values to hide.
+/// The values to hide, the longest first; and those of them that may be forgotten, the oldest first.
 #[derive(Default, Clone)]
-pub struct Mask(Vec<(String, Regex)>);
+pub struct Mask(Vec<(String, Regex)>, VecDeque<String>);
 
 /// A pattern for `c`: as it is, percent-encoded once or twice, or escaped for JSON or HTML.
 fn spellings(c: char) -> String {
@@ -73,9 +74,15 @@ impl Mask {
         true
     }
 
-    /// Whether it holds as many values as are worth searching for.
-    pub fn is_full(&self) -> bool {
-        self.0.len() >= MOST_VALUES
+    /// Hides `value` until it is no longer among the latest 200 that were added this way.
+    pub fn add_among_latest(&mut self, value: &str) {
+        self.1.retain(|known| known != value.trim());
+        if self.add(value) {
+            self.1.push_back(value.trim().into());
+        }
+        if let Some(oldest) = (self.1.len() > MOST_VALUES).then(|| self.1.pop_front()).flatten() {
+            self.0.retain(|(known, _)| *known != oldest);
+        }
     }
 
     /// Whether it hides nothing.
@@ -131,6 +138,13 @@ impl Mask {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn of_many_typed_values_the_latest_are_hidden() {
+        let mut mask = super::Mask::default();
+        (0..=super::MOST_VALUES).for_each(|number| mask.add_among_latest(&format!("<{number}>")));
+        assert_eq!(mask.apply("<0> <1> <200>"), "<0> •••• ••••");
+    }
+
     #[test]
     fn in_an_answer_a_short_value_is_masked_and_ids_and_structure_stay() {
         let mut mask = super::Mask::default();

@@ -160,6 +160,9 @@ pub struct Diff {
     pub removed: Vec<Element>,
     /// Elements whose label, value or states changed, as they are now.
     pub changed: Vec<Element>,
+    /// Elements that have changed places, in their new order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reordered: Vec<Element>,
     /// The new page, when the tab went to one.
     #[serde(skip_serializing_if = "is_default")]
     pub navigation: Option<Box<Navigation>>,
@@ -202,6 +205,10 @@ impl Display for Diff {
             for element in elements {
                 writeln!(f, "{sign} {element}")?;
             }
+        }
+        if !self.reordered.is_empty() {
+            writeln!(f, "now in this order:")?;
+            self.reordered.iter().try_for_each(|element| writeln!(f, "  {element}"))?;
         }
         if let Some(omitted) = &self.omitted {
             writeln!(f, "omitted: {}", omitted.hint)?;

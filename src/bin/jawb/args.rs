@@ -194,7 +194,7 @@ pub enum Verb {
     #[command(override_usage = "jawb dblclick TARGET")]
     Dblclick(ActArgs),
     /// Drag an element onto another
-    #[command(override_usage = "jawb drag TARGET TO_ID")]
+    #[command(override_usage = "jawb drag TARGET TO_ID|TO_TEXT")]
     Drag(ActArgs),
     /// Run a script in the page. It needs a confirm
     Eval {

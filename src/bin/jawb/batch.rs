@@ -26,6 +26,11 @@ impl Display for Done {
 }
 
 pub fn run(cli: &Cli) -> u8 {
+    if cli.options.await_confirm.is_some() || cli.options.confirm_token.is_some() {
+        let message = "--await-confirm and --confirm-token are for one command, and would run every step again";
+        let hint = "Run only the step that stopped with that flag, and then a batch of the steps after it.";
+        return cli.output.fail("batch", Error::new(Code::Usage, message, hint));
+    }
     let steps = match files::text(Ok(std::io::stdin()), "stdin", limit::REQUEST_BYTES).and_then(|script| parse(&script))
     {
         Ok(steps) => steps,

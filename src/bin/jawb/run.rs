@@ -11,6 +11,8 @@ use crate::output::{Output, say};
 use crate::target::field_value;
 use crate::{batch, chores, confirm, demo, files};
 
+use crate::target::id_or_text;
+
 /// A client, with the flags that every command takes.
 pub struct Cli {
     pub client: Client,
@@ -81,7 +83,11 @@ impl Cli {
             }
             Verb::Click(args) => act!(args, Click { target } = |words| (words.alone()?,)),
             Verb::Dblclick(args) => act!(args, Dblclick { target } = |words| (words.alone()?,)),
-            Verb::Drag(args) => act!(args, Drag { target, to } = |words| (words.required()?, words.alone()?)),
+            Verb::Drag(args) => act!(
+                args,
+                Drag { target, to } =
+                    |words| (words.required()?, id_or_text(&words.with_none_after("where to drop it")?))
+            ),
             Verb::Eval { script, dialog: DialogArgs { dialog, dialog_text } } => {
                 self.try_send(variant(&dialog, "accept or dismiss").map(|dialog| Eval { script, dialog, dialog_text }))
             }

@@ -83,8 +83,13 @@ impl TargetArgs {
 
     /// The target, and the one word after it.
     pub fn with_one(&mut self, what: &str) -> Result<(Target, String)> {
-        let (target, word) = (self.required()?, self.first(what)?);
-        self.end().map(|()| (target, word))
+        Ok((self.required()?, self.with_none_after(what)?))
+    }
+
+    /// The one word that is left.
+    pub fn with_none_after(&mut self, what: &str) -> Result<String> {
+        let word = self.first(what)?;
+        self.end().map(|()| word)
     }
 
     /// The first word.
@@ -106,9 +111,14 @@ impl TargetArgs {
     }
 }
 
+/// A number is an id, and anything else a label.
+pub fn id_or_text(word: &str) -> Target {
+    word.trim().parse().map_or_else(|_| Target::text(word), Target::id)
+}
+
 /// `ID=VALUE` or `LABEL=VALUE`.
 pub fn field_value(written: &str) -> Result<FieldValue> {
     let usage = || Error::new(Code::Usage, "a --field has no =", "Give ID=VALUE, in quotes if it has spaces.");
     let (name, value) = written.split_once('=').ok_or_else(usage)?;
-    Ok(FieldValue { target: name.trim().parse().map_or_else(|_| Target::text(name), Target::id), value: value.into() })
+    Ok(FieldValue { target: id_or_text(name), value: value.into() })
 }

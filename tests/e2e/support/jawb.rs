@@ -8,11 +8,17 @@ use rexpect::session::PtySession;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use std::io::{Seek, Write};
+
 /// Every browser in the tests reaches loopback and nothing else.
 const LOOPBACK: &str = "egress.allow = ['127.0.0.1', 'localhost', '*.localhost']\n";
 
 pub struct Jawb {
     dir: TempDir,
+    /// For what must not be in the data directory.
+    outside: TempDir,
+    /// The words before each program.
+    pub prefix: Vec<String>,
     pub env: Vec<(&'static str, String)>,
 }
 
@@ -22,7 +28,12 @@ impl Jawb {
     }
 
     pub fn with_config(config: &str) -> Self {
-        let jawb = Self { dir: tempfile::tempdir().unwrap(), env: Vec::new() };
+        let jawb = Self {
+            dir: tempfile::tempdir().unwrap(),
+            outside: tempfile::tempdir().unwrap(),
+            prefix: Vec::new(),
+            env: Vec::new(),
+        };
         jawb.configure(config);
         jawb
     }
@@ -32,6 +43,42 @@ impl Jawb {
         let jawb = Self::with_config(&format!("tls.trust = ['site.pem']\n{config}"));
         std::fs::write(jawb.dir().join("site.pem"), super::certificate()).unwrap();
         jawb
+    }
+
+    /// From now on it has a keyfile, and so saves its profiles.
+    pub fn with_keyfile(mut self) -> Self {
+        self.ok(&format!("setup keyfile {}", self.outside("key")));
+        self.env.push(("JAWB_VAULT_KEYFILE", self.outside("key")));
+        self
+    }
+
+    /// The path of a file outside the data directory.
+    pub fn outside(&self, name: &str) -> String {
+        self.outside.path().join(name).to_string_lossy().into()
+    }
+
+    /// The envelope of a command that reads `input` on stdin.
+    #[track_caller]
+    pub fn given(&self, line: &str, input: &str) -> Value {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        Self::envelope_of(self.command(&format!("--json {line}")).stdin(file))
+    }
+
+    /// The result of a command that is held, once that has been approved.
+    #[track_caller]
+    pub fn approved(&self, line: &str) -> Value {
+        let pending = self.held(line);
+        assert_eq!(self.approve(&pending)["ok"], true);
+        self.ok(&format!("{line} --await-confirm {pending}"))
+    }
+
+    /// Kills the daemon, and waits until its Chromium has gone too.
+    pub fn kill(&self) {
+        let pid = serde_json::from_str::<Value>(&self.file("daemon.json")).unwrap()["pid"].take();
+        super::kill("KILL", pid);
+        let mark = self.dir().join("browser").to_string_lossy().into_owned();
+        super::until("Chromium is gone", || super::processes_with(&mark).is_empty().then_some(()));
     }
 
     /// Writes `config.toml`, with the loopback rule before `config`.
@@ -55,7 +102,9 @@ impl Jawb {
     }
 
     pub fn program(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        let words: Vec<_> = self.prefix.iter().map(String::as_str).chain([program]).collect();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]);
         for name in ["JAWB_AGENT", "JAWB_DAEMON", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"] {
             command.env_remove(name).env_remove(name.to_lowercase());
         }

@@ -2,6 +2,7 @@
 
 mod flows;
 mod jawb;
+mod keeper;
 mod picture;
 mod site;
 
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use self::flows::{Flow, MARK};
 pub use self::jawb::{Jawb, Terminal};
+pub use self::keeper::everywhere;
 pub use self::site::{Reply, Site, certificate};
 
 /// A site whose `/` is `html`, and a daemon with that page open.
@@ -65,4 +67,34 @@ pub fn kill(signal: &str, pid: impl ToString) {
             .unwrap()
             .success()
     );
+}
+
+/// Every file under `folder`, through links, with its bytes.
+pub fn files_under(folder: &std::path::Path) -> std::collections::BTreeMap<std::path::PathBuf, Vec<u8>> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let read = |path: std::path::PathBuf| match path.is_file() {
+        true => std::fs::read(&path).map(|bytes| (path, bytes)).into_iter().collect(),
+        false => files_under(&path),
+    };
+    paths.flat_map(read).collect()
+}
+
+/// A process that lives until this is dropped, and the first line that it printed.
+pub struct Helper(pub std::process::Child, pub String);
+
+impl Helper {
+    /// `command` must print a line once it is ready, and end when its stdin does.
+    pub fn start(command: &mut std::process::Command) -> Self {
+        use std::io::BufRead;
+        let mut child =
+            command.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let line = std::io::BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self(child, line)
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        self.0.wait().unwrap();
+    }
 }

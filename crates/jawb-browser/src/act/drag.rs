@@ -20,10 +20,16 @@ impl Tab {
         Ok(prepared)
     }
 
-    pub(super) async fn drag(&self, aim: Aim, to: Node) -> Result<()> {
+    pub(super) async fn drag(&self, aim: Aim, to: Node, job: &Job) -> Result<()> {
         // The system's own drag would never end without a real pointer, so Chromium hands it over instead.
         self.state.send_modify(|state| state.dragged = None);
         self.call::<IgnoredAny>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
+        let dragged = self.press_and_carry(aim, to, job).await;
+        self.session.cdp.post(&self.devtools, "Input.setInterceptDrags", json!({ "enabled": false }));
+        dragged
+    }
+
+    async fn press_and_carry(&self, aim: Aim, to: Node, job: &Job) -> Result<()> {
         self.hover(&aim).await?;
         let start = (aim.x, aim.y);
         if self.watching(aim.item.node, true, false, self.send_mouse(&["mousePressed"], start, 1)).await?.press
@@ -34,7 +40,7 @@ impl Tab {
             return Err(Error::new(Code::NotActionable, message, "Run `jawb observe`.").reason("covered"));
         }
         self.send_mouse(&["mouseMoved"], (start.0 + 6.0, start.1 + 6.0), 1).await?;
-        let carried = self.carry(start, to).await;
+        let carried = self.carry(start, to, job).await;
         let (x, y) = *carried.as_ref().unwrap_or(&start);
         let dragged = self.state.borrow().dragged.clone();
         if let Some(data) = dragged {
@@ -48,14 +54,20 @@ impl Tab {
             }
         }
         self.send_mouse(&["mouseReleased"], (x, y), 1).await?;
-        self.session.cdp.post(&self.devtools, "Input.setInterceptDrags", json!({ "enabled": false }));
         carried.map(drop)
     }
 
-    /// Moves the pressed pointer to the middle of `to`, and returns that place.
-    async fn carry(&self, start: (f64, f64), to: Node) -> Result<(f64, f64)> {
-        let [left, top, width, height] = self.target_rect(to).await?;
-        let end = (left + width / 2.0, top + height / 2.0);
+    /// Moves the pressed pointer onto `to`, and returns that place.
+    async fn carry(&self, start: (f64, f64), to: Node, job: &Job) -> Result<(f64, f64)> {
+        let end = match self.aim(to, false, job).await {
+            Ok(aim) => (aim.x, aim.y),
+            // It could be reached before, so what is over it now belongs to the drag.
+            Err(error) if error.is("covered") || error.is("unreachable") => {
+                let [left, top, width, height] = self.target_rect(to).await?;
+                (left + width / 2.0, top + height / 2.0)
+            }
+            Err(error) => return Err(error),
+        };
         for step in 1..=STEPS {
             let share = f64::from(step) / f64::from(STEPS);
             self.send_mouse(

@@ -1,6 +1,6 @@
 //! `eval`.
 
-use jawb_protocol::text::excerpt;
+use jawb_protocol::text::{excerpt, map_strings, strip};
 use jawb_protocol::{Code, Error, Result, limit};
 use serde_json::{Value, json};
 
@@ -24,23 +24,31 @@ impl Tab {
         let answer = self.unless_leaving(running).await?.unwrap_or_default();
         self.session.cdp.post(&self.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": "eval" }));
         if let Some(details) = answer.get("exceptionDetails") {
-            let thrown = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]]
-                .into_iter()
-                .find_map(Value::as_str);
-            let message = format!(
-                "the script threw {}",
-                excerpt(thrown.and_then(|text| text.lines().next()).unwrap_or_default())
-            );
+            let thrown = self.complaint([
+                &details["exception"]["description"],
+                &details["exception"]["value"],
+                &details["text"],
+            ]);
+            let message = format!("the script threw {thrown}");
             return Err(Error::new(Code::NoEffect, message, "Correct it. What it did before that stands.")
                 .reason("script_threw"));
         }
-        let value = answer["result"]
-            .get("value")
-            .or(answer["result"].get("unserializableValue"))
-            .filter(|value| !value.is_null());
-        if value.is_some_and(|value| value.to_string().len() > limit::VALUE_BYTES) {
-            return Err(Error::new(Code::Limit, "the script ran, and its result is larger than 1 MB", "Return less."));
-        }
-        Ok(value.cloned())
+        returned(
+            answer["result"].get("value").or(answer["result"].get("unserializableValue")).cloned().unwrap_or_default(),
+        )
     }
+
+    /// The first line of the first of `said` that has one, for a message.
+    pub(super) fn complaint(&self, said: [&Value; 3]) -> String {
+        excerpt(&self.redact(said.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default()))
+    }
+}
+
+/// What a script or a tool gave, without invisible characters.
+pub fn returned(mut value: Value) -> Result<Option<Value>> {
+    if value.to_string().len() > limit::VALUE_BYTES {
+        return Err(Error::new(Code::Limit, "it ran, and its result is larger than 1 MB", "Ask for less."));
+    }
+    map_strings(&mut value, &mut |text| strip(text).0);
+    Ok(Some(value).filter(|value| !value.is_null()))
 }

@@ -13,6 +13,8 @@ use super::{FieldKind, Plan, Prepared, Vet};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
+use crate::tab::World;
+
 /// A multiple of four, so that each part is base64 by itself.
 const PART_CHARS: usize = 4 << 20;
 const FOR_A_CHOOSER: Duration = Duration::from_millis(700);
@@ -83,7 +85,13 @@ impl Tab {
             return Err(Error::new(Code::Navigation, message, "Check the address, and that the tab is signed in.")
                 .reason("http_error"));
         }
-        self.ask(&*self.main_world().await?, "save", json!([])).await
+        self.start_download(&*self.main_world().await?, None).await
+    }
+
+    /// Has `world` download `url`, or its own document. One that the page began earlier is then not taken for it.
+    pub(crate) async fn start_download(&self, world: &World, url: Option<&str>) -> Result<()> {
+        self.state.send_modify(|state| state.happenings.download = None);
+        self.ask(world, "save", json!(url.as_slice())).await
     }
 
     /// The download that the page starts next, if it does so soon.

@@ -78,6 +78,15 @@ pub struct Act {
     pub dialog_text: Option<String>,
     /// Whether another act of the same command follows, whose diff will cover this one too.
     pub more: bool,
+    /// Whether a field is left after it is filled, so that the page checks it before it is read back.
+    pub commit: bool,
+}
+
+impl Act {
+    /// An act by itself.
+    pub fn new(action: Action, target: Option<Target>, dialog: DialogAnswer, dialog_text: Option<String>) -> Self {
+        Self { action, target, dialog, dialog_text, more: false, commit: false }
+    }
 }
 
 /// Says whether the decision that let an act begin also covers a later step of it, whose facts were not known then.
@@ -318,7 +327,9 @@ impl Tab {
             };
             let diff = if more { Diff::default() } else { self.diff(looks_around, job).await? };
             if matches!(expect, Expect::Change) && diff == Diff::default() {
-                job.warn(Warning::no_change("the page got the input, and nothing that a person could see changed"));
+                job.warn(Warning::no_change(
+                    "the page got the input, and no text or control changed; only a screenshot shows a change of look",
+                ));
             }
             Ok((value, diff))
         };
@@ -358,7 +369,7 @@ impl Tab {
             Plan::Nothing => Ok(Expect::Anything),
             Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
             Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
-            Plan::Drag(aim, to) => self.drag(aim, to).await.map(|()| Expect::Change),
+            Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
             Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
@@ -367,7 +378,13 @@ impl Tab {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
                 self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
             }
-            Plan::Insert(node, value) => self.insert(node, value, vet).await,
+            Plan::Insert(node, value) => {
+                let expect = self.insert(node, value, vet).await?;
+                if act.commit {
+                    self.unless_leaving(self.ask_of::<()>(node, "commit", &[])).await?;
+                }
+                Ok(expect)
+            }
             Plan::InsertSecret(node, secret) => self.insert_secret(node, secret).await,
             Plan::SetFormatted(node, value) => {
                 let before = self.raw_value(node).await?;

@@ -118,6 +118,12 @@ impl Tab {
 
     /// The aim at a place in the viewport, with what lies there in whichever frame.
     pub(crate) async fn aim_at_place(&self, [x, y]: [u32; 2]) -> Result<Aim> {
+        // The place is in a screenshot's pixels, which on a phone may not be the page's.
+        let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
+        self.aim_at_point(f64::from(x) / scale, f64::from(y) / scale).await
+    }
+
+    async fn aim_at_point(&self, x: f64, y: f64) -> Result<Aim> {
         #[derive(Deserialize)]
         struct Found {
             /// For a frame, the same place inside it.
@@ -125,9 +131,6 @@ impl Tab {
             target: RawItem,
             facts: ActFacts,
         }
-        // The place is in a screenshot's pixels, which on a phone may not be the page's.
-        let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
-        let (x, y) = (f64::from(x) / scale, f64::from(y) / scale);
         let (mut world, mut point) = (self.main_world().await?, Point { x, y });
         loop {
             let Found { inside, target, facts } = self.ask(&world, "at", json!([point.x, point.y])).await?;
@@ -143,14 +146,24 @@ impl Tab {
 
     /// Clicks twice. Where that would buy twice, it clicks once.
     pub(super) async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
-        let (node, x, y, twice) = (aim.item.node, aim.x, aim.y, vet(&aim.facts) && vet(&aim.facts));
+        let (x, y, twice) = (aim.x, aim.y, vet(&aim.facts) && vet(&aim.facts));
+        let document = self.document();
         self.click(aim, vet, job).await?;
-        if !twice {
-            job.warn(Warning::truncated("it was pressed once, since one approval is one press"));
+        // The first press may have changed what lies there.
+        let now = self.unless_leaving(self.aim_at_point(x, y)).await?.filter(|_| self.document() == document);
+        let Some(now) = now.filter(|now| twice && vet(&now.facts)) else {
+            job.warn(Warning::truncated("it was pressed once: a second press would need a decision of its own"));
             return Ok(());
+        };
+        let second = self.send_mouse(&["mousePressed", "mouseReleased"], (x, y), 2);
+        if self
+            .unless_leaving(self.watching(now.item.node, true, false, second))
+            .await?
+            .is_some_and(|own| own.press == "missed")
+        {
+            job.warn(Warning::truncated("it was pressed once: something else then came under the pointer"));
         }
-        let second = self.watching(node, true, false, self.send_mouse(&["mousePressed", "mouseReleased"], (x, y), 2));
-        self.unless_leaving(second).await.map(drop)
+        Ok(())
     }
 
     /// Sends mouse events together, and waits until the page has had them all.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jawb_protocol::commands::{Tool, ToolList};
 use jawb_protocol::facts::{ActFacts, Control, Field};
 use jawb_protocol::text::{cut, excerpt, line, map_strings, strip};
-use jawb_protocol::{Code, Error, Omitted, Result, Warning, limit};
+use jawb_protocol::{Code, Error, Omitted, Result, Warning};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -150,25 +150,13 @@ impl Tab {
             return Ok(None);
         }
         let mut answer = self.state.borrow().tool_answer.clone();
-        if answer["status"] != "Completed" {
-            let said = [&answer["exception"]["description"], &answer["errorText"], &answer["status"]]
-                .into_iter()
-                .filter_map(Value::as_str)
-                .find_map(|text| text.lines().next());
-            let message = format!("the tool failed: {}", excerpt(&self.redact(said.unwrap_or_default())));
-            return Err(Error::new(Code::NoEffect, message, "Run `jawb observe` to see what it did before that.")
-                .reason("tool_failed"));
+        if answer["status"] != "Completed" || answer["output"]["isError"] == true {
+            let own = &answer["output"]["content"][0]["text"];
+            let said = self.complaint([&answer["exception"]["description"], &answer["errorText"], own]);
+            let hint = "Run `jawb observe` to see what it did before that.";
+            return Err(Error::new(Code::NoEffect, format!("the tool failed: {said}"), hint).reason("tool_failed"));
         }
-        let mut output = answer["output"].take();
-        if output.to_string().len() > limit::VALUE_BYTES {
-            return Err(Error::new(
-                Code::Limit,
-                "the tool ran, and its result is larger than 1 MB",
-                "Ask it for less.",
-            ));
-        }
-        map_strings(&mut output, &mut |text| strip(text).0);
-        Ok(Some(output).filter(|output| !output.is_null()))
+        super::eval::returned(answer["output"].take())
     }
 }
 

@@ -82,6 +82,7 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
 ];
 
+const CRASHES: &str = "crashes";
 /// How much of what Chromium says is kept, for the case that it does not start.
 const LAST_WORDS_BYTES: u64 = 8 << 10;
 
@@ -120,7 +121,7 @@ impl Launch {
             command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
         }
         // Crash reports would otherwise go to the user's own Chromium folder.
-        command.env("BREAKPAD_DUMP_LOCATION", memory.as_ref().unwrap_or(&self.scratch).join("crashes"));
+        command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join(CRASHES));
         command.envs(memory.map(|memory| ("TMPDIR", memory)));
         let ((mut stderr, its_stderr), (heard, said)) = (io::pipe()?, oneshot::channel());
         command.arg("--log-level=2").stderr(its_stderr);
@@ -132,6 +133,11 @@ impl Launch {
         });
         let (process, commands, messages) = jawb_os::spawn_chromium(command)?;
         Ok(Spawned { process, commands, messages, downloads, said })
+    }
+
+    /// A crash report holds a page's memory. No flag stops them, but once Chromium is up their folder is not made again.
+    pub(super) fn prevent_crash_reports(&self) {
+        let _ = std::fs::remove_dir_all(self.scratch.join(CRASHES));
     }
 
     /// The error for a Chromium that did not come up, with its last words.

@@ -118,6 +118,7 @@ impl Browser {
         let cause = match tokio::time::timeout(START_TIMEOUT, ready).await {
             Ok(Ok((version, ..))) => {
                 browser.version = version.product;
+                browser.launch.prevent_crash_reports();
                 return Ok(browser);
             }
             Ok(Err(Failure::Gone)) => "it exited".into(),

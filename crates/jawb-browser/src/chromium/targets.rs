@@ -117,6 +117,7 @@ impl Targets {
     fn attached(&self, parent: &str, session: &str, info: &TargetInfo) {
         let owner = self.known.lock().routes.get(parent).cloned();
         let tab = match (info.kind.as_str(), owner) {
+            ("page", None) if self.sessions().iter().any(|own| own.hidden_url() == info.url) => None,
             ("page", None) => match self.new_tab(session, info) {
                 Some(tab) => Some(tab),
                 None => return self.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": info.target_id })),

@@ -26,13 +26,26 @@ impl Drop for Hidden<'_> {
 }
 
 impl Session {
+    /// Where such a page begins. No other page can know it.
+    pub(crate) fn hidden_url(&self) -> String {
+        format!("about:blank#{}", self.context)
+    }
+
     /// Calls a function of `storage.js` at `origin`. With `emptied`, the origin's storage is cleared first.
     pub(super) async fn call_hidden(&self, origin: &str, emptied: bool, function: &str, args: Value) -> Result<Value> {
         let cdp = &self.cdp;
         let text = |reply: Value, field: &str| reply[field].as_str().unwrap_or_default().to_owned();
         let calling = async {
-            let options = json!({ "url": "about:blank", "browserContextId": self.context, "hidden": true });
-            let page = Hidden(self, text(cdp.call(BROWSER, "Target.createTarget", options).await?, "targetId"));
+            let create = |how: &str| {
+                let options = json!({ "url": self.hidden_url(), "browserContextId": self.context, how: true });
+                cdp.call(BROWSER, "Target.createTarget", options)
+            };
+            let created = match create("hidden").await {
+                // Chromium makes a hidden page only beside another.
+                Err(Failure::Refused(_)) => create("newWindow").await,
+                created => created,
+            };
+            let page = Hidden(self, text(created?, "targetId"));
             self.hidden.lock().push_front(page.1.clone());
             self.hidden.lock().truncate(REMEMBERED);
             let attach = json!({ "targetId": page.1, "flatten": true });

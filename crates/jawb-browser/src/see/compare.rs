@@ -5,11 +5,15 @@ use std::collections::HashMap;
 use super::snapshot::{Item, Part};
 use crate::tab::Node;
 
+use std::ops::Range;
+
 /// An item, and whether the agent has been shown it.
 #[derive(Clone)]
 pub struct Known {
     pub item: Item,
     pub told: bool,
+    /// Whether its place in the baseline is its place on the page.
+    pub in_order: bool,
 }
 
 /// The page as it last was.
@@ -49,6 +53,22 @@ impl Baseline {
         Pairing { earlier, missing }
     }
 
+    /// The stretch of `items` in which the page has moved some past others.
+    pub fn reordered(&self, items: &[Item], earlier: &[Option<usize>]) -> Range<usize> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        items.iter().for_each(|item| *counts.entry(&item.element.label).or_default() += 1);
+        // Words that occur twice may have been paired with their twin.
+        let is_sure =
+            |item: &Item| item.part == Part::Content && (!item.is_text() || counts[&*item.element.label] == 1);
+        let pairs = earlier.iter().enumerate().filter_map(|(now, old)| Some((now, (*old)?)));
+        let pairs: Vec<_> = pairs.filter(|(now, old)| is_sure(&items[*now]) && self.items[*old].in_order).collect();
+        let mut before: Vec<_> = pairs.iter().map(|(_, old)| *old).collect();
+        before.sort_unstable();
+        let mut moved = pairs.iter().zip(before).filter(|((_, old), before)| old != before).map(|((now, _), _)| *now);
+        let stretch = moved.next().zip(moved.next_back()).map_or(0..0, |(first, last)| first..last + 1);
+        if items[stretch.clone()].iter().any(|item| item.fresh) { stretch } else { 0..0 }
+    }
+
     /// Whether `item`, which is old item `index`, reads differently now.
     pub fn has_changed(&self, index: usize, item: &Item) -> bool {
         let old = &self.items[index].item;
@@ -61,7 +81,10 @@ mod tests {
     use super::*;
 
     fn baseline(items: &[Item]) -> Baseline {
-        Baseline { items: items.iter().map(|item| Known { item: item.clone(), told: true }).collect(), whole: true }
+        Baseline {
+            items: items.iter().map(|item| Known { item: item.clone(), told: true, in_order: true }).collect(),
+            whole: true,
+        }
     }
 
     #[test]

@@ -25,6 +25,7 @@ pub(super) struct Changes {
     /// Indexes into the snapshot.
     added: Vec<usize>,
     changed: Vec<usize>,
+    reordered: std::ops::Range<usize>,
     /// For each item of the snapshot, whether the agent knew of it.
     pub told: Vec<bool>,
     removed: Vec<Known>,
@@ -37,6 +38,7 @@ impl Changes {
     pub fn any(&self, snapshot: &Snapshot, whole: bool) -> bool {
         !self.changed.is_empty()
             || !self.removed.is_empty()
+            || !self.reordered.is_empty()
             || self.added.iter().any(|i| whole || snapshot.items[*i].fresh)
     }
 }
@@ -86,8 +88,12 @@ impl Tab {
         let added: HashSet<usize> = changes.added.iter().copied().filter(|index| is_news(&items[*index])).collect();
         let changed: HashSet<usize> = changes.changed.iter().copied().filter(|index| changes.told[*index]).collect();
         let arrived = |index: usize| in_view && !changes.told[index] && distance(&items[index], height) == 0;
-        let news =
-            |index: &usize| added.contains(index) || changes.changed.binary_search(index).is_ok() || arrived(*index);
+        let news = |index: &usize| {
+            added.contains(index)
+                || changes.changed.binary_search(index).is_ok()
+                || arrived(*index)
+                || changes.reordered.contains(index)
+        };
         let news: Vec<usize> = (0..items.len()).filter(news).collect();
 
         let gone = changes.removed.iter().filter(|known| known.told).map(|known| budget::shortened(&known.item, 80).0);
@@ -98,7 +104,11 @@ impl Tab {
             budget::fit(&news.iter().map(|index| &items[*index]).collect::<Vec<_>>(), height, budget - spent, false);
         diff.removed = removed.kept.iter().map(|(_, item)| self.present(item)).collect();
         for (place, item) in &shown.kept {
-            let list = if changed.contains(&news[*place]) { &mut diff.changed } else { &mut diff.added };
+            let list = match news[*place] {
+                index if changes.reordered.contains(&index) => &mut diff.reordered,
+                index if changed.contains(&index) => &mut diff.changed,
+                _ => &mut diff.added,
+            };
             list.push(self.present(item));
             changes.told[news[*place]] = true;
         }
@@ -128,6 +138,7 @@ impl Tab {
                     .map(|(i, _)| i)
                     .collect(),
                 told: pairing.earlier.iter().map(|old| old.is_some_and(|old| baseline.items[old].told)).collect(),
+                reordered: baseline.reordered(&snapshot.items, &pairing.earlier),
                 removed: Vec::new(),
                 beyond: Vec::new(),
             };
@@ -158,8 +169,11 @@ impl Tab {
         if new_document {
             memory.ids.retain(|node| self.world_of(node).is_ok());
         }
-        let seen = snapshot.items.into_iter().zip(changes.told).map(|(item, told)| Known { item, told });
-        let items = seen.chain(changes.beyond.into_iter().take(REMEMBERED)).collect();
+        let seen =
+            snapshot.items.into_iter().zip(changes.told).map(|(item, told)| Known { item, told, in_order: true });
+        let items = seen
+            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| Known { in_order: false, ..known }))
+            .collect();
         memory.baseline = Baseline { items, whole: !snapshot.pruned };
         memory.url = self.url();
         memory.revision += u64::from(revised || new_document);
@@ -175,10 +189,11 @@ impl Tab {
         let mut memory = self.memory.lock();
         let earlier = memory.baseline.pair(&snapshot.items).earlier;
         let arrived = snapshot.items.into_iter().zip(earlier).filter(|(item, old)| old.is_none() && !item.fresh);
-        memory
-            .baseline
-            .items
-            .extend(arrived.map(|(item, _)| Known { told: distance(&item, snapshot.height) == 0, item }));
+        memory.baseline.items.extend(arrived.map(|(item, _)| Known {
+            told: distance(&item, snapshot.height) == 0,
+            item,
+            in_order: false,
+        }));
         Ok(())
     }
 

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use crate::Tab;
 use crate::tab::World;
 
-const PRESSES: [&str; 7] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
+const PRESSES: [&str; 8] =
+    ["drop", "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
 /// A framework's root listens for everything, on behalf of what is in it.
 const DELEGATE: usize = 30;
 const MOST_LISTENERS: usize = 5000;

@@ -14,6 +14,10 @@ use super::locate::fold;
 use crate::Tab;
 use crate::tab::Entry;
 
+use jawb_protocol::text::excerpt;
+
+const KINDS: &str =
+    "document, fetch, script, stylesheet, image, media, font, eventsource, ping, preflight, manifest, other";
 const LONGEST_MESSAGE: usize = 600;
 const LONGEST_URL: usize = 200;
 const LONGEST_HEADER: usize = 200;
@@ -97,6 +101,13 @@ impl Tab {
         }
         let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
         let same = |kind: &str| kind.to_lowercase().replace("xhr", "fetch");
+        if let Some(kind) = request.kind.as_deref().filter(|kind| !KINDS.split(", ").any(|own| own == same(kind))) {
+            return Err(Error::new(
+                Code::Usage,
+                format!("there is no type {}", excerpt(kind)),
+                format!("Give one of {KINDS}."),
+            ));
+        }
         let (requests, omitted) = wanted.choose(&self.state.borrow().logs.requests, |recorded| {
             let of_kind = request.kind.as_deref().is_none_or(|kind| same(kind) == same(&recorded.exchange.kind));
             (of_kind && (!request.failed || recorded.rank() == 0)).then_some(())?;

@@ -4,7 +4,6 @@ use jawb_protocol::commands::{MediaList, Medium};
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error, Omitted, Result};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::observe::check_page;
 use crate::{Job, Tab};
@@ -53,6 +52,6 @@ impl Tab {
             return Err(Error::new(Code::NotActionable, message, "Scroll to it, or take a screenshot of it.")
                 .reason("wrong_kind"));
         }
-        self.ask::<()>(&*self.world_of(node)?, "save", json!([url])).await.map(|()| None)
+        self.start_download(&*self.world_of(node)?, Some(&url)).await.map(|()| None)
     }
 }

@@ -53,6 +53,8 @@ struct Content {
     instead: Option<String>,
     /// Whether it has few words of its own.
     thin: bool,
+    /// Whether it is an article, and the page has more besides its chrome.
+    trimmed: bool,
 }
 
 /// What came of reading a page.
@@ -151,7 +153,7 @@ fn escape(text: &str) -> String {
 }
 
 fn reading(
-    Content { title, blocks, hidden, .. }: Content,
+    Content { title, blocks, hidden, trimmed, .. }: Content,
     url: String,
     status: Option<u16>,
     route: &str,
@@ -167,6 +169,7 @@ fn reading(
         route: route.into(),
         page,
         pages: count,
+        article: trimmed,
         content: pages.swap_remove(page - 1),
         hidden,
     })

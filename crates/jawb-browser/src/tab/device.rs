@@ -10,6 +10,8 @@ use super::Tab;
 use crate::Job;
 use crate::chromium::cdp::BROWSER;
 
+use futures_util::future::try_join_all;
+
 const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
 
 /// What a tab begins as.
@@ -174,9 +176,10 @@ impl Tab {
         }
         self.state.send_modify(|state| state.device = device.clone());
         let sessions = self.state.borrow().devtools_sessions();
-        for session in sessions {
-            calls(&device).into_iter().for_each(|(method, params)| cdp.post(&session, method, params));
+        for session in sessions.iter().filter(|session| **session != self.devtools) {
+            calls(&device).into_iter().for_each(|(method, params)| cdp.post(session, method, params));
         }
+        try_join_all(calls(&device).map(|(method, params)| self.call::<Value>(method, params))).await?;
         self.call::<Value>("Emulation.setDeviceMetricsOverride", metrics(&device)).await?;
         self.settle(None, began, job).await?;
         Ok(Emulated { tab: self.id.clone(), device, diff: self.diff(true, job).await? })

@@ -18,6 +18,8 @@ use crate::Job;
 pub enum Go {
     /// To an address.
     To(Url),
+    /// To an address that a page chose, which is judged as that page's own navigation.
+    Follow(Url),
     /// One page back.
     Back,
     /// One page forward.
@@ -78,9 +80,9 @@ impl Tab {
             let state = self.state.borrow();
             (state.document, state.moves)
         };
-        self.state.send_modify(|state| (state.failure, state.own_navigation) = (None, true));
+        self.state.send_modify(|state| (state.failure, state.own_navigation) = (None, !matches!(go, Go::Follow(_))));
         match go {
-            Go::To(url) => self.go_to(&url).await?,
+            Go::To(url) | Go::Follow(url) => self.go_to(&url).await?,
             Go::Back => self.step(-1).await?,
             Go::Forward => self.step(1).await?,
             Go::Reload => {

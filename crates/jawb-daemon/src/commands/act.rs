@@ -18,7 +18,7 @@ macro_rules! acts {
 
             async fn run(self, call: &Call) -> Result<Acted> {
                 let Self { target, dialog, dialog_text, $($field),* } = self;
-                let act = Act { action: $action, target: target.into(), dialog, dialog_text, more: false };
+                let act = Act::new($action, target.into(), dialog, dialog_text);
                 run(call, act).await
             }
         }
@@ -45,7 +45,7 @@ impl Handler for Eval {
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { script, dialog, dialog_text } = self;
-        run(call, Act { action: Action::Eval(script), target: None, dialog, dialog_text, more: false }).await
+        run(call, Act::new(Action::Eval(script), None, dialog, dialog_text)).await
     }
 }
 
@@ -54,7 +54,7 @@ impl Handler for ToolCall {
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { name, input, dialog, dialog_text } = self;
-        run(call, Act { action: Action::Tool(name, input), target: None, dialog, dialog_text, more: false }).await
+        run(call, Act::new(Action::Tool(name, input), None, dialog, dialog_text)).await
     }
 }
 
@@ -63,19 +63,19 @@ impl Handler for Fill {
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { target, value, secret_ref, fields, dialog, dialog_text } = self;
-        let act =
-            |target, action, more| Act { action, target: Some(target), dialog, dialog_text: dialog_text.clone(), more };
+        let act = |target, action| Act::new(action, Some(target), dialog, dialog_text.clone());
         match (target, value, secret_ref, fields.len()) {
-            (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value), false)).await,
+            (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value))).await,
             (Some(target), None, Some(name), 0) => {
                 let secret = call.store().await?.secret(&super::secrets::secret_name(&name)?)?;
-                run(call, act(target, Action::FillSecret(secret.value, secret.origins), false)).await
+                run(call, act(target, Action::FillSecret(secret.value, secret.origins))).await
             }
             (None, None, None, count @ 1..=limit::STEPS) => {
-                let acts = fields
-                    .into_iter()
-                    .zip(1..)
-                    .map(|(field, nth)| act(field.target, Action::Fill(field.value), nth < count));
+                let acts = fields.into_iter().zip(1..).map(|(field, nth)| Act {
+                    more: nth < count,
+                    commit: true,
+                    ..act(field.target, Action::Fill(field.value))
+                });
                 fill_each(call, acts.collect()).await
             }
             (None, None, None, 1..) => {

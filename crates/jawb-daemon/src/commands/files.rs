@@ -23,19 +23,13 @@ impl Handler for Download {
         let id = match (self.target, self.url) {
             (Some(target), None) => {
                 let tab = call.tab().await?;
-                let click = Act {
-                    action: Action::Click,
-                    target: Some(target),
-                    dialog: DialogAnswer::Dismiss,
-                    dialog_text: None,
-                    more: false,
-                };
+                let click = Act::new(Action::Click, Some(target), DialogAnswer::Dismiss, None);
                 match gate::act(call, &tab.tab, click).await?.diff.download {
                     Some(download) => download.id,
                     None => tab.await_download(&call.job).await?,
                 }
             }
-            (None, Some(url)) => fetch(call, &url).await?,
+            (None, Some(url)) => fetch(call, &url, Go::To).await?,
             _ => return Err(Error::new(Code::Usage, "a download needs a target or a URL", "Give one of them.")),
         };
         save(call, &id).await
@@ -43,7 +37,7 @@ impl Handler for Download {
 }
 
 /// Downloads what is at `url`.
-async fn fetch(call: &Call, url: &str) -> Result<DownloadId> {
+async fn fetch(call: &Call, url: &str, go: fn(url::Url) -> Go) -> Result<DownloadId> {
     let url = parse_url(url)?;
     call.note_url(url.as_str());
     call.daemon.egress.check_url(url.as_str())?;
@@ -53,7 +47,9 @@ async fn fetch(call: &Call, url: &str) -> Result<DownloadId> {
         current => Place::Session(current?.session.clone()),
     };
     let (tab, _closes) = new_tab(call, place).await?;
-    let arrived = gate::navigate(call, &tab, Go::To(url), tab.save_page()).await;
+    let go = go(url);
+    tab.set_scriptless(matches!(go, Go::Follow(_)));
+    let arrived = gate::navigate(call, &tab, go, tab.save_page()).await;
     arrived.or_else(|error| if error.is("download") { Ok(()) } else { Err(error) })?;
     let id = tab.await_download(&call.job).await?;
     tab.session.download(&id).await;
@@ -74,7 +70,7 @@ impl Handler for MediaSave {
                 if call.daemon.egress.is_from_public(&[tab.url()]) && !call.options.allow_local_network {
                     call.daemon.egress.check_not_local(&url).await?;
                 }
-                fetch(call, &url).await?
+                fetch(call, &url, Go::Follow).await?
             }
             None => tab.await_download(&call.job).await?,
         };

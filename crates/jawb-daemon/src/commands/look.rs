@@ -73,22 +73,29 @@ async fn finish(call: &Call, tab: &Tab, request: &Read, url: String, found: Resu
         Err(error) => return Err(error),
     }
     let unreadable = || {
-        Error::new(
-            Code::Navigation,
-            "that is a file, and no PDF or UTF-8 text of up to 100 MB",
-            "Run `jawb download URL`.",
-        )
-        .reason("download")
+        Error::new(Code::Navigation, "that is a file, and no PDF or plain UTF-8 text", "Run `jawb download URL`.")
+            .reason("download")
     };
     let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await?;
     let is_pdf = bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
     let text = if is_pdf {
         crate::pdf::read(&bytes, request.show_hidden).await?
     } else {
-        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(unreadable)?;
+        let text = String::from_utf8(bytes)
+            .ok()
+            .filter(|text| !text.contains('\0') && !is_markup(text))
+            .ok_or_else(unreadable)?;
         FileText { paragraphs: vec![(text.trim_start_matches('\u{FEFF}').into(), None)], ..FileText::default() }
     };
     tab.read_file(text, without_credentials(&url), !is_pdf, request)
+}
+
+/// Whether a file is a page that has not been drawn, of which it cannot be told what a person would see.
+fn is_markup(text: &str) -> bool {
+    let start =
+        text[..text.floor_char_boundary(2000)].trim_start_matches(['\u{FEFF}', ' ', '\t', '\r', '\n']).to_lowercase();
+    start.starts_with('<')
+        && ["html", "<svg", "<body", "<div", "<p>", "<p ", "<style"].iter().any(|sign| start.contains(sign))
 }
 
 impl Handler for Screenshot {

@@ -23,6 +23,8 @@ use crate::Daemon;
 use crate::holds::{Held, Subject};
 use crate::pipeline::{Call, Caller, without_credentials};
 
+use jawb_protocol::facts::Field;
+
 /// An act that is ready, and what the policy makes of it.
 struct Case {
     prepared: Prepared,
@@ -185,13 +187,18 @@ async fn perform(
     Leave { via, approved }: Leave<'_>,
 ) -> Result<Acted> {
     let Case { prepared, page, ruling, summary, .. } = case;
-    if let Action::Fill(text) | Action::Type(text) = &act.action
-        && text.len() > 3
-        && prepared.facts.writes.as_ref().is_some_and(|field| jawb_policy::field::kind(field).is_secret())
-    {
-        let mut typed = call.daemon.typed.lock();
-        let _ = !typed.is_full() && typed.add(text);
-    }
+    let is_secret = |field: &Field| jawb_policy::field::kind(field).is_secret();
+    let secrets = match &act.action {
+        Action::Fill(text) | Action::Type(text) if prepared.facts.writes.as_ref().is_some_and(is_secret) => {
+            vec![&**text]
+        }
+        Action::Tool(_, input) => {
+            let named = |name: &str| Field { kind: "text".into(), name: name.into(), ..Field::default() };
+            input.iter().filter(|(name, _)| is_secret(&named(name))).filter_map(|(_, value)| value.as_str()).collect()
+        }
+        _ => Vec::new(),
+    };
+    secrets.into_iter().filter(|text| text.len() > 3).for_each(|text| call.daemon.typed.lock().add_among_latest(text));
     if let Action::FillSecret(secret, _) = &act.action {
         call.daemon.vault.mask.write().add(secret);
         // On a full disk it is still masked for as long as this daemon runs.
@@ -239,7 +246,7 @@ async fn perform(
 
 /// Takes the tab somewhere at the agent's own wish, which ends any order's allowance.
 pub async fn navigate<T>(call: &Call, tab: &Tab, go: Go, then: impl Future<Output = Result<T>>) -> Result<T> {
-    let url = if let Go::To(url) = &go { url.to_string() } else { tab.url() };
+    let url = if let Go::To(url) | Go::Follow(url) = &go { url.to_string() } else { tab.url() };
     let summary = Summary {
         action: call.step.lock().command.clone(),
         url: Some(without_credentials(&url)),

@@ -66,6 +66,9 @@ wire! {
         pub page: usize,
         /// How many pages the output has.
         pub pages: usize,
+/// Whether this is only the page's article. `full` has what stands around it, such as its date and comments.
+#[serde(default)]
+pub article: bool,
         /// The content.
         pub content: String,
         /// Text that a person could not read.
@@ -123,6 +126,9 @@ impl Display for Reading {
         // The page cannot know the fence's random tail, so it cannot close it and go on in jawb's voice.
         let fence = crate::random_hex(4);
         writeln!(f, "<untrusted-page-content-{fence}>\n{}\n</untrusted-page-content-{fence}>", self.content)?;
+        if self.article {
+            writeln!(f, "this is the article alone; --full has the rest of the page")?;
+        }
         if self.page < self.pages {
             writeln!(f, "page {} of {}; go on with --page {}", self.page, self.pages, self.page + 1)?;
         }
