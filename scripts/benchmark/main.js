@@ -6,7 +6,9 @@ import { createServer } from 'node:http';
 import { cpus, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cli, setUp } from './jawb.js';
 import { megabytes, processesOf } from './memory.js';
+import { SIGNED_IN, measureSaving } from './saving.js';
 import { tools } from './tools.js';
 
 const [built, docs] = process.argv.slice(2);
@@ -37,7 +39,7 @@ const TARGETS = {
 const server = createServer((request, response) => {
   const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
   try {
-    const body = path === '/counter.html' ? COUNTER : readFileSync(join(docs, path));
+    const body = { '/counter.html': COUNTER, '/signed-in.html': SIGNED_IN }[path] ?? readFileSync(join(docs, path));
     response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
     response.end(search === '?changing' ? body + CLOCK : body);
   } catch {
@@ -126,6 +128,9 @@ try {
     );
     if (missed) process.exitCode = 1;
   }
+  const program = join(built, 'release/jawb');
+  const saving = cli(program, setUp(program, join(scratch, 'saving')));
+  if (!(await measureSaving(saving, `${origin}/signed-in.html`))) process.exitCode = 1;
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true });

@@ -1,11 +1,11 @@
 // The three tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
 
-import { execFile, execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
+import { cli, environmentOf, setUp } from './jawb.js';
 
 /**
  * Each step resolves with what the agent would be shown.
@@ -20,12 +20,6 @@ import { promisify } from 'node:util';
  * @property {() => Promise<unknown>} stop
  */
 
-/** @type {(program: string, env: object) => (...args: string[]) => Promise<string>} */
-const cli =
-  (program, env) =>
-  async (...args) =>
-    (await promisify(execFile)(program, args, { env: { ...process.env, ...env }, maxBuffer: 1 << 26 })).stdout;
-
 /** @type {(observation: string, label: string, pattern: RegExp) => string} */
 const idIn = (observation, label, pattern) => {
   const id = pattern.exec(observation.split('\n').find((line) => line.includes(`button "${label}"`)) ?? '')?.[1];
@@ -39,11 +33,8 @@ const idIn = (observation, label, pattern) => {
  * @returns {Tool[]}
  */
 export function tools(built, scratch) {
-  const data = join(scratch, 'jawb');
-  mkdirSync(data);
-  writeFileSync(join(data, 'config.toml'), 'egress.allow = ["127.0.0.1"]\n');
-  const program = join(built, 'release/jawb');
-  const status = execFileSync(program, ['status', '--json'], { env: { ...process.env, JAWB_DATA_DIR: data } });
+  const [program, data] = [join(built, 'release/jawb'), join(scratch, 'jawb')];
+  const status = execFileSync(program, ['status', '--json'], { env: { ...process.env, ...setUp(program, data) } });
   const chromium = join(scratch, 'chromium');
   const flags = [
     '--disable-background-networking --disable-component-update --disable-sync --no-first-run --disable-quic',
@@ -58,8 +49,8 @@ export function tools(built, scratch) {
 
 /** @type {(program: string, data: string) => Tool} */
 function jawb(program, data) {
-  const run = cli(program, { JAWB_DATA_DIR: data });
-  let tab = '';
+  const run = cli(program, environmentOf(data));
+let tab = '';
   return {
     name: 'jawb',
     mark: `JAWB_DATA_DIR=${data}`,
