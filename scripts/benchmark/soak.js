@@ -36,7 +36,8 @@ async function work(agent) {
   const expect = async (expected, ...args) => {
     const shown = await run(...args, '--json');
     commands++;
-    if (!shown.includes(expected) || !shown.includes('"warnings":[]')) throw new Error(`${args}: no ${expected} in ${shown}`);
+    if (!shown.includes(expected) || !shown.includes('"warnings":[]'))
+      throw new Error(`${args}: no ${expected} in ${shown}`);
     return JSON.parse(shown).result;
   };
   /** @param {string} name */

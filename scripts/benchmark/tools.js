@@ -50,7 +50,7 @@ export function tools(built, scratch) {
 /** @type {(program: string, data: string) => Tool} */
 function jawb(program, data) {
   const run = cli(program, environmentOf(data));
-let tab = '';
+  let tab = '';
   return {
     name: 'jawb',
     mark: `JAWB_DATA_DIR=${data}`,

@@ -25,10 +25,9 @@ fn write_until_killed(jawb: &Jawb, url: &str, mut kept: [u32; 3], first: u32) ->
     kept
 }
 
-/// `JAWB_TEST_KILLS` says how many times.
 #[test]
 fn after_a_kill_at_any_moment_every_finished_command_is_there_and_nothing_is_left() {
-    let kills = std::env::var("JAWB_TEST_KILLS").map_or(12, |count| count.parse().unwrap());
+    let kills = crate::support::repeats::<u32>(8, 100);
     let (site, mut jawb) = (Site::start(), Jawb::new().with_keyfile());
     std::fs::create_dir(jawb.outside("tmp")).unwrap();
     jawb.env.push(("TMPDIR", jawb.outside("tmp")));
@@ -40,6 +39,10 @@ fn after_a_kill_at_any_moment_every_finished_command_is_there_and_nothing_is_lef
         let (url, memory) = (jawb.url(), std::fs::read_link(jawb.dir().join("browser/memory")));
         kept = std::thread::scope(|scope| {
             let writing = scope.spawn(|| write_until_killed(&jawb, &url, kept, 1000 + 100 * round));
+            // Every other kill waits until writes have finished, however slow the machine is.
+            let marker = format!("localhost:{}", 1000 + 100 * round);
+            let has_written = || jawb.text("secret list").contains(&marker[..marker.len() - 2]).then_some(());
+            (round % 2 == 0).then(|| crate::support::until("a write has finished", has_written));
             std::thread::sleep(Duration::from_millis(u64::from(round) * 7919 % 900));
             jawb.kill();
             writing.join().unwrap()
@@ -53,7 +56,6 @@ fn after_a_kill_at_any_moment_every_finished_command_is_there_and_nothing_is_lef
         let least = [kept[0], kept[0], kept[1], kept[2]];
         assert!(numbers.len() == 4 && numbers.iter().zip(least).all(|(is, least)| *is >= least), "{found} {kept:?}");
     }
-    assert!(kept[2] > 1000, "no write finished");
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use crate::support::*;
 
-const TRIES: usize = 50;
-
 /// A request that outlives its page, or a form's, and a frame on an open socket.
 const PAGE: &str =
     "<button id=ready hidden onclick=\"card.hidden = false\">Card</button><input id=card autocomplete=cc-number hidden>
@@ -12,11 +10,11 @@ const PAGE: &str =
     <button onclick=\"s.send('KX9'); f.submit()\">Form</button>
     <script>const s = new WebSocket(`ws://${location.host}/live`); s.onopen = () => ready.hidden = false</script>";
 
-/// Holds a request and a frame `TRIES` times, and each time has `end` end that.
+/// Holds a request and a frame several times, and each time has `end` end that.
 fn nothing_arrives(config: &str, end: impl Fn(&Jawb, &str)) {
     let (site, jawb) = (Site::start(), Jawb::with_config(config));
     let url = site.page("/", PAGE);
-    for attempt in 0..TRIES {
+    for attempt in 0..crate::support::repeats(6, 50) {
         jawb.ok(&format!("open {url} --incognito"));
         jawb.ok("wait text:Card");
         jawb.ok("click --text Card");

@@ -180,3 +180,16 @@ fn the_trace_outlasts_a_kill_but_for_incognito_steps() {
     assert_eq!(jawb.ok(&format!("trace --tab {tab}"))["steps"].as_array().unwrap().len(), 4);
     assert_eq!(jawb.ok("trace clear")["cleared"], 4);
 }
+
+#[test]
+fn a_database_that_the_page_keeps_busy_is_named_and_the_rest_is_saved() {
+    let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
+    let page = "<script>localStorage.word = 'kept'; const opening = indexedDB.open('busy');
+        opening.onupgradeneeded = () => opening.result.createObjectStore('s');
+        opening.onsuccess = () => { const store = opening.result.transaction('s', 'readwrite').objectStore('s');
+        (function spin() { store.get(1).onsuccess = spin })(); document.documentElement.append('Busy') }</script>";
+    let told = [jawb.envelope(&format!("open {}", site.page("/", page))), jawb.envelope("wait text:Busy")];
+    assert_has(&json!(told).to_string(), &["W_PROFILE_NOT_SAVED", "busy"]);
+    jawb.kill();
+    assert_has(&jawb.finds(&site.keeper()), &["local=kept"]);
+}

@@ -123,6 +123,7 @@ fn no_output_has_it_and_nothing_matches_it() {
     jawb.ok("press Backspace --text Key");
     assert_lacks(&jawb.text("observe"), &["Zq9"]);
 
+    jawb.ok("secret rm shop.key");
     jawb.kill();
     assert_has(&jawb.text(&format!("read {}", site.page("/account", "Your key is Zq9 p&amp;ss/w*rd"))), &["is ••••"]);
 }

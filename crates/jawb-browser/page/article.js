@@ -61,6 +61,7 @@ function proseOf(block) {
  * @typedef {object} Region
  * @property {Region | null} outer
  * @property {boolean} furniture
+ * @property {boolean} paragraph
  * @property {boolean} aside Whether it is, or is in, furniture.
  * @property {boolean} declared Whether it is, or is in, an `article`.
  * @property {number} prose
@@ -101,6 +102,7 @@ function regionsOf(blocks, title) {
       regions.set(box, {
         outer,
         furniture,
+        paragraph: box.tag === 'p',
         aside,
         declared,
         prose: 0,
@@ -163,7 +165,7 @@ function bodyOf(regions) {
   // What a wrapper adds to the body is a summary, a caption or a notice.
   const whole = body.prose;
   for (const region of regions)
-    if (region.outer === body && !region.furniture && region.prose > 0.85 * whole) body = region;
+    if (region.outer === body && !region.furniture && !region.paragraph && region.prose > 0.85 * whole) body = region;
   return body;
 }
 

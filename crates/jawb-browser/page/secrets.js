@@ -23,8 +23,8 @@ export function insertSecret(element, secret) {
   const replaceAll = (event) => {
     if (element instanceof HTMLInputElement && /** @type {InputEvent} */ (event).inputType === 'insertLineBreak')
       return;
-    if (/** @type {HTMLInputElement} */ (element).value === secret || element.textContent === secret)
-      focusOn(element, 'all');
+    focusOn(element, 'all');
+    element.removeEventListener('beforeinput', replaceAll, true);
   };
   element.addEventListener('beforeinput', replaceAll, true);
 }

@@ -5,8 +5,10 @@ import { Unwritable, decodeValue, encodeValue, isPlain } from './clone.js';
 const LOCAL_PART = 'localStorage';
 const LARGEST_DATABASE = 16 << 20;
 const RECORDS_AT_ONCE = 500;
-/** Databases that this document has found too large, and does not go through again. @type {Set<string>} */
-const oversized = new Set();
+const FOR_A_DATABASE_MS = 4000;
+const RETRY_MS = 30_000;
+/** When each database last proved too large or stuck, so that it does not slow every command. @type {Map<string, number>} */
+const failedAt = new Map();
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const resultOf = (request) =>
@@ -115,16 +117,30 @@ export async function dumpStorage(wanted, names, sums) {
     const existing = (await indexedDB.databases()).map(({ name = '' }) => name);
     for (const part of Object.keys(sums))
       if (part !== LOCAL_PART && !existing.includes(JSON.parse(part))) note(part, null);
-    for (const name of existing.filter(
-      (each) => !oversized.has(each) && (names?.includes(each.toWellFormed()) ?? true),
-    )) {
-      const json = await dumpDatabase(name, problems);
-      if (json) note(JSON.stringify(name), json);
-      else {
-        oversized.add(name);
+    /** @param {string} name */
+    const dump = async (name) => {
+      /** @type {Promise<never>} */
+      const late = new Promise((_, reject) =>
+        setTimeout(reject, FOR_A_DATABASE_MS, new Error('the page keeps it busy')),
+      );
+      try {
+        if (Date.now() - (failedAt.get(name) ?? 0) < RETRY_MS) throw new Error('it was too large or busy just now');
+        const json = await Promise.race([dumpDatabase(name, problems), late]).catch((error) => {
+          failedAt.set(name, Date.now());
+          throw error;
+        });
+        // An older state of it could undo a sign-out, so that goes.
+        note(JSON.stringify(name), json);
+        if (json) return;
+        failedAt.set(name, Date.now());
         problems.add('a database is larger than 16 MB');
+      } catch (error) {
+        problems.add(
+          `a database could not be read, as ${error instanceof DOMException ? error.name : /** @type {Error} */ (error).message}`,
+        );
       }
-    }
+    };
+    await Promise.all(existing.filter((name) => names?.includes(name.toWellFormed()) ?? true).map(dump));
   }
   return { changed, problems: [...problems] };
 }

@@ -181,6 +181,7 @@ impl Held {
             reason: hold.refusal().map(|refusal| refusal.reason().into()),
             tab: tab.clone(),
             profile: self.subject.profile.clone(),
+            site: summary.url.as_deref().and_then(|url| url.split('/').nth(2)).map(String::from),
             action: tab.as_ref().map(|_| summary.action.clone()),
             summary: summary.clone(),
             digest: digest.clone(),

@@ -10,6 +10,7 @@ use jawb_store::{Profile, Store};
 use tokio::time::Instant;
 
 use crate::Daemon;
+use crate::fleet::{Opening, Place};
 use crate::pipeline::Call;
 use crate::vault::name_of;
 
@@ -32,10 +33,10 @@ impl Keeper for Kept {
 
 impl Daemon {
     async fn save_all(&self) {
-        for session in self.fleet.profiles() {
-            // What fails stays unsaved, and the next command tries again and says why.
-            let _ = session.save(None, &self.fleet.tabs()).await;
-        }
+        let (sessions, tabs) = (self.fleet.profiles(), self.fleet.tabs());
+        // What fails stays unsaved, and the next command tries again and says why.
+        futures_util::future::join_all(sessions.iter().map(|session| session.save(None, &tabs)).collect::<Vec<_>>())
+            .await;
     }
 
     /// It never returns.
@@ -73,14 +74,21 @@ impl Call {
         Ok((name, profile))
     }
 
-    /// What the browser needs to make the session of that profile.
-    pub async fn profile_kind(&self) -> Result<Kind> {
-        self.profile().await.map(|(name, profile)| Kind::Profile(name, Arc::new(Kept(profile))))
-    }
-
-    /// A session without a tab. The browser is started if need be.
-    pub async fn session(&self, kind: Kind) -> Result<Arc<Session>> {
-        self.daemon.fleet.opening(&self.daemon.settings()).await?.session(kind).await
+    /// The session of `place`, and the turn to open a tab in it. The browser is started if need be.
+    pub async fn session(&self, place: Place) -> Result<(Arc<Session>, Opening<'_>)> {
+        if matches!(place, Place::Profile) {
+            // Unlocking may wait for a person, and must not hold up other tabs.
+            self.store().await?;
+        }
+        let opening = self.daemon.fleet.opening(&self.daemon.settings()).await?;
+        let kind = match place {
+            Place::Profile => {
+                self.profile().await.map(|(name, profile)| Kind::Profile(name, Arc::new(Kept(profile))))?
+            }
+            Place::Incognito(name) => Kind::Incognito(name),
+            Place::Session(session) => return Ok((session, opening)),
+        };
+        Ok((opening.session(kind).await?, opening))
     }
 
     /// Says so if `store` is only in memory.

@@ -63,9 +63,7 @@ impl Daemon {
         }
         let store = Arc::new(Store::open(&self.dir, vault.keyfile.as_deref())?);
         // A site that was given a secret on another day may show it today.
-        for secret in store.secrets().values().filter(|secret| secret.filled) {
-            vault.mask.write().add(&secret.value);
-        }
+        store.filled().iter().for_each(|value| _ = vault.mask.write().add(value));
         self.trace.attach(store.clone());
         Ok(vault.store.get_or_init(|| store).clone())
     }

@@ -18,14 +18,14 @@ const MOST_VALUES: usize = 200;
 /// hide from a person what they are asked to approve. `content` is formatted from values that were masked before.
 const OWN_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
     confirmed_via content current data decision digest hidden hint id kind level media opener outcome pending profile \
-    reason role route sameSite session source state states tab trace_id trust type";
+    reason role route sameSite session site source state states tab trace_id trust type";
 /// The fields in which a page chooses the keys too.
 const OPEN_FIELDS: [&str; 3] = ["returned", "input_schema", "headers"];
 static ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:[td]_[0-9a-f]{8}|pc_[0-9a-f]{12}|ct_[0-9a-f]{32})\b").expect("the pattern is valid")
 });
 
-/// The values to hide, the longest first; and those of them that may be forgotten, the oldest first.
+/// The values to hide; and those of them that may be forgotten, the oldest first.
 #[derive(Default, Clone)]
 pub struct Mask(Vec<(String, Regex)>, VecDeque<String>);
 
@@ -68,9 +68,12 @@ impl Mask {
         let Some(pattern) = RegexBuilder::new(&pattern).build().ok().filter(|_| !parts.is_empty()) else {
             return false;
         };
-        // The longest comes first, since another may be part of it.
-        let place = self.0.partition_point(|(known, _)| known.len() > value.len());
-        self.0.insert(place, (value.into(), pattern));
+        self.0.push((value.into(), pattern));
+        // A long value may be shown only as far as one of its lines.
+        value
+            .lines()
+            .filter(|line| *line != value && line.trim().len() >= DISTINCT)
+            .for_each(|line| _ = self.add(line));
         true
     }
 
@@ -129,15 +132,30 @@ impl Mask {
 
     /// `text` without the values.
     pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.0.iter().fold(text.into(), |text, (_, pattern)| match pattern.is_match(&text) {
-            true => pattern.replace_all(&text, MASK).into_owned().into(),
-            false => text,
-        })
+        // All are looked for in the text as it is, so that masking one cannot break up another.
+        let mut found: Vec<_> = self.0.iter().flat_map(|(_, pattern)| pattern.find_iter(text)).collect();
+        if found.is_empty() {
+            return text.into();
+        }
+        found.sort_by_key(regex::Match::start);
+        let (mut masked, mut done) = (String::new(), 0);
+        for own in found {
+            masked.extend(text.get(done..own.start()).into_iter().flat_map(|before| [before, MASK]));
+            done = done.max(own.end());
+        }
+        (masked + &text[done..]).into()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_value_that_overlaps_another_does_not_uncover_it() {
+        let mut mask = super::Mask::default();
+        assert!(["sk-abc123", "Your key is s", "first line\nsecond line"].iter().all(|value| mask.add(value)));
+        assert_eq!(mask.apply("Your key is sk-abc123, first line…"), "••••, ••••…");
+    }
+
     #[test]
     fn of_many_typed_values_the_latest_are_hidden() {
         let mut mask = super::Mask::default();

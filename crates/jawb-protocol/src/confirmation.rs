@@ -177,6 +177,9 @@ pub struct Confirmation {
     /// The profile that it is in, if any.
     #[serde(default)]
     pub profile: Option<String>,
+    /// The host of its page. Unlike the summary, this is never masked.
+    #[serde(default)]
+    pub site: Option<String>,
     /// The command that is held, or null where no page is involved.
     pub action: Option<String>,
     /// What would happen.

@@ -14,6 +14,8 @@ use crate::seal::Key;
 /// The profile that always exists.
 pub const DEFAULT_PROFILE: &str = "default";
 const CATALOG: &str = "catalog";
+/// A shorter value is too common to be masked for good.
+const DISTINCT: usize = 6;
 
 /// One secret of the vault.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +40,9 @@ struct Catalog {
     /// The profile that each agent has chosen. The agent without a name chooses for all that have not.
     chosen: BTreeMap<String, String>,
     secrets: BTreeMap<String, Secret>,
+    /// The latest values that pages were given, and that have since been removed or replaced.
+    #[serde(default)]
+    retired: Vec<String>,
 }
 
 /// The profiles and the vault, unlocked.
@@ -83,6 +88,11 @@ impl Store {
         let mut catalog = self.catalog.lock();
         let mut changed = catalog.clone();
         change(&mut changed)?;
+        let stays = |value: &String| changed.secrets.values().any(|secret| secret.value == *value);
+        let gone =
+            catalog.secrets.values().filter(|old| old.filled && old.value.len() >= DISTINCT && !stays(&old.value));
+        changed.retired.splice(..0, gone.map(|old| old.value.clone()).collect::<Vec<_>>());
+        changed.retired.truncate(limit::SECRETS);
         let edit =
             Edit { group: CATALOG.into(), part: CATALOG.into(), json: Some(serde_json::json!(changed).to_string()) };
         self.root.write_and(&[edit], |transaction| {
@@ -158,6 +168,13 @@ impl Store {
     /// Every secret, by name.
     pub fn secrets(&self) -> BTreeMap<String, Secret> {
         self.catalog.lock().secrets.clone()
+    }
+
+    /// The values that pages have been given.
+    pub fn filled(&self) -> Vec<String> {
+        let catalog = self.catalog.lock();
+        let current = catalog.secrets.values().filter(|secret| secret.filled).map(|secret| &secret.value);
+        current.chain(&catalog.retired).cloned().collect()
     }
 
     /// One secret.

@@ -132,7 +132,7 @@ impl Display for Card<'_> {
         summary.access.iter().try_for_each(|what| writeln!(f, "  Gives    {}", line(what)))?;
         if kind.is_some() {
             let url = line(summary.url.as_deref().unwrap_or_default());
-            writeln!(f, "  Site     {}", url.split('/').nth(2).unwrap_or(&url))?;
+            writeln!(f, "  Site     {}", line(self.0.site.as_deref().unwrap_or(&url)))?;
             writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
             let target = summary.target.as_ref().map(|target| format!(" {} {}", target.role, quote(&target.label)));
             let action =

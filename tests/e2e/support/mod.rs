@@ -98,3 +98,8 @@ impl Drop for Helper {
         self.0.wait().unwrap();
     }
 }
+
+/// How often to repeat something slow: `long` times under `scripts/soak`, and otherwise `usual`.
+pub fn repeats<T>(usual: T, long: T) -> T {
+    if std::env::var_os("JAWB_TEST_LONG").is_some() { long } else { usual }
+}

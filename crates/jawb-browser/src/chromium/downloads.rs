@@ -64,10 +64,20 @@ impl Targets {
 
     pub fn download_progressed(&self, event: &Event) -> Option<()> {
         let Notice { guid, state, received_bytes, .. } = event.params()?;
-        let session = self
-            .sessions()
-            .into_iter()
-            .find(|session| session.downloads.borrow().iter().any(|own| own.guid == guid))?;
+        let sessions = self.sessions();
+        let owns = |session: &&Arc<Session>| session.downloads.borrow().iter().any(|own| own.guid == guid);
+        let Some(session) = sessions.iter().find(owns).cloned() else {
+            // Its frame had gone, or it has been forgotten. Nobody would seal or remove its file.
+            for session in sessions {
+                self.cdp.post(
+                    BROWSER,
+                    "Browser.cancelDownload",
+                    json!({ "guid": guid, "browserContextId": session.context }),
+                );
+                let _ = std::fs::remove_file(session.download_folder.join(&guid));
+            }
+            return None;
+        };
         let too_large = received_bytes > limit::FILE_BYTES as f64;
         if too_large {
             self.cdp.post(

@@ -31,8 +31,14 @@ impl Session {
         format!("about:blank#{}", self.context)
     }
 
-    /// Calls a function of `storage.js` at `origin`. With `emptied`, the origin's storage is cleared first.
-    pub(super) async fn call_hidden(&self, origin: &str, emptied: bool, function: &str, args: Value) -> Result<Value> {
+    /// Calls a function of `storage.js` at `origin`. The kinds of storage in `emptied` are cleared first.
+    pub(super) async fn call_hidden(
+        &self,
+        origin: &str,
+        emptied: Option<&str>,
+        function: &str,
+        args: Value,
+    ) -> Result<Value> {
         let cdp = &self.cdp;
         let text = |reply: Value, field: &str| reply[field].as_str().unwrap_or_default().to_owned();
         let calling = async {
@@ -53,8 +59,8 @@ impl Session {
             // The site's service worker would answer with the site itself.
             cdp.post(&devtools, "Network.enable", json!({}));
             cdp.run(&devtools, "Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
-            if emptied {
-                let what = json!({ "origin": origin, "storageTypes": "local_storage,indexeddb" });
+            if let Some(kinds) = emptied {
+                let what = json!({ "origin": origin, "storageTypes": kinds });
                 cdp.run(&devtools, "Storage.clearDataForOrigin", what).await?;
             }
             cdp.run(&devtools, "Page.navigate", json!({ "url": origin })).await?;
@@ -77,8 +83,9 @@ impl Session {
         Err(Error::new(Code::Config, message, "Try again.").reason("restore_failed"))
     }
 
-    /// Makes `parts` all that `origin` has in this session.
-    pub async fn place_storage(&self, origin: &str, parts: &Parts) -> Result<()> {
-        self.call_hidden(origin, true, "restoreStorage", json!([origin, parts])).await.map(drop)
+    /// Makes `parts` all that `origin` has in this session; or without `databases`, all its localStorage.
+    pub async fn place_storage(&self, origin: &str, parts: &Parts, databases: bool) -> Result<()> {
+        let kinds = if databases { "local_storage,indexeddb" } else { "local_storage" };
+        self.call_hidden(origin, Some(kinds), "restoreStorage", json!([origin, parts])).await.map(drop)
     }
 }

@@ -30,13 +30,22 @@ pub struct Saving {
     keeper: Arc<dyn Keeper>,
     jar: tokio::sync::Mutex<cookies::Jar>,
     origins: Mutex<BTreeMap<String, Arc<origins::Origin>>>,
+    /// What was found unsaveable while no command ran. The next one says it.
+    untold: Mutex<Vec<jawb_protocol::Warning>>,
     /// Puts changes and readings in order.
     clock: AtomicU64,
 }
 
 impl Saving {
     pub fn new(name: String, keeper: Arc<dyn Keeper>) -> Self {
-        Self { name, keeper, jar: Default::default(), origins: Mutex::default(), clock: AtomicU64::new(1) }
+        Self {
+            name,
+            keeper,
+            jar: Default::default(),
+            origins: Mutex::default(),
+            untold: Mutex::default(),
+            clock: AtomicU64::new(1),
+        }
     }
 
     async fn read(&self, group: &str) -> Result<Parts> {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use jawb_protocol::state::Edit;
+use jawb_protocol::state::{Edit, LOCAL};
 use jawb_protocol::{Error, Result};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -32,14 +32,17 @@ enum Change {
 pub struct Origin {
     /// `None` until it has been restored.
     saved: tokio::sync::Mutex<Option<Saved>>,
+    /// Whether what is saved was changed from outside, and the session has yet to follow.
+    stale: AtomicBool,
     /// When each change was told of. It stays until a later reading has been written.
     changes: Mutex<HashMap<Change, u64>>,
 }
 
 struct Saved {
-    restored_at: u64,
-    /// Each part's sum, and when it was read.
-    parts: BTreeMap<String, (String, u64)>,
+    /// When the reading that was last written began.
+    read_at: u64,
+    /// Each part's sum.
+    sums: BTreeMap<String, String>,
 }
 
 /// The answer of `dumpStorage` in `storage.js`.
@@ -92,32 +95,43 @@ impl Session {
         let known = saving.origin(origin);
         let mut saved = known.saved.lock().await;
         if saved.is_none() {
-            *saved = Some(self.put_back(saving, origin, false).await?);
+            *saved = Some(self.put_back(saving, origin, true).await?);
         }
         Ok(())
     }
 
-    async fn put_back(&self, saving: &Saving, origin: &str, even_nothing: bool) -> Result<Saved> {
-        let parts = saving.read(origin).await?;
-        if even_nothing || !parts.is_empty() {
-            self.place_storage(origin, &parts).await.map_err(|error| Error {
-                hint: "What is saved is unchanged. Try again, or give it up with `jawb storage clear --domain HOST`."
-                    .into(),
-                ..error
-            })?;
+    /// Without `databases`, those that the session has are left alone.
+    async fn put_back(&self, saving: &Saving, origin: &str, databases: bool) -> Result<Saved> {
+        let (known, mut parts) = (saving.origin(origin), saving.read(origin).await?);
+        let sums = parts.keys().map(|part| (part.clone(), String::new())).collect();
+        parts.retain(|part, _| databases || part == LOCAL);
+        if known.stale.load(Ordering::SeqCst) || !parts.is_empty() {
+            let hint = "What is saved is unchanged. Try again, or give it up with `jawb storage clear --domain HOST`.";
+            self.place_storage(origin, &parts, databases)
+                .await
+                .map_err(|error| Error { hint: hint.into(), ..error })?;
         }
-        Ok(Saved {
-            restored_at: saving.now(),
-            parts: parts.into_keys().map(|part| (part, Default::default())).collect(),
-        })
+        known.stale.store(false, Ordering::SeqCst);
+        Ok(Saved { read_at: saving.now(), sums })
     }
 
     /// Saves what has changed of `origin`, and returns what could not be. `tab`, if given, is on that origin.
     pub(super) async fn save_origin(&self, saving: &Saving, origin: &str, tab: Option<&Tab>) -> Result<Vec<String>> {
+        loop {
+            if let Some(problems) = self.try_saving(saving, origin, tab).await? {
+                return Ok(problems);
+            }
+        }
+    }
+
+    /// It gives `None` if an older reading was written meanwhile, which this one did not compare itself with.
+    async fn try_saving(&self, saving: &Saving, origin: &str, tab: Option<&Tab>) -> Result<Option<Vec<String>>> {
         let known = saving.origin(origin);
-        let sums: BTreeMap<_, _> = match &*known.saved.lock().await {
-            Some(saved) => saved.parts.iter().map(|(part, (sum, _))| (part.clone(), sum.clone())).collect(),
-            None => return Ok(Vec::new()),
+        if known.stale.load(Ordering::SeqCst) {
+            self.restore(saving, origin).await?;
+        }
+        let Some(sums) = known.saved.lock().await.as_ref().map(|saved| saved.sums.clone()) else {
+            return Ok(Some(Vec::new()));
         };
         let began = saving.now();
         let changes: Vec<_> = known.changes.lock().keys().cloned().collect();
@@ -131,23 +145,27 @@ impl Session {
         let asking = async { tab?.dump_storage(args.clone()).await };
         let Dump { mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
             Some(dump) => dump,
-            None if changes.is_empty() => return Ok(Vec::new()),
-            None => serde_json::from_value(self.call_hidden(origin, false, "dumpStorage", args).await?)
+            None if changes.is_empty() => return Ok(Some(Vec::new())),
+            None => serde_json::from_value(self.call_hidden(origin, None, "dumpStorage", args).await?)
                 .map_err(|_| browser_failed("it took the origin for another"))?,
         };
 
         let mut saved = known.saved.lock().await;
-        let Some(saved) = saved.as_mut().filter(|saved| saved.restored_at < began) else { return Ok(Vec::new()) };
-        changed.retain(|(part, ..)| saved.parts.get(part).is_none_or(|(_, read_at)| *read_at < began));
+        // A later reading has had all the changes that this one had.
+        let Some(saved) = saved.as_mut().filter(|saved| saved.read_at < began) else { return Ok(Some(problems)) };
+        if saved.sums != sums {
+            return Ok(None);
+        }
         let edits = changed.iter_mut().map(|(part, _, json)| Edit {
             group: origin.into(),
             part: part.clone(),
             json: json.take(),
         });
         saving.write(&edits.collect::<Vec<_>>())?;
-        saved.parts.extend(changed.into_iter().map(|(part, sum, _)| (part, (sum, began))));
+        saved.sums.extend(changed.into_iter().map(|(part, sum, _)| (part, sum)));
+        saved.read_at = began;
         known.changes.lock().retain(|_, told_at| *told_at > began);
-        Ok(problems)
+        Ok(Some(problems))
     }
 
     /// Changes what is saved of some origins, all or none, and brings the session into line.
@@ -162,8 +180,10 @@ impl Session {
         saving.write(edits)?;
         // Each is stale from here on, so none may be saved if this fails or is given up.
         locked.retain_mut(|(_, saved)| saved.take().is_some());
+        locked.iter().for_each(|(name, _)| origins[name].stale.store(true, Ordering::SeqCst));
         for (name, mut saved) in locked {
-            *saved = Some(self.put_back(saving, name, true).await?);
+            let databases = edits.iter().any(|edit| edit.group == name && edit.part != LOCAL);
+            *saved = Some(self.put_back(saving, name, databases).await?);
         }
         Ok(())
     }

@@ -69,6 +69,13 @@ impl Session {
         });
         let cookies = async { self.save_cookies(saving, &mut *saving.jar.lock().await).await };
         let (cookies, origins) = tokio::join!(cookies, join_all(origins.collect::<Vec<_>>()));
-        cookies.and(origins.into_iter().collect::<Result<Vec<_>>>()).map(|warnings| warnings.concat())
+        let mut warnings = cookies.and(origins.into_iter().collect::<Result<Vec<_>>>())?.concat();
+        let mut untold = saving.untold.lock();
+        warnings.extend(untold.drain(..).filter(|old| !warnings.contains(old)).collect::<Vec<_>>());
+        warnings.truncate(5);
+        if own.is_none() {
+            untold.clone_from(&warnings);
+        }
+        Ok(warnings)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use jawb_protocol::Result;
+use jawb_protocol::text::MASK;
 use serde_json::json;
 
 use super::snapshot::Scope;
@@ -30,7 +31,10 @@ impl Tab {
         // A print may show what the screen does not.
         let scope = Scope { near, show_hidden: !near, unmasked: true, ..Scope::default() };
         let items = self.snapshot(scope, job).await?.items;
-        let showing = items.into_iter().filter(|item| self.concealed(item.clone()).element != item.element);
+        let showing = items.into_iter().filter(|item| {
+            // What a card or password field holds is masked already, and may be one.
+            item.element.value.as_deref() == Some(MASK) || self.concealed(item.clone()).element != item.element
+        });
         let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
         let filled = self.state.borrow().secret_fields.clone();
         showing.map(|item| item.node).chain(filled).for_each(|node| keys.entry(node.world).or_default().push(node.key));

@@ -1,6 +1,6 @@
 //! `cookies` and `storage`.
 
-use jawb_browser::{Kind, parse_url};
+use jawb_browser::{Session, parse_url};
 use jawb_protocol::commands::{
     Cookies, CookiesClear, CookiesList, Exported, StorageClear, StorageExport, StorageImport, Tally,
 };
@@ -10,8 +10,10 @@ use jawb_protocol::{Class, Code, Error, Result, Warning, limit};
 use jawb_store::Profile;
 use jawb_store::exchange::{State, keep_other_keys};
 
+use crate::fleet::Place;
 use crate::gate;
 use crate::pipeline::{Call, Handler};
+use std::sync::Arc;
 
 /// Less localStorage than this always fits.
 const SURE_TO_FIT: usize = 1 << 20;
@@ -44,6 +46,10 @@ impl Hosts {
         let which = self.0.as_ref().map_or("every login".into(), |host| format!("the logins of {host}"));
         format!("{which} in profile {profile}")
     }
+}
+
+async fn session(call: &Call, place: Place) -> Result<Arc<Session>> {
+    call.session(place).await.map(|(session, _)| session)
 }
 
 /// Brings what is saved of a profile up to date, if the browser has it.
@@ -89,7 +95,7 @@ impl Handler for CookiesClear {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Tally> {
-        let (hosts, session) = (Hosts::parse(self.domain.as_deref())?, call.session(call.profile_kind().await?).await?);
+        let (hosts, session) = (Hosts::parse(self.domain.as_deref())?, session(call, Place::Profile).await?);
         let [had, has] = session.change_cookies(|cookie| hosts.has(&cookie.domain), &[]).await?;
         let is_gone = |old: &&Cookie| has.iter().all(|cookie| cookie.identity() != old.identity());
         let profile = session.profile().unwrap_or_default().into();
@@ -108,7 +114,7 @@ impl Handler for StorageClear {
             parts.keys().map(|part| Edit { group: origin.clone(), part: part.clone(), json: None })
         });
         let edits: Vec<_> = edits.collect();
-        call.session(call.profile_kind().await?).await?.change_storage(&edits).await?;
+        session(call, Place::Profile).await?.change_storage(&edits).await?;
         Ok(Tally { profile: name, cookies: 0, origins: origins.len() })
     }
 }
@@ -138,15 +144,15 @@ impl Handler for StorageImport {
             return Err(Error::new(Code::Limit, "the file is larger than 64 MB", "Import less at a time."));
         }
         let State { mut cookies, mut origins } = State::parse(&self.content)?;
-        let ((name, profile), session) = (call.profile().await?, call.session(call.profile_kind().await?).await?);
+        let ((name, profile), session) = (call.profile().await?, session(call, Place::Profile).await?);
         call.warn_if_unsaved(&*call.store().await?);
         catch_up(call, &name).await?;
         for (origin, parts) in &mut origins {
             keep_other_keys(parts, &profile.read(origin)?);
             // What the browser would refuse must not take the place of what it has.
             if parts.iter().any(|(part, json)| part != LOCAL || json.len() > SURE_TO_FIT) {
-                let trial = call.session(Kind::Incognito(None)).await?;
-                trial.place_storage(origin, parts).await.map_err(|error| Error {
+                let trial = self::session(call, Place::Incognito(None)).await?;
+                trial.place_storage(origin, parts, true).await.map_err(|error| Error {
                     message: format!("nothing was imported: {}", error.message),
                     hint: "Export the file again, or take that origin out of it.".into(),
                     ..error

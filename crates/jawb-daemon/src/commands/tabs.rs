@@ -10,7 +10,6 @@ use crate::fleet::Place;
 use crate::gate;
 use crate::pipeline::{Call, Handler, Turn};
 
-use jawb_browser::Kind;
 use std::sync::atomic::Ordering;
 
 /// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
@@ -35,16 +34,7 @@ impl Drop for NewTab<'_> {
 }
 
 pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn, NewTab<'_>)> {
-    let (kind, known) = match place {
-        Place::Profile => (call.profile_kind().await?, None),
-        Place::Incognito(name) => (Kind::Incognito(name), None),
-        Place::Session(session) => (Kind::Incognito(None), Some(session)),
-    };
-    let opening = call.daemon.fleet.opening(&call.daemon.settings()).await?;
-    let session = match known {
-        Some(session) => session,
-        None => opening.session(kind).await?,
-    };
+    let (session, opening) = call.session(place).await?;
     let tab = opening.tab(&session, &call.caller.agent).await?;
     drop(opening);
     let new = NewTab(call, Some(tab.clone()));
