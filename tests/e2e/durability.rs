@@ -92,6 +92,7 @@ fn a_wrong_key_or_a_damaged_or_newer_store_is_named_and_left_as_it_is() {
     jawb.ok("daemon stop");
     assert_has(&jawb.envelope(&format!("open {}", site.keeper()))["warnings"].to_string(), &["needs its keyfile"]);
     jawb.keep("passing");
+    assert_eq!(jawb.reason("fill 1 --secret-ref vault:any", "E_CONFIG"), "no_key");
     jawb.env.truncate(1);
     jawb.ok("daemon restart");
     assert_eq!(jawb.finds(&site.keeper()), everywhere("precious"));

@@ -30,7 +30,7 @@ fn playwright_reads_an_export_and_what_it_writes_is_imported() {
 
     jawb.ok("profile create copy");
     let imported = jawb.ok(&format!("storage import {file} --profile copy"));
-    assert_eq!(imported, json!({ "profile": "copy", "cookies": 1, "origins": 1 }));
+    assert_eq!(imported, json!({ "done": "imported", "profile": "copy", "cookies": 1, "origins": 1 }));
     jawb.kill();
     assert_eq!(jawb.finds(&format!("{} --profile copy", site.keeper())), everywhere("shared"));
     assert_has(&jawb.finds(&format!("{rich} --profile copy")), &["date map bytes nothing", "1200 people"]);
@@ -78,7 +78,7 @@ fn an_import_reaches_open_sites_and_a_bad_one_changes_nothing() {
             .to_string()
     };
     let refused = jawb.given("storage import -", &state(json!({ "key": true, "value": 1 })));
-    assert_has(&refused["error"].to_string(), &["nothing was imported"]);
+    assert_has(&refused["error"].to_string(), &["E_USAGE", "nothing was imported", "app", "does not fit"]);
     assert_eq!(jawb.finds(&site.keeper()), everywhere("old"));
 
     // This is how Playwright wrote an object before it had arrays for that.

@@ -107,7 +107,7 @@ fn profiles_are_apart_and_are_chosen_and_deleted() {
     jawb.ok("profile use default");
     jawb.env.pop();
     assert_eq!(jawb.text("profile list"), "  default\n* work\n");
-    assert_eq!(jawb.text("profile delete work"), "* default\n");
+    assert_eq!(jawb.text("profile delete work"), "deleted work, with its logins\n* default\n");
     assert_lacks(&jawb.text("trace --last 999"), &["/shop"]);
     jawb.ok("profile create work");
     assert_eq!(jawb.finds(&format!("{url} --profile work")), everywhere("undefined"));

@@ -149,7 +149,7 @@ fn a_short_secret_leaves_ids_whole_and_hides_no_order_from_the_gate() {
 #[test]
 fn pictures_and_prints_do_not_tell_two_secrets_apart() {
     let site = Site::start();
-    site.page("/inner", "<body style='font:20px monospace'><input aria-label=Key style='font:inherit;caret-color:transparent' oninput='said.innerText = value'><p id=said>");
+    site.page("/inner", "<body style='font:20px monospace'><input aria-label=Key style='font:inherit;caret-color:transparent' oninput='said.innerText = near.innerText = old.placeholder = value'><p id=said></p><label><span id=near></span><input id=old style=font:inherit></label>");
     let url = site.page("/", "<iframe src=OTHER/inner></iframe>");
     let [first, second] = ["Kumquat", "Wizbeld"].map(|secret| {
         let jawb = vault("http://localhost:*", secret);

@@ -37,7 +37,7 @@ import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
 import { Scene, pageSize } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';
-import { cover, insertSecret, uncover } from './secrets.js';
+import { cover, insertSecret, placeholders, uncover } from './secrets.js';
 import { signs } from './signs.js';
 import { outOfReach, snapshot } from './snapshot.js';
 import { dumpStorage } from './storage.js';
@@ -76,6 +76,7 @@ const calls = {
   renderAll,
   pageScale,
   dumpStorage,
+  placeholders,
   cover,
   uncover,
   /** @param {number} key @param {string} secret */

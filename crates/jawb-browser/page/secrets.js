@@ -1,10 +1,9 @@
 // Puts a vault secret into a field, and keeps it out of pictures.
 
-import { Problem, focusedElement, holds } from './dom.js';
+import { Problem, attribute, focusedElement, holds, queryEverywhere } from './dom.js';
 import { focusOn } from './fields.js';
-import { liveElement } from './keys.js';
-
-const DOTS = '-webkit-text-security';
+import { keyOf, liveElement } from './keys.js';
+import { labelsOf } from './names.js';
 
 /**
  * Unlike a key, this cannot land in another frame that has taken the focus meanwhile.
@@ -32,19 +31,26 @@ export function insertSecret(element, secret) {
 /** How to undo each cover. @type {(() => void)[]} */
 const covers = [];
 
-/** @param {number[]} keys Draws their text as dots. */
+/** Each field that shows its placeholder, with that. */
+export const placeholders = () =>
+  queryEverywhere(':placeholder-shown').map((field) => [keyOf(field), attribute(field, 'placeholder') ?? '']);
+
+/** @param {number[]} keys Draws their text and their labels as dots. What shows an attribute is not drawn at all. */
 export function cover(keys) {
-  for (const element of keys.map(liveElement)) {
+  for (const element of keys.flatMap((key) => liveElement(key) ?? []).flatMap((own) => [own, ...labelsOf(own)])) {
     if (!(element instanceof HTMLElement || element instanceof SVGElement)) continue;
     const { style } = element;
+    const [name, covered] = element.matches('img, :placeholder-shown')
+      ? ['opacity', '0']
+      : ['-webkit-text-security', 'disc'];
     const [value, priority, styled] = [
-      style.getPropertyValue(DOTS),
-      style.getPropertyPriority(DOTS),
+      style.getPropertyValue(name),
+      style.getPropertyPriority(name),
       element.hasAttribute('style'),
     ];
-    style.setProperty(DOTS, 'disc', 'important');
+    style.setProperty(name, covered, 'important');
     covers.push(() => {
-      style.setProperty(DOTS, value, priority);
+      style.setProperty(name, value, priority);
       if (!styled && !element.getAttribute('style')) element.removeAttribute('style');
     });
   }

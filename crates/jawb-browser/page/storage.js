@@ -172,7 +172,10 @@ async function restoreDatabase({ name, version, stores }) {
 export async function restoreStorage(wanted, parts) {
   if (origin !== wanted) throw new Error('the browser took it for another origin');
   for (const [part, json] of Object.entries(parts)) {
-    if (part !== LOCAL_PART) await restoreDatabase(JSON.parse(json));
+    if (part !== LOCAL_PART)
+      await restoreDatabase(JSON.parse(json)).catch(({ name }) => {
+        throw new Error(`the database ${part} has a record or a store that does not fit (${name})`);
+      });
     else for (const { name, value } of JSON.parse(json)) localStorage.setItem(name, value);
   }
 }

@@ -13,6 +13,8 @@ use crate::seal::Key;
 
 /// The profile that always exists.
 pub const DEFAULT_PROFILE: &str = "default";
+/// The keeper of a store in memory that stands in for one on disk.
+pub const LOCKED: &str = "locked";
 const CATALOG: &str = "catalog";
 /// A shorter value is too common to be masked for good.
 const DISTINCT: usize = 6;
@@ -50,10 +52,20 @@ pub struct Store {
     /// The store's own rows, under the root key.
     pub(crate) root: Profile,
     catalog: Mutex<Catalog>,
-    /// Where its key is: `keyfile`, the key store's name, or `none`.
+    /// Where its key is: `keyfile`, the key store's name, `none` or [`LOCKED`].
     pub keeper: String,
     /// Why it is only in memory, and the fix.
     pub unsaved: Option<String>,
+}
+
+impl Store {
+    /// Where something is saved and its key is missing, that is why a name is not found.
+    fn unless_locked(&self, unknown: Error) -> Error {
+        match self.unsaved.as_ref().filter(|_| self.keeper == LOCKED) {
+            Some(why) => Error::new(Code::Config, "the saved profiles and secrets are locked", why).reason("no_key"),
+            None => unknown,
+        }
+    }
 }
 
 fn unknown_profile(name: &str) -> Error {
@@ -120,7 +132,7 @@ impl Store {
     /// One profile.
     pub fn profile(&self, name: &str) -> Result<Profile> {
         let Listed { id, key } =
-            self.catalog.lock().profiles.get(name).cloned().ok_or_else(|| unknown_profile(name))?;
+            self.catalog.lock().profiles.get(name).cloned().ok_or_else(|| self.unless_locked(unknown_profile(name)))?;
         let key = Key::from_hex(&key).ok_or_else(|| self.root.database.damaged("a profile's key cannot be read"))?;
         Ok(Profile { database: self.root.database.clone(), id, key })
     }
@@ -179,7 +191,7 @@ impl Store {
 
     /// One secret.
     pub fn secret(&self, name: &str) -> Result<Secret> {
-        self.catalog.lock().secrets.get(name).cloned().ok_or_else(|| unknown_secret(name))
+        self.catalog.lock().secrets.get(name).cloned().ok_or_else(|| self.unless_locked(unknown_secret(name)))
     }
 
     /// Adds or replaces a secret.

@@ -11,7 +11,7 @@ mod seal;
 mod trace;
 mod unlock;
 
-pub use catalog::{DEFAULT_PROFILE, Secret, Store};
+pub use catalog::{DEFAULT_PROFILE, LOCKED, Secret, Store};
 pub use data_dir::{DataDir, Lock, Tokens};
 pub use downloads::{DownloadFolder, SealedFile};
 pub use profile::Profile;

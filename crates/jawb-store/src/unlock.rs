@@ -9,7 +9,7 @@ use jawb_protocol::{Code, Error, Result, random_hex};
 
 use crate::database::{Database, FORMAT, Root};
 use crate::seal::Key;
-use crate::{DataDir, Profile, Store, keyfile};
+use crate::{DataDir, LOCKED, Profile, Store, keyfile};
 
 const KEYFILE: &str = "keyfile";
 const AFRESH: &str = "To start afresh instead, move state.db and state.db-wal away.";
@@ -37,6 +37,7 @@ impl Store {
             let root = new_root(if given.is_some() { KEYFILE } else { keystore::NAME }, &outer);
             if given.is_none() && keystore::set(&root.id, &outer.to_hex()).is_err() {
                 return Self::in_memory(
+                    "none",
                     "This machine has no key store that answers. Run `jawb setup keyfile PATH`, and do as it says.",
                 );
             }
@@ -48,6 +49,7 @@ impl Store {
             (true, Some(key)) => Some(key),
             (true, None) => {
                 return Self::in_memory(
+                    LOCKED,
                     "What is saved needs its keyfile. Set JAWB_VAULT_KEYFILE to it, and run `jawb daemon restart`.",
                 );
             }
@@ -59,7 +61,10 @@ impl Store {
                 Ok(found) => found.as_deref().and_then(Key::from_hex),
                 Err(why) => {
                     let fix = "Unlock it, and run `jawb daemon restart` in your desktop session.";
-                    return Self::in_memory(&format!("The system's key store does not answer ({}). {fix}", line(&why)));
+                    return Self::in_memory(
+                        LOCKED,
+                        &format!("The system's key store does not answer ({}). {fix}", line(&why)),
+                    );
                 }
             },
         };
@@ -77,8 +82,8 @@ impl Store {
         Self::load(Profile { database: Arc::new(database), id: String::new(), key }, root.keeper, None)
     }
 
-    fn in_memory(why: &str) -> Result<Self> {
-        let (key, keeper) = (Key::random(), "none");
+    fn in_memory(keeper: &str, why: &str) -> Result<Self> {
+        let key = Key::random();
         let database = Arc::new(Database::in_memory(&new_root(keeper, &key))?);
         Self::load(Profile { database, id: String::new(), key }, keeper.into(), Some(why.into()))
     }

@@ -160,5 +160,5 @@ fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
 
 fn unwritable(out: Option<PathBuf>, error: &std::io::Error) -> Error {
     let message = format!("cannot write {}: {error}", out.unwrap_or_else(std::env::temp_dir).display());
-    Error::new(Code::Usage, line(&message), "Give --out a file in a folder that exists.")
+    Error::new(Code::Usage, line(&message), "Give a file in a folder that exists, and that you can write to.")
 }

@@ -208,13 +208,14 @@ impl Cli {
         let tab = &self.options.tab;
         let new =
             events.filter(|step| (tab.is_none() || step.tab == *tab) && !past.iter().any(|old| old.id == step.id));
-        past.iter().cloned().chain(new).all(|step| match self.output.json {
+        let is_read = past.iter().cloned().chain(new).all(|step| match self.output.json {
             true => say(format_args!(
                 "{}\n",
                 serde_json::json!(Envelope::new(Trace::NAME, Ok(Steps { steps: vec![step] })).untrusted())
             )),
             false => say(format_args!("{step}\n")),
         });
+        is_read.then(|| crate::output::tell("the daemon has stopped, so the trace ends here\n"));
         0
     }
 }

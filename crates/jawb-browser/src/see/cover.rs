@@ -1,6 +1,6 @@
 //! Draws the vault's secrets as dots while a picture or a print is made.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jawb_protocol::Result;
 use jawb_protocol::text::MASK;
@@ -31,11 +31,18 @@ impl Tab {
         // A print may show what the screen does not.
         let scope = Scope { near, show_hidden: !near, unmasked: true, ..Scope::default() };
         let items = self.snapshot(scope, job).await?.items;
+        let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
+        for id in items.iter().map(|item| item.node.world).collect::<HashSet<_>>() {
+            let Ok(world) = self.world_of(Node { world: id, key: 0 }) else { continue };
+            let placeholders: Vec<(u32, String)> = self.ask(&world, "placeholders", json!([])).await?;
+            for (key, _) in placeholders.iter().filter(|(_, text)| self.session.guard.conceal(text) != *text) {
+                keys.entry(id).or_default().push(*key);
+            }
+        }
         let showing = items.into_iter().filter(|item| {
             // What a card or password field holds is masked already, and may be one.
             item.element.value.as_deref() == Some(MASK) || self.concealed(item.clone()).element != item.element
         });
-        let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
         let filled = self.state.borrow().secret_fields.clone();
         showing.map(|item| item.node).chain(filled).for_each(|node| keys.entry(node.world).or_default().push(node.key));
         for (id, keys) in keys {

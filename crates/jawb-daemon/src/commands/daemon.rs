@@ -16,7 +16,7 @@ use crate::pipeline::{Call, Handler};
 
 use jawb_os::keystore;
 use jawb_protocol::{Error, Warning};
-use jawb_store::{DEFAULT_PROFILE, Store};
+use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,10 +30,13 @@ async fn keeper(call: &Call) -> (Option<Arc<Store>>, String) {
         return (None, if matches!(asked, Ok(Ok(true))) { keystore::NAME } else { "none" }.into());
     }
     match call.store_by(soon).await {
-        Ok(store) => (Some(store.clone()), store.keeper.clone()),
+        Ok(store) => {
+            (store.keeper == LOCKED).then(|| call.warn_if_unsaved(&store));
+            (Some(store.clone()), store.keeper.clone())
+        }
         Err(Error { message, hint, .. }) => {
             call.job.warn(Warning::profile_not_saved(format!("{message}. {hint}")));
-            (None, "locked".into())
+            (None, LOCKED.into())
         }
     }
 }

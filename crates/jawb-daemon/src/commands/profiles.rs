@@ -2,7 +2,7 @@
 
 use jawb_protocol::commands::{ProfileCreate, ProfileDelete, ProfileInfo, ProfileList, ProfileUse, Profiles};
 use jawb_protocol::{Class, Result};
-use jawb_store::Store;
+use jawb_store::{DEFAULT_PROFILE, Store};
 
 use crate::pipeline::{Call, Handler};
 use crate::vault::name_of;
@@ -15,7 +15,7 @@ fn list(call: &Call, store: &Store) -> Profiles {
         tabs: tabs.iter().filter(|tab| tab.session.profile() == Some(&name)).count(),
         name,
     };
-    Profiles { profiles: store.profiles().into_iter().map(info).collect() }
+    Profiles { profiles: store.profiles().into_iter().map(info).collect(), deleted: None }
 }
 
 impl Handler for ProfileList {
@@ -49,6 +49,11 @@ impl Handler for ProfileDelete {
 
     async fn run(self, call: &Call) -> Result<Profiles> {
         let (name, store) = (name_of("profile", &self.name, "")?, call.store().await?);
-        call.daemon.fleet.end_profile(&name, || store.delete_profile(&name)).await.map(|()| list(call, &store))
+        match name == DEFAULT_PROFILE {
+            // The store refuses it, whatever tabs are open.
+            true => store.delete_profile(&name)?,
+            false => call.daemon.fleet.end_profile(&name, || store.delete_profile(&name)).await?,
+        }
+        Ok(Profiles { deleted: Some(name), ..list(call, &store) })
     }
 }

@@ -4,7 +4,6 @@ use jawb_policy::mask::Mask;
 use jawb_policy::origin::OriginPattern;
 use jawb_protocol::commands::{SecretInfo, SecretList, SecretRm, SecretSet, Secrets};
 use jawb_protocol::{Class, Code, Error, Result, limit};
-use jawb_store::Store;
 
 use crate::pipeline::{Call, Handler};
 use crate::vault::name_of;
@@ -14,16 +13,6 @@ const MOST_ORIGINS: usize = 100;
 /// The name in `vault:NAME`, or a name by itself.
 pub fn secret_name(given: &str) -> Result<String> {
     name_of("secret", given.trim().to_lowercase().trim_start_matches("vault:"), ".")
-}
-
-fn list(store: &Store) -> Secrets {
-    Secrets {
-        secrets: store
-            .secrets()
-            .into_iter()
-            .map(|(name, secret)| SecretInfo { name, origins: secret.origins })
-            .collect(),
-    }
 }
 
 impl Handler for SecretSet {
@@ -37,7 +26,7 @@ impl Handler for SecretSet {
         if self.origins.is_empty() {
             return Err(Error::new(Code::Usage, "a secret needs an origin", "Add --origin https://example.com."));
         }
-        let origins =
+        let origins: Vec<_> =
             self.origins.iter().map(|origin| Ok(OriginPattern::parse(origin)?.to_string())).collect::<Result<_>>()?;
         // What the page hands back is stripped of invisible characters, and would then not be known for the secret.
         if jawb_protocol::text::strip(&self.value).0 != self.value || !Mask::default().add(&self.value) {
@@ -48,7 +37,8 @@ impl Handler for SecretSet {
             ));
         }
         let store = call.store().await?;
-        store.set_secret(&name, self.value, origins).map(|()| list(&store))
+        store.set_secret(&name, self.value, origins.clone())?;
+        Ok(Secrets { secrets: vec![SecretInfo { name, origins }], removed: None })
     }
 }
 
@@ -58,7 +48,8 @@ impl Handler for SecretList {
     async fn run(self, call: &Call) -> Result<Secrets> {
         let store = call.store().await?;
         call.warn_if_unsaved(&store);
-        Ok(list(&store))
+        let secrets = store.secrets().into_iter().map(|(name, secret)| SecretInfo { name, origins: secret.origins });
+        Ok(Secrets { secrets: secrets.collect(), removed: None })
     }
 }
 
@@ -66,7 +57,8 @@ impl Handler for SecretRm {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Secrets> {
-        let store = call.store().await?;
-        store.remove_secret(&secret_name(&self.name)?).map(|()| list(&store))
+        let name = secret_name(&self.name)?;
+        call.store().await?.remove_secret(&name)?;
+        Ok(Secrets { secrets: Vec::new(), removed: Some(name) })
     }
 }

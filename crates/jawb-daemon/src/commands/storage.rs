@@ -99,7 +99,7 @@ impl Handler for CookiesClear {
         let [had, has] = session.change_cookies(|cookie| hosts.has(&cookie.domain), &[]).await?;
         let is_gone = |old: &&Cookie| has.iter().all(|cookie| cookie.identity() != old.identity());
         let profile = session.profile().unwrap_or_default().into();
-        Ok(Tally { profile, cookies: had.iter().filter(is_gone).count(), origins: 0 })
+        Ok(Tally { done: "cleared".into(), profile, cookies: had.iter().filter(is_gone).count(), origins: 0 })
     }
 }
 
@@ -115,7 +115,7 @@ impl Handler for StorageClear {
         });
         let edits: Vec<_> = edits.collect();
         session(call, Place::Profile).await?.change_storage(&edits).await?;
-        Ok(Tally { profile: name, cookies: 0, origins: origins.len() })
+        Ok(Tally { done: "cleared".into(), profile: name, cookies: 0, origins: origins.len() })
     }
 }
 
@@ -131,7 +131,12 @@ impl Handler for StorageExport {
         gate::permit_access(call, &name, hosts.logins(&name)).await?;
         catch_up(call, &name).await?;
         let state = saved(&profile, &hosts, true)?;
-        let tally = Tally { profile: name, cookies: state.cookies.len(), origins: state.origins.len() };
+        let tally = Tally {
+            done: "exported".into(),
+            profile: name,
+            cookies: state.cookies.len(),
+            origins: state.origins.len(),
+        };
         Ok(Exported { tally, content: state.to_json(), path: None })
     }
 }
@@ -153,6 +158,7 @@ impl Handler for StorageImport {
             if parts.iter().any(|(part, json)| part != LOCAL || json.len() > SURE_TO_FIT) {
                 let trial = self::session(call, Place::Incognito(None)).await?;
                 trial.place_storage(origin, parts, true).await.map_err(|error| Error {
+                    code: if error.is("restore_failed") { Code::Usage } else { error.code },
                     message: format!("nothing was imported: {}", error.message),
                     hint: "Export the file again, or take that origin out of it.".into(),
                     ..error
@@ -177,6 +183,6 @@ impl Handler for StorageImport {
                 format!("{} of the cookies have expired or are refused by the browser, such as {first}", left.len());
             call.job.warn(Warning::not_imported(message));
         }
-        Ok(Tally { profile: name, cookies: cookies.len(), origins: count })
+        Ok(Tally { done: "imported".into(), profile: name, cookies: cookies.len(), origins: count })
     }
 }

@@ -36,6 +36,9 @@ wire! {
     pub struct Profiles {
         /// By name.
         pub profiles: Vec<ProfileInfo>,
+/// The one that has just been deleted.
+#[serde(default, skip_serializing_if = "is_default")]
+pub deleted: Option<String>,
     }
 
     /// One profile.
@@ -113,6 +116,8 @@ wire! {
     /// How much of a profile was exported, imported or cleared.
     #[derive(Default)]
     pub struct Tally {
+/// `exported`, `imported` or `cleared`.
+pub done: String,
         /// The profile.
         pub profile: String,
         /// How many cookies.
@@ -124,6 +129,7 @@ wire! {
 
 impl Display for Profiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.deleted.iter().try_for_each(|name| writeln!(f, "deleted {name}, with its logins"))?;
         self.profiles.iter().try_for_each(|ProfileInfo { name, current, tabs }| {
             let open = if *tabs > 0 { format!(" ({})", counted(*tabs, "tab")) } else { String::new() };
             writeln!(f, "{} {name}{open}", if *current { '*' } else { ' ' })
@@ -157,8 +163,10 @@ fn counted(count: usize, what: &str) -> String {
 
 impl Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (cookies, origins) = (counted(self.cookies, "cookie"), counted(self.origins, "origin"));
-        writeln!(f, "done: {cookies} and the storage of {origins}, in profile {}", self.profile)
+        let cookies = (self.cookies > 0).then(|| counted(self.cookies, "cookie"));
+        let origins = (self.origins > 0).then(|| format!("the storage of {}", counted(self.origins, "origin")));
+        let what = cookies.into_iter().chain(origins).reduce(|first, second| format!("{first} and {second}"));
+        writeln!(f, "{} {} (profile {})", self.done, what.as_deref().unwrap_or("nothing"), self.profile)
     }
 }
 

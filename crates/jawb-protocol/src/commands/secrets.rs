@@ -25,10 +25,13 @@ wire! {
         pub name: String,
     }
 
-    /// The vault, as it is now.
-    pub struct Secrets {
+    /// The secrets that were listed or set.
+pub struct Secrets {
         /// By name.
         pub secrets: Vec<SecretInfo>,
+/// The one that has just been removed.
+#[serde(default, skip_serializing_if = "crate::is_default")]
+pub removed: Option<String>,
     }
 
     /// One secret, without its value.
@@ -42,7 +45,10 @@ wire! {
 
 impl Display for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        super::write_list(f, &self.secrets, "secrets", None)
+        match &self.removed {
+            Some(name) => writeln!(f, "removed vault:{name}"),
+            None => super::write_list(f, &self.secrets, "secrets", None),
+        }
     }
 }
 
