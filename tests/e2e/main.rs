@@ -7,6 +7,7 @@ mod batch;
 mod checkouts;
 mod cli;
 mod config;
+mod docs;
 mod durability;
 mod egress;
 mod exchange;

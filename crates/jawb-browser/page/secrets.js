@@ -49,6 +49,7 @@ export function cover(keys) {
       element.hasAttribute('style'),
     ];
     style.setProperty(name, covered, 'important');
+    for (const change of element.getAnimations()) if (change instanceof CSSTransition) change.finish();
     covers.push(() => {
       style.setProperty(name, value, priority);
       if (!styled && !element.getAttribute('style')) element.removeAttribute('style');

@@ -77,8 +77,9 @@ impl Session {
         if answer.get("exceptionDetails").is_none() {
             return Ok(answer["result"]["value"].take());
         }
-        let thrown =
-            answer["result"]["description"].as_str().and_then(|thrown| thrown.lines().next()).unwrap_or_default();
+        let details = &answer["exceptionDetails"];
+        let said = [&details["exception"]["description"], &details["text"]];
+        let thrown = said.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default();
         let message = format!("the browser does not take the storage of {origin}: {}", excerpt(thrown));
         Err(Error::new(Code::Config, message, "Try again.").reason("restore_failed"))
     }

@@ -1,0 +1,62 @@
+//! Every example in the docs runs as it is written, but for its addresses and the id of its hold.
+
+use std::path::Path;
+
+use crate::support::{Jawb, Site, assert_has, files_under};
+
+const CHECKOUT: &str = "<h1>Checkout</h1><table><tr><td>Total<td>$28.50</table>
+    <form method=post action=/placed><label>Deliver to <input required></label><button>Place order</button></form>
+    <input type=password aria-label=Password>";
+
+/// The blocks in `language`: the README's, then those of `docs` by the names of their files.
+fn examples(language: &str) -> Vec<String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = [std::fs::read(root.join("README.md")).unwrap()]
+        .into_iter()
+        .chain(files_under(&root.join("docs")).into_values());
+    let text = String::from_utf8(pages.flatten().collect()).unwrap();
+    text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
+
+#[test]
+fn each_terminal_session_ends_as_it_is_shown() {
+    let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
+    site.page("/checkout", CHECKOUT);
+    let sessions = examples("console")
+        .concat()
+        .replace("localhost:3000", &site.url(""))
+        .replace("https://shop.example", &site.url(""));
+    for step in format!("\n{sessions}").split("\n$ jawb ").skip(1) {
+        let (line, shown) = step.split_once('\n').unwrap();
+        if line.starts_with("confirm pc_") {
+            // The examples in between have changed the page, so the order is asked for anew.
+            jawb.deny(&jawb.next_hold());
+            let mut terminal = jawb.terminal(&format!("confirm {}", jawb.held("click 3")));
+            terminal.answer("Type purchase to approve, or deny:", "purchase");
+            assert_has(&terminal.end().0, &["approved pc_", "confirmed_via: tty-asserted"]);
+        } else {
+            let code = shown.split(':').next().filter(|start| start.starts_with("E_"));
+            assert_eq!(jawb.given(line, "tiger-lily")["error"]["code"].as_str(), code, "{line}");
+        }
+    }
+    assert_eq!(site.received("/placed").len(), 1);
+}
+
+#[test]
+fn each_shell_example_succeeds() {
+    let site = Site::start();
+    let programs = Path::new(env!("CARGO_BIN_EXE_jawb")).parent().unwrap().display();
+    // The README's own two are what runs this.
+    for example in examples("sh").iter().filter(|example| !example.starts_with("scripts/")) {
+        let jawb = Jawb::new();
+        std::fs::create_dir_all(jawb.outside(".local/share")).unwrap();
+        std::os::unix::fs::symlink(jawb.dir(), jawb.outside(".local/share/jawb")).unwrap();
+        jawb.ok("status");
+        let mut shell = jawb.program("sh");
+        shell.env("HOME", jawb.outside("")).env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        let output = shell.args(["-ec", &example.replace("example.com", &site.url("/example"))]).output().unwrap();
+        assert!(output.status.success(), "{example}{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(jawb.ok("status")["vault_store"] == "keyfile", example.contains("setup keyfile"));
+    }
+    assert_eq!(site.received("/example").len(), 1);
+}
