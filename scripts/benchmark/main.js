@@ -86,6 +86,8 @@ async function measure(tool) {
     await time('Open and observe book', 7, 'Ownership', book, counter);
     for (const [page, expected, path] of PAGES) {
       await tool.open(origin + path);
+      // These rows are of a page at rest. Those further down are of one that has changed.
+      await sleep(1000);
       figures[`Observe ${page} (KB)`] =
         Buffer.byteLength(await time(`Observe ${page}`, 7, expected, tool.observe)) / 1000;
       const all = await time(`Observe all of ${page}`, 3, expected, tool.observeAll);
