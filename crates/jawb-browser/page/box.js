@@ -131,6 +131,8 @@ export class Box {
   /** Whether it is a stacking context. */
   stacks = false;
   topLayer = false;
+  /** The box whose rule, of a set thickness, is drawn with its text. @type {Box | null} */
+  ruled = null;
   /** Whether it is drawn without its content. */
   folds = false;
   /** Its own space. @type {Space} */
@@ -185,6 +187,9 @@ export class Box {
       if (this.topLayer) [this.absolute, this.fixed, this.opacity] = [roots.page, roots.pinned, roots.opacity];
       this.space = this.flow = this.position === 'fixed' ? this.fixed : this.absolute;
     }
+    // A rule goes on into what is in the flow, but for a box of its own in a line.
+    const follows = parent?.ruled && !/absolute|fixed/.test(this.position) && !this.display.startsWith('inline-');
+    this.ruled = style.textDecorationThickness !== 'auto' ? this : follows ? parent.ruled : null;
     const contains = this.#takeEffects();
     this.#takeClips();
     const inline = this.display === 'inline' && this.tag !== 'svg';

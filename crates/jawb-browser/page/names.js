@@ -1,6 +1,7 @@
 // What a control is called: its visible words, or only where it has none, a name that nobody sees.
 
 import { parseColour } from './colour.js';
+import { copiedText } from './copies.js';
 import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { CHECKABLE, FIELDS } from './roles.js';
 import { hiddenBox, hiddenValue, inkShows, sightText } from './visibility.js';
@@ -14,12 +15,14 @@ const LONGEST_UNSEEN = 80;
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text) && !/^[xX]$/.test(text);
 
 /**
- * `own`, with the text that CSS draws before and after it.
+ * `own`, with the text that CSS draws before and after it; or for SVG's `use`, what that copies.
  * @param {Scene} scene
  * @param {Box} box
  */
 export const generatedText = (scene, box, own = '') =>
-  pseudoText(scene, box, '::before') + own + pseudoText(scene, box, '::after');
+  box.tag === 'use'
+    ? copiedText(scene, box)
+    : pseudoText(scene, box, '::before') + own + pseudoText(scene, box, '::after');
 
 /** @param {Scene} scene @param {Box} box @param {string} pseudo */
 function pseudoText(scene, box, pseudo) {

@@ -2,6 +2,7 @@
 
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
 import { attribute, childCount } from './dom.js';
+import { edgesOf } from './edges.js';
 import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
 import { pictureOf } from './pictures.js';
 import { route } from './scene.js';
@@ -22,7 +23,8 @@ import { gradientOf } from './veils.js';
  * @property {Rect} rect
  * @property {number} opacity
  * @property {Colour} colour
- * @property {boolean} [edge] Whether it is a border or a shadow.
+ * @property {boolean} [edge] Whether it is a border, a shadow or an outline.
+ * @property {boolean} [outline] An outline is painted after the text of its layer.
  * @property {number} [frost] By how many pixels it blurs what is under it.
  * @property {string} image A computed `background-image`, or `picture` for an image, a video or a canvas.
  */
@@ -93,6 +95,7 @@ export const paintsOver = (a, b) => {
 
 /** @type {(paint: Paint, box: Box) => boolean} Whether `paint` is over the text of `box`. */
 export const isOverText = (paint, box) => {
+  if (paint.outline) return layerIsOver(paint.order, box) ?? true;
   let /** @type {Box | null} */ up = box;
   while (up && up.depth > paint.order.depth) up = up.parent;
   // The body's background is the canvas's, which is under everything.
@@ -261,41 +264,11 @@ export class Paints {
       if (frost && box.opacity > 0.92 && style.visibility === 'visible')
         this.#put(box.space, { box, order: box, rect: box.rect, opacity: 1, colour: CLEAR, image: 'none', frost });
     }
-    if (box.display !== 'inline' && (box.position !== 'static' || !element.firstChild)) this.#addEdges(box);
-  }
-
-  /** @param {Box} box Notes a border or a shadow that is wide enough to lie under or over a line of text. */
-  #addEdges(box) {
-    const { style, rect } = box;
-    /** @param {Rect} band @param {string} css */
-    const put = (band, css) =>
-      spans(band, 8) &&
-      style.visibility === 'visible' &&
-      this.#put(box.space, {
-        box,
-        order: box,
-        rect: band,
-        opacity: box.opacity,
-        colour: parseColour(css, box.filter),
-        image: 'none',
-        edge: true,
-      });
-    const { left, top, right, bottom } = rect;
-    if (/\b([89]|\d{2,})(\.\d+)?px/.test(style.borderWidth)) {
-      const width = (/** @type {string} */ side) => parseFloat(style.getPropertyValue(`border-${side}-width`));
-      put({ left, top, right, bottom: top + width('top') }, style.borderTopColor);
-      put({ left, top: bottom - width('bottom'), right, bottom }, style.borderBottomColor);
-      put({ left, top, right: left + width('left'), bottom }, style.borderLeftColor);
-      put({ left: right - width('right'), top, right, bottom }, style.borderRightColor);
+    for (const { rect, css, outline } of edgesOf(box)) {
+      const colour = parseColour(css, box.filter);
+      const paint = { box, order: box, rect, opacity: box.opacity, colour, image: 'none', edge: true, outline };
+      if (spans(rect, 8) && style.visibility === 'visible') this.#put(box.space, paint);
     }
-    const [, css, lengths] = /^(\w+\(.*?\)) ([^,i]*)(?:,|$)/.exec(style.boxShadow) ?? [];
-    if (!css) return;
-    const [x, y, blur, spread] = lengths.split(' ').map(parseFloat);
-    const reach = spread - blur;
-    const shadow = rectAt(left + x - reach, top + y - reach, rect.width + 2 * reach, rect.height + 2 * reach);
-    // A shadow is not drawn under its own box.
-    for (const side of [{ bottom: top }, { top: bottom }, { right: left }, { left: right }])
-      put(overlap(shadow, { ...shadow, ...side }), css);
   }
 
   /** @param {Box} box @param {Box} frame What it is placed in. @param {string} pseudo */

@@ -1,11 +1,11 @@
 // Whether a person could read a piece of text or see a control. Everything that gives the agent page text asks here.
 
 import { FAINTEST } from './box.js';
-import { blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
+import { CLEAR, blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
 import { centre, clamp, encloses, overlap, spans } from './geometry.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
-import { lineStyle } from './lines.js';
+import { isRuledOut, lineStyle } from './lines.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./box.js').Plane} Plane */
@@ -107,7 +107,7 @@ function backgroundOf(scene, under, place) {
       composite([{ box: source, order: source, rect: source.rect, opacity: 1, colour, image }], canvas),
     );
   }
-  under.sort((a, b) => (paintsOver(a.order, b.order) ? 1 : -1));
+  under.sort((a, b) => (a.order === b.order ? 0 : paintsOver(a.order, b.order) ? 1 : -1));
   return composite(under, pageColours.get(scene) ?? null, place);
 }
 
@@ -184,9 +184,10 @@ function hasOtherGround(box, contrasts) {
   for (let /** @type {Box | null} */ up = box, steps = 0; up && steps < 8; up = up.parent, steps++) {
     const { boxShadow, borderImageSource, mixBlendMode, backdropFilter } = up.style;
     if (/difference|exclusion/.test(mixBlendMode) || /invert|brightness/.test(backdropFilter)) return true;
-    const deep = boxShadow.includes('inset') && /\b([2-9]\d|\d{3,})(\.\d+)?px/.test(boxShadow);
+    // Where a soft inset shadow gives way to the ground is not worked out.
+    const soft = boxShadow.match(/\w+\([^)]*\) \S+ \S+ ([2-9]\d|\d{3,})\S* \S+ inset/g) ?? [];
     if (
-      (deep && coloursIn(boxShadow).some(contrasts)) ||
+      coloursIn(soft.join()).some(contrasts) ||
       (borderImageSource !== 'none' && up.style.borderImageSlice.includes('fill'))
     )
       return true;
@@ -291,6 +292,7 @@ export function sightText(scene, node, box) {
     widest < 1.5 || (length < text.length * 1.5 && length < text.replace(/[\s\p{M}\p{Cf}]/gu, '').length * 1.5);
   const speck = thickest > widest / 2 && !(box.element instanceof SVGElement) && parseFloat(box.style.fontSize) < 3;
   if (thickest * framing.scale < SMALLEST_LINE || crushed || speck) return { hidden: 'tiny', text, lines };
+  if (box.ruled && isRuledOut(box, box.ruled)) return { hidden: 'covered', text, lines };
   if (box.blur > thickest / 5 && !scene.overlay) return { hidden: 'blurred', text, lines };
 
   let [hidden, whole, some] = ['', true, false];
@@ -305,6 +307,18 @@ export function sightText(scene, node, box) {
   if (!some && step === 1) return { hidden, text, lines };
   return { hidden: '', text: readableWords(scene, node, box), lines, partly: hidden || 'clipped' };
 }
+
+/**
+ * Whether text in `ink` that fills `box` can be read.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {Colour} ink
+ */
+export const lettersShow = (scene, box, ink) =>
+  box.rect.height * framing.scale >= SMALLEST_LINE &&
+  !hiddenBox(scene, box) &&
+  ink[3] * box.opacity >= FAINTEST &&
+  inkShows(scene, box, ink, CLEAR);
 
 /**
  * Why a person could not see the box of a control, a picture or a frame, or ''.

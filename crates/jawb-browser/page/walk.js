@@ -206,7 +206,12 @@ export class Walk {
     if (isFrame(element)) this.#frame(box, context);
     else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, context);
     else if (role) this.#control(box, role, context);
-    else if (!element.firstChild && !context.muted && box.tag !== 'br' && !(element instanceof SVGElement))
+    else if (
+      !element.firstChild &&
+      !context.muted &&
+      box.tag !== 'br' &&
+      (box.tag === 'use' || !(element instanceof SVGElement))
+    )
       this.#generated(box);
 
     this.#contexts.push(context);
