@@ -90,6 +90,27 @@ async function dumpDatabase(name, problems) {
   return JSON.stringify({ name, version: database.version, stores });
 }
 
+/** localStorage as it was last given out. @type {{sum: string, items: Map<string, {place: number, value: string | null, sum: string}>}} */
+let lastLocal = { sum: 'none', items: new Map() };
+
+/**
+ * The sum and the items of localStorage, or null if it is as saved. An item is its JSON, or its place in what is saved.
+ * @param {string} saved The sum of that.
+ */
+function dumpLocal(saved) {
+  const [known, items] = [lastLocal.sum === saved ? lastLocal.items : new Map(), new Map()];
+  // A key such as `length` or `key` is no own property.
+  const keys = Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? '').sort();
+  const list = keys.map((name, place) => {
+    const [value, old] = [localStorage.getItem(name), known.get(name)];
+    const json = old?.value === value ? '' : JSON.stringify({ name, value });
+    items.set(name, { place, value, sum: json ? sumOf(json) : old.sum });
+    return json || old.place;
+  });
+  lastLocal = { sum: keys.length ? sumOf([...items.values()].map(({ sum }) => sum).join()) : 'none', items };
+  return lastLocal.sum === saved ? null : [lastLocal.sum, list];
+}
+
 /**
  * The parts of this document's origin that have changed, or null if it is of another origin.
  * @param {string} wanted
@@ -107,12 +128,7 @@ export async function dumpStorage(wanted, names, sums) {
     const sum = json ? sumOf(json) : 'none';
     if (sum !== (sums[part] ?? 'none')) changed.push([part, sum, json]);
   };
-  // A key such as `length` or `key` is no own property.
-  const keys = Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? '').sort();
-  note(
-    LOCAL_PART,
-    keys.length ? JSON.stringify(keys.map((name) => ({ name, value: localStorage.getItem(name) }))) : null,
-  );
+  const local = dumpLocal(sums[LOCAL_PART] ?? 'none');
   if (names?.length !== 0) {
     const existing = (await indexedDB.databases()).map(({ name = '' }) => name);
     for (const part of Object.keys(sums))
@@ -142,7 +158,7 @@ export async function dumpStorage(wanted, names, sums) {
     };
     await Promise.all(existing.filter((name) => names?.includes(name.toWellFormed()) ?? true).map(dump));
   }
-  return { changed, problems: [...problems] };
+  return { local, changed, problems: [...problems] };
 }
 
 /** @param {any} record @param {string} field */

@@ -59,6 +59,8 @@ pub struct Call {
     pub fingerprint: String,
     pub job: Job,
     pub step: Mutex<Step>,
+    /// The saving of its tab's profile, once that has begun.
+    pub saving: Mutex<Option<tokio::task::JoinHandle<Result<Vec<Warning>>>>>,
     began: Instant,
     /// The tab whose turn it has had.
     using: Mutex<Option<Arc<Tab>>>,
@@ -107,6 +109,7 @@ impl Call {
             fingerprint: String::new(),
             job,
             step: step.into(),
+            saving: Mutex::default(),
             began: Instant::now(),
             using: Mutex::default(),
         }

@@ -98,13 +98,19 @@ impl Call {
         store.unsaved.iter().for_each(|why| self.job.warn(warning(why)));
     }
 
+    /// Begins to save a tab to which this command will do nothing more, so that the rest of its work goes on meanwhile.
+    pub fn begin_saving(&self, tab: Arc<Tab>) {
+        let tabs = self.daemon.fleet.tabs();
+        let saves = tab.session.profile().is_some();
+        *self.saving.lock() = saves.then(|| tokio::spawn(async move { tab.session.save(Some(&tab), &tabs).await }));
+    }
+
     /// Saves what `tab` may have changed. The command has happened by now, so a failure is a warning.
     pub async fn save(&self, tab: Arc<Tab>) {
-        if tab.session.profile().is_none() {
-            return;
+        if self.saving.lock().is_none() {
+            self.begin_saving(tab);
         }
-        let tabs = self.daemon.fleet.tabs();
-        let saving = tokio::spawn(async move { tab.session.save(Some(&tab), &tabs).await });
+        let Some(saving) = self.saving.lock().take() else { return };
         let warnings = match tokio::time::timeout_at(self.job.deadline().max(Instant::now() + AT_LEAST), saving).await {
             Ok(Ok(Ok(warnings))) => warnings,
             Ok(Ok(Err(Error { message, hint, .. }))) => {

@@ -43,13 +43,23 @@ struct Saved {
     read_at: u64,
     /// Each part's sum.
     sums: BTreeMap<String, String>,
+    /// The JSON of each item of localStorage, so that a page need send only those that have changed.
+    local: Vec<String>,
 }
 
 /// The answer of `dumpStorage` in `storage.js`.
 #[derive(Deserialize)]
 struct Dump {
+    local: Option<(String, Vec<LocalItem>)>,
     changed: Vec<(String, String, Option<String>)>,
     problems: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum LocalItem {
+    Kept(usize),
+    New(String),
 }
 
 impl Saving {
@@ -112,7 +122,7 @@ impl Session {
                 .map_err(|error| Error { hint: hint.into(), ..error })?;
         }
         known.stale.store(false, Ordering::SeqCst);
-        Ok(Saved { read_at: saving.now(), sums })
+        Ok(Saved { read_at: saving.now(), sums, local: Vec::new() })
     }
 
     /// Saves what has changed of `origin`, and returns what could not be. `tab`, if given, is on that origin.
@@ -143,7 +153,7 @@ impl Session {
 
         // No lock is held while a page is asked, since it may be frozen.
         let asking = async { tab?.dump_storage(args.clone()).await };
-        let Dump { mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
+        let Dump { local, mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
             Some(dump) => dump,
             None if changes.is_empty() => return Ok(Some(Vec::new())),
             None => serde_json::from_value(self.call_hidden(origin, None, "dumpStorage", args).await?)
@@ -156,6 +166,16 @@ impl Session {
         if saved.sums != sums {
             return Ok(None);
         }
+        let mut items = None;
+        if let Some((sum, list)) = local {
+            let json_of = |item| match item {
+                LocalItem::Kept(place) => saved.local.get(place).cloned(),
+                LocalItem::New(json) => Some(json),
+            };
+            let all: Option<Vec<_>> = list.into_iter().map(json_of).collect();
+            let all = items.insert(all.ok_or_else(|| browser_failed("its localStorage does not add up"))?);
+            changed.push((LOCAL.into(), sum, (!all.is_empty()).then(|| format!("[{}]", all.join(",")))));
+        }
         let edits = changed.iter_mut().map(|(part, _, json)| Edit {
             group: origin.into(),
             part: part.clone(),
@@ -164,6 +184,7 @@ impl Session {
         saving.write(&edits.collect::<Vec<_>>())?;
         saved.sums.extend(changed.into_iter().map(|(part, sum, _)| (part, sum)));
         saved.read_at = began;
+        items.into_iter().for_each(|items| saved.local = items);
         known.changes.lock().retain(|_, told_at| *told_at > began);
         Ok(Some(problems))
     }

@@ -237,7 +237,14 @@ async fn perform(
     };
     let sent = if approved.is_some() { sent.approved(&call.job) } else { sent };
     ledger.with(&tab.id, |book| book.window.iter_mut().for_each(|window| window.sent = sent.clone()));
-    let mut acted = attend(call, tab, acting, tab.conclude(sent, &call.job)).await?;
+    let concluding = async {
+        let acted = tab.conclude(sent, &call.job).await?;
+        if !act.more {
+            call.begin_saving(tab.clone());
+        }
+        Ok(acted)
+    };
+    let mut acted = attend(call, tab, acting, concluding).await?;
     if let Some(download) = &mut acted.diff.download {
         confirm_download(call, &tab.session, download)?;
     }
