@@ -7,5 +7,5 @@ export default [
   { rules: { eqeqeq: 'error', 'prefer-const': ['error', { destructuring: 'all' }], 'no-var': 'error' } },
   { files: ['crates/**', 'tests/**'], languageOptions: { globals: globals.browser } },
   { files: ['tests/pages/shop.js'], languageOptions: { sourceType: 'script' } },
-  { files: ['scripts/**', 'tests/e2e/**'], languageOptions: { globals: globals.node } },
+  { files: ['scripts/**', 'tests/e2e/**', 'tests/clients/**'], languageOptions: { globals: globals.node } },
 ];

@@ -34,6 +34,6 @@ need_chromium() {
 
 need_node() {
   have node && have npm || apt_install nodejs npm
-  node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
-    { echo "This needs Node.js 18 or later, and $(node --version) is installed." >&2; exit 3; }
+  node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
+    { echo "This needs Node.js 20 or later, and $(node --version) is installed." >&2; exit 3; }
 }

@@ -7,6 +7,7 @@ import { cpus, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cli, setUp } from './jawb.js';
+import { measureMcp } from './mcp.js';
 import { megabytes, processesOf } from './memory.js';
 import { SIGNED_IN, measureSaving } from './saving.js';
 import { tools } from './tools.js';
@@ -133,6 +134,7 @@ try {
   const program = join(built, 'release/jawb');
   const saving = cli(program, setUp(program, join(scratch, 'saving')));
   if (!(await measureSaving(saving, `${origin}/signed-in.html`))) process.exitCode = 1;
+  if (!(await measureMcp(program, setUp(program, join(scratch, 'mcp')), origin + PAGES[0][2]))) process.exitCode = 1;
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true });

@@ -1,11 +1,10 @@
 // The three tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
 
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { cli, environmentOf, setUp } from './jawb.js';
+import { speakMcp } from './mcp-client.js';
 
 /**
  * Each step resolves with what the agent would be shown.
@@ -99,58 +98,24 @@ function agentBrowser(peers, chromium, scratch) {
 function playwright(peers, chromium, scratch) {
   const home = join(scratch, 'playwright');
   mkdirSync(home);
-  /** @type {import('node:child_process').ChildProcessByStdio<import('node:stream').Writable, import('node:stream').Readable, null> | undefined} */
+  const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
+  /** @type {Awaited<ReturnType<typeof speakMcp>> | undefined} */
   let server;
-  /** @type {Map<number, (reply: any) => void>} */
-  const waiting = new Map();
-  /** @type {(message: object) => void} */
-  const send = (message) => void server?.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
-  /** @type {(method: string, params: object) => Promise<any>} */
-  const request = (method, params) =>
-    new Promise((resolve) => {
-      waiting.set(waiting.size + 1, resolve);
-      send({ id: waiting.size, method, params });
-    });
-  /** @type {(name: string, args?: object) => Promise<string>} */
-  const call = async (name, args = {}) => {
-    const { result, error } = await request('tools/call', { name, arguments: args });
-    if (error || result.isError) throw new Error(JSON.stringify(error ?? result));
-    return result.content.map((/** @type {{text: string}} */ part) => part.text).join('');
-  };
-  const start = async () => {
-    const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
-    server = spawn(process.execPath, args, {
-      cwd: home,
-      env: { ...process.env, HOME: home },
-      stdio: ['pipe', 'pipe', 'ignore'],
-    });
-    createInterface(server.stdout).on('line', (line) => {
-      const reply = JSON.parse(line);
-      if (!reply.method) waiting.get(reply.id)?.(reply);
-    });
-    await request('initialize', {
-      protocolVersion: '2025-06-18',
-      capabilities: {},
-      clientInfo: { name: 'bench', version: '1' },
-    });
-    send({ method: 'notifications/initialized' });
-  };
+  /** @type {(name: string, input?: object) => Promise<string>} */
+  const call = async (name, input = {}) =>
+    (server ??= await speakMcp(process.execPath, args, { HOME: home }, home)).call(name, input);
   const observe = () => call('browser_snapshot');
   return {
     name: 'Playwright MCP',
     mark: `HOME=${home}`,
-    async open(url) {
-      if (!server) await start();
-      return call('browser_navigate', { url }).then(observe);
-    },
+    open: (url) => call('browser_navigate', { url }).then(observe),
     observe,
     observeAll: observe,
     click: (observation, label) =>
       call('browser_click', { target: idIn(observation, label, /ref=(\w+)/) }).then(observe),
     nothing: () => call('browser_tabs', { action: 'list' }),
     async stop() {
-      server?.stdin.end();
-      if (server) await once(server, 'exit');
+      await server?.close();
       server = undefined;
     },
   };

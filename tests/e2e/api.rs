@@ -2,7 +2,7 @@
 
 use jawb_protocol::Target;
 use jawb_protocol::commands::{Click, Open, Status};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
@@ -70,26 +70,6 @@ fn a_malformed_request_names_its_fault_and_harms_no_tab() {
     let long = json!({ "target": { "id": 1 }, "value": "x".repeat((1 << 20) + 1) });
     assert_eq!(jawb.api("POST", "/v1/fill", &long.to_string())["error"]["code"], "E_LIMIT");
     assert_has(&jawb.text("observe"), &["Still here"]);
-}
-
-#[test]
-fn every_reference_in_the_openapi_document_resolves() {
-    fn references(value: &Value) -> Vec<&str> {
-        match value {
-            Value::Object(fields) => {
-                fields.values().flat_map(references).chain(fields.get("$ref").and_then(Value::as_str)).collect()
-            }
-            Value::Array(items) => items.iter().flat_map(references).collect(),
-            _ => Vec::new(),
-        }
-    }
-    let document = Jawb::new().api("GET", "/v1/openapi.json", "");
-    let click = &document["paths"]["/v1/click"]["post"]["requestBody"]["content"]["application/json"]["schema"];
-    assert!(click["properties"]["target"].is_object() && click["properties"]["tab"].is_object());
-    assert!(references(&document).len() > 50);
-    for reference in references(&document) {
-        assert!(document.pointer(&reference[1..]).is_some(), "{reference}");
-    }
 }
 
 #[test]

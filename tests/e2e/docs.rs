@@ -2,11 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{Jawb, Site, assert_has, files_under};
-
-const CHECKOUT: &str = "<h1>Checkout</h1><table><tr><td>Total<td>$28.50</table>
-    <form method=post action=/placed><label>Deliver to <input required></label><button>Place order</button></form>
-    <input type=password aria-label=Password>";
+use crate::support::{CHECKOUT, Jawb, Site, assert_has, files_under};
 
 /// The blocks in `language`: the README's, then those of `docs` by the names of their files.
 fn examples(language: &str) -> Vec<String> {
@@ -21,7 +17,7 @@ fn examples(language: &str) -> Vec<String> {
 #[test]
 fn each_terminal_session_ends_as_it_is_shown() {
     let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
-    site.page("/checkout", CHECKOUT);
+    site.page("/checkout", &format!("{CHECKOUT}<input type=password aria-label=Password>"));
     let sessions = examples("console")
         .concat()
         .replace("localhost:3000", &site.url(""))

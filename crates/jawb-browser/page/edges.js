@@ -34,7 +34,7 @@ export function edgesOf(box) {
     const [, css, lengths] = /(\w+\(.*?\)) (.*)/.exec(shadow) ?? ['', '', ''];
     const [x, y, blur, spread] = lengths.split(' ').map(parseFloat);
     const bands = shadow.includes('inset')
-      ? around(box.rect, grown(box.rect, blur - spread, x, y))
+      ? around(grown(box.rect, 0), grown(box.rect, blur - spread, x, y))
       : around(grown(box.rect, spread - blur, x, y), box.rect);
     edges.push(...bands.map((rect) => ({ rect, css })));
   }

@@ -18,6 +18,7 @@ mod pipeline;
 mod saving;
 mod vault;
 
+use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
@@ -63,6 +64,8 @@ struct Daemon {
     vault: Vault,
     trace: TraceLog,
     events: broadcast::Sender<Step>,
+    /// The agent and the name of each call that has lately been canceled.
+    canceled: watch::Sender<VecDeque<(String, String)>>,
     stopping: watch::Sender<bool>,
 }
 
@@ -125,6 +128,7 @@ pub async fn serve(
         vault: Vault::new(keyfile),
         trace: TraceLog::default(),
         events: broadcast::Sender::new(1024),
+        canceled: watch::Sender::default(),
         stopping: watch::Sender::new(false),
         dir,
     });

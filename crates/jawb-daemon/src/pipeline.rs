@@ -48,6 +48,8 @@ pub struct Caller {
     pub client: Option<String>,
     /// Empty for a caller that names none.
     pub agent: String,
+    /// Its name for this one call.
+    pub call: Option<String>,
 }
 
 /// One command on its way.
@@ -174,11 +176,12 @@ impl Call {
     /// When the deadline passes, whatever held the tab up is stopped.
     async fn until_deadline<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
-            biased;
-            held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
-            outcome = work => return outcome,
-            () = tokio::time::sleep_until(self.job.deadline()) => {}
-        }
+                    biased;
+                    held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
+                    canceled = self.canceled() => return Err(canceled),
+        outcome = work => return outcome,
+                    () = tokio::time::sleep_until(self.job.deadline()) => {}
+                }
         let (using, queued) = (self.using.lock().clone(), self.step.lock().tab.is_some());
         let cause = match using {
             Some(tab) => tab.recover().await.unwrap_or("the page took too long"),
@@ -188,6 +191,23 @@ impl Call {
         let message = format!("no result within {} ms: {cause}", self.job.timeout().as_millis());
         let hint = "Run `jawb observe` to see what happened before you repeat it, or give a longer --timeout-ms.";
         Err(Error::new(Code::Timeout, message, hint))
+    }
+
+    /// Resolves if the caller cancels it while nothing is lost by stopping: it only looks, or still waits for its turn.
+    async fn canceled(&self) -> Error {
+        if let Some(name) = &self.caller.call {
+            let own = (self.caller.agent.clone(), name.clone());
+            drop(self.daemon.canceled.subscribe().wait_for(|all| all.contains(&own)).await);
+            let (looks, is_queued) = {
+                let step = self.step.lock();
+                (step.class == Class::Read, step.tab.is_some())
+            };
+            if looks || (is_queued && self.using.lock().is_none()) {
+                return Error::new(Code::Timeout, "the caller canceled it", "Repeat it if it is still wanted.")
+                    .reason("canceled");
+            }
+        }
+        std::future::pending().await
     }
 
     /// `--await-confirm`: runs nothing, and gives the outcome of a hold, whose result must be of this type.

@@ -281,6 +281,15 @@ pub struct Download {
     pub state: String,
 }
 
+impl Download {
+    /// The extension of its name with the dot, if that is plain. No more of a page's name for a file is ever used.
+    pub fn suffix(&self) -> String {
+        let extension = self.name.rsplit_once('.').map(|(_, extension)| extension);
+        let plain = extension.filter(|own| own.len() <= 8 && own.chars().all(|c| c.is_ascii_alphanumeric()));
+        plain.map(|own| format!(".{own}")).unwrap_or_default()
+    }
+}
+
 impl Display for Download {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} ({}, {} bytes, {})", self.id, quote(&self.name), self.media, self.size, self.state)

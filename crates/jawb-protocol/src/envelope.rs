@@ -61,6 +61,16 @@ impl<T> Envelope<T> {
         Envelope { v, command, ok, result: result.map(change), error, warnings, trace_id, trust }
     }
 
+    /// The text form of its warnings and its error.
+    pub fn remarks(&self) -> String {
+        let warnings = self.warnings.iter().map(|warning| format!("{}: {}\n", warning.code, warning.message));
+        let error = self.error.iter().map(|error| {
+            let candidates: String = error.details.candidates.iter().map(|element| format!("  {element}\n")).collect();
+            format!("{error}\n{candidates}hint: {}\n", error.hint)
+        });
+        warnings.chain(error).collect()
+    }
+
     /// The result or the error, without the rest.
     pub fn into_result(self) -> Result<T> {
         match (self.result, self.error) {

@@ -37,6 +37,8 @@ pub mod header {
     pub const CLIENT: &str = "x-jawb-client";
     /// The agent whose current tab a command uses.
     pub const AGENT: &str = "x-jawb-agent";
+    /// A name of the caller's choosing for this one call, by which `cancel` can end it.
+    pub const CALL: &str = "x-jawb-call";
     /// The contents of `confirm.token`, on the routes that answer a hold.
     pub const CONFIRMER: &str = "x-jawb-confirmer";
 }

@@ -1,5 +1,6 @@
 //! The client: finds the daemon and sends it commands.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
@@ -26,15 +27,16 @@ pub struct Client {
     http: ureq::Agent,
     data_dir: PathBuf,
     address: Option<SocketAddr>,
-    name: String,
-    agent: Option<String>,
+    /// Sent with every request.
+    headers: BTreeMap<&'static str, String>,
 }
 
 impl Client {
     /// A client of the daemon of `data_dir`.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
-        let name = format!("jawb-sdk/{VERSION}");
-        Self { http: connection::agent(), data_dir: data_dir.into(), address: None, name, agent: None }
+        let client =
+            Self { http: connection::agent(), data_dir: data_dir.into(), address: None, headers: BTreeMap::new() };
+        client.named(format!("jawb-sdk/{VERSION}"))
     }
 
     /// A client that honours `JAWB_DATA_DIR`, `JAWB_DAEMON` and `JAWB_AGENT`.
@@ -47,7 +49,7 @@ impl Client {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let data_dir = jawb_os::data_dir()
             .ok_or_else(|| Error::new(Code::Config, "this user has no home folder", "Set JAWB_DATA_DIR."))?;
-        let client = Self { agent: variable("JAWB_AGENT"), ..Self::new(data_dir) };
+        let client = variable("JAWB_AGENT").into_iter().fold(Self::new(data_dir), Self::agent);
         match daemon.map(String::from).or_else(|| variable("JAWB_DAEMON")) {
             Some(url) => client.at(&url),
             None => Ok(client),
@@ -61,12 +63,22 @@ impl Client {
 
     /// Names the agent. Each agent has its own current tab.
     pub fn agent(self, agent: impl Into<String>) -> Self {
-        Self { agent: Some(agent.into()), ..self }
+        self.header(header::AGENT, agent)
     }
 
     /// Names this program in the trace.
     pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
+        self.header(header::CLIENT, name)
+    }
+
+    /// Names its calls, so that the same agent can end one with [`Cancel`](jawb_protocol::commands::Cancel).
+    pub fn cancellable(self, name: impl Into<String>) -> Self {
+        self.header(header::CALL, name)
+    }
+
+    fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.insert(name, value.into());
+        self
     }
 
     /// The data directory.
@@ -152,8 +164,7 @@ impl Client {
             }
         };
         Some(connection.map(|connection| {
-            let connection = connection.header(header::CLIENT, self.name.clone());
-            self.agent.iter().fold(connection, |connection, agent| connection.header(header::AGENT, agent.clone()))
+            self.headers.iter().fold(connection, |connection, (name, value)| connection.header(name, value.clone()))
         }))
     }
 }

@@ -13,12 +13,17 @@
 //! # Ok(())
 //! # }
 //! ```
+//! [`Client::run`] gives a command's result, and [`Client::call`] its whole envelope, with warnings and options such
+//! as the tab. The commands are the types in [`protocol::commands`]. An order fails with `E_CONFIRMATION_REQUIRED`;
+//! [`Outcome`](protocol::commands::Outcome) then waits for a person. `examples/search.rs` is a whole program.
+
 #![warn(missing_docs)]
 
 #[cfg(feature = "approve")]
 mod approve;
 mod client;
 mod connection;
+pub mod files;
 mod start;
 
 pub use client::Client;

@@ -389,6 +389,14 @@ pub enum Verb {
     /// One-time chores
     #[command(subcommand)]
     Setup(SetupVerb),
+    /// Serve jawb's tools to an MCP host, on stdin and stdout
+    Mcp {
+        /// `all` adds upload, download, media, emulate, drag and eval
+        #[arg(long, value_parser = ["default", "all"], default_value = "default", ignore_case = true)]
+        tools: String,
+    },
+    /// Print a SKILL.md that teaches a coding agent this CLI
+    Skill,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Watch an agent shop in a built-in store, up to the order that stops for you

@@ -101,6 +101,7 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
         match step.command {
             Verb::Batch
             | Verb::Demo
+            | Verb::Mcp { .. }
             | Verb::Secret(crate::state::SecretVerb::Set { .. })
             | Verb::Trace { follow: true, .. } => Err(wrong(number, "that command cannot be a step")),
             _ if step.globals.daemon.is_some() => Err(wrong(number, "--daemon goes on the batch itself")),

@@ -40,12 +40,7 @@ impl Output {
             say(serde_json::to_string(envelope).unwrap_or_default() + "\n");
         } else {
             envelope.result.as_ref().map(say);
-            envelope.warnings.iter().for_each(|warning| tell(format_args!("{}: {}\n", warning.code, warning.message)));
-            if let Some(error) = &envelope.error {
-                let candidates: String =
-                    error.details.candidates.iter().map(|element| format!("  {element}\n")).collect();
-                tell(format_args!("{error}\n{candidates}hint: {}\n", error.hint));
-            }
+            tell(envelope.remarks());
         }
         envelope.error.as_ref().map_or(0, |error| error.code.exit_code())
     }

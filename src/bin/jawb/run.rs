@@ -185,6 +185,8 @@ impl Cli {
             Verb::Daemon(verb) => chores::daemon(self, &verb),
             Verb::Setup(verb) => chores::setup(self, &verb),
             Verb::Completions { shell } => chores::completions(self, shell),
+            Verb::Mcp { tools } => chores::mcp(self, tools.eq_ignore_ascii_case("all")),
+            Verb::Skill => chores::skill(self),
             Verb::Demo => demo::run(self.output.clone()),
         }
     }

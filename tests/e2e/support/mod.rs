@@ -3,6 +3,7 @@
 mod flows;
 mod jawb;
 mod keeper;
+mod mcp;
 mod picture;
 mod site;
 
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 pub use self::flows::{Flow, MARK};
 pub use self::jawb::{Jawb, Terminal};
 pub use self::keeper::everywhere;
+pub use self::mcp::Mcp;
 pub use self::site::{Reply, Site, certificate};
 
 /// A site whose `/` is `html`, and a daemon with that page open.
@@ -103,3 +105,21 @@ impl Drop for Helper {
 pub fn repeats<T>(usual: T, long: T) -> T {
     if std::env::var_os("JAWB_TEST_LONG").is_some() { long } else { usual }
 }
+
+/// A file of the repository.
+pub fn source(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// What a program prints, if it succeeds.
+#[track_caller]
+pub fn stdout_of(command: &mut std::process::Command) -> String {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{command:?}: {printed}{}", String::from_utf8_lossy(&output.stderr));
+    printed
+}
+
+/// A checkout whose order goes to `/placed`.
+pub const CHECKOUT: &str = "<h1>Checkout</h1><table><tr><td>Total<td>$28.50</table>
+    <form method=post action=/placed><label>Deliver to <input required></label><button>Place order</button></form>";

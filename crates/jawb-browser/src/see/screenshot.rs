@@ -58,10 +58,17 @@ impl Tab {
             None if request.full => [-scroll[0], -scroll[1], page[0].max(viewport[0]), page[1].max(viewport[1])],
             None => [0.0, 0.0, viewport[0], viewport[1]],
         };
-        if width.max(height) > LONGEST_SIDE {
-            job.warn(Warning::truncated("the picture stops at 16,384 pixels; scroll, and take the rest by viewport"));
+        let most = request.max_side.map_or(LONGEST_SIDE, |most| f64::from(most.max(16)).min(LONGEST_SIDE));
+        // Below half size, text can no longer be read.
+        let shrink = request.max_side.map_or(1.0, |_| (most / (width.max(height) * scale)).clamp(0.5, 1.0));
+        let scale = scale * shrink;
+        let longest = (most / scale + 0.01).floor().min(LONGEST_SIDE);
+        if width.max(height).round() > longest {
+            let cut =
+                format!("the picture stops {longest} pixels into the page; scroll, and take the rest by viewport");
+            job.warn(Warning::truncated(cut));
         }
-        let (width, height) = (width.round().clamp(1.0, LONGEST_SIDE), height.round().clamp(1.0, LONGEST_SIDE));
+        let (width, height) = (width.round().clamp(1.0, longest), height.round().clamp(1.0, longest));
         let marks = if request.annotate {
             self.marks([left, top, width, height], request.full, job).await?
         } else {

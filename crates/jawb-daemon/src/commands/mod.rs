@@ -5,6 +5,7 @@ mod config;
 mod daemon;
 mod device;
 mod files;
+mod holds;
 mod logs;
 mod look;
 mod profiles;

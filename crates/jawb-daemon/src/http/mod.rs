@@ -58,7 +58,7 @@ async fn command<C: Handler>(State(daemon): Shared, request: Request) -> Respons
 
 fn caller(headers: &HeaderMap) -> Caller {
     let claim = |name| headers.get(name).map(|value| cut(&line(&String::from_utf8_lossy(value.as_bytes())), 200));
-    Caller { client: claim(header::CLIENT), agent: claim(header::AGENT).unwrap_or_default() }
+    Caller { client: claim(header::CLIENT), agent: claim(header::AGENT).unwrap_or_default(), call: claim(header::CALL) }
 }
 
 async fn health(State(daemon): Shared, uri: Uri) -> Response {

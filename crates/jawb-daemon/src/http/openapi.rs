@@ -6,13 +6,17 @@ use jawb_protocol::{
     with_commands,
 };
 use schemars::generate::SchemaSettings;
+use schemars::transform::ReplaceBoolSchemas;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 pub fn document() -> Value {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
-    let mut schemas = settings.into_generator();
+    // `true` is a valid schema, and generators of clients do not take it.
+    let mut plain = ReplaceBoolSchemas::default();
+    plain.skip_additional_properties = true;
+    let mut schemas = settings.with_transform(plain).into_generator();
     let mut paths = Map::new();
     macro_rules! describe {
         ($($command:ident, $name:literal, $output:ident, $page_text:literal;)*) => {
@@ -67,7 +71,9 @@ fn command<C: Command>(schemas: &mut SchemaGenerator) -> Value {
         body["properties"][name] = options["properties"][name].clone();
     }
     let mut operation = operation::<C::Output>(schemas, C::NAME, body["description"].as_str().unwrap_or_default());
-    operation["parameters"] = json!([{ "name": header::AGENT, "in": "header", "schema": { "type": "string" } }]);
+    let headers = [header::AGENT, header::CALL];
+    operation["parameters"] =
+        headers.map(|name| json!({ "name": name, "in": "header", "schema": { "type": "string" } })).into();
     operation["requestBody"] = json!({ "required": true, "content": content(body) });
     operation
 }

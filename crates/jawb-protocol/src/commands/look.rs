@@ -85,6 +85,9 @@ pub article: bool,
         pub full: bool,
         /// Draw each control's id on it.
         pub annotate: bool,
+        /// The most pixels on a side. A larger picture is shrunk, to half size at most, and then cut off.
+        #[serde(skip_serializing_if = "is_default")]
+        pub max_side: Option<u32>,
     }
 
     /// A picture of a page.
