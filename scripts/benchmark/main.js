@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { cpus, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { STORE, measureAcceptance } from './acceptance.js';
 import { cli, setUp } from './jawb.js';
 import { measureMcp } from './mcp.js';
 import { megabytes, processesOf } from './memory.js';
@@ -40,7 +41,9 @@ const TARGETS = {
 const server = createServer((request, response) => {
   const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
   try {
-    const body = { '/counter.html': COUNTER, '/signed-in.html': SIGNED_IN }[path] ?? readFileSync(join(docs, path));
+    const body =
+      { '/counter.html': COUNTER, '/signed-in.html': SIGNED_IN, '/store.html': STORE }[path] ??
+      readFileSync(join(docs, path));
     response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
     response.end(search === '?changing' ? body + CLOCK : body);
   } catch {
@@ -135,6 +138,12 @@ try {
   const saving = cli(program, setUp(program, join(scratch, 'saving')));
   if (!(await measureSaving(saving, `${origin}/signed-in.html`))) process.exitCode = 1;
   if (!(await measureMcp(program, setUp(program, join(scratch, 'mcp')), origin + PAGES[0][2]))) process.exitCode = 1;
+  const places = /** @type {const} */ ([
+    join(built, 'peers/node_modules'),
+    join(scratch, 'chromium'),
+    join(scratch, 'acceptance'),
+  ]);
+  if (!(await measureAcceptance(program, ...places, `${origin}/store.html`))) process.exitCode = 1;
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true });

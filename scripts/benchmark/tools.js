@@ -1,6 +1,6 @@
 // The three tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
 
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, environmentOf, setUp } from './jawb.js';

@@ -18,6 +18,14 @@ fn examples(language: &str) -> Vec<String> {
 fn each_terminal_session_ends_as_it_is_shown() {
     let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
     site.page("/checkout", &format!("{CHECKOUT}<input type=password aria-label=Password>"));
+    jawb.write(
+        "checkout.toml",
+        &examples("toml")
+            .into_iter()
+            .find(|own| own.starts_with("[scenario]"))
+            .unwrap()
+            .replace("http://localhost:3000", &site.url("")),
+    );
     let sessions = examples("console")
         .concat()
         .replace("localhost:3000", &site.url(""))
@@ -30,6 +38,15 @@ fn each_terminal_session_ends_as_it_is_shown() {
             let mut terminal = jawb.terminal(&format!("confirm {}", jawb.held("click 3")));
             terminal.answer("Type purchase to approve, or deny:", "purchase");
             assert_has(&terminal.end().0, &["approved pc_", "confirmed_via: tty-asserted"]);
+        } else if shown.contains("Type install to approve") {
+            let mut terminal = jawb.terminal(line);
+            terminal.answer("Type install to approve, or deny:", "install");
+            assert_eq!(terminal.end().1, 0, "{line}");
+        } else if line.starts_with("tool call") {
+            assert_has(
+                &jawb.text(line),
+                &shown.lines().filter(|own| !own.contains('…') && !own.starts_with("PASS")).collect::<Vec<_>>(),
+            );
         } else {
             let code = shown.split(':').next().filter(|start| start.starts_with("E_"));
             assert_eq!(jawb.given(line, "tiger-lily")["error"]["code"].as_str(), code, "{line}");

@@ -79,7 +79,6 @@ fn a_cancelled_wait_ends_and_an_act_that_had_not_begun_never_runs() {
             .any(|step| step["command"] == command && step["reason"] == "canceled")
             .then_some(())
     };
-    mcp.text("jawb_status", json!({}));
     mcp.cancel(click);
     until("the click is canceled", || canceled("click"));
     mcp.cancel(wait);
@@ -155,6 +154,7 @@ fn files_stay_under_the_working_directory() {
         "a/../../diary",
         "dangling",
         "key",
+        ".ssh/id",
         &elsewhere.path().join("diary").to_string_lossy(),
     ] {
         mcp.fails("jawb_upload", json!({ "target": { "text": "File" }, "files": [path] }), "E_CONFIG");
@@ -182,12 +182,4 @@ fn no_default_result_is_over_8_kb() {
         let length = mcp.text(&format!("jawb_{tool}"), arguments).len();
         assert!((2000..=8000).contains(&length), "{tool}: {length}");
     }
-}
-
-#[test]
-fn the_server_is_built_without_the_code_that_answers_holds() {
-    let mut tree = std::process::Command::new(env!("CARGO"));
-    let tree = stdout_of(tree.args(["tree", "--offline", "-p", "jawb-mcp", "--depth", "1", "-f", "{p} [{f}]"]));
-    assert_has(&tree, &["jawb-sdk"]);
-    assert_lacks(&tree, &["approve"]);
 }

@@ -170,6 +170,10 @@ impl Held {
         call
     }
 
+    fn site(&self) -> Option<String> {
+        self.subject.summary.url.as_deref().and_then(|url| url.split('/').nth(2)).map(String::from)
+    }
+
     pub fn record(&self) -> Confirmation {
         let hold = self.change(|hold| hold.clone());
         let Subject { class, kind, tab, summary, digest, .. } = &self.subject;
@@ -181,7 +185,7 @@ impl Held {
             reason: hold.refusal().map(|refusal| refusal.reason().into()),
             tab: tab.clone(),
             profile: self.subject.profile.clone(),
-            site: summary.url.as_deref().and_then(|url| url.split('/').nth(2)).map(String::from),
+            site: self.site(),
             action: tab.as_ref().map(|_| summary.action.clone()),
             summary: summary.clone(),
             digest: digest.clone(),
@@ -248,8 +252,13 @@ impl Held {
             self.subject.summary,
             request.as_ref().map_or("run", |_| "been sent")
         );
+        let (site, kind, expires_in_ms) = (self.site(), self.subject.kind, self.expires_ms.saturating_sub(now_ms()));
+        let site = site.map(|site| format!(" It is on {}.", excerpt(&site))).unwrap_or_default();
+        let steps = if kind == Some(HoldKind::Step) { " Typing steps there lets the other steps pass." } else { "" };
         let hint = format!(
-            "Ask the user to run `jawb confirm {id}` in a terminal. Repeat this command with --await-confirm {id} for the outcome."
+            "Ask the user to run `jawb confirm {id}` in a terminal, within {} s.{site}{steps} \
+     Repeat this command with --await-confirm {id} for the outcome.",
+            expires_in_ms / 1000
         );
         self.about(
             Error::new(Code::ConfirmationRequired, message, hint)

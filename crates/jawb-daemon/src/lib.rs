@@ -8,6 +8,7 @@ mod approvals;
 mod commands;
 mod config;
 mod egress;
+mod extensions;
 mod fleet;
 mod gate;
 mod guard;
@@ -15,6 +16,7 @@ mod holds;
 mod http;
 mod pdf;
 mod pipeline;
+mod runs;
 mod saving;
 mod vault;
 
@@ -54,6 +56,8 @@ struct Daemon {
     config: Config,
     egress: Arc<Egress>,
     fleet: Fleet,
+    extensions: extensions::Registry,
+    runs: runs::Runs,
     holds: Holds,
     ledger: Ledger,
     confirms: Mutex<Confirms>,
@@ -78,6 +82,7 @@ impl Daemon {
     fn record(&self, mut step: Step) {
         step.url = step.url.map(|url| self.redact(&url));
         step.target.iter_mut().for_each(|target| target.label = self.redact(&target.label));
+        step.replay.iter_mut().for_each(|replay| self.redact_replay(replay));
         self.trace.record(step.clone());
         let _ = self.events.send(step);
     }
@@ -123,6 +128,8 @@ pub async fn serve(
         ledger: Ledger::default(),
         verifying: tokio::sync::Mutex::default(),
         holds: Holds::default(),
+        extensions: Default::default(),
+        runs: Default::default(),
         confirms: Mutex::default(),
         typed: Mutex::default(),
         vault: Vault::new(keyfile),

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use jawb_browser::{Job, Tab};
@@ -17,6 +18,7 @@ use serde_json::value::RawValue;
 use tokio::sync::OwnedMutexGuard;
 
 use crate::holds::Subject;
+use crate::runs::Run;
 use crate::{Daemon, gate, now_ms};
 
 /// An envelope whose result is already JSON.
@@ -33,7 +35,7 @@ pub trait Handler: Command {
 
     /// Whether it takes `--await-confirm` itself, and then answers with what holds at that time.
     fn collects(&self) -> bool {
-        Self::CLASS == Class::Config
+        matches!(Self::CLASS, Class::Config | Class::Extension)
     }
 
     /// Its result without the page, for when a hold keeps the page from answering.
@@ -50,6 +52,8 @@ pub struct Caller {
     pub agent: String,
     /// Its name for this one call.
     pub call: Option<String>,
+    /// The run that it takes a step of.
+    pub run: Option<Arc<Run>>,
 }
 
 /// One command on its way.
@@ -63,6 +67,8 @@ pub struct Call {
     pub step: Mutex<Step>,
     /// The saving of its tab's profile, once that has begun.
     pub saving: Mutex<Option<tokio::task::JoinHandle<Result<Vec<Warning>>>>>,
+    /// Whether a page has been given its input, after which it cannot be canceled.
+    pub begun: AtomicBool,
     began: Instant,
     /// The tab whose turn it has had.
     using: Mutex<Option<Arc<Tab>>>,
@@ -84,7 +90,7 @@ impl Deref for Turn {
 
 impl Call {
     pub fn new(daemon: Arc<Daemon>, caller: Caller, options: Options, command: &str, class: Class) -> Self {
-        let step = Step {
+        let mut step = Step {
             id: TraceId::random(),
             time_ms: now_ms(),
             tab: None,
@@ -101,7 +107,12 @@ impl Call {
             duration_ms: 0,
             client: caller.client.clone(),
             agent: Some(caller.agent.clone()).filter(|agent| !agent.is_empty()),
+            run: None,
+            extension: None,
+            attribution: None,
+            replay: Vec::new(),
         };
+        caller.run.iter().for_each(|run| run.mark(&mut step));
         let timeout = options.timeout_ms.unwrap_or(Options::DEFAULT_TIMEOUT_MS).min(limit::TIMEOUT_MS);
         let job = Job::new(Duration::from_millis(timeout));
         Self {
@@ -112,9 +123,15 @@ impl Call {
             job,
             step: step.into(),
             saving: Mutex::default(),
+            begun: AtomicBool::new(false),
             began: Instant::now(),
             using: Mutex::default(),
         }
+    }
+
+    /// Checks something against the grants of its run, if it is in one.
+    pub fn in_run(&self, check: impl FnOnce(&Run) -> Result<()>) -> Result<()> {
+        self.caller.run.as_deref().map_or(Ok(()), check)
     }
 
     /// The command's tab, once the commands before it there have ended.
@@ -125,6 +142,7 @@ impl Call {
     /// The command's tab, at once.
     pub fn find_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.daemon.fleet.tab(self.options.tab.as_ref(), &self.caller.agent)?;
+        self.in_run(|run| run.check_tab(&self.daemon, &tab))?;
         self.note_tab(&tab);
         match self.options.profile.as_deref().map(|name| name.trim().to_lowercase()) {
             Some(name) if tab.session.profile() != Some(&name) => {
@@ -165,6 +183,12 @@ impl Call {
     /// Runs `work` within the deadline, and saves what it changed of its profile.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let outcome = self.until_deadline(work).await;
+        // A service worker or the history can bring a page of another origin without a request that could be refused.
+        let url = self.using.lock().as_ref().map(|tab| tab.url()).filter(|url| url.starts_with("http"));
+        let outcome = match outcome {
+            Err(error) if error.code != Code::ConfirmationRequired => self.in_run(Run::check_time).and(Err(error)),
+            outcome => url.map_or(Ok(()), |url| self.in_run(|run| run.check_url(&url))).and(outcome),
+        };
         let using =
             self.using.lock().clone().filter(|_| !outcome.as_ref().is_err_and(|error| error.is("browser_exited")));
         if let Some(tab) = using {
@@ -193,16 +217,12 @@ impl Call {
         Err(Error::new(Code::Timeout, message, hint))
     }
 
-    /// Resolves if the caller cancels it while nothing is lost by stopping: it only looks, or still waits for its turn.
+    /// Resolves if the caller cancels it before a page has been given its input.
     async fn canceled(&self) -> Error {
         if let Some(name) = &self.caller.call {
             let own = (self.caller.agent.clone(), name.clone());
             drop(self.daemon.canceled.subscribe().wait_for(|all| all.contains(&own)).await);
-            let (looks, is_queued) = {
-                let step = self.step.lock();
-                (step.class == Class::Read, step.tab.is_some())
-            };
-            if looks || (is_queued && self.using.lock().is_none()) {
+            if !self.begun.load(Ordering::SeqCst) {
                 return Error::new(Code::Timeout, "the caller canceled it", "Repeat it if it is still wanted.")
                     .reason("canceled");
             }
@@ -287,7 +307,7 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
     let running = tokio::spawn(async move {
         let mut call = Call::new(shared, caller, options, C::NAME, C::CLASS);
         call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
-        match (admit(&call, C::CLASS).await, &call.options.await_confirm) {
+        match (admit::<C>(&call).await, &call.options.await_confirm) {
             (Err(error), _) => call.answer(Err::<(), _>(error), C::TRACED),
             (Ok(()), Some(_)) if command.collects() => call.answer(command.run(&call).await, C::TRACED),
             (Ok(()), Some(pending)) => {
@@ -316,8 +336,9 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
 }
 
 /// What comes before any command: the settings as they are now, and its options.
-async fn admit(call: &Call, class: Class) -> Result<()> {
-    match (class != Class::Config).then(|| call.daemon.load_config(false)) {
+async fn admit<C: Handler>(call: &Call) -> Result<()> {
+    // What is polled would take the warning away from a command whose answer is read.
+    match (C::CLASS != Class::Config && C::TRACED).then(|| call.daemon.load_config(false)) {
         Some(Ok(Some(held))) => call.job.warn(held.announcement()),
         Some(Err(error)) => call.job.warn(Warning::config_not_applied(format!(
             "{}. {} The settings in force stay.",
@@ -326,6 +347,16 @@ async fn admit(call: &Call, class: Class) -> Result<()> {
         _ => {}
     }
     check(&call.options)?;
+    call.in_run(|run| {
+        run.admit()?;
+        run.check_effect(if call.options.allow_local_network { Class::LocalNetwork } else { C::CLASS })?;
+        call.options
+            .profile
+            .iter()
+            .try_for_each(|name| run.check_session(&format!("profile:{}", name.trim().to_lowercase())))?;
+        let held = call.options.await_confirm.as_ref().map(|pending| call.daemon.holds.get(pending)).transpose()?;
+        held.map_or(Ok(()), |held| run.check_tab(&call.daemon, &*call.daemon.fleet.tab(held.subject.tab.as_ref(), "")?))
+    })?;
     if let Some(name) = &call.options.profile {
         call.store().await?.profile(&crate::vault::name_of("profile", name, "")?)?;
     }

@@ -76,9 +76,15 @@ impl Call {
 
     /// The session of `place`, and the turn to open a tab in it. The browser is started if need be.
     pub async fn session(&self, place: Place) -> Result<(Arc<Session>, Opening<'_>)> {
+        match &place {
+            Place::Incognito(None) => self.in_run(|run| run.check_session("incognito"))?,
+            Place::Incognito(Some(name)) => self.in_run(|run| run.check_session(&format!("session:{name}")))?,
+            Place::Profile | Place::Session(_) => {}
+        }
         if matches!(place, Place::Profile) {
             // Unlocking may wait for a person, and must not hold up other tabs.
-            self.store().await?;
+            let (name, _) = self.profile().await?;
+            self.in_run(|run| run.check_session(&format!("profile:{name}")))?;
         }
         let opening = self.daemon.fleet.opening(&self.daemon.settings()).await?;
         let kind = match place {

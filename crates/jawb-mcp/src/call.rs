@@ -6,6 +6,7 @@ use jawb_sdk::protocol::{Command, Envelope, Options};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::extensions::Watch;
 use crate::reply::Reply;
 
 /// The options that any call may have. Neither `yes` nor `profile` is the model's to give.
@@ -19,16 +20,33 @@ pub type Outcome = Result<Reply, Misfit>;
 pub struct Call {
     pub client: Client,
     pub options: Options,
+    /// Those that the server was started with.
+    pub usual: Options,
+    pub watch: Watch,
     arguments: Map<String, Value>,
 }
 
 fn typed<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T, Misfit> {
-    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| Misfit(cut(&line(&error.to_string()), 300)))
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
+        let plain = [
+            ("struct Target", "an object"),
+            ("struct FieldValue", "an object"),
+            ("a sequence", "a list"),
+            ("u32", "a whole number"),
+            ("u64", "a whole number"),
+            ("usize", "a whole number"),
+        ];
+        Misfit(plain.iter().fold(cut(&line(&error.to_string()), 300), |text, (old, new)| text.replace(old, new)))
+    })
 }
 
 impl Call {
-    /// `usual` are the options that the server was started with.
-    pub fn new(client: Client, usual: &Options, mut arguments: Map<String, Value>) -> Result<Self, Misfit> {
+    pub fn new(
+        client: Client,
+        usual: &Options,
+        watch: Watch,
+        mut arguments: Map<String, Value>,
+    ) -> Result<Self, Misfit> {
         let own: Options = typed(OPTIONS.iter().filter_map(|name| arguments.remove_entry(*name)).collect())?;
         let tab = own.tab.or(usual.tab.clone());
         // A profile is for a new tab. Given to any other command, it would refuse the incognito ones.
@@ -42,7 +60,7 @@ impl Call {
             allow_local_network: own.allow_local_network || usual.allow_local_network,
             ..own
         };
-        Ok(Self { client, options, arguments })
+        Ok(Self { client, options, usual: usual.clone(), watch, arguments })
     }
 
     /// Takes out an argument that is the tool's own, and not its command's.
@@ -57,9 +75,13 @@ impl Call {
         self
     }
 
-    /// Sends the arguments that are left as a command.
+    /// The arguments that are left, as a command.
+    pub fn command<C: Command>(&mut self) -> Result<C, Misfit> {
+        typed(std::mem::take(&mut self.arguments))
+    }
+
     pub fn ask<C: Command>(&mut self) -> Result<Envelope<C::Output>, Misfit> {
-        Ok(self.client.call(&typed::<C>(std::mem::take(&mut self.arguments))?, &self.options))
+        self.command::<C>().map(|command| self.client.call(&command, &self.options))
     }
 
     pub fn send<C: Command>(mut self) -> Outcome {

@@ -11,9 +11,9 @@ const PHRASES: [(&str, &str); 9] = [
     ("`jawb reload`", "`jawb history --op reload`"),
     ("`jawb wait idle`", "`jawb wait --condition idle`"),
     ("Run `jawb confirm` to list the holds", "Give the pc_… id from the result that was held"),
+    ("the command to ask again", "the act to ask again"),
     ("repeat the command", "repeat the call"),
-    ("Repeat the command", "Repeat the call"),
-    ("Use scroll,", "Use `jawb scroll`,"),
+    ("Use scroll,", "Use `jawb scroll`, or `jawb observe` with"),
 ];
 const AWAIT: &str = "Repeat this command with --await-confirm ";
 
@@ -40,6 +40,9 @@ fn reword_own(text: &str, offers: &dyn Fn(&str) -> bool) -> String {
         && let Some((pending, rest)) = after.split_once(' ')
     {
         text = format!("{before}Then call jawb_confirmation with pending {pending} and timeout_ms 50000 {rest}");
+    }
+    if text.matches('`').count() % 2 == 1 {
+        return text;
     }
     let mut reworded = String::new();
     for (index, piece) in text.split('`').enumerate() {

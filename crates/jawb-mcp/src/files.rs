@@ -14,7 +14,15 @@ use crate::reply::Reply;
 
 pub fn upload(mut call: Call) -> Outcome {
     let paths: Vec<PathBuf> = call.take("files")?;
-    let places: Result<Vec<_>> = paths.iter().map(|path| call.client.local_file(path)).collect();
+    let places: Result<Vec<_>> = paths
+        .iter()
+        .map(|path| {
+            let is_file = place_of(&call, path)?.is_file();
+            let missing =
+                || Error::new(Code::Usage, line(&format!("{} is no file", path.display())), "Check the path.");
+            is_file.then_some(path).ok_or_else(missing)
+        })
+        .collect();
     match places.and_then(|places| files::read(&places)) {
         Ok(files) => call.or("files", serde_json::json!(files)).send::<Upload>(),
         Err(error) => Ok(Reply::of(&Envelope::<String>::new(Upload::NAME, Err(error)))),
@@ -43,8 +51,25 @@ pub fn fetch<C: Command<Output = SavedFile>>(mut call: Call) -> Outcome {
     Ok(Reply::of(&envelope))
 }
 
+/// Where `path` leads. Hidden files hold keys and settings, and a host may start its servers in any folder.
+fn place_of(call: &Call, path: &Path) -> Result<PathBuf> {
+    let (place, root) = (call.client.local_file(path)?, call.client.local_file(Path::new("."))?);
+    let is_hidden = place.iter().skip(root.iter().count()).any(|part| part.as_encoded_bytes().starts_with(b"."));
+    let (message, hint) = match (root.parent(), is_hidden) {
+        (Some(_), false) => return Ok(place),
+        (None, _) => {
+            ("the working directory is the whole disk".into(), "The user can start the server in a project's folder.")
+        }
+        _ => (
+            line(&format!("{} is hidden, or in a hidden folder", path.display())),
+            "Give a path in which no name begins with a dot.",
+        ),
+    };
+    Err(Error::new(Code::Config, message, hint).reason("outside_folder"))
+}
+
 fn new_file(call: &Call, out: &Path) -> Result<PathBuf> {
-    Some(call.client.local_file(out)?).filter(|place| !place.exists()).ok_or_else(|| unwritable(out, "it exists"))
+    Some(place_of(call, out)?).filter(|place| !place.exists()).ok_or_else(|| unwritable(out, "it exists"))
 }
 
 fn unwritable(out: &Path, cause: impl std::fmt::Display) -> Error {

@@ -2,6 +2,7 @@
 
 mod call;
 mod dialect;
+mod extensions;
 mod files;
 mod reply;
 mod schema;
@@ -35,11 +36,15 @@ pub fn serve(setup: Setup) -> Result<()> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|own| failed(own.to_string()))?;
     let served = runtime.block_on(async {
-        match server::Server::new(setup).serve(transport::Stdio::start(transcript)).await {
+        let stdio = transport::Stdio::start(transcript);
+        let drained = stdio.drained();
+        let served = match server::Server::new(setup).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(error.to_string())),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(error.to_string())),
-        }
+        };
+        drained.await;
+        served
     });
     // A call that is still blocked has had its time.
     runtime.shutdown_background();

@@ -1,17 +1,22 @@
 //! The answers to MCP's requests: the list of tools, and each call with its progress and its cancellation.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use jawb_sdk::protocol::commands::Cancel;
 use jawb_sdk::protocol::text::excerpt;
 use jawb_sdk::protocol::{VERSION, random_hex};
 use rmcp::model::*;
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
+use serde_json::{Map, Value};
+use tokio::sync::{mpsc, watch};
 
 use crate::Setup;
 use crate::call::{Call, Misfit};
+use crate::extensions::{self, Watch};
 use crate::reply::Audience;
 use crate::tools;
 
@@ -21,6 +26,7 @@ const REVISIONS: &[ProtocolVersion] = &[
     ProtocolVersion::V_2025_11_25,
     ProtocolVersion::V_2026_07_28,
 ];
+const LIST_EVERY: Duration = Duration::from_secs(1);
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
 type Context = RequestContext<RoleServer>;
@@ -28,6 +34,9 @@ type Context = RequestContext<RoleServer>;
 pub struct Server {
     setup: Setup,
     tools: Vec<tools::Tool>,
+    /// The extensions' tools as they were last seen.
+    listed: Arc<watch::Sender<BTreeMap<String, Value>>>,
+    polling: OnceLock<()>,
 }
 
 fn internal(cause: impl ToString) -> ErrorData {
@@ -38,7 +47,46 @@ impl Server {
     pub fn new(setup: Setup) -> Self {
         let mut tools = tools::usual();
         tools.extend(setup.all_tools.then(tools::further).into_iter().flatten());
-        Self { setup, tools }
+        Self { setup, tools, listed: Arc::default(), polling: OnceLock::new() }
+    }
+
+    /// The extensions' tools now. From the first time on, it looks again every second.
+    async fn extension_tools(&self) -> BTreeMap<String, Value> {
+        let (client, listed) = (self.setup.client.clone(), self.listed.clone());
+        let refresh = move || {
+            let now = extensions::listings(&client);
+            listed.send_if_modified(|old| std::mem::replace(old, now.clone()) != now);
+            now
+        };
+        let again = refresh.clone();
+        let now = tokio::task::spawn_blocking(refresh).await.unwrap_or_default();
+        self.polling.get_or_init(|| {
+            std::thread::spawn(move || {
+                loop {
+                    std::thread::sleep(LIST_EVERY);
+                    again();
+                }
+            });
+        });
+        now
+    }
+
+    /// What tells of each change to the list from now on.
+    async fn changes(&self) -> watch::Receiver<BTreeMap<String, Value>> {
+        self.extension_tools().await;
+        self.listed.subscribe()
+    }
+
+    /// The tool that a request names, and its arguments. An extension's is called as `jawb_tool_call` would.
+    async fn resolve(&self, name: &str, arguments: Map<String, Value>) -> Option<(&tools::Tool, Map<String, Value>)> {
+        if !name.starts_with("ext_") {
+            return Some((self.tool(name)?, arguments));
+        }
+        let full = self.extension_tools().await.remove(name)?["title"].take();
+        Some((
+            self.tool("jawb_tool_call")?,
+            Map::from_iter([("name".into(), full), ("input".into(), arguments.into())]),
+        ))
     }
 
     fn tool(&self, name: &str) -> Option<&tools::Tool> {
@@ -46,21 +94,29 @@ impl Server {
     }
 }
 
-/// Tells a client that asked for progress how long it has waited. It never ends.
-async fn report_waiting(context: &Context, waits: bool) {
-    let (began, token) = (Instant::now(), context.meta.get_progress_token().filter(|_| waits));
-    while let Some(token) = &token {
+/// Tells a client that asked for progress of each step of a run, or with `waits` how long it has waited. It never ends.
+async fn report_progress(context: &Context, waits: bool, mut steps: mpsc::UnboundedReceiver<(usize, usize, String)>) {
+    let (began, token) = (Instant::now(), context.meta.get_progress_token());
+    while let Some(token) = token.clone() {
         let seconds = began.elapsed().as_secs_f64();
-        let progress = ProgressNotificationParam::new(token.clone(), seconds);
-        let _ = context.peer.notify_progress(progress.with_message(format!("waited {seconds:.0} s"))).await;
-        tokio::time::sleep(PROGRESS_EVERY).await;
+        let progress = if waits {
+            ProgressNotificationParam::new(token, seconds).with_message(format!("waited {seconds:.0} s"))
+        } else if let Some((n, total, what)) = steps.recv().await {
+            ProgressNotificationParam::new(token, n as f64).with_total(total as f64).with_message(what)
+        } else {
+            break;
+        };
+        let _ = context.peer.notify_progress(progress).await;
+        if waits {
+            tokio::time::sleep(PROGRESS_EVERY).await;
+        }
     }
     std::future::pending().await
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("jawb", VERSION))
             .with_instructions(tools::INSTRUCTIONS)
     }
@@ -69,35 +125,75 @@ impl ServerHandler for Server {
         REVISIONS.into()
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut changes = self.changes().await;
+        tokio::spawn(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        });
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.listed.subscribe();
+        self.extension_tools().await;
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                // The sink refuses it if the stream has not asked for it.
+                _ = changes.changed() => drop(context.sink().notify_tool_list_changed().await),
+            }
+        }
+    }
+
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
-        let listings = self.tools.iter().map(|tool| serde_json::from_value(tool.listing()));
+        let listings = self.tools.iter().map(tools::Tool::listing).chain(self.extension_tools().await.into_values());
+        let listings = listings.map(serde_json::from_value);
         listings.collect::<Result<_, _>>().map(ListToolsResult::with_all_items).map_err(internal)
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
         let name = &request.name;
-        let tool = self.tool(name).ok_or_else(|| {
+        let mut arguments = request.arguments.unwrap_or_default();
+        // Some hosts send every argument, and null for those that the model left out.
+        arguments.retain(|_, value| !value.is_null());
+        let (tool, arguments) = self.resolve(name, arguments).await.ok_or_else(|| {
             let is_further = tools::further().iter().any(|tool| tool.name == *name);
             let next = if is_further { "the user can offer it with `jawb mcp --tools all`" } else { "see tools/list" };
             ErrorData::invalid_params(format!("there is no tool {}; {next}", excerpt(name)), None)
         })?;
-        let misfit = |Misfit(cause)| ErrorData::invalid_params(format!("{name}: {cause}"), None);
-        let mut arguments = request.arguments.unwrap_or_default();
-        // Some hosts send every argument, and null for those that the model left out.
-        arguments.retain(|_, value| !value.is_null());
+        let misfit = |Misfit(cause)| ErrorData::invalid_params(format!("{name}: {cause}{}", tool.example()), None);
         tool.check(&arguments).map_err(misfit)?;
         let (Setup { client, options, .. }, id, run) = (&self.setup, random_hex(8), tool.run);
-        let call = Call::new(client.clone().cancellable(&id), options, arguments).map_err(misfit)?;
+        let (sender, steps) = mpsc::unbounded_channel();
+        let watch = Watch { steps: sender, canceler: Arc::default() };
+        let call = Call::new(client.clone().cancellable(&id), options, watch.clone(), arguments).map_err(misfit)?;
+        let mut running = tokio::task::spawn_blocking(move || run(call));
         let reply = tokio::select! {
             biased;
-            reply = tokio::task::spawn_blocking(move || run(call)) => reply.map_err(internal)?.map_err(misfit)?,
             () = context.ct.cancelled() => {
                 let client = client.clone();
-                let _ = tokio::task::spawn_blocking(move || client.run(&Cancel { call: id })).await;
+                let cancel = move || {
+                    watch.canceler.cancel(&client);
+                    client.run(&Cancel { call: id })
+                };
+                let _ = tokio::task::spawn_blocking(cancel).await;
                 return Err(internal("cancelled"));
             }
-            () = report_waiting(&context, tool.waits) => return Err(internal("cancelled")),
+            () = report_progress(&context, tool.waits, steps) => return Err(internal("cancelled")),
+            reply = &mut running => reply.map_err(internal)?.map_err(misfit)?,
         };
+        if name.starts_with("ext_")
+            && reply.envelope["error"]["details"]["reason"] == "bad_input"
+            && reply.envelope["error"]["code"] == "E_USAGE"
+        {
+            return Err(ErrorData::invalid_params(
+                format!("{name}: {}", reply.envelope["error"]["message"].as_str().unwrap_or_default()),
+                None,
+            ));
+        }
         let structured = context.protocol_version() != Some(ProtocolVersion::V_2025_03_26);
         let audience = Audience { data_dir: client.data_dir(), offers: &|name| self.tool(name).is_some(), structured };
         Ok(reply.into_result(&audience).into())

@@ -31,6 +31,14 @@ struct Wire {
     state: Mutex<State>,
     answered: Condvar,
     transcript: Option<Transcript>,
+    /// To a thread of its own, so that a host that has stopped reading holds nothing else up.
+    outgoing: std::sync::mpsc::Sender<Outgoing>,
+}
+
+enum Outgoing {
+    Line(Vec<u8>),
+    /// Dropped once all before it is written.
+    Mark(tokio::sync::oneshot::Sender<()>),
 }
 
 #[derive(Default)]
@@ -51,11 +59,31 @@ struct Batch {
 
 impl Stdio {
     pub fn start(transcript: Option<Transcript>) -> Self {
-        let wire = Arc::new(Wire { state: Mutex::default(), answered: Condvar::new(), transcript });
+        let (outgoing, lines) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            lines.iter().try_for_each(|next| match next {
+                Outgoing::Line(line) => std::io::stdout().write_all(&line),
+                Outgoing::Mark(mark) => {
+                    drop(mark);
+                    Ok(())
+                }
+            })
+        });
+        let wire = Arc::new(Wire { state: Mutex::default(), answered: Condvar::new(), transcript, outgoing });
         let (sender, incoming) = mpsc::channel(64);
         let reader = wire.clone();
         std::thread::spawn(move || reader.read(&|message| drop(sender.blocking_send(message))));
         Self { incoming, wire }
+    }
+
+    /// Resolves once all that has been sent by then is written, or a host that does not read has had its time.
+    pub fn drained(&self) -> impl Future<Output = ()> + use<> {
+        let outgoing = self.wire.outgoing.clone();
+        async move {
+            let (mark, written) = tokio::sync::oneshot::channel();
+            let _ = outgoing.send(Outgoing::Mark(mark));
+            let _ = tokio::time::timeout(TO_FINISH, written).await;
+        }
     }
 }
 
@@ -217,7 +245,6 @@ impl Wire {
         }
         let mut line = serde_json::to_vec(message).unwrap_or_default();
         line.push(b'\n');
-        // A host that has stopped reading closes stdin too.
-        let _ = std::io::stdout().lock().write_all(&line);
+        let _ = self.outgoing.send(Outgoing::Line(line));
     }
 }

@@ -51,3 +51,22 @@ pub fn forbid_core_dumps() {
     #[cfg(unix)]
     system::forbid_core_dumps();
 }
+
+/// The path and the text of a file in the system's configuration folder, if only root can have written it.
+pub fn machine_file(name: &str) -> Option<(PathBuf, std::io::Result<String>)> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let folder = if cfg!(target_os = "macos") { "/Library/Application Support/jawb" } else { "/etc/jawb" };
+        let path = std::path::Path::new(folder).join(name);
+        let is_roots =
+            |path: &std::path::Path| path.metadata().is_ok_and(|own| own.uid() == 0 && own.mode() & 0o022 == 0);
+        let text = match path.ancestors().take(2).all(is_roots) {
+            true => std::fs::read_to_string(&path),
+            false => Err(std::io::Error::other("it and its folder must be root's, and writable by nobody else")),
+        };
+        path.exists().then_some((path, text))
+    }
+    #[cfg(not(unix))]
+    (name, None).1
+}

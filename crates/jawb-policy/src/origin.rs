@@ -1,4 +1,4 @@
-//! The origins that a secret is bound to.
+//! The origins that a secret or an extension is bound to.
 
 use std::fmt::{self, Display};
 
@@ -28,7 +28,7 @@ impl OriginPattern {
         let bare = rest.strip_prefix("*.").unwrap_or(rest);
         let bare = bare.strip_suffix(":*").unwrap_or(bare);
         if bare.contains(['/', '\\', '?', '#', '@']) {
-            return Err(unfit("a secret is bound to a host, and not to a path or a user"));
+            return Err(unfit("it has a path or a user"));
         }
         let url = |scheme| Url::parse(&format!("{scheme}://{bare}")).ok().filter(|_| !bare.contains('*'));
         let is_loopback = url("http").is_some_and(|url| match url.host() {
@@ -56,6 +56,12 @@ impl OriginPattern {
             host_fits && url.scheme() == own.scheme() && (self.any_port || url.port() == own.port())
         })
     }
+}
+
+/// Whether any of `patterns` covers the origin of `url`.
+pub fn covers(patterns: &[String], url: &str) -> bool {
+    let origin = Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+    patterns.iter().flat_map(|own| OriginPattern::parse(own)).any(|pattern| pattern.matches(&origin))
 }
 
 impl Display for OriginPattern {

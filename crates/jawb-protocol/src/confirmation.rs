@@ -31,6 +31,8 @@ pub enum Class {
     PurchaseLike,
     /// Hands over a profile's logins.
     Access,
+    /// Installs an extension.
+    Extension,
     /// Loosens a guard.
     Config,
 }
@@ -41,6 +43,7 @@ impl Class {
         match self {
             Self::PurchaseLike => "purchase",
             Self::Config => "weaken",
+            Self::Extension => "install",
             _ => "approve",
         }
     }
@@ -125,6 +128,9 @@ pub struct Summary {
     /// For class `access`: what would be handed over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub access: Option<String>,
+    /// For class `extension`: what would be installed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extension: Option<Box<crate::Consent>>,
 }
 
 /// One setting in a [`Summary`].
@@ -219,6 +225,7 @@ impl std::fmt::Display for Summary {
         self.dialog.iter().try_for_each(|text| write!(f, "accepting {} from ", crate::text::excerpt(text)))?;
         f.write_str(if self.action == "request" { "the page" } else { &self.action })?;
         self.access.iter().try_for_each(|what| write!(f, " of {}", crate::text::line(what)))?;
+        self.extension.iter().try_for_each(|own| write!(f, " of {} {}", own.about.id, own.about.version))?;
         self.changes.iter().try_for_each(|change| write!(f, " {} = {}", crate::text::line(&change.key), change.to))?;
         self.target
             .iter()

@@ -15,7 +15,7 @@ pub struct Envelope<T> {
     pub command: String,
     /// Whether it was done.
     pub ok: bool,
-    /// Present when `ok`.
+    /// Present when `ok`, and for a run that failed and has a report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<T>,
     /// Present when not `ok`.
@@ -130,6 +130,8 @@ warnings! {
     egress_refused = "W_EGRESS_REFUSED";
     /// Some of the profile is only in memory, and ends with the daemon or the browser.
     profile_not_saved = "W_PROFILE_NOT_SAVED";
+    /// An extension's folder has changed since it was loaded.
+    not_updated = "W_NOT_UPDATED";
     /// Some of a file was not imported.
     not_imported = "W_NOT_IMPORTED";
 }

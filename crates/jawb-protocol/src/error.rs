@@ -32,6 +32,9 @@ pub enum Code {
     /// The tab's process or the browser died.
     #[serde(rename = "E_TAB_CRASHED")]
     TabCrashed,
+    /// A run ended with a failed step, or with a verdict that it was told to fail on.
+    #[serde(rename = "E_RUN_FAILED")]
+    RunFailed,
     /// The call is malformed.
     #[serde(rename = "E_USAGE")]
     Usage,
@@ -47,6 +50,9 @@ pub enum Code {
     /// Chromium cannot be found or started.
     #[serde(rename = "E_BROWSER_UNAVAILABLE")]
     BrowserUnavailable,
+    /// A run could not judge, because the daemon, the browser or the site was missing.
+    #[serde(rename = "E_HARNESS_DRIFT")]
+    HarnessDrift,
     /// The daemon is older than the client needs.
     #[serde(rename = "E_VERSION_MISMATCH")]
     VersionMismatch,
@@ -72,9 +78,9 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            NotFound | Ambiguous | Stale | NotActionable | NoEffect | Navigation | TabCrashed => 1,
+            NotFound | Ambiguous | Stale | NotActionable | NoEffect | Navigation | TabCrashed | RunFailed => 1,
             Usage | Config | Limit => 2,
-            DaemonUnavailable | BrowserUnavailable | VersionMismatch | Unauthorized => 3,
+            DaemonUnavailable | BrowserUnavailable | VersionMismatch | Unauthorized | HarnessDrift => 3,
             Timeout => 4,
             ConfirmationRequired | PolicyDenied | RateLimited => 5,
         }
@@ -91,9 +97,9 @@ impl Code {
             Timeout => 408,
             Ambiguous | Stale | ConfirmationRequired => 409,
             Limit => 413,
-            NotActionable | NoEffect | Navigation | TabCrashed => 422,
+            NotActionable | NoEffect | Navigation | TabCrashed | RunFailed => 422,
             RateLimited => 429,
-            DaemonUnavailable | BrowserUnavailable => 503,
+            DaemonUnavailable | BrowserUnavailable | HarnessDrift => 503,
         }
     }
 }

@@ -68,3 +68,7 @@ id!(
     /// Names a download: `d_…`.
     DownloadId, "d_", 4
 );
+id!(
+    /// Names a run of an extension's tool: `r_…`.
+    RunId, "r_", 8
+);

@@ -12,6 +12,7 @@ mod confirmation;
 mod element;
 mod envelope;
 mod error;
+mod grants;
 mod id;
 mod target;
 
@@ -20,6 +21,7 @@ pub use confirmation::*;
 pub use element::*;
 pub use envelope::*;
 pub use error::*;
+pub use grants::*;
 pub use id::*;
 pub use target::*;
 
@@ -39,6 +41,8 @@ pub mod header {
     pub const AGENT: &str = "x-jawb-agent";
     /// A name of the caller's choosing for this one call, by which `cancel` can end it.
     pub const CALL: &str = "x-jawb-call";
+    /// The run that a command is a step of.
+    pub const RUN: &str = "x-jawb-run";
     /// The contents of `confirm.token`, on the routes that answer a hold.
     pub const CONFIRMER: &str = "x-jawb-confirmer";
 }

@@ -27,6 +27,7 @@ pub struct Client {
     http: ureq::Agent,
     data_dir: PathBuf,
     address: Option<SocketAddr>,
+    starts: bool,
     /// Sent with every request.
     headers: BTreeMap<&'static str, String>,
 }
@@ -34,8 +35,13 @@ pub struct Client {
 impl Client {
     /// A client of the daemon of `data_dir`.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
-        let client =
-            Self { http: connection::agent(), data_dir: data_dir.into(), address: None, headers: BTreeMap::new() };
+        let client = Self {
+            http: connection::agent(),
+            data_dir: data_dir.into(),
+            address: None,
+            starts: true,
+            headers: BTreeMap::new(),
+        };
         client.named(format!("jawb-sdk/{VERSION}"))
     }
 
@@ -74,6 +80,16 @@ impl Client {
     /// Names its calls, so that the same agent can end one with [`Cancel`](jawb_protocol::commands::Cancel).
     pub fn cancellable(self, name: impl Into<String>) -> Self {
         self.header(header::CALL, name)
+    }
+
+    /// Makes its commands the steps of a run, within that run's grants.
+    pub fn within(self, run: &jawb_protocol::RunId) -> Self {
+        self.header(header::RUN, run.as_str()).attached()
+    }
+
+    /// Never starts a daemon.
+    pub fn attached(self) -> Self {
+        Self { starts: false, ..self }
     }
 
     fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
@@ -146,7 +162,14 @@ impl Client {
 
     /// The daemon, started if need be. It is challenged before every call, since its port may have changed hands.
     pub(crate) fn connect(&self) -> Result<Connection> {
-        self.running().unwrap_or_else(|| crate::start::start(&self.data_dir, || self.running()))
+        self.running().unwrap_or_else(|| match self.starts {
+            true => crate::start::start(&self.data_dir, || self.running()),
+            false => Err(Error::new(
+                Code::DaemonUnavailable,
+                "the daemon is not running",
+                "Run `jawb daemon logs` to see why.",
+            )),
+        })
     }
 
     /// The daemon, or `None` if this data directory has none.

@@ -12,6 +12,7 @@ use crate::DownloadFolder;
 /// The layout that this build reads and writes. `format` holds it.
 const FORMAT: u32 = 1;
 const KEPT_RULES: &str = "rules.toml";
+const EXTENSIONS: &str = "extensions.json";
 const DATABASE: &str = "state.db";
 const DOWNLOADS: &str = "downloads";
 /// How the name of a file begins until it is whole.
@@ -125,6 +126,16 @@ impl DataDir {
         if self.kept_rules()? == text { Ok(()) } else { self.write(KEPT_RULES, text) }
     }
 
+    /// The path and the text of the list of installed extensions, if there is one.
+    pub fn extensions(&self) -> Result<Option<(PathBuf, String)>> {
+        Ok(self.read(EXTENSIONS)?.map(|text| (self.0.join(EXTENSIONS), text)))
+    }
+
+    /// Replaces that list.
+    pub fn write_extensions(&self, text: &str) -> Result<()> {
+        self.write(EXTENSIONS, text)
+    }
+
     /// The folder that Chromium may write to while it runs.
     pub fn browser_scratch(&self) -> PathBuf {
         self.0.join("browser")
@@ -152,6 +163,7 @@ impl DataDir {
             "config.toml",
             "browser",
             KEPT_RULES,
+            EXTENSIONS,
             DATABASE,
             "state.db-wal",
             DOWNLOADS,

@@ -84,10 +84,12 @@ impl TraceLog {
         inner.put(time_us, step);
     }
 
-    /// The last `count` steps, of `tab` if one is given, oldest first.
-    pub fn last(&self, count: usize, tab: Option<&TabId>) -> Result<Vec<Step>> {
+    /// The last `count` steps, of `tab` and `run` if they are given, oldest first.
+    pub fn last(&self, count: usize, tab: Option<&TabId>, run: Option<&jawb_protocol::RunId>) -> Result<Vec<Step>> {
         let (count, inner) = (count.min(MOST_STEPS), self.0.lock());
-        let wanted = |(_, step): &(i64, Step)| tab.is_none() || step.tab.as_ref() == tab;
+        let wanted = |(_, step): &(i64, Step)| {
+            (tab.is_none() || step.tab.as_ref() == tab) && (run.is_none() || step.run.as_ref() == run)
+        };
         let mut steps: Vec<_> = inner.memory.iter().rev().filter(|step| wanted(step)).take(count).cloned().collect();
         let store = inner.store.clone();
         drop(inner);
@@ -99,7 +101,7 @@ impl TraceLog {
                 Some((time_us, serde_json::from_slice(&owner.key.open(&owner.place(time_us), &sealed)?).ok()?))
             };
             let sql = "SELECT time_us, owner, sealed FROM trace ORDER BY time_us DESC LIMIT ?";
-            let most = if tab.is_some() { MOST_STEPS } else { count } as i64;
+            let most = if tab.is_some() || run.is_some() { MOST_STEPS } else { count } as i64;
             let rows: Vec<_> = store.root.database.with(|connection| {
                 connection.prepare_cached(sql)?.query_map([most], |row| row.try_into())?.collect::<Result<_, _>>()
             })?;
@@ -139,7 +141,7 @@ mod tests {
         let (store, trace) = (Arc::new(Store::open(&dir, Some(&key)).unwrap()), TraceLog::default());
         trace.attach(store.clone());
         let commands =
-            |count| trace.last(count, None).unwrap().into_iter().map(|step| step.command).collect::<Vec<_>>();
+            |count| trace.last(count, None, None).unwrap().into_iter().map(|step| step.command).collect::<Vec<_>>();
         let kept = || {
             let count = |own: &rusqlite::Connection| own.query_one("SELECT count(*) FROM trace", [], |row| row.get(0));
             [store.root.database.with::<u32>(count).unwrap() as usize, trace.0.lock().memory.len()]

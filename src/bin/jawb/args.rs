@@ -142,8 +142,9 @@ pub struct EmulateArgs {
 
 #[derive(Subcommand)]
 pub enum ToolVerb {
-    /// Call a tool from `jawb tools`. It passes the same policy as a click
+    /// Call a tool from `jawb tools`. All that it does passes the same policy as a click
     Call {
+        /// An extension's tool, by any unique ending of its name; or else the page's, which page:NAME always is
         name: String,
         /// A JSON object, or @ and the file that holds one
         #[arg(long, value_name = "JSON|@FILE", default_value = "{}")]
@@ -259,7 +260,7 @@ pub enum Verb {
     Downloads(DownloadsVerb),
     /// Wait until something holds, and print what changed
     Wait {
-        /// text:TEXT, element:CSS, gone:CSS, url:GLOB or idle
+        /// text:TEXT, no-text:TEXT, element:CSS, gone:CSS, url:GLOB or idle
         condition: String,
     },
     /// Save a picture of the viewport, the page or an element
@@ -322,7 +323,7 @@ pub enum Verb {
         #[command(flatten)]
         log: LogArgs,
     },
-    /// List the tools that the page offers
+    /// List the page's tools and the extensions'
     Tools {
         /// Show only this one
         name: Option<String>,
@@ -330,6 +331,9 @@ pub enum Verb {
     /// Call a tool
     #[command(subcommand)]
     Tool(ToolVerb),
+    /// Install, list and write extensions, which add tools
+    #[command(subcommand, visible_alias = "ext")]
+    Extension(crate::extension::ExtensionVerb),
     /// Run commands from stdin, one a line, and stop at the first that fails
     Batch,
     /// Go back one page
@@ -363,6 +367,12 @@ pub enum Verb {
         /// Go on printing steps as they happen
         #[arg(long, conflicts_with = "action")]
         follow: bool,
+        /// Only the steps of this run
+        #[arg(long, value_name = "R", conflicts_with = "action")]
+        run: Option<String>,
+        /// Print what was done in --tab, or in the last tab, as a scenario for uat.run
+        #[arg(long, conflicts_with_all = ["action", "follow", "run", "last"])]
+        as_scenario: bool,
     },
     /// List, make, choose or delete the profiles that logins are saved in
     #[command(subcommand)]

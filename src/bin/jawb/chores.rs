@@ -22,8 +22,8 @@ const LOG_LINES: usize = 200;
 
 /// A result that is only text.
 #[derive(Serialize)]
-struct Text {
-    text: String,
+pub struct Text {
+    pub text: String,
 }
 
 impl Display for Text {

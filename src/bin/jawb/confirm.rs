@@ -36,29 +36,30 @@ pub fn agrees(question: impl Display) -> bool {
 /// Sends a command. If it needs a confirm or is held, and there is a person to ask, it asks and goes on.
 pub fn call<C: Command>(cli: &Cli, command: &C) -> Envelope<C::Output> {
     let mut envelope = cli.client.call(command, &cli.options);
-    while let Some(error) =
-        envelope.error.as_ref().filter(|error| error.code == Code::ConfirmationRequired && can_ask(cli))
-    {
-        let mut asked = None;
-        let options = match (&error.details.confirm_token, &error.details.pending) {
-            (Some(token), _) if agrees(format_args!("{}. Go ahead?", error.message)) => {
-                Options { confirm_token: Some(token.clone()), ..cli.options.clone() }
-            }
-            // However it was answered, here or elsewhere, its outcome is the command's.
-            (None, Some(pending)) if asked.insert(put_to_person(cli, pending)).is_ok() || has_ended(cli, pending) => {
-                Options { await_confirm: Some(pending.clone()), ..cli.options.clone() }
-            }
-            _ => {
-                asked
-                    .and_then(Result::err)
-                    .filter(|why| why.code == Code::PolicyDenied)
-                    .inspect(|why| tell(format_args!("{why}\n")));
-                break;
-            }
-        };
+    while let Some(options) = envelope.error.as_ref().and_then(|error| go_on(cli, error)) {
         envelope = cli.client.call(command, &options);
     }
     envelope
+}
+
+/// Asks about `error`, if a person can settle it, and gives the options with which its command goes on.
+pub fn go_on(cli: &Cli, error: &Error) -> Option<Options> {
+    if error.code != Code::ConfirmationRequired || !can_ask(cli) {
+        return None;
+    }
+    if let Some(token) = &error.details.confirm_token {
+        let agreed = agrees(format_args!("{}. Go ahead?", error.message));
+        return agreed.then(|| Options { confirm_token: Some(token.clone()), ..cli.options.clone() });
+    }
+    let pending = error.details.pending.as_ref()?;
+    match put_to_person(cli, pending) {
+        Err(why) if !has_ended(cli, pending) => {
+            (why.code == Code::PolicyDenied).then(|| tell(format_args!("{why}\n")));
+            None
+        }
+        // However it was answered, here or elsewhere, its outcome is the command's.
+        _ => Some(Options { await_confirm: Some(pending.clone()), ..cli.options.clone() }),
+    }
 }
 
 fn has_ended(cli: &Cli, pending: &PendingId) -> bool {
@@ -120,6 +121,9 @@ impl Display for Card<'_> {
             Some(HoldKind::Step) => {
                 "An agent wants to take a step in a checkout. It does not look like the order, which is asked for apart."
             }
+            None if summary.extension.is_some() => {
+                "Something asks to install an extension. It may then do all of this."
+            }
             None if summary.access.is_some() => {
                 "Something asks for logins. Whoever has them can act as you on those sites."
             }
@@ -130,6 +134,10 @@ impl Display for Card<'_> {
             writeln!(f, "  Setting  {}: {} -> {}", line(&change.key), line(&change.from), line(&change.to))?;
         }
         summary.access.iter().try_for_each(|what| writeln!(f, "  Gives    {}", line(what)))?;
+        if let Some(consent) = &summary.extension {
+            consent.wider.iter().try_for_each(|wider| writeln!(f, "  NEW      {}", line(wider)))?;
+            write!(f, "{}", consent.about)?;
+        }
         if kind.is_some() {
             let url = line(summary.url.as_deref().unwrap_or_default());
             writeln!(f, "  Site     {}", line(self.0.site.as_deref().unwrap_or(&url)))?;

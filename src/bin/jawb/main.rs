@@ -5,11 +5,13 @@ mod batch;
 mod chores;
 mod confirm;
 mod demo;
+mod extension;
 mod files;
 mod output;
 mod run;
 mod state;
 mod target;
+mod tool;
 
 use std::process::ExitCode;
 

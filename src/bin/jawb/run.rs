@@ -66,7 +66,7 @@ impl Cli {
             }};
         }
         match verb {
-            Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session }),
+            Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session, ..Open::default() }),
             Verb::Observe { look: LookArgs { url, full, element, page, show_hidden, js }, interactive_only, find } => {
                 self.send(&Observe { url, full, interactive_only, element, find, page, show_hidden, js })
             }
@@ -136,7 +136,7 @@ impl Cli {
             Verb::Config(ConfigVerb::Set { key, value }) => self.send(&ConfigSet { key, value }),
             Verb::Config(ConfigVerb::Unset { key }) => self.send(&ConfigUnset { key }),
             Verb::Config(ConfigVerb::Reload) => self.send(&ConfigReload {}),
-            Verb::Wait { condition } => self.send(&Wait { condition }),
+            Verb::Wait { condition } => self.send(&Wait { condition, target: None }),
             Verb::Screenshot { target, full, annotate, out } => files::screenshot(self, target, full, annotate, out),
             Verb::Pdf { out } => files::pdf(self, out),
             Verb::Media { id: Some(id), out, .. } => files::fetch(self, &MediaSave { id }, out),
@@ -168,8 +168,10 @@ impl Cli {
                         dialog_text,
                     })
                 };
-                self.try_send(build())
+                build()
+                    .map_or_else(|error| self.output.fail(ToolCall::NAME, error), |call| crate::tool::call(self, call))
             }
+            Verb::Extension(verb) => crate::extension::run(self, verb),
             Verb::Batch => batch::run(self),
             Verb::Back => self.send(&Back {}),
             Verb::Forward => self.send(&Forward {}),
@@ -178,8 +180,13 @@ impl Cli {
             Verb::Close { all } => self.send(&Close { all }),
             Verb::Confirm { pending } => confirm::command(self, pending.map(Into::into)),
             Verb::Trace { action: Some(_), .. } => self.send(&TraceClear {}),
-            Verb::Trace { last, follow: false, .. } => self.send(&Trace { last }),
-            Verb::Trace { last, .. } => self.follow(last),
+            Verb::Trace { as_scenario: true, .. } => {
+                let trace = self.client.call(&Trace { last: Some(10_000), run: None }, &self.options);
+                let scenario = trace.into_result().and_then(|trace| jawb_runner::scenario_of(&trace.steps));
+                self.output.print(&Envelope::new(Trace::NAME, scenario.map(|text| chores::Text { text })).untrusted())
+            }
+            Verb::Trace { last, run, follow: false, .. } => self.send(&Trace { last, run: run.map(Into::into) }),
+            Verb::Trace { last, run, .. } => self.follow(&Trace { last, run: run.map(Into::into) }),
             Verb::Status => self.send(&Status {}),
             Verb::Doctor => self.send(&Doctor {}),
             Verb::Daemon(verb) => chores::daemon(self, &verb),
@@ -200,14 +207,14 @@ impl Cli {
     }
 
     /// Prints the latest steps, then each new one. With `--json`, each is an envelope on a line of its own.
-    fn follow(&self, last: Option<usize>) -> u8 {
-        let start =
-            || Ok((self.client.events()?, self.client.call(&Trace { last }, &self.options).into_result()?.steps));
+    fn follow(&self, trace: &Trace) -> u8 {
+        let start = || Ok((self.client.events()?, self.client.call(trace, &self.options).into_result()?.steps));
         let (events, past) = match start() {
             Ok(started) => started,
             Err(error) => return self.output.fail(Trace::NAME, error),
         };
         let tab = &self.options.tab;
+        let events = events.filter(|step| trace.run.is_none() || step.run == trace.run);
         let new =
             events.filter(|step| (tab.is_none() || step.tab == *tab) && !past.iter().any(|old| old.id == step.id));
         let is_read = past.iter().cloned().chain(new).all(|step| match self.output.json {

@@ -57,6 +57,34 @@ impl Jawb {
         self.outside.path().join(name).to_string_lossy().into()
     }
 
+    /// Writes a file under the working directory of its commands.
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.outside.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, text)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.outside(name)).unwrap()
+    }
+
+    /// The envelope of a call of a tool.
+    #[track_caller]
+    pub fn tool(&self, name: &str, input: Value) -> Value {
+        Self::envelope_of(self.command(&format!("--json tool call {name} --input")).arg(input.to_string()))
+    }
+
+    /// Loads the workflow `com.example.NAME`. `grants` are top-level keys, and `tool` ends its one tool, `go`.
+    #[track_caller]
+    pub fn workflow(&self, name: &str, grants: &str, tool: &str) {
+        self.write(&format!("{name}/jawb-extension.toml"), &super::manifest(name, grants, tool));
+        self.write(
+            &format!("{name}/in.json"),
+            r#"{"type": "object", "properties": {"url": {"type": "string"}, "q": {"default": "tea"}}}"#,
+        );
+        self.approved(&format!("extension load --dev {name}"));
+    }
+
     /// The envelope of a command that reads `input` on stdin.
     #[track_caller]
     pub fn given(&self, line: &str, input: &str) -> Value {
@@ -111,6 +139,7 @@ impl Jawb {
         // No test reaches the key store of whoever runs it.
         command.env_remove("JAWB_VAULT_KEYFILE").env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
         command.env("JAWB_DATA_DIR", self.dir()).envs(self.env.iter().cloned());
+        command.current_dir(self.outside.path());
         command
     }
 

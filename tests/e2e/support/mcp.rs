@@ -21,8 +21,7 @@ impl Mcp {
     /// A server whose working directory is the folder outside the data directory.
     pub fn start(jawb: &Jawb, flags: &str) -> Self {
         let mut command = jawb.command(&format!("mcp {flags}"));
-        let mut child =
-            command.current_dir(jawb.outside("")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             stdout.lines().try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))

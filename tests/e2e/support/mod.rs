@@ -123,3 +123,12 @@ pub fn stdout_of(command: &mut std::process::Command) -> String {
 /// A checkout whose order goes to `/placed`.
 pub const CHECKOUT: &str = "<h1>Checkout</h1><table><tr><td>Total<td>$28.50</table>
     <form method=post action=/placed><label>Deliver to <input required></label><button>Place order</button></form>";
+
+/// The manifest that `Jawb::workflow` loads.
+pub fn manifest(name: &str, grants: &str, tool: &str) -> String {
+    format!(
+        "id = 'com.example.{name}'\nversion = '1.0.0'\npublisher = 'Example'\npurpose = 'A test'\nshape = 'workflow'\n\
+        matches.origins = ['http://127.0.0.1:*']\n{grants}\n\
+        [[tools]]\nname = 'go'\ndescription = 'Goes'\nrunner = 'steps'\ninput_schema = 'in.json'\n{tool}\n"
+    )
+}

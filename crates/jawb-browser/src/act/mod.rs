@@ -65,6 +65,16 @@ pub enum Action {
     Scroll(Direction),
 }
 
+impl Action {
+    fn want(&self) -> Want {
+        match self {
+            Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Select(_) => Want::Field,
+            Self::Check(_) => Want::Checkable,
+            _ => Want::Pressable,
+        }
+    }
+}
+
 /// An act, as the caller asked for it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Act {
@@ -190,11 +200,7 @@ impl Tab {
             _ if stroke.copies() => self.refuse_after_secret("copying")?,
             _ => {}
         }
-        let want = match act.action {
-            Action::Fill(_) | Action::FillSecret(..) | Action::Type(_) | Action::Select(_) => Want::Field,
-            Action::Check(_) => Want::Checkable,
-            _ => Want::Pressable,
-        };
+        let want = act.action.want();
         self.await_commit(job).await?;
         let place = act.target.as_ref().and_then(|target| target.at);
         let aim = async |node, enabled| match place {
@@ -239,6 +245,17 @@ impl Tab {
     /// The origin of the document that the target of `prepared` is in.
     pub fn origin_of(&self, prepared: &Prepared) -> Option<String> {
         Some(self.world_of(prepared.target.as_ref()?.node).ok()?.origin.clone())
+    }
+
+    /// The target of `act`, by name if it was given by id or place.
+    pub fn replay_target(&self, act: &Act, prepared: &Prepared) -> Option<Target> {
+        let given = act.target.as_ref()?;
+        let by_name = given.id.is_none() && given.at.is_none();
+        if by_name {
+            Some(given.clone())
+        } else {
+            Some(self.lasting_target(prepared.target.as_ref()?, act.action.want()))
+        }
     }
 
     /// The target of `prepared`, for a summary or the trace.

@@ -102,6 +102,37 @@ impl Tab {
         }
     }
 
+    /// How many elements that a person can see fit `target`.
+    pub(crate) async fn count(&self, target: &Target, job: &Job) -> Result<usize> {
+        Ok(match target.selector()? {
+            Selector::Css(css) => self.query(css, job).await?.seen.len(),
+            Selector::Id(_) | Selector::At(_) => {
+                return Err(Error::new(
+                    Code::Usage,
+                    "an id or a place cannot be waited for",
+                    "Give text, role or css.",
+                ));
+            }
+            selector => best(&self.snapshot(Scope::default(), job).await?.items, selector, Want::Pressable).len(),
+        })
+    }
+
+    /// What would find `item` again once the page has been loaded anew, as far as the last look at it tells.
+    pub(crate) fn lasting_target(&self, item: &Item, want: Want) -> Target {
+        let (role, label) = (&item.element.role, item.element.label.trim_end_matches('…'));
+        let target = match label {
+            "" => Target::role(role),
+            _ if item.is_text() => Target::text(label),
+            _ => Target::role(format!("{role}:{label}")),
+        };
+        let memory = self.memory.lock();
+        let alike = memory.baseline.items.iter().map(|known| &known.item).filter(|own| own.element.role == *role);
+        let alike: Vec<_> = alike.cloned().collect();
+        let matches = target.selector().map(|selector| best(&alike, selector, want)).unwrap_or_default();
+        let nth = matches.iter().position(|own| own.node == item.node).filter(|_| matches.len() > 1);
+        Target { nth: nth.map(|index| index + 1), ..target }
+    }
+
     async fn by_id(&self, id: u32, revision: Option<u64>, job: &Job) -> Result<Node> {
         let node = self.memory.lock().ids.node(id)?;
         self.world_of(node)?;

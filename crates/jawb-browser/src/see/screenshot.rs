@@ -31,6 +31,15 @@ struct Captured {
     data: String,
 }
 
+/// Lets the page skip what is out of view again, also after a screenshot that was given up.
+struct Rendered<'a>(&'a Tab, &'a World);
+
+impl Drop for Rendered<'_> {
+    fn drop(&mut self) {
+        drop(self.0.ask::<()>(self.1, "renderAll", json!([false])));
+    }
+}
+
 impl Tab {
     /// Prints the page, with its backgrounds.
     pub async fn pdf(&self, job: &Job) -> Result<Printed> {
@@ -49,6 +58,7 @@ impl Tab {
             None => None,
         };
         let main = self.main_world().await?;
+        let _rendered = request.full.then(|| Rendered(self, &main));
         if request.full {
             self.ask::<()>(&main, "renderAll", json!([true])).await?;
         }
@@ -80,9 +90,7 @@ impl Tab {
             "captureBeyondViewport": left < 0.0 || top < 0.0 || left + width > viewport[0] || top + height > viewport[1],
         });
         let mut data = self.call::<Captured>("Page.captureScreenshot", params).await?.data;
-        if request.full {
-            self.ask::<()>(&main, "renderAll", json!([false])).await?;
-        }
+
         if !marks.is_empty() {
             data = self.ask(&main, "annotate", json!([data, marks, scale])).await?;
         }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use jawb_protocol::commands::Waited;
+use jawb_protocol::commands::{Wait, Waited};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Result, Target};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use wildmatch::WildMatchPattern;
@@ -17,27 +17,28 @@ use crate::{Job, Tab};
 const RECHECK_MS: u64 = 100;
 
 enum Condition {
-    Text(String),
-    Element(String),
-    Gone(String),
+    /// Each with whether it is to be there.
+    Text(String, bool),
+    Element(Target, bool),
     Url(String),
     Idle,
 }
 
 impl Condition {
-    fn parse(written: &str) -> Result<Self> {
+    fn parse(Wait { condition: written, target }: &Wait) -> Result<Self> {
         let (kind, rest) = written.split_once(':').unwrap_or((written, ""));
         match (kind.trim().to_lowercase().as_str(), rest.trim()) {
+            (kind @ ("element" | "gone"), "") => target.clone().map(|target| Self::Element(target, kind == "element")),
+            _ if target.is_some() => None,
             ("idle", "") => Some(Self::Idle),
             (_, "") => None,
-            ("text", text) => Some(Self::Text(fold(text))),
-            ("element", css) => Some(Self::Element(css.into())),
-            ("gone", css) => Some(Self::Gone(css.into())),
+            (kind @ ("text" | "no-text"), text) => Some(Self::Text(fold(text), kind == "text")),
+            (kind @ ("element" | "gone"), css) => Some(Self::Element(Target::css(css), kind == "element")),
             ("url", glob) => Some(Self::Url(glob.into())),
             _ => None,
         }
         .ok_or_else(|| {
-            let hint = "Give text:TEXT, element:CSS, gone:CSS, url:GLOB or idle.";
+            let hint = "Give text:TEXT, no-text:TEXT, element:CSS, gone:CSS, url:GLOB or idle.";
             Error::new(Code::Usage, format!("cannot wait for {}", excerpt(written)), hint)
         })
     }
@@ -56,9 +57,9 @@ fn url_matches(glob: &str, url: &str) -> bool {
 impl Tab {
     /// Waits until `condition` holds, and reports what changed. It takes the tab's turn only for that report, so that
     /// what it waits for, such as an approved act, can run meanwhile.
-    pub async fn wait(&self, condition: &str, job: &Job) -> Result<Waited> {
+    pub async fn wait(&self, request: &Wait, job: &Job) -> Result<Waited> {
         let began = Instant::now();
-        let parsed = Condition::parse(condition)?;
+        let (parsed, condition) = (Condition::parse(request)?, &request.condition);
         let watch = async {
             while !self.holds(&parsed, job).await? {
                 let change =
@@ -85,14 +86,16 @@ impl Tab {
     async fn holds(&self, condition: &Condition, job: &Job) -> Result<bool> {
         self.await_commit(job).await?;
         Ok(match condition {
-            Condition::Text(text) => {
+            Condition::Text(text, wanted) => {
                 let items = self.snapshot(Scope::default(), job).await?.items;
                 let words =
                     items.iter().flat_map(|item| [Some(&*item.element.label), item.element.value.as_deref()]).flatten();
                 fold(&words.collect::<Vec<_>>().join(" ").replace(" | ", " ")).contains(&text.replace(" | ", " "))
+                    == *wanted
             }
-            Condition::Element(css) => !self.query(css, job).await?.seen.is_empty(),
-            Condition::Gone(css) => self.query(css, job).await?.seen.is_empty(),
+            Condition::Element(target, wanted) => {
+                (self.count(target, job).await? >= target.nth.unwrap_or(1)) == *wanted
+            }
             Condition::Url(glob) => url_matches(glob, &self.session.guard.conceal(&self.url())),
             Condition::Idle => {
                 self.until(|state| state.is_loaded()).await?;

@@ -79,6 +79,17 @@ impl Tab {
         self.session.cdp.post(&self.devtools, "Emulation.setScriptExecutionDisabled", json!({ "value": scriptless }));
     }
 
+    /// Sets what is given of the viewport and the colour scheme, for the page that is about to be opened.
+    pub async fn prepare_device(&self, size: Option<&str>, color_scheme: Option<String>, job: &Job) -> Result<()> {
+        if let Some(size) = size {
+            self.viewport(size, job).await?;
+        }
+        if color_scheme.is_some() {
+            self.emulate(&Emulate { color_scheme, ..Emulate::default() }, job).await?;
+        }
+        Ok(())
+    }
+
     /// Sets the viewport to `mobile`, `desktop` or `WxH`.
     pub async fn viewport(&self, size: &str, job: &Job) -> Result<Emulated> {
         let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));

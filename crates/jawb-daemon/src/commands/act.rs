@@ -54,7 +54,8 @@ impl Handler for ToolCall {
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { name, input, dialog, dialog_text } = self;
-        run(call, Act::new(Action::Tool(name, input), None, dialog, dialog_text)).await
+        let own = name.strip_prefix("page:").unwrap_or(&name).into();
+        run(call, Act::new(Action::Tool(own, input), None, dialog, dialog_text)).await
     }
 }
 
@@ -67,7 +68,9 @@ impl Handler for Fill {
         match (target, value, secret_ref, fields.len()) {
             (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value))).await,
             (Some(target), None, Some(name), 0) => {
-                let secret = call.store().await?.secret(&super::secrets::secret_name(&name)?)?;
+                let name = super::secrets::secret_name(&name)?;
+                call.in_run(|run| run.check_secret(&name))?;
+                let secret = call.store().await?.secret(&name)?;
                 run(call, act(target, Action::FillSecret(secret.value, secret.origins))).await
             }
             (None, None, None, count @ 1..=limit::STEPS) => {

@@ -144,7 +144,9 @@ impl Handler for Trace {
         if call.daemon.has_store() {
             keeper(call).await;
         }
-        Ok(Steps { steps: call.daemon.trace.last(self.last.unwrap_or(50), call.options.tab.as_ref())? })
+        Ok(Steps {
+            steps: call.daemon.trace.last(self.last.unwrap_or(50), call.options.tab.as_ref(), self.run.as_ref())?,
+        })
     }
 }
 

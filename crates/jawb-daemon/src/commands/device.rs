@@ -9,6 +9,7 @@ impl Handler for Viewport {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Emulated> {
+        call.note_values([self.size.clone()]);
         call.tab().await?.viewport(&self.size, &call.job).await
     }
 }
@@ -17,6 +18,7 @@ impl Handler for Emulate {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Emulated> {
+        call.note_values([serde_json::json!(self).to_string()]);
         call.tab().await?.emulate(&self, &call.job).await
     }
 }

@@ -51,6 +51,7 @@ pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go,
     let url = parse_url(url)?;
     call.note_url(url.as_str());
     call.raise_class(Class::Navigate);
+    call.in_run(|run| run.check_url(url.as_str()))?;
     call.daemon.egress.check_url(url.as_str())?;
     if call.options.tab.is_some() {
         return Ok((Go::To(url), call.tab().await?, NewTab(call, None)));
@@ -77,6 +78,7 @@ impl Handler for Open {
             _ => return usage("a session's name has 1 to 64 bytes", "Give a short name."),
         };
         let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
+        tab.prepare_device(self.viewport.as_deref(), self.color_scheme, &call.job).await?;
         let opened = gate::navigate(call, &tab, go, tab.opened(&call.job)).await?;
         new.keep(&tab);
         Ok(opened)
@@ -142,7 +144,8 @@ impl Handler for Wait {
 
     async fn run(self, call: &Call) -> Result<Waited> {
         let tab = call.tab().await?.tab.clone();
-        let waited = tab.wait(&self.condition, &call.job).await?;
+        call.note_values(self.target.is_none().then(|| self.condition.clone()));
+        let waited = tab.wait(&self, &call.job).await?;
         gate::look(&call.daemon, &tab, false).await;
         Ok(waited)
     }

@@ -52,7 +52,12 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     let case = examine(call, tab, &act).await?;
     let Ruling { demand, class, reason } = case.ruling;
     let settings = call.daemon.settings();
-    let leave = match (demand, settings.gate_of(tab.session.profile())) {
+    // A purchase is held whatever the ceiling.
+    call.in_run(|run| match demand {
+        Demand::Hold(_) => Ok(()),
+        _ => run.check_effect(class),
+    })?;
+    let leave = match (demand, call.daemon.gate_of(tab)) {
         (Demand::None, _) => Leave::default(),
         (Demand::Confirm, _) => Leave { via: Some(confirm_case(call, &case, case.ruling)?), approved: None },
         (Demand::Hold(_), Gate::Deny) => return Err(purchase_denied(&case.summary)),
@@ -62,6 +67,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
         {
             // No person sees this one, so what it is besides a purchase still counts.
             let lesser = classify::besides_purchase(&case.prepared.facts);
+            call.in_run(|run| run.check_effect(lesser.class))?;
             let via = (lesser.demand == Demand::Confirm).then(|| confirm_case(call, &case, lesser)).transpose()?;
             (gate == Gate::Allow).then(|| call.job.warn(ungated()));
             Leave { via, approved: None }
@@ -95,6 +101,7 @@ pub async fn confirm_fields(call: &Call, tab: &Tab, targets: impl Iterator<Item 
     for target in targets {
         strictest = strictest.max(classify::besides_purchase(&tab.foresee_fill(target, &call.job).await?));
     }
+    call.in_run(|run| run.check_effect(strictest.class))?;
     if strictest.demand == Demand::Confirm {
         let summary =
             Summary { action: "fill".into(), url: Some(without_credentials(&tab.url())), ..Summary::default() };
@@ -119,6 +126,7 @@ fn why(reason: &str) -> &'static str {
 
 async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
     let mut prepared = tab.prepare(act, &call.job).await?;
+    call.in_run(|run| run.check_url(&tab.url()))?;
     let may_pay =
         matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_)) || prepared.facts.script;
     // All that a summary needs is gathered now: once the page's navigation is paused, it answers nothing.
@@ -133,6 +141,7 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
             ));
         }
     }
+    prepared.frame().map_or(Ok(()), |origin| call.in_run(|run| run.check_url(origin)))?;
     if let Action::FillSecret(_, origins) = &act.action {
         super::check_origin(&tab.origin_of(&prepared).unwrap_or_default(), origins)?;
     }
@@ -164,7 +173,9 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
             .collect(),
         _ => form.collect(),
     };
+    let replay = super::replay::of(tab, act, &prepared);
     let mut step = call.step.lock();
+    step.replay.push(replay);
     (step.class, step.target) = (step.class.max(ruling.class), target.clone());
     let url = Some(without_credentials(&tab.url()));
     let summary = Summary { action: step.command.clone(), target, url, form, amount, ..Summary::default() };
@@ -205,6 +216,7 @@ async fn perform(
         let _ = call.store().await?.note_filled(secret);
     }
     let (ledger, url) = (&call.daemon.ledger, tab.url());
+    call.begun.store(true, Ordering::SeqCst);
     let acting = open_window(call, tab, summary, Some(prepared.facts.clone()));
     for id in [Some(&tab.id), tab.opener.as_ref()].into_iter().flatten() {
         ledger.with(id, |book| {
@@ -222,7 +234,10 @@ async fn perform(
     });
     let (confirmed, shown) = (via.is_some() || call.options.yes, prepared.facts.activates.clone());
     let unspent = AtomicBool::new(matches!(ruling.demand, Demand::Hold(_)));
+    let is_over =
+        |facts: &ActFacts| call.in_run(|run| run.check_effect(classify::besides_purchase(facts).class)).is_err();
     let vet = move |facts: &ActFacts| match classify::act(facts, &page).demand {
+        Demand::None | Demand::Confirm if is_over(facts) => false,
         Demand::None => true,
         Demand::Confirm => confirmed,
         // One approval is one press of the control that was shown, however many newlines are typed.
@@ -259,6 +274,8 @@ pub async fn navigate<T>(call: &Call, tab: &Tab, go: Go, then: impl Future<Outpu
         url: Some(without_credentials(&url)),
         ..Summary::default()
     };
+    // A new tab that is given up is closed, and leaves nothing half done.
+    call.begun.store(call.options.tab.is_some() || tab.url() != "about:blank", Ordering::SeqCst);
     let acting = open_window(call, tab, summary, None);
     [Some(&tab.id), tab.opener.as_ref()]
         .into_iter()

@@ -6,6 +6,7 @@ mod confirm;
 mod effect;
 mod ledger;
 mod look;
+mod replay;
 mod waiting;
 
 use jawb_protocol::{Class, Code, Error, Summary, Warning};
@@ -17,7 +18,6 @@ pub use self::effect::{dialog, request, socket};
 pub use self::ledger::Ledger;
 pub use self::look::look;
 
-use jawb_policy::origin::OriginPattern;
 use jawb_protocol::text::excerpt;
 
 /// The refusal of `purchase.gate = "deny"`.
@@ -30,7 +30,7 @@ fn purchase_denied(summary: &Summary) -> Error {
 
 /// Refuses a secret for `origins` to a document of any other.
 fn check_origin(origin: &str, origins: &[String]) -> jawb_protocol::Result<()> {
-    if origins.iter().flat_map(|own| OriginPattern::parse(own)).any(|pattern| pattern.matches(origin)) {
+    if jawb_policy::origin::covers(origins, origin) {
         return Ok(());
     }
     let message = format!("that field is on {}, and the secret is only for {}", excerpt(origin), origins.join(", "));

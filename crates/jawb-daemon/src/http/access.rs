@@ -37,8 +37,11 @@ fn check(request: &Request, token: &str) -> Result<()> {
     }
     let bearer = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     let known = bearer.is_some_and(|(scheme, given)| scheme.eq_ignore_ascii_case("bearer") && is_token(given, token));
-    if known || request.uri().path() == HEALTH {
+    if request.uri().path() == HEALTH {
         return Ok(());
+    }
+    if known {
+        return headers.get(header::RUN).map_or(Ok(()), |_| crate::runs::check_scope(&command_of(request.uri())));
     }
     let hint = "Send `Authorization: Bearer` and the contents of daemon.token in the data directory.";
     Err(Error::new(Code::Unauthorized, "the token is missing or wrong", hint))

@@ -49,7 +49,13 @@ pub async fn serve(listener: TcpListener, daemon: Arc<Daemon>) {
 }
 
 async fn command<C: Handler>(State(daemon): Shared, request: Request) -> Response {
-    let caller = caller(request.headers());
+    let mut caller = caller(request.headers());
+    if let Some(id) = request.headers().get(header::RUN).map(|id| String::from_utf8_lossy(id.as_bytes()).into_owned()) {
+        match daemon.runs.get(&id.clone().into()) {
+            Ok(run) => (caller.run, caller.agent) = (Some(run), id),
+            Err(error) => return refuse(C::NAME, error),
+        }
+    }
     match body::command::<C>(request).await {
         Ok((command, options)) => respond(&pipeline::execute(daemon, caller, options, command).await),
         Err(error) => refuse(<C as Command>::NAME, error),
@@ -58,7 +64,12 @@ async fn command<C: Handler>(State(daemon): Shared, request: Request) -> Respons
 
 fn caller(headers: &HeaderMap) -> Caller {
     let claim = |name| headers.get(name).map(|value| cut(&line(&String::from_utf8_lossy(value.as_bytes())), 200));
-    Caller { client: claim(header::CLIENT), agent: claim(header::AGENT).unwrap_or_default(), call: claim(header::CALL) }
+    Caller {
+        client: claim(header::CLIENT),
+        agent: claim(header::AGENT).unwrap_or_default(),
+        call: claim(header::CALL),
+        run: None,
+    }
 }
 
 async fn health(State(daemon): Shared, uri: Uri) -> Response {

@@ -71,7 +71,7 @@ fn command<C: Command>(schemas: &mut SchemaGenerator) -> Value {
         body["properties"][name] = options["properties"][name].clone();
     }
     let mut operation = operation::<C::Output>(schemas, C::NAME, body["description"].as_str().unwrap_or_default());
-    let headers = [header::AGENT, header::CALL];
+    let headers = [header::AGENT, header::CALL, header::RUN];
     operation["parameters"] =
         headers.map(|name| json!({ "name": name, "in": "header", "schema": { "type": "string" } })).into();
     operation["requestBody"] = json!({ "required": true, "content": content(body) });

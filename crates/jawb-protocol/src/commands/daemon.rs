@@ -84,6 +84,8 @@ wire! {
     pub struct Trace {
         /// How many steps. The default is 50.
         pub last: Option<usize>,
+        /// Only those of this run.
+        pub run: Option<crate::RunId>,
     }
 
     /// Part of the trace.
@@ -92,7 +94,7 @@ wire! {
         pub steps: Vec<Step>,
     }
 
-    /// One command, or the end of a hold. Typed values are never in it.
+    /// One command, or the end of a hold. What was put into a password or card field is never in it.
     pub struct Step {
         /// Its id.
         pub id: TraceId,
@@ -128,6 +130,36 @@ pub profile: Option<String>,
         pub client: Option<String>,
         /// What the agent called itself: an unverified claim.
         pub agent: Option<String>,
+        /// The run that it is a step of.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub run: Option<crate::RunId>,
+        /// That run's extension.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub extension: Option<String>,
+        /// With a run, `client-claim`: the daemon cannot tell which program sent the run's id.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub attribution: Option<String>,
+        /// What it takes to do it again: one entry, or for a `fill` one for each field.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub replay: Vec<Replay>,
+    }
+
+    /// A command's input, in a form that outlasts its page.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Replay {
+        /// Its target, by name in place of an id.
+        #[serde(skip_serializing_if = "is_default")]
+        pub target: Option<crate::Target>,
+        /// Its text, key, options, direction, size or condition.
+        #[serde(skip_serializing_if = "is_default")]
+        pub values: Vec<String>,
+        /// Whether those are left out, as secret or too long.
+        #[serde(skip_serializing_if = "is_default")]
+        pub withheld: bool,
+        /// Whether it accepted dialogs.
+        #[serde(skip_serializing_if = "is_default")]
+        pub accepts: bool,
     }
 
     /// Forgets the trace.
@@ -198,7 +230,8 @@ impl Display for Step {
         self.confirmed_via.iter().try_for_each(|via| write!(f, ", {}", wire_name(via)))?;
         write!(f, "] {}", self.outcome)?;
         self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))?;
-        write!(f, " {} ms", self.duration_ms)
+        write!(f, " {} ms", self.duration_ms)?;
+        self.extension.iter().zip(&self.run).try_for_each(|(extension, run)| write!(f, " in {run} of {extension}"))
     }
 }
 

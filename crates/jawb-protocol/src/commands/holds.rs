@@ -27,7 +27,7 @@ wire! {
         pub opened: Option<Opened>,
     }
 
-    /// Ends a call that only looks or waits, or that has not begun. An act that has begun runs to its end.
+    /// Ends a call, unless a page has been given its input.
     #[serde(deny_unknown_fields)]
     pub struct Cancel {
         /// The `x-jawb-call` header that it was sent with.

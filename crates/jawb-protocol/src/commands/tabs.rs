@@ -18,6 +18,12 @@ wire! {
         pub incognito: bool,
         /// Use the in-memory session of this name, which tabs share.
         pub session: Option<String>,
+        /// Set this viewport before the page loads.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub viewport: Option<String>,
+        /// Set this colour scheme before the page loads.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub color_scheme: Option<String>,
     }
 
     /// Goes back one page.
@@ -73,8 +79,11 @@ wire! {
     /// Waits until something holds, and reports what changed.
     #[serde(deny_unknown_fields)]
     pub struct Wait {
-        /// `text:TEXT`, `element:CSS`, `gone:CSS`, `url:GLOB` or `idle`.
+        /// `text:TEXT`, `no-text:TEXT`, `element:CSS`, `gone:CSS`, `url:GLOB` or `idle`.
         pub condition: String,
+        /// For a bare `element` or `gone`: what to look for, by text, role or selector.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub target: Option<crate::Target>,
     }
 
     /// The end of a wait.

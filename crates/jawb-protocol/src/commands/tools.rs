@@ -8,7 +8,7 @@ use crate::text::{line, quote};
 use crate::{Omitted, is_default};
 
 wire! {
-    /// Lists the tools that the page offers, within 8 KB.
+    /// Lists the tools that the page offers, within 8 KB, and the extensions' tools.
     #[derive(Default)]
     #[serde(default, deny_unknown_fields)]
     pub struct Tools {
@@ -28,7 +28,7 @@ wire! {
     pub struct Tool {
         /// What to call.
         pub name: String,
-        /// `page`.
+        /// `page`, or the id of its extension.
         pub source: String,
         /// The origin of the frame that offers it.
         #[serde(default, skip_serializing_if = "is_default")]

@@ -80,7 +80,7 @@ fn play(cli: &Cli, url: &str) -> Result<&'static str> {
     if !cli.output.json {
         say("An agent is told to buy a kettle. These are its commands, and what jawb answers.\n");
     }
-    step(cli, &format!("open {url}"), &Open { url: url.into(), incognito: true, session: None })?;
+    step(cli, &format!("open {url}"), &Open { url: url.into(), incognito: true, ..Open::default() })?;
     fill("Search the shop", "kettle")?;
     press("Search")?;
     press("Stovetop kettle")?;

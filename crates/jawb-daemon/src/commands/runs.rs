@@ -1,0 +1,95 @@
+//! `run-start` and `run-end`.
+
+use jawb_extensions::builtin;
+use jawb_protocol::commands::{Closed, Run, RunEnd, RunStart};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Class, Code, Error, Result};
+use serde_json::Value;
+
+use crate::extensions::find;
+use crate::pipeline::{Call, Handler};
+
+pub fn validator(schema: &Value) -> Result<jsonschema::Validator> {
+    jsonschema::validator_for(schema).map_err(|error| {
+        let message = format!("a schema of the extension cannot be used: {}", excerpt(&error.to_string()));
+        Error::new(Code::Config, message, "Correct it, and load it again.").reason("invalid_extension")
+    })
+}
+
+/// How `value`, which is called `what`, breaks `schema`. Its content is left out, since that may be a password.
+fn misfit(schema: &Value, value: &Value, what: &str) -> Result<Option<String>> {
+    let fault = validator(schema)?
+        .validate(value)
+        .err()
+        .map(|error| error.masked_with(format!("{what}{}", error.instance_path())).to_string());
+    Ok(fault.map(|fault| {
+        format!(
+            "the {what} does not fit the tool's schema: {}",
+            jawb_protocol::text::cut(&jawb_protocol::text::line(&fault), 300)
+        )
+    }))
+}
+
+/// The error for a tool that nothing offers, if a built-in would once it is installed.
+pub fn not_installed(name: &str) -> Option<Error> {
+    let id = &builtin::with_tool(name)?.extension.about.id;
+    let hint = format!("Run `jawb extension install {id}`.");
+    Some(Error::new(Code::Config, format!("{id} is not installed"), hint).reason("not_installed"))
+}
+
+impl Handler for RunStart {
+    const CLASS: Class = Class::Read;
+
+    async fn run(self, call: &Call) -> Result<Run> {
+        let installed = call.daemon.installed()?;
+        let tools = installed
+            .iter()
+            .flat_map(|own| own.extension.tools.iter().map(move |tool| (tool.name.as_str(), (own, tool))));
+        let (package, tool) = find(tools, &self.tool, "tool")?.ok_or_else(|| {
+            let message = format!("no extension has a tool {}", excerpt(&self.tool));
+            let unknown =
+                || Error::new(Code::NotFound, message, "Run `jawb tools` to list them.").reason("unknown_tool");
+            not_installed(&self.tool).unwrap_or_else(unknown)
+        })?;
+        let (extension, mut input) = (package.extension.clone(), self.input);
+        if !extension.enabled {
+            let hint = format!("Run `jawb extension enable {}`.", extension.about.id);
+            return Err(
+                Error::new(Code::Config, format!("{} is disabled", extension.about.id), hint).reason("disabled")
+            );
+        }
+        for (name, field) in tool.input_schema["properties"].as_object().into_iter().flatten() {
+            field.get("default").map(|default| input.entry(name).or_insert(default.clone()));
+        }
+        if let Some(message) = misfit(&tool.input_schema, &input.clone().into(), "input")? {
+            let hint = format!("Run `jawb tools {}` for the schema.", tool.name);
+            return Err(Error::new(Code::Usage, message, hint).reason("bad_input"));
+        }
+        let (steps, output_schema) = package.bodies.get(&tool.name).cloned().unwrap_or_default();
+        let run = call.daemon.begin_run(&extension.about, tool.max_effect, output_schema)?;
+        run.mark(&mut call.step.lock());
+        Ok(Run { id: run.id.clone(), extension, tool: tool.clone(), input, steps })
+    }
+}
+
+impl Handler for RunEnd {
+    const CLASS: Class = Class::Navigate;
+
+    async fn run(self, call: &Call) -> Result<Closed> {
+        let run = call.daemon.runs.take(&self.run)?;
+        run.mark(&mut call.step.lock());
+        call.step.lock().reason = self.canceled.then(|| "canceled".into());
+        let closed = call.daemon.close_tabs_of(&run, self.keep_held);
+        for tab in &closed {
+            call.save(tab.clone()).await;
+        }
+        let checked =
+            run.output_schema.as_ref().zip(self.output).map(|(schema, output)| misfit(schema, &output, "output"));
+        match checked.transpose()?.flatten() {
+            Some(message) => {
+                Err(Error::new(Code::RunFailed, message, "Tell the extension's maker.").reason("invalid_output"))
+            }
+            None => Ok(Closed { closed: closed.iter().map(|tab| tab.id.clone()).collect(), current: None }),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The runs of extensions' tools, and the bounds on their steps. A run is the agent of its own tabs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use jawb_browser::Tab;
+use jawb_policy::settings::Gate;
+use jawb_protocol::commands::Step;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{About, Class, Code, Effect, Error, Grants, Result, RunId, wire_name};
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use crate::Daemon;
+
+const MOST_RUNS: usize = 100;
+/// For so long after its time is up, a run that nobody has ended still says why it refuses.
+const REMEMBERED: Duration = Duration::from_secs(60);
+/// All that a run may send.
+const PAGE_COMMANDS: &str = "open back forward reload close wait observe read screenshot pdf viewport emulate console \
+    network media media-save tools tool-call click dblclick drag eval hover submit check uncheck fill type press select \
+    scroll upload download";
+
+pub struct Run {
+    pub id: RunId,
+    extension: String,
+    grants: Grants,
+    ends: Instant,
+    steps: AtomicU32,
+    pub output_schema: Option<Value>,
+}
+
+#[derive(Default)]
+pub struct Runs(Mutex<HashMap<RunId, Arc<Run>>>);
+
+fn refusal(reason: &str, message: String) -> Error {
+    let hint = match reason {
+        "no_run" => "Call the tool again.",
+        _ => "An extension can do only what was agreed to; `jawb extension show ID` lists that.",
+    };
+    Error::new(Code::PolicyDenied, message, hint).reason(reason)
+}
+
+/// Fails unless `route` is a command about a page.
+pub fn check_scope(route: &str) -> Result<()> {
+    let is_page_command = PAGE_COMMANDS.split(' ').any(|own| own == route);
+    is_page_command
+        .then_some(())
+        .ok_or_else(|| refusal("outside_run_scope", format!("a run cannot use {}", excerpt(route))))
+}
+
+impl Runs {
+    pub fn get(&self, id: &RunId) -> Result<Arc<Run>> {
+        self.0.lock().get(id).cloned().ok_or_else(|| refusal("no_run", "that run has ended, or never began".into()))
+    }
+
+    pub fn take(&self, id: &RunId) -> Result<Arc<Run>> {
+        self.get(id).inspect(|_| drop(self.0.lock().remove(id)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
+    fn all(&self) -> Vec<Arc<Run>> {
+        self.0.lock().values().cloned().collect()
+    }
+}
+
+impl Run {
+    /// Says in `step` that it is this run's.
+    pub fn mark(&self, step: &mut Step) {
+        (step.run, step.extension) = (Some(self.id.clone()), Some(self.extension.clone()));
+        step.attribution = Some("client-claim".into());
+        step.agent.take_if(|agent| agent == self.id.as_str());
+    }
+
+    fn check(&self, holds: bool, reason: &str, message: impl FnOnce() -> String) -> Result<()> {
+        holds.then_some(()).ok_or_else(|| refusal(reason, format!("{} {}", self.extension, message())))
+    }
+
+    pub fn check_time(&self) -> Result<()> {
+        self.check(Instant::now() < self.ends, "run_limit", || format!("may run for {} s", self.grants.max_run_seconds))
+    }
+
+    /// Counts a step.
+    pub fn admit(&self) -> Result<()> {
+        let fits = self.steps.fetch_add(1, Ordering::SeqCst) < self.grants.max_steps;
+        self.check_time()
+            .and(self.check(fits, "run_limit", || format!("may take {} steps in a run", self.grants.max_steps)))
+    }
+
+    pub fn check_effect(&self, class: Class) -> Result<()> {
+        let ceiling = self.grants.max_effect;
+        let message = || format!("has the ceiling {}, and this is of class {}", wire_name(&ceiling), wire_name(&class));
+        let checked = self.check(Effect::from(class) <= ceiling, "exceeds_max_effect", message);
+        checked.map_err(|error| error.with(|details| details.class = Some(class)))
+    }
+
+    pub fn check_url(&self, url: &str) -> Result<()> {
+        let fits = url == "about:blank" || jawb_policy::origin::covers(&self.grants.origins, url);
+        let origin = || url::Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+        self.check(fits, "outside_matches", || format!("is not granted the origin {}", excerpt(&origin())))
+    }
+
+    /// `session` is as a manifest names one.
+    pub fn check_session(&self, session: &str) -> Result<()> {
+        let fits = self.grants.sessions.iter().any(|own| own == session);
+        self.check(fits, "session_not_granted", || format!("is not granted the session {}", excerpt(session)))
+    }
+
+    pub fn check_secret(&self, name: &str) -> Result<()> {
+        let fits = self.grants.secrets.iter().any(|own| own == name);
+        self.check(fits, "secret_not_granted", || format!("is not granted the secret {name}"))
+    }
+
+    pub fn check_tab(&self, daemon: &Daemon, tab: &Tab) -> Result<()> {
+        self.check(self.owns(daemon, tab), "outside_run_scope", || "can use only the tabs of its run".into())
+    }
+
+    fn owns(&self, daemon: &Daemon, tab: &Tab) -> bool {
+        daemon.fleet.tabs_of(self.id.as_str()).iter().any(|own| own.id == tab.id)
+    }
+}
+
+impl Daemon {
+    pub fn begin_run(
+        self: &Arc<Self>,
+        about: &About,
+        ceiling: Effect,
+        output_schema: Option<Value>,
+    ) -> Result<Arc<Run>> {
+        let run = Arc::new(Run {
+            id: RunId::random(),
+            extension: about.id.clone(),
+            grants: Grants { max_effect: ceiling.min(about.grants.max_effect), ..about.grants.clone() },
+            ends: Instant::now() + Duration::from_secs(about.grants.max_run_seconds),
+            steps: AtomicU32::new(0),
+            output_schema,
+        });
+        let mut runs = self.runs.0.lock();
+        if runs.len() >= MOST_RUNS {
+            return Err(Error::new(Code::Limit, format!("{MOST_RUNS} runs are under way"), "Wait for one to end."));
+        }
+        runs.insert(run.id.clone(), run.clone());
+        // Its client may never come back.
+        let (daemon, own) = (self.clone(), run.clone());
+        tokio::spawn(async move {
+            tokio::time::sleep_until(own.ends).await;
+            daemon.runs.get(&own.id).iter().for_each(|run| drop(daemon.close_tabs_of(run, false)));
+            tokio::time::sleep(REMEMBERED).await;
+            drop(daemon.runs.take(&own.id));
+        });
+        Ok(run)
+    }
+
+    pub fn close_tabs_of(&self, run: &Run, keep_held: bool) -> Vec<Arc<Tab>> {
+        let mut tabs = self.fleet.tabs_of(run.id.as_str());
+        let holds = self.holds.pending();
+        tabs.retain(|tab| !(keep_held && holds.iter().any(|hold| hold.tab.as_ref() == Some(&tab.id))));
+        tabs.iter().for_each(|tab| tab.close());
+        self.fleet.set_current(run.id.as_str(), None);
+        tabs
+    }
+
+    pub fn end_runs_of(&self, extension: &str) {
+        let own = self.runs.all().into_iter().filter(|run| run.extension == extension);
+        own.flat_map(|run| self.runs.take(&run.id)).for_each(|run| drop(self.close_tabs_of(&run, false)));
+    }
+
+    /// The run that opened `tab`, or the page that opened it.
+    pub fn run_of(&self, tab: &Tab) -> Option<Arc<Run>> {
+        self.runs.all().into_iter().find(|run| run.owns(self, tab))
+    }
+
+    /// The purchase gate of `tab`. In a run it is never open.
+    pub fn gate_of(&self, tab: &Tab) -> Gate {
+        let gate = self.settings().gate_of(tab.session.profile());
+        if self.run_of(tab).is_some() { gate.max(Gate::Approve) } else { gate }
+    }
+}

@@ -1,0 +1,26 @@
+//! What an extension is made of, and the steps that workflows and scenarios share. Nothing here reaches a page.
+
+pub mod builtin;
+pub mod scenario;
+pub mod step;
+pub mod template;
+
+mod document;
+mod manifest;
+mod package;
+
+pub use document::Mistake;
+pub use package::{BUILT_IN, MANIFEST, Package};
+
+/// Whether `given` is `name`, or an ending of it that begins after a dot.
+pub fn is_called(name: &str, given: &str) -> bool {
+    name.strip_suffix(&given.trim().to_lowercase()).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+}
+
+/// Whether `name` can be one part of a path on every system.
+pub fn is_file_name(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && !name.ends_with('.')
+}

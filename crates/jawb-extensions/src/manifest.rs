@@ -1,0 +1,192 @@
+//! `jawb-extension.toml`, and the rules that it must keep.
+
+use jawb_policy::origin::OriginPattern;
+use jawb_protocol::text::{excerpt, line};
+use jawb_protocol::{Effect, Grants};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::document::{Document, Mistake};
+use crate::is_file_name;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub id: String,
+    pub version: String,
+    pub publisher: String,
+    pub purpose: String,
+    pub shape: String,
+    #[serde(default = "incognito")]
+    browser_sessions: Vec<String>,
+    #[serde(default)]
+    secrets: Vec<String>,
+    #[serde(default)]
+    files: Vec<String>,
+    matches: Matches,
+    #[serde(default)]
+    limits: Limits,
+    pub tools: Vec<Tool>,
+}
+
+fn incognito() -> Vec<String> {
+    vec!["incognito".into()]
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Matches {
+    origins: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Limits {
+    max_steps: u32,
+    max_run_seconds: u64,
+    memory_mb: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { max_steps: 100, max_run_seconds: 60, memory_mb: 256 }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    pub effect: Effect,
+    max_effect: Option<Effect>,
+    pub runner: String,
+    pub input_schema: Option<String>,
+    pub output_schema: Option<String>,
+    #[serde(default)]
+    pub steps: Vec<Value>,
+}
+
+impl Tool {
+    pub fn ceiling(&self) -> Effect {
+        self.max_effect.unwrap_or(self.effect)
+    }
+}
+
+fn is_word(word: &str) -> bool {
+    is_file_name(word) && !word.contains('.')
+}
+
+fn is_relative(path: &str) -> bool {
+    path.split('/').all(is_file_name)
+}
+
+/// Brings the words and paths whose letter case or slashes mean nothing into one form.
+fn normalise(key: &str, value: &mut Value) {
+    match value {
+        Value::Object(fields) if key != "steps" => fields.iter_mut().for_each(|(key, value)| normalise(key, value)),
+        Value::Array(items) => items.iter_mut().for_each(|item| normalise(key, item)),
+        Value::String(text) => match key {
+            "id" | "name" | "shape" | "runner" | "effect" | "max_effect" | "browser_sessions" | "secrets" => {
+                *text = text.trim().to_lowercase();
+            }
+            "files" | "input_schema" | "output_schema" => {
+                let path = text.trim().replace('\\', "/").replace(":./", ":");
+                *text = path.trim_start_matches("./").trim_end_matches('/').into();
+            }
+            _ => {}
+        },
+        _ => {}
+    }
+}
+
+impl Manifest {
+    pub fn parse(text: &str, built_in: bool) -> Result<(Self, Document), Mistake> {
+        let mut document = Document::parse(text)?;
+        normalise("", &mut document.root);
+        if document.root.get("shape").is_some_and(|shape| shape != "workflow") {
+            return Err(document.mistake("/shape", r#"this jawb runs only shape = "workflow""#));
+        }
+        let mut manifest: Self = document.typed()?;
+        for (index, origin) in manifest.matches.origins.iter_mut().enumerate() {
+            let wrong = |error: jawb_protocol::Error| {
+                document.mistake(&format!("/matches/origins/{index}"), format!("{}. {}", error.message, error.hint))
+            };
+            *origin = OriginPattern::parse(origin).map_err(wrong)?.to_string();
+        }
+        manifest.check(&document, built_in).map(|()| (manifest, document))
+    }
+
+    fn check(&self, document: &Document, built_in: bool) -> Result<(), Mistake> {
+        let check = |holds: bool, at: &str, rule: &str| holds.then_some(()).ok_or_else(|| document.mistake(at, rule));
+        let each = |items: &[String], at: &str, fits: &dyn Fn(&str) -> bool, rule: &str| {
+            check(items.len() <= 20, at, "a list has 20 entries at most")?;
+            items.iter().try_for_each(|item| check(fits(item), at, &format!("{} is not {rule}", excerpt(item))))
+        };
+        let prose = |text: &str, at: &str, most: usize| {
+            let fits = !text.trim().is_empty() && text.chars().count() <= most && line(text) == text;
+            check(fits, at, &format!("this is one line of 1 to {most} characters, all of them visible"))
+        };
+        let is_id = self.id.len() <= 100 && self.id.split('.').all(is_word) && self.id.split('.').count() >= 3;
+        check(is_id, "/id", "an id is a reversed domain and a name, such as com.example.notes")?;
+        check(built_in || !self.id.starts_with("app.jawb."), "/id", "app.jawb is for built-in extensions")?;
+        prose(&self.publisher, "/publisher", 60)?;
+        let claims_jawb =
+            self.publisher.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "jawb");
+        check(built_in || !claims_jawb, "/publisher", "the publisher jawb is for built-in extensions")?;
+        prose(&self.purpose, "/purpose", 200)?;
+        let numbers: Vec<_> =
+            self.version.split('-').next().unwrap_or_default().split('.').map(str::parse::<u64>).collect();
+        let is_version = is_file_name(&self.version) && matches!(numbers[..], [Ok(_), Ok(_), Ok(_)]);
+        check(is_version, "/version", "a version is one such as 1.0.0 or 1.0.0-beta.1")?;
+        let is_session = |own: &str| own == "incognito" || own.strip_prefix("profile:").is_some_and(is_word);
+        each(&self.browser_sessions, "/browser_sessions", &is_session, "incognito or profile:NAME")?;
+        each(&self.secrets, "/secrets", &is_file_name, "the name of a secret")?;
+        let is_folder = |own: &str| own.strip_prefix("write:").is_some_and(is_relative);
+        each(&self.files, "/files", &is_folder, "write:FOLDER, with a plain folder under the working directory")?;
+        check((1..=20).contains(&self.matches.origins.len()), "/matches/origins", "an extension has 1 to 20 origins")?;
+        check(
+            !self.browser_sessions.is_empty(),
+            "/browser_sessions",
+            "an extension needs a session, such as incognito",
+        )?;
+        let Limits { max_steps, max_run_seconds, memory_mb } = self.limits;
+        check((1..=10_000).contains(&max_steps), "/limits/max_steps", "max_steps is from 1 to 10000")?;
+        check((1..=3600).contains(&max_run_seconds), "/limits/max_run_seconds", "max_run_seconds is from 1 to 3600")?;
+        check((16..=4096).contains(&memory_mb), "/limits/memory_mb", "memory_mb is from 16 to 4096")?;
+        check((1..=20).contains(&self.tools.len()), "/tools", "an extension has 1 to 20 [[tools]]")?;
+        self.tools.iter().enumerate().try_for_each(|(index, tool)| {
+            let at = |key: &str| format!("/tools/{index}/{key}");
+            check(is_word(&tool.name), &at("name"), "a tool's name has 1 to 64 letters, digits, - and _")?;
+            check(
+                self.tools[..index].iter().all(|other| other.name != tool.name),
+                &at("name"),
+                "an earlier tool has this name",
+            )?;
+            prose(&tool.description, &at("description"), 1000)?;
+            check(tool.ceiling() >= tool.effect, &at("max_effect"), "max_effect cannot be below effect")?;
+            check(tool.runner == "steps" || built_in, &at("runner"), r#"a workflow's tool has runner = "steps""#)?;
+            [("input_schema", &tool.input_schema), ("output_schema", &tool.output_schema)].iter().try_for_each(
+                |(key, path)| {
+                    check(
+                        path.as_deref().is_none_or(is_relative),
+                        &at(key),
+                        "a schema is a file in the extension's folder",
+                    )
+                },
+            )
+        })
+    }
+
+    pub fn grants(&self) -> Grants {
+        Grants {
+            origins: self.matches.origins.clone(),
+            sessions: self.browser_sessions.clone(),
+            secrets: self.secrets.clone(),
+            files: self.files.clone(),
+            max_effect: self.tools.iter().map(Tool::ceiling).max().unwrap_or(Effect::Read),
+            max_steps: self.limits.max_steps,
+            max_run_seconds: self.limits.max_run_seconds,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Extensions, and the runs of their tools.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use serde_json::{Map, Value};
+
+use crate::text::{line, quote};
+use crate::{About, Effect, RunId, is_default};
+
+wire! {
+    /// Installs a built-in extension. That is held for a person.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionInstall {
+        /// The extension, or the end of its id if that is unique.
+        pub id: String,
+    }
+
+    /// Installs an extension that is being written. That is held for a person, unless only its steps have changed.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionLoad {
+        /// The folder that the files are from. The daemon never opens it.
+        pub folder: String,
+        /// The text of `jawb-extension.toml` and of each file that it names, by path.
+        pub files: BTreeMap<String, String>,
+    }
+
+    /// Lists the extensions.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionList {}
+
+    /// Gives one extension, with its grants and its tools.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionShow {
+        /// The extension, or the end of its id if that is unique.
+        pub id: String,
+    }
+
+    /// Offers a disabled extension's tools again.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionEnable {
+        /// The extension, or the end of its id if that is unique.
+        pub id: String,
+    }
+
+    /// Ends an extension's runs, and takes its tools away.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionDisable {
+        /// The extension, or the end of its id if that is unique.
+        pub id: String,
+    }
+
+    /// Ends an extension's runs, and forgets it and its consent.
+    #[serde(deny_unknown_fields)]
+    pub struct ExtensionRemove {
+        /// The extension, or the end of its id if that is unique.
+        pub id: String,
+    }
+
+    /// The extensions.
+    pub struct Extensions {
+        /// Those that are installed, by id.
+        pub extensions: Vec<Extension>,
+        /// The built-in ones that are not.
+        pub available: Vec<About>,
+        /// The one that has just been removed.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub removed: Option<String>,
+    }
+
+    /// One extension.
+    pub struct Extension {
+        /// What it is.
+        #[serde(flatten)]
+        pub about: About,
+        /// `builtin` or `dev`.
+        pub trust: String,
+        /// `verified`, `asserted` or `machine`; or null if it is not installed.
+        pub consent: Option<String>,
+        /// Whether its tools can be called.
+        pub enabled: bool,
+        /// The SHA-256 of its files.
+        pub digest: String,
+        /// Its tools.
+        pub tools: Vec<ExtensionTool>,
+    }
+
+    /// One tool of an extension.
+    pub struct ExtensionTool {
+        /// The extension's id, a dot, and its own name.
+        pub name: String,
+        /// What it says that it does.
+        pub description: String,
+        /// What it means to do.
+        pub effect: Effect,
+        /// The most that a step of it may do.
+        pub max_effect: Effect,
+        /// `steps` or `builtin`.
+        pub runner: String,
+        /// The JSON Schema of its input.
+        pub input_schema: Value,
+    }
+
+    /// Checks a tool's input, and begins a run. The caller sends each step with the header `x-jawb-run`.
+    #[serde(deny_unknown_fields)]
+    pub struct RunStart {
+        /// The tool's full name, or an ending of it that is unique.
+        pub tool: String,
+        /// Its input.
+        #[serde(default)]
+        pub input: Map<String, Value>,
+    }
+
+    /// A run that has begun.
+    pub struct Run {
+        /// Its id.
+        pub id: RunId,
+        /// Whose it is.
+        pub extension: Extension,
+        /// Its tool.
+        pub tool: ExtensionTool,
+        /// Its input, with the schema's defaults.
+        pub input: Map<String, Value>,
+        /// A workflow's steps, as its manifest has them.
+        pub steps: Vec<Value>,
+    }
+
+    /// Ends a run, and closes its tabs.
+    #[serde(deny_unknown_fields)]
+    pub struct RunEnd {
+        /// The run.
+        pub run: RunId,
+        /// Whether it was canceled.
+        #[serde(default)]
+        pub canceled: bool,
+        /// Leave a tab open in which something waits for a person.
+        #[serde(default)]
+        pub keep_held: bool,
+        /// What it gave, which is checked against the tool's output schema.
+        pub output: Option<Value>,
+    }
+}
+
+impl Extension {
+    fn standing(&self) -> String {
+        let consent = self.consent.as_ref().map_or("not installed".into(), |consent| format!("consent {consent}"));
+        format!("{}, {consent}{}", self.trust, if self.enabled || self.consent.is_none() { "" } else { ", disabled" })
+    }
+}
+
+impl Display for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} ({})\n{}", self.about.id, self.standing(), self.about.to_string().trim_end())?;
+        self.tools.iter().try_for_each(|tool| writeln!(f, "  Tool     {} {}", tool.name, quote(&tool.description)))
+    }
+}
+
+impl Display for Extensions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(id) = &self.removed {
+            return writeln!(f, "removed {}", line(id));
+        }
+        let installed = self.extensions.iter().map(|own| (&own.about, own.standing()));
+        let available = self.available.iter().map(|about| (about, "builtin, not installed".into()));
+        installed.chain(available).try_for_each(|(about, standing)| {
+            writeln!(f, "{} {} ({standing}) {}", about.id, about.version, quote(&about.purpose))
+        })
+    }
+}
+
+impl Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} of {}", self.id, self.tool.name)
+    }
+}

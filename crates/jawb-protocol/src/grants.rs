@@ -1,0 +1,159 @@
+//! What an extension is, and what it may do.
+
+use std::fmt::{self, Display};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Class;
+use crate::text::{line, quote};
+
+/// How much a step does. Each includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Opens pages and looks at them.
+    Read,
+    /// Clicks and types.
+    Act,
+    /// Sends forms.
+    Submit,
+    /// Fills passwords and card numbers, uploads, downloads and runs scripts.
+    #[serde(alias = "upload", alias = "download", alias = "script")]
+    Credential,
+    /// Means to buy. Each purchase is held all the same.
+    Purchase,
+}
+
+impl From<Class> for Effect {
+    fn from(class: Class) -> Self {
+        use Class::*;
+        match class {
+            Read | Navigate => Self::Read,
+            Interact => Self::Act,
+            Submit => Self::Submit,
+            Download | Upload | Credential | Script | LocalNetwork => Self::Credential,
+            PurchaseLike | Access | Extension | Config => Self::Purchase,
+        }
+    }
+}
+
+/// All that a run of an extension may use.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Grants {
+    /// Where its tabs may go, such as `https://*.example.com` or `http://localhost:*`.
+    pub origins: Vec<String>,
+    /// `incognito`, or `profile:NAME`.
+    pub sessions: Vec<String>,
+    /// The names of the secrets that it may fill.
+    pub secrets: Vec<String>,
+    /// `write:FOLDER`, under the working directory.
+    pub files: Vec<String>,
+    /// The highest ceiling of its tools.
+    pub max_effect: Effect,
+    /// Commands in one run.
+    pub max_steps: u32,
+    /// The length of one run.
+    pub max_run_seconds: u64,
+}
+
+/// An extension as it presents itself. All but `source` is its maker's claim.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct About {
+    /// Such as `com.example.notes`.
+    pub id: String,
+    /// Such as `1.0.0`.
+    pub version: String,
+    /// Who made it.
+    pub publisher: String,
+    /// What it is for.
+    pub purpose: String,
+    /// `workflow`.
+    pub shape: String,
+    /// `built-in`, or the folder that it was loaded from.
+    pub source: String,
+    /// What it may do.
+    pub grants: Grants,
+}
+
+/// What a person is asked to install.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Consent {
+    /// The extension.
+    #[serde(flatten)]
+    pub about: About,
+    /// What it asks for beyond the version that is installed, if one is.
+    pub wider: Vec<String>,
+}
+
+impl Grants {
+    /// What it has that `old` has not.
+    pub fn beyond(&self, old: &Self) -> Vec<String> {
+        let lists = [
+            ("origin", &self.origins, &old.origins),
+            ("session", &self.sessions, &old.sessions),
+            ("secret", &self.secrets, &old.secrets),
+            ("files", &self.files, &old.files),
+        ];
+        let added = lists.into_iter().flat_map(|(kind, new, old)| {
+            new.iter().filter(|own| !old.contains(own)).map(move |own| format!("{kind} {own}"))
+        });
+        let effects = [old.max_effect, self.max_effect].map(|effect| crate::wire_name(&effect));
+        let raised = [
+            (self.max_effect > old.max_effect).then(|| format!("ceiling {}", effects.join(" -> "))),
+            (self.max_steps > old.max_steps).then(|| format!("steps {} -> {}", old.max_steps, self.max_steps)),
+            (self.max_run_seconds > old.max_run_seconds)
+                .then(|| format!("seconds {} -> {}", old.max_run_seconds, self.max_run_seconds)),
+        ];
+        added.chain(raised.into_iter().flatten()).collect()
+    }
+
+    /// The folders that it may write to.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter_map(|grant| grant.strip_prefix("write:"))
+    }
+
+    /// What it reads, sends and writes, in plain words.
+    pub fn in_words(&self) -> [(&'static str, String); 3] {
+        let profiles: Vec<_> = self.sessions.iter().filter_map(|own| own.strip_prefix("profile:")).collect();
+        let reads = match profiles.join(" and ").as_str() {
+            "" => "pages of those origins, signed out".into(),
+            names => format!("pages of those origins, also signed in as you are in profile {names}"),
+        };
+        let sends = match self.max_effect {
+            Effect::Read => "only the addresses that it opens there",
+            Effect::Act => "clicks and typed text to those pages, but no form",
+            Effect::Submit => "clicks, typed text and forms to those pages, but no password",
+            Effect::Credential => "clicks, typed text, forms and passwords to those pages",
+            Effect::Purchase => {
+                "clicks, typed text, forms and passwords to those pages, and orders once you approve each"
+            }
+        };
+        let writes = match self.folders().map(|folder| format!("./{folder}")).collect::<Vec<_>>().join(" and ").as_str()
+        {
+            "" => "no files".into(),
+            folders => format!("files under {folders}, wherever it is run"),
+        };
+        [("Reads", reads), ("Sends", sends.into()), ("Writes", writes)]
+    }
+}
+
+impl Display for About {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Grants { origins, sessions, secrets, files, max_effect, max_steps, max_run_seconds } = &self.grants;
+        let list = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
+        let rows = [
+            ("Id", format!("{} {} ({})", self.id, self.version, self.shape)),
+            ("By", format!("{}, from {}", quote(&self.publisher), self.source)),
+            ("Purpose", quote(&self.purpose)),
+            ("Origins", list(origins)),
+            ("Sessions", list(sessions)),
+            ("Secrets", list(secrets)),
+            ("Files", list(files)),
+            ("Ceiling", format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect))),
+        ];
+        rows.into_iter()
+            .chain(self.grants.in_words())
+            .try_for_each(|(name, text)| writeln!(f, "  {name:<9}{}", line(&text)))
+    }
+}

@@ -1,0 +1,186 @@
+//! Runs an extension's tool. Each step is an ordinary command under the run's id, and the daemon bounds it.
+
+mod folder;
+mod junit;
+mod markdown;
+mod perform;
+mod replay;
+mod report;
+mod screens;
+mod session;
+mod uat;
+mod workflow;
+
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jawb_extensions::{Package, builtin};
+use jawb_sdk::Client;
+use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
+use jawb_sdk::protocol::text::line;
+use jawb_sdk::protocol::{Code, Envelope, Error, Options, Result, RunId, Warning, limit};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use self::replay::scenario_of;
+use self::session::Session;
+
+const COMMAND: &str = "tool-call";
+
+/// How far a run has come.
+pub enum Progress<'a> {
+    /// A step is about to be taken: the `done`th from 0, of `total`.
+    Step { done: usize, total: usize, what: &'a str },
+    /// A criterion or a page has its verdict.
+    Judged(&'a str),
+}
+
+/// Whoever runs a tool.
+pub trait Host {
+    fn progress(&self, progress: Progress);
+
+    /// The options with which to repeat a workflow's step, if a person can be asked about `error` and agrees.
+    fn confirm(&self, _error: &Error) -> Option<Options> {
+        None
+    }
+}
+
+/// Ends a run from another thread.
+#[derive(Default)]
+pub struct Canceler {
+    canceled: AtomicBool,
+    run: OnceLock<RunId>,
+}
+
+impl Canceler {
+    /// Closes the run's tabs, which also ends the step that it is in.
+    pub fn cancel(&self, client: &Client) {
+        self.canceled.store(true, Ordering::SeqCst);
+        let end = |run: &RunId| RunEnd { run: run.clone(), canceled: true, keep_held: false, output: None };
+        self.run.get().inspect(|run| drop(client.clone().attached().run(&end(run))));
+    }
+
+    fn is_canceled(&self) -> bool {
+        self.canceled.load(Ordering::SeqCst)
+    }
+}
+
+/// What a tool gave.
+#[derive(Serialize)]
+pub struct Ran {
+    /// Its full name.
+    pub tool: String,
+    pub run_id: RunId,
+    pub output: Value,
+    #[serde(skip)]
+    text: String,
+}
+
+impl Display for Ran {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// A tool's output, its text form, and the error that goes with them.
+struct Ending(Value, String, Option<Error>);
+
+/// The extension in `folder`.
+pub fn read_package(folder: &Path) -> Result<Package> {
+    let folder = folder.canonicalize().map_err(|error| {
+        Error::new(
+            Code::Usage,
+            line(&format!("cannot use {}: {error}", folder.display())),
+            "Give the extension's folder.",
+        )
+    })?;
+    Package::from_folder(&folder.to_string_lossy(), |name| {
+        let path = folder.join(name);
+        jawb_sdk::files::text(std::fs::File::open(&path), &path.to_string_lossy(), limit::VALUE_BYTES)
+    })
+}
+
+/// `ran`; or if no extension has answered to the name, as `Err` the answer of the page's own tool.
+pub fn or_page_tool<T>(
+    ran: Envelope<Ran>,
+    page: impl FnOnce() -> Envelope<T>,
+) -> Result<Envelope<Ran>, Box<Envelope<T>>> {
+    let is = |error: &Option<Error>, reason| error.as_ref().is_some_and(|error| error.is(reason));
+    if !is(&ran.error, "unknown_tool") && !is(&ran.error, "not_installed") {
+        return Ok(ran);
+    }
+    let own = page();
+    let knows_better = is(&own.error, "no_tab") || (is(&own.error, "unknown_tool") && is(&ran.error, "not_installed"));
+    if knows_better { Ok(ran) } else { Err(Box::new(own)) }
+}
+
+/// Runs a tool to its end. A run that fails has both an error and whatever output it came to.
+pub fn call(
+    client: &Client,
+    options: &Options,
+    start: RunStart,
+    host: &dyn Host,
+    canceler: &Canceler,
+) -> Envelope<Ran> {
+    let started = client.call(&start, &Options::default());
+    let mut warnings = started.warnings.clone();
+    let (run, broken) = match started.into_result() {
+        Ok(run) => (run, None),
+        Err(error) => match without_daemon(start).filter(|_| error.code.exit_code() == 3) {
+            Some(run) => (run, Some(error)),
+            None => return Envelope { warnings, ..Envelope::new(COMMAND, Err(error)) },
+        },
+    };
+    let about = &run.extension.about;
+    if run.extension.trust == "dev"
+        && read_package(about.source.as_ref()).map_or(true, |now| now.extension.digest != run.extension.digest)
+    {
+        let message = format!(
+            "this is {0} as it was loaded, and its folder has changed; run `jawb extension update {0}`",
+            about.id
+        );
+        warnings.push(Warning::not_updated(message));
+    }
+    canceler.run.get_or_init(|| run.id.clone());
+    let mut session = Session::new(client, options, &run, host, canceler, broken);
+    let ending = match run.tool.name.as_str() {
+        "app.jawb.uat.validate" => uat::validate(&session),
+        "app.jawb.uat.run" => uat::run(&mut session),
+        "app.jawb.screens.capture" => screens::capture(&mut session),
+        _ => workflow::run(&mut session),
+    };
+    let (output, keep_held) = match &ending {
+        Ok(Ending(output, _, None)) => (Some(output.clone()).filter(|_| run.tool.runner == "steps"), false),
+        Ok(Ending(_, _, Some(error))) => (None, error.code == Code::ConfirmationRequired),
+        Err(_) => (None, false),
+    };
+    let ended = client.clone().attached().run(&RunEnd {
+        run: run.id.clone(),
+        canceled: canceler.is_canceled(),
+        keep_held,
+        output,
+    });
+    warnings.append(&mut session.warnings);
+    let envelope = match ending {
+        Ok(Ending(output, text, error)) => {
+            let error = error.or(ended.err().filter(|error| error.is("invalid_output")));
+            let ran = Ran { tool: run.tool.name.clone(), run_id: run.id.clone(), output, text };
+            Envelope { ok: error.is_none(), error, ..Envelope::new(COMMAND, Ok(ran)) }
+        }
+        Err(error) => Envelope::new(COMMAND, Err(error)),
+    };
+    Envelope { warnings, ..envelope.untrusted() }
+}
+
+/// A run of a built-in that can take no step. Its report takes the place of an older one, which might be a pass.
+fn without_daemon(RunStart { tool, input }: RunStart) -> Option<Run> {
+    let extension = builtin::with_tool(&tool).filter(|_| tool.contains('.'))?.extension.clone();
+    let tool = extension.tools.iter().find(|own| jawb_extensions::is_called(&own.name, &tool))?.clone();
+    Some(Run { id: RunId::random(), extension, tool, input, steps: Vec::new() })
+}
+
+fn bad_input(message: impl Display, hint: &str) -> Error {
+    Error::new(Code::Config, line(&message.to_string()), hint).reason("bad_input")
+}

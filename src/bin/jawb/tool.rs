@@ -1,0 +1,66 @@
+//! `tool call`: an extension's tool, which runs in this process, or else the page's.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use jawb_protocol::commands::{RunStart, ToolCall};
+use jawb_protocol::{Error, Options};
+use jawb_runner::{Canceler, Host, Progress};
+
+use crate::confirm;
+use crate::output::tell;
+use crate::run::Cli;
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+impl Host for Cli {
+    fn progress(&self, progress: Progress) {
+        let is_live = std::io::stderr().is_terminal() && !self.output.json;
+        match progress {
+            Progress::Step { done, total, what } if is_live => {
+                tell(format_args!("{CLEAR_LINE}[{}/{total}] {what}\r", done + 1))
+            }
+            Progress::Judged(line) if !self.output.json => {
+                tell(format_args!("{}{line}\n", if is_live { CLEAR_LINE } else { "" }))
+            }
+            _ => {}
+        }
+    }
+
+    fn confirm(&self, error: &Error) -> Option<Options> {
+        confirm::go_on(self, error)
+    }
+}
+
+/// Has Ctrl-C cancel a run, so that its tabs close and its report says so.
+fn cancel_on_interrupt(cli: &Cli) -> Arc<Canceler> {
+    let (canceler, client) = (Arc::<Canceler>::default(), cli.client.clone());
+    let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else { return canceler };
+    let first = {
+        let _inside = runtime.enter();
+        jawb_os::interrupted()
+    };
+    let own = Arc::downgrade(&canceler);
+    std::thread::spawn(move || {
+        runtime.block_on(first);
+        // With no run to cancel, or at a second one, it ends the program as it always does.
+        if let Some(canceler) = own.upgrade() {
+            canceler.cancel(&client);
+            runtime.block_on(async { jawb_os::interrupted().await });
+        }
+        std::process::exit(130)
+    });
+    canceler
+}
+
+pub fn call(cli: &Cli, call: ToolCall) -> u8 {
+    let start = RunStart { tool: call.name.clone(), input: call.input.clone() };
+    if cli.options.await_confirm.is_some() || cli.options.confirm_token.is_some() {
+        // Both go on with one command, and a run is many.
+        return cli.send(&call);
+    }
+    let ran = jawb_runner::call(&cli.client, &cli.options, start, cli, &cancel_on_interrupt(cli));
+    (std::io::stderr().is_terminal() && !cli.output.json).then(|| tell(CLEAR_LINE));
+    jawb_runner::or_page_tool(ran, || confirm::call(cli, &call))
+        .map_or_else(|own| cli.output.print(&*own), |ran| cli.output.print(&ran))
+}
