@@ -97,9 +97,10 @@ fn each_criterion_gets_its_verdict_and_a_file_from_windows_gives_the_same_report
             "The page showed:\n\n````text\n",
             "# Owned",
             "\n````\n\n![AC2 at step 2](AC2-step2.png)",
-            "``` expected no console errors, and the first is \"`` <img src=x> | @everyone\" ```",
+            "``` expected no console errors, and the first is \"`` <img src=x> | @everyone\"",
         ],
     );
+    assert_lacks(&(jawb.read("jawb-uat/shop/report.md") + &first.to_string()), &["tiger-lily"]);
     let count = "import sys, xml.etree.ElementTree as x; t = x.parse(sys.argv[1]); print([len(t.findall('.//' + n)) for n in ('testcase', 'failure', 'skipped')], t.find('.//failure').text)";
     assert_has(
         &stdout_of(jawb.program("python3").args(["-c", count, "jawb-uat/shop/junit.xml"])),

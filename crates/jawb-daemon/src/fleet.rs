@@ -222,14 +222,23 @@ impl Fleet {
 
     /// The tabs that `agent` opened, and those that their pages did.
     pub fn tabs_of(&self, agent: &str) -> Vec<Arc<Tab>> {
-        let mut tabs = self.tabs();
+        self.owned().into_iter().filter_map(|(tab, owner)| (owner? == agent).then_some(tab)).collect()
+    }
+
+    /// The agent that opened `tab`, or the page that opened it.
+    pub fn owner_of(&self, tab: &TabId) -> Option<String> {
+        self.owned().into_iter().find(|(own, _)| own.id == *tab)?.1
+    }
+
+    /// Each tab with its agent.
+    pub fn owned(&self) -> Vec<(Arc<Tab>, Option<String>)> {
+        let tabs = self.tabs();
         let owners = &mut self.running.lock().owners;
         for tab in &tabs {
             if let Some(owner) = tab.opener.as_ref().and_then(|opener| owners.get(opener)).cloned() {
                 owners.insert(tab.id.clone(), owner);
             }
         }
-        tabs.retain(|tab| owners.get(&tab.id).is_some_and(|owner| owner == agent));
-        tabs
+        tabs.into_iter().map(|tab| (tab.clone(), owners.get(&tab.id).cloned())).collect()
     }
 }

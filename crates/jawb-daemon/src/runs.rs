@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use jawb_browser::Tab;
@@ -17,7 +17,7 @@ use tokio::time::Instant;
 use crate::Daemon;
 
 const MOST_RUNS: usize = 100;
-/// For so long after its time is up, a run that nobody has ended still says why it refuses.
+/// A run is remembered this long after its time is up or its last hold has ended, and bounds its tabs for as long.
 const REMEMBERED: Duration = Duration::from_secs(60);
 /// All that a run may send.
 const PAGE_COMMANDS: &str = "open back forward reload close wait observe read screenshot pdf viewport emulate console \
@@ -30,6 +30,7 @@ pub struct Run {
     grants: Grants,
     ends: Instant,
     steps: AtomicU32,
+    has_ended: AtomicBool,
     pub output_schema: Option<Value>,
 }
 
@@ -39,6 +40,9 @@ pub struct Runs(Mutex<HashMap<RunId, Arc<Run>>>);
 fn refusal(reason: &str, message: String) -> Error {
     let hint = match reason {
         "no_run" => "Call the tool again.",
+        "exceeds_max_effect" => {
+            "If the extension is yours, raise max_effect in its manifest, and run `jawb extension update ID`."
+        }
         _ => "An extension can do only what was agreed to; `jawb extension show ID` lists that.",
     };
     Error::new(Code::PolicyDenied, message, hint).reason(reason)
@@ -53,12 +57,19 @@ pub fn check_scope(route: &str) -> Result<()> {
 }
 
 impl Runs {
+    /// The run, even if it has ended.
+    pub fn find(&self, id: &str) -> Option<Arc<Run>> {
+        self.0.lock().get(&id.to_owned().into()).cloned()
+    }
+
     pub fn get(&self, id: &RunId) -> Result<Arc<Run>> {
-        self.0.lock().get(id).cloned().ok_or_else(|| refusal("no_run", "that run has ended, or never began".into()))
+        self.find(id.as_str())
+            .filter(|run| run.check_going().is_ok())
+            .ok_or_else(|| refusal("no_run", "that run has ended, or never began".into()))
     }
 
     pub fn take(&self, id: &RunId) -> Result<Arc<Run>> {
-        self.get(id).inspect(|_| drop(self.0.lock().remove(id)))
+        self.get(id).inspect(|run| run.has_ended.store(true, Ordering::SeqCst))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -80,6 +91,10 @@ impl Run {
 
     fn check(&self, holds: bool, reason: &str, message: impl FnOnce() -> String) -> Result<()> {
         holds.then_some(()).ok_or_else(|| refusal(reason, format!("{} {}", self.extension, message())))
+    }
+
+    pub fn check_going(&self) -> Result<()> {
+        self.check(!self.has_ended.load(Ordering::SeqCst), "no_run", || "has ended its run".into())
     }
 
     pub fn check_time(&self) -> Result<()> {
@@ -139,10 +154,11 @@ impl Daemon {
             grants: Grants { max_effect: ceiling.min(about.grants.max_effect), ..about.grants.clone() },
             ends: Instant::now() + Duration::from_secs(about.grants.max_run_seconds),
             steps: AtomicU32::new(0),
+            has_ended: AtomicBool::new(false),
             output_schema,
         });
         let mut runs = self.runs.0.lock();
-        if runs.len() >= MOST_RUNS {
+        if runs.values().filter(|run| run.check_going().and(run.check_time()).is_ok()).count() >= MOST_RUNS {
             return Err(Error::new(Code::Limit, format!("{MOST_RUNS} runs are under way"), "Wait for one to end."));
         }
         runs.insert(run.id.clone(), run.clone());
@@ -151,8 +167,17 @@ impl Daemon {
         tokio::spawn(async move {
             tokio::time::sleep_until(own.ends).await;
             daemon.runs.get(&own.id).iter().for_each(|run| drop(daemon.close_tabs_of(run, false)));
-            tokio::time::sleep(REMEMBERED).await;
-            drop(daemon.runs.take(&own.id));
+            loop {
+                let was_held = daemon.holds.pending().iter().any(|hold| {
+                    hold.tab.as_ref().and_then(|tab| daemon.fleet.owner_of(tab)).as_deref() == Some(own.id.as_str())
+                });
+                tokio::time::sleep(REMEMBERED).await;
+                if !was_held {
+                    break;
+                }
+            }
+            daemon.close_tabs_of(&own, false);
+            daemon.runs.0.lock().remove(&own.id);
         });
         Ok(run)
     }
@@ -173,7 +198,7 @@ impl Daemon {
 
     /// The run that opened `tab`, or the page that opened it.
     pub fn run_of(&self, tab: &Tab) -> Option<Arc<Run>> {
-        self.runs.all().into_iter().find(|run| run.owns(self, tab))
+        self.runs.find(&self.fleet.owner_of(&tab.id)?)
     }
 
     /// The purchase gate of `tab`. In a run it is never open.

@@ -100,9 +100,10 @@ fn parse_schema(path: &str, text: &str) -> Result<Value> {
 }
 
 fn check_steps(tool: &Tool, schema: &Value, grants: &Grants, document: &Document, index: usize) -> Result<(), Mistake> {
-    // This word passes wherever a placeholder may stand.
+    // One of these passes wherever a placeholder may stand. The run checks each step again, with its real input.
     let names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
-    let sample: Map<_, _> = names.map(|name| (name.clone(), "mobile".into())).collect();
+    let samples = ["mobile", "down", "idle", "light", "accept", "button"]
+        .map(|word| names.clone().map(|name| (name.clone(), word.into())).collect::<Map<_, _>>());
     let at = format!("/tools/{index}/steps");
     if tool.steps.is_empty() {
         return Err(document
@@ -110,7 +111,12 @@ fn check_steps(tool: &Tool, schema: &Value, grants: &Grants, document: &Document
     }
     tool.steps.iter().enumerate().try_for_each(|(index, step)| {
         let wrong = |cause: &str| document.mistake(&format!("{at}/{index}"), cause);
-        let step = template::fill(step, &sample).and_then(|step| Step::parse(&step)).map_err(|cause| wrong(&cause))?;
+        let parse = |sample| template::fill(step, sample).and_then(|step| Step::parse(&step));
+        let step = samples[1..]
+            .iter()
+            .map(parse)
+            .fold(parse(&samples[0]), |best, next| best.or_else(|first| next.or(Err(first))));
+        let step = step.map_err(|cause| wrong(&cause))?;
         match step.action {
             Action::Open(_) => Ok(()),
             _ if index == 0 => Err(wrong("a run has a tab of its own, so its first step is open")),

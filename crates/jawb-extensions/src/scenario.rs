@@ -10,6 +10,7 @@ use crate::document::{Document, Mistake};
 use crate::is_file_name;
 use crate::step::{Action, Step};
 
+const NO_LOGIN: &str = "an address cannot have a user or a password, since the reports would show them";
 const MOST_MISTAKES: usize = 50;
 const NAME_RULE: &str = "has 1 to 64 letters, digits, -, _ and ., since files are named after it";
 
@@ -72,6 +73,9 @@ pub fn base_url(written: &str, grants: &Grants) -> Result<Url, String> {
 /// The address of `page`, which may be relative to `base`, if `grants` reach it.
 pub fn page_url(base: &Url, page: &str, grants: &Grants) -> Result<Url, String> {
     let url = base.join(page).map_err(|error| format!("{} is no address: {error}", excerpt(page)))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(NO_LOGIN.into());
+    }
     match jawb_policy::origin::covers(&grants.origins, url.as_str()) {
         true => Ok(url),
         false => Err(format!("{} is outside {}", excerpt(url.as_str()), grants.origins.join(" and "))),
@@ -109,6 +113,8 @@ impl Scenario {
                     &at,
                     r#"a criterion has a tab of its own, so its first step is one such as { open = "/" }"#,
                 );
+                let has_login = |url: &str| Url::parse(url).is_ok_and(|url| url.password().is_some());
+                check(!matches!(&step.action, Action::Open(url) if has_login(url)), &at, NO_LOGIN);
                 if step.action == Action::Unsupported {
                     let line = document.mistake(&at, "").line;
                     unsupported_steps.push(Unsupported { criterion: id.clone(), step: step.name.clone(), line });

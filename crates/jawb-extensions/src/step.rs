@@ -34,6 +34,9 @@ const FORMS: [(&str, &str); 23] = [
     ("expect_no_console_errors", "true"),
 ];
 const UNSUPPORTED: [&str; 3] = ["upload", "download", "media"];
+/// Those that an observation gives. A slip would otherwise pass for an element that is absent.
+const ROLES: &str = "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem \
+    menuitemcheckbox menuitemradio treeitem heading img dialog alertdialog progressbar meter canvas video audio clickable text";
 const MOST_SCREENS: usize = 8;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -129,10 +132,22 @@ fn choice<T: DeserializeOwned>(value: &Value) -> Parsed<T> {
     typed(&words(value)?.to_lowercase().into())
 }
 
+fn role(value: &Value) -> Parsed<String> {
+    let written = words(value)?;
+    let role = written.split(':').next().unwrap_or_default().trim().to_lowercase();
+    ROLES.split(' ').any(|own| own == role).then_some(written).ok_or_else(|| {
+        let nearest = ROLES
+            .split(' ')
+            .min_by_key(|own| strsim::levenshtein(own, &jawb_protocol::text::cut(&role, 40)))
+            .unwrap_or_default();
+        format!("no element has the role {}; the nearest is {nearest}", excerpt(&role))
+    })
+}
+
 fn target(value: &Value) -> Parsed<Target> {
     let mut table = Table::new(value, "text");
     let (text, role, css) =
-        (table.optional(&["text"], words)?, table.optional(&["role"], words)?, table.optional(&["css"], words)?);
+        (table.optional(&["text"], words)?, table.optional(&["role"], role)?, table.optional(&["css"], words)?);
     let nth = table.optional(&["nth"], typed)?.map(std::num::NonZero::get);
     let target = match table.end((text, role, css))? {
         (Some(text), None, None) => Target::text(text),
@@ -337,6 +352,7 @@ mod tests {
             "{ click = { css = 'a', text = 'b' } }",
             "{ click = { text = 'a', nth = 0 } }",
             "{ click = 'a', hover = 'b' }",
+            "{ expect_no_element = { role = 'buton' } }",
             "{ click = 'a', retries = 2 }",
             "{ fill = { target = 'a', value = 'b', slowly = true } }",
             "{ expect_text = ' ' }",

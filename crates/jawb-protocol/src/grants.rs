@@ -117,12 +117,14 @@ impl Grants {
     pub fn in_words(&self) -> [(&'static str, String); 3] {
         let profiles: Vec<_> = self.sessions.iter().filter_map(|own| own.strip_prefix("profile:")).collect();
         let reads = match profiles.join(" and ").as_str() {
-            "" => "pages of those origins, signed out".into(),
-            names => format!("pages of those origins, also signed in as you are in profile {names}"),
+            "" => "pages of those origins and the frames in them, signed out".into(),
+            names => {
+                format!("pages of those origins and the frames in them, also signed in as you are in profile {names}")
+            }
         };
         let sends = match self.max_effect {
             Effect::Read => "only the addresses that it opens there",
-            Effect::Act => "clicks and typed text to those pages, but no form",
+            Effect::Act => "clicks and typed text to those pages, and whatever their scripts then send",
             Effect::Submit => "clicks, typed text and forms to those pages, but no password",
             Effect::Credential => "clicks, typed text, forms and passwords to those pages",
             Effect::Purchase => {

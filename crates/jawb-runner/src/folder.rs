@@ -59,13 +59,14 @@ impl Folder {
         })
     }
 
-    /// Removes the pictures that the last report here lists, so that none is taken for this run's. Other files stay.
-    pub fn clear_pictures(&self) {
+    /// Removes the last reports here and the pictures that they list, so that none is taken for this run's. Other files stay.
+    pub fn clear_last_run(&self) {
         let report = std::fs::read(self.place("report.json")).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let report: serde_json::Value = report.unwrap_or_default();
         let entries = ["criteria", "pages"].into_iter().filter_map(|key| report[key].as_array()).flatten();
         let names = entries.filter_map(|entry| entry["evidence"].as_array()).flatten().filter_map(|name| name.as_str());
-        for name in names.filter(|name| name.ends_with(".png") && !name.contains(['/', '\\', ':'])) {
+        let reports = ["report.json", "report.md", "junit.xml"].into_iter().filter(|_| report["run_id"].is_string());
+        for name in names.filter(|name| name.ends_with(".png") && !name.contains(['/', '\\', ':'])).chain(reports) {
             let _ = std::fs::remove_file(self.place(name));
         }
     }

@@ -5,7 +5,7 @@ use jawb_sdk::protocol::text::{cut, line, strip};
 use crate::report::{Header, Judged, Report, Verdict};
 use crate::screens::Page;
 
-const MOST_SHOWN: usize = 25;
+const MOST_SHOWN: usize = 50;
 
 /// More backticks than `text` has in a row, and at least `least`.
 fn fence(text: &str, least: usize) -> String {
@@ -80,6 +80,7 @@ pub fn of_scenario(Report { header, scenario, criteria }: &Report) -> String {
     }
     text.extend(scenario.issue.iter().map(|issue| format!("For {}. ", plain(issue))));
     text += &format!("Checked by jawb on {}: {}.\n\n", code(&scenario.base_url), footer(header));
+    text.extend(header.warnings.iter().map(|warning| format!("Note: {}\n\n", code(warning))));
     text.extend(criteria.iter().filter_map(failure));
     text += "<details><summary>Step logs</summary>\n";
     for judged in criteria.iter().filter(|judged| !judged.steps.is_empty()) {

@@ -24,11 +24,13 @@ pub struct Album<'a> {
     pub name: &'a str,
     /// The names of those that it has.
     pub pictures: Vec<String>,
+    pub max_side: Option<u32>,
 }
 
 impl Album<'_> {
     pub fn shoot(&mut self, session: &mut Session, suffix: &str, target: Option<Target>, full: bool) -> Result<()> {
-        let image = session.send(&Screenshot { target, full, ..Screenshot::default() }, 3 * TO_LOOK_MS)?;
+        let image =
+            session.send(&Screenshot { target, full, annotate: false, max_side: self.max_side }, 3 * TO_LOOK_MS)?;
         let name = format!("{}-{suffix}.png", self.name);
         let bytes = BASE64_STANDARD.decode(image.data).unwrap_or_default();
         self.folder.map_or(Ok(()), |folder| folder.write(&name, bytes))?;
@@ -117,7 +119,8 @@ impl Session<'_> {
         match step.action.clone() {
             Action::Open(url) => {
                 let url = base.and_then(|base| base.join(&url).ok()).map_or(url, String::from);
-                self.open(Open { url, ..Open::default() }, ms).map(drop)
+                self.open(Open { url, ..Open::default() }, ms)
+                    .map(|opened| self.bad_status = opened.page.status.filter(|status| *status >= 400))
             }
             Action::Click(target) => act!(Click, target),
             Action::Check(target) => act!(Check, target),
@@ -138,12 +141,21 @@ impl Session<'_> {
             Action::Screens(screens) => self.screens(&screens, n, album),
             Action::Expect(condition, target) => {
                 let message = format!("expected {} within {ms} ms", expectation(&condition, target.as_ref()));
-                let waited = self.send(&Wait { condition, target }, ms);
-                waited.map(drop).map_err(|error| if error.code == Code::Timeout { unmet(message) } else { error })
+                let wait = Wait { condition, target };
+                // A page that there was no time to look at has not failed.
+                let waited =
+                    self.send(&wait, ms).or_else(|error| match error.code == Code::Timeout && !error.is("not_met") {
+                        true => self.send(&wait, TO_LOOK_MS / 4),
+                        false => Err(error),
+                    });
+                waited.map(drop).map_err(|error| if error.is("not_met") { unmet(message) } else { error })
             }
             Action::ExpectNoConsoleErrors => {
                 let console = self.send(&Console { level: Some(Level::Error), all: true, ..Console::default() }, ms)?;
-                let first = console.messages.first().map(|first| excerpt(&first.text));
+                let first = console.messages.first().map(|first| {
+                    let source = first.source.iter().map(|source| format!(" at {}", excerpt(source)));
+                    excerpt(first.text.lines().next().unwrap_or_default()) + &source.collect::<String>()
+                });
                 first
                     .map_or(Ok(()), |first| Err(unmet(format!("expected no console errors, and the first is {first}"))))
             }

@@ -56,6 +56,7 @@ pub fn reason_of(error: &Error) -> String {
     let message = line(&error.message).split(' ').filter(|word| !is_id(word)).collect::<Vec<_>>().join(" ");
     match error.details.reason.as_ref().filter(|_| error.code == Code::PolicyDenied) {
         Some(reason) => format!("{message} ({reason})"),
+        None if error.code == Code::Ambiguous => format!("{message}; add nth, from 1, or a role"),
         None => message,
     }
 }
@@ -114,6 +115,9 @@ pub struct Header {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     summary: Value,
+    /// Which of them there are depends on timing, so they are not in the JSON.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 pub struct Clock(jiff::Timestamp, Instant);
@@ -155,6 +159,12 @@ impl Header {
             run: stopped.map_or("completed", |error| if error.is("canceled") { "canceled" } else { "harness_drift" }),
             exit_code: error.map_or(0, |error| error.code.exit_code()),
             error: stopped.map(reason_of),
+            warnings: session
+                .warnings
+                .iter()
+                .filter(|own| own.code != "W_PROFILE_NOT_SAVED")
+                .map(|own| own.message.clone())
+                .collect(),
             summary: Verdict::ALL.into_iter().map(count).collect(),
         }
     }

@@ -89,13 +89,13 @@ pub fn capture(session: &mut Session) -> Result<Ending> {
     let name = Some(input.name.unwrap_or("screens".into())).filter(|name| jawb_extensions::is_file_name(name));
     let name = name.ok_or_else(|| wrong("name has 1 to 64 letters, digits, -, _ and .".into()))?;
     let folder = Folder::new(session, &input.out_dir.unwrap_or_else(|| format!("jawb-screens/{name}")))?;
-    folder.clear_pictures();
+    folder.clear_last_run();
     session.options.profile = None;
     session.expect_steps(urls.len() * screens.0.len());
     let (mut pages, mut names, mut error) = (Vec::new(), Vec::new(), None);
     for (page, url) in given.iter().zip(urls) {
         let own = name_of(&url, &names);
-        let mut album = Album { folder: Some(&folder), name: &own, pictures: Vec::new() };
+        let mut album = Album { folder: Some(&folder), name: &own, pictures: Vec::new(), max_side: None };
         let reason = match error
             .is_none()
             .then(|| photograph(session, &url, &screens, input.step_timeout_ms.unwrap_or(STEP_TIMEOUT_MS), &mut album))

@@ -23,6 +23,8 @@ pub struct Session<'a> {
     pub warnings: Vec<Warning>,
     /// Whether a page has been opened, and so the browser runs.
     pub is_warm: bool,
+    /// The HTTP error that the last `open` met.
+    pub bad_status: Option<u16>,
     stepper: Client,
     canceler: &'a Canceler,
     /// Why no command can be sent.
@@ -49,6 +51,7 @@ impl<'a> Session<'a> {
             trace_ids: Vec::new(),
             warnings: Vec::new(),
             is_warm: false,
+            bad_status: None,
             stepper: client.clone().within(&run.id),
             canceler,
             broken,

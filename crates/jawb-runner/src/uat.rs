@@ -6,7 +6,7 @@ use jawb_extensions::Mistake;
 use jawb_extensions::scenario::{Criterion, Scenario};
 use jawb_extensions::step::Action;
 use jawb_sdk::protocol::text::{cut, excerpt, line};
-use jawb_sdk::protocol::{Code, Error, Result, limit};
+use jawb_sdk::protocol::{Code, Error, Result, Warning, limit};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -18,6 +18,8 @@ use crate::session::{STEP_TIMEOUT_MS, Session};
 use crate::{Ending, Progress, bad_input, junit, markdown};
 
 const MOST_LINES: usize = 20;
+/// Of the picture at a failure.
+const LONGEST_SIDE: u32 = 3000;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -58,8 +60,7 @@ pub fn validate(session: &Session) -> Result<Ending> {
             let unsupported = unsupported_steps.iter().map(|own| {
                 format!("line {}: {} is not supported, so {} will be UNCERTAIN\n", own.line, own.step, own.criterion)
             });
-            let text =
-                format!("{source} is valid, with {} criteria\n{}", criteria.len(), unsupported.collect::<String>());
+            let text = format!("{source} is valid; criteria: {}\n{}", criteria.len(), unsupported.collect::<String>());
             Ending(json!({ "ok": true, "errors": [], "unsupported_steps": unsupported_steps }), text, None)
         },
     ))
@@ -74,7 +75,7 @@ fn judge(
     folder: &Folder,
     judged: &mut Judged,
 ) -> Result<()> {
-    let mut album = Album { folder: Some(folder), name: &criterion.id, pictures: Vec::new() };
+    let mut album = Album { folder: Some(folder), name: &criterion.id, pictures: Vec::new(), max_side: None };
     for (step, n) in criterion.steps.iter().zip(1..) {
         session.announce(&format!("{} step {n}: {}", criterion.id, step.name));
         let began = Instant::now();
@@ -85,13 +86,24 @@ fn judge(
         if verdict.is_some_and(|verdict| verdict != Verdict::Pass) && session.options.tab.is_some() {
             // A page that is stuck gives neither, and the verdict stands without.
             judged.showed = session.showing();
-            let _ = album.shoot(session, &format!("step{n}"), None, false);
+            album.max_side = Some(LONGEST_SIDE);
+            let _ = album.shoot(session, &format!("step{n}"), None, true);
             session.trace_ids.clear();
         }
         let evidence = album.pictures[judged.evidence.len()..].to_vec();
         judged.evidence.clone_from(&album.pictures);
         judged.trace_ids.extend(trace_ids.clone());
-        let (command, detail) = (step.name.clone(), cut(&line(&step.detail), 300));
+        let detail = match &step.action {
+            // The field may have been a password's.
+            Action::Fill(target, _) | Action::Type(target, _) | Action::Press(Some(target), _) if outcome.is_err() => {
+                target.selector().map(|own| own.to_string()).unwrap_or_default()
+            }
+            _ => step.detail.clone(),
+        };
+        let status = session.bad_status.take().map(|status| format!(" (HTTP {status})")).unwrap_or_default();
+        let (command, detail) = (step.name.clone(), cut(&line(&detail), 300) + &status);
+        (!status.is_empty())
+            .then(|| session.warnings.push(Warning::http_error(format!("{} step {n} opened {detail}", criterion.id))));
         let name = verdict.map_or("error".into(), |verdict| verdict.to_string().to_lowercase());
         judged.steps.push(Logged { n, command, detail, outcome: name, duration_ms, trace_ids, evidence });
         if let Err(error) = outcome {
@@ -112,6 +124,17 @@ fn prepare(session: &mut Session, input: &Input, scenario: &Scenario) -> Result<
         return Err(bad_input("profile and incognito do not go together", "Give one of them."));
     }
     let profile = profile.or((input.incognito == Some(false)).then(|| "uat".into()));
+    if profile
+        .as_ref()
+        .is_some_and(|name| !session.run.extension.about.grants.sessions.contains(&format!("profile:{name}")))
+    {
+        return Err(Error::new(
+            Code::PolicyDenied,
+            "app.jawb.uat is not granted that profile",
+            "Give the profile uat, or none.",
+        )
+        .reason("session_not_granted"));
+    }
     let mut steps = scenario.criteria.iter().flat_map(|criterion| &criterion.steps);
     if profile.is_none() && steps.any(|step| matches!(step.action, Action::FillSecret(..))) {
         return Err(bad_input("fill_secret needs the profile uat", r#"Add "profile": "uat" to the input."#));
@@ -134,7 +157,7 @@ pub fn run(session: &mut Session) -> Result<Ending> {
     };
     let fail_on = prepare(session, &input, &scenario)?;
     let folder = Folder::new(session, &input.out_dir.unwrap_or_else(|| format!("jawb-uat/{}", scenario.id)))?;
-    folder.clear_pictures();
+    folder.clear_last_run();
     session.expect_steps(scenario.criteria.iter().map(|criterion| criterion.steps.len()).sum());
     let (mut criteria, mut error, mut stopped) = (Vec::new(), None, false);
     for criterion in &scenario.criteria {
@@ -161,11 +184,6 @@ pub fn run(session: &mut Session) -> Result<Ending> {
                     cut(&judged.text, 100)
                 )));
             }
-        }
-        if let Some(refused) = judged.reason.as_ref().filter(|reason| reason.ends_with("(session_not_granted)")) {
-            return Err(
-                Error::new(Code::PolicyDenied, refused, "Give the profile uat, or none.").reason("session_not_granted")
-            );
         }
         criteria.push(judged);
     }

@@ -48,7 +48,8 @@ pub fn run(session: &mut Session) -> Result<Ending> {
     (session.options.profile, session.asks) = (session.options.profile.take().or(usual), true);
     let (name, timeout_ms) =
         (run.tool.name.rsplit('.').next().unwrap_or_default(), session.options.timeout_ms.unwrap_or(STEP_TIMEOUT_MS));
-    let (mut album, mut log) = (Album { folder: folder.as_ref(), name, pictures: Vec::new() }, Vec::new());
+    let (mut album, mut log) =
+        (Album { folder: folder.as_ref(), name, pictures: Vec::new(), max_side: None }, Vec::new());
     session.expect_steps(steps.len());
     // A step's input may be a password, so the log has only its name.
     let outcome = steps.iter().zip(1..).try_for_each(|(step, n)| {
@@ -60,6 +61,11 @@ pub fn run(session: &mut Session) -> Result<Ending> {
     });
     let files: Vec<_> = folder.iter().flat_map(|folder| album.pictures.iter().map(|name| folder.place(name))).collect();
     let mut text: String = files.iter().map(|path| format!("saved {}\n", line(path))).collect();
+    if outcome.as_ref().is_err_and(|error| error.code.exit_code() == 1) {
+        text.extend(
+            session.showing().map(|page| format!("the page showed: {}", &page[..page.floor_char_boundary(MOST_BYTES)])),
+        );
+    }
     let page = outcome.and_then(|()| session.send(&Read::default(), timeout_ms)).map(|mut page| {
         let truncated = page.content.len() > MOST_BYTES;
         page.content.truncate(page.content.floor_char_boundary(MOST_BYTES));

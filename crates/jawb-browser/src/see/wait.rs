@@ -60,8 +60,10 @@ impl Tab {
     pub async fn wait(&self, request: &Wait, job: &Job) -> Result<Waited> {
         let began = Instant::now();
         let (parsed, condition) = (Condition::parse(request)?, &request.condition);
+        let looked = std::sync::atomic::AtomicBool::new(false);
         let watch = async {
             while !self.holds(&parsed, job).await? {
+                looked.store(true, std::sync::atomic::Ordering::SeqCst);
                 let change =
                     async { self.ask::<()>(&*self.main_world().await?, "nextChange", json!([RECHECK_MS])).await };
                 self.unless_leaving(change).await?;
@@ -72,7 +74,13 @@ impl Tab {
         timeout_at(job.deadline() - Duration::from_millis(5).min(job.timeout() / 2), watch).await.unwrap_or_else(
             |_| {
                 let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
-                Err(Error::new(Code::Timeout, message, "Run `jawb observe` to see the page, or give --timeout-ms."))
+                let error =
+                    Error::new(Code::Timeout, message, "Run `jawb observe` to see the page, or give --timeout-ms.");
+                Err(error.reason(if looked.load(std::sync::atomic::Ordering::SeqCst) {
+                    "not_met"
+                } else {
+                    "not_looked"
+                }))
             },
         )?;
         let waited_ms = u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX);

@@ -38,6 +38,8 @@ pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn, NewTab<'_>)> {
     let tab = opening.tab(&session, &call.caller.agent).await?;
     drop(opening);
     let new = NewTab(call, Some(tab.clone()));
+    // A run that ended while the tab was made has not closed it.
+    call.in_run(|run| run.check_going().and(run.check_time()))?;
     if session.profile().is_some() && !call.daemon.vault.warned.swap(true, Ordering::SeqCst) {
         call.warn_if_unsaved(&*call.store().await?);
     }
