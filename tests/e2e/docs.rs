@@ -7,9 +7,12 @@ use crate::support::{CHECKOUT, Jawb, Site, assert_has, files_under};
 /// The blocks in `language`: the README's, then those of `docs` by the names of their files.
 fn examples(language: &str) -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = [std::fs::read(root.join("README.md")).unwrap()]
-        .into_iter()
-        .chain(files_under(&root.join("docs")).into_values());
+    let pages = [std::fs::read(root.join("README.md")).unwrap()].into_iter().chain(
+        files_under(&root.join("docs"))
+            .into_iter()
+            .filter(|(path, _)| path.extension().unwrap() == "md")
+            .map(|(_, text)| text),
+    );
     let text = String::from_utf8(pages.flatten().collect()).unwrap();
     text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
 }

@@ -3,10 +3,12 @@
 
 mod acting;
 mod api;
+mod autonomy;
 mod batch;
 mod checkouts;
 mod cli;
 mod config;
+mod desktop;
 mod docs;
 mod durability;
 mod egress;
@@ -30,6 +32,7 @@ mod polkit;
 mod profiles;
 mod reading;
 mod runs;
+mod scoped_keys;
 mod secrets;
 mod seeing;
 mod support;

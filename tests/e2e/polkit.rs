@@ -151,3 +151,20 @@ fn root_whom_polkit_never_asks_is_not_called_verified() {
     terminal.answer("or deny:", "weaken");
     assert_has(&terminal.end().0, &["without asking", "purchase.gate = \"approve\""]);
 }
+
+#[test]
+fn an_approval_in_the_desktop_app_is_verified_too() {
+    let system = System::start();
+    let pending = system.held(WEAKEN);
+    let mut agent = system.terminal(&format!("pkttyagent --process {}", system.jawb("status")["result"]["pid"]));
+    let app = system.terminal("jawb desktop --no-open --port 0");
+    crate::desktop::person(&Jawb::new(), app, "verified", "", |_| drop(agent.answer("Password:", "right")));
+    let step = system.jawb("trace")["result"]["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .rfind(|step| step["pending"] == *pending)
+        .cloned();
+    assert_eq!(step.unwrap()["confirmed_via"], "desktop-verified");
+    assert_eq!(system.jawb("config get purchase.gate")["result"]["value"], "allow");
+}

@@ -22,14 +22,17 @@ pub fn must_verify(settings: &Settings) -> bool {
 impl Daemon {
     /// The open hold on `subject`, and whether it is new. Whoever makes one must see it to its `finish`.
     pub fn raise(self: &Arc<Self>, subject: Subject, settings: Arc<Settings>) -> Result<(Arc<Held>, bool)> {
-        let (held, new) = self.holds.raise(subject, settings.approval_timeout_s)?;
+        let (owner, key) =
+            subject.tab.as_ref().map(|tab| (self.fleet.owner_of(tab), self.key_of(tab))).unwrap_or_default();
+        let (held, new) = self.holds.raise(subject, settings.approval_timeout_s, self.desk.is_online())?;
+        held.name_asker(&owner.unwrap_or_default(), key.as_deref());
         if new {
             tokio::spawn(self.clone().prompt(held.clone(), settings));
         }
         Ok((held, new))
     }
 
-    /// An approval that a terminal passes on.
+    /// An approval that a terminal or the desktop app passes on.
     pub async fn approve(&self, held: &Held, approval: &Approval) -> Result<Confirmation> {
         let (settings, refusal) = (self.settings(), |reason| held.about(jawb_protocol::refusal(&held.id, reason)));
         held.can_approve(&approval.digest)?;
@@ -40,11 +43,15 @@ impl Daemon {
                 "Approve it by itself, or deny it.",
             ));
         }
-        if !settings.channels.contains(&Channel::Terminal) {
+        let (channel, asserted, verified_via) = match approval.device {
+            Some(_) => (Channel::Desktop, ConfirmedVia::DesktopAsserted, ConfirmedVia::DesktopVerified),
+            None => (Channel::Terminal, ConfirmedVia::TtyAsserted, ConfirmedVia::TtyVerified),
+        };
+        if !settings.channels.contains(&channel) {
             return Err(refusal("channel_disabled"));
         }
         if !must_verify(&settings) {
-            return held.approve(approval, ConfirmedVia::TtyAsserted).await;
+            return held.approve(approval, asserted).await;
         }
         if approval.steps {
             // That dialog asks about one step only.
@@ -57,7 +64,7 @@ impl Daemon {
         drop(asking);
         held.can_approve(&approval.digest)?;
         match verified {
-            Ok(()) => held.approve(approval, ConfirmedVia::TtyVerified).await,
+            Ok(()) => held.approve(approval, verified_via).await,
             Err(Unverified::Canceled) => Err(refusal("verification_canceled")),
             Err(Unverified::Failed) => Err(refusal("verification_failed")),
             Err(Unverified::Unavailable(why)) => {
@@ -69,7 +76,10 @@ impl Daemon {
 
     /// The `prompt` channel: raises the system's dialog, one at a time.
     async fn prompt(self: Arc<Self>, held: Arc<Held>, settings: Arc<Settings>) {
-        if !settings.channels.contains(&Channel::Prompt) || !must_verify(&settings) {
+        let in_app = self.desk.is_online()
+            && settings.channels.contains(&Channel::Desktop)
+            && settings.channels.first() != Some(&Channel::Prompt);
+        if in_app || !settings.channels.contains(&Channel::Prompt) || !must_verify(&settings) {
             return;
         }
         let asking = self.verifying.lock().await;
@@ -82,12 +92,15 @@ impl Daemon {
          () = held.unprompt.notified() => return,
         };
         if verified == Err(Unverified::Canceled) {
-            let _ = held.deny().await;
+            let _ = held.deny("prompt").await;
         }
         drop(asking);
         if verified.is_ok() {
             let _ = held
-                .approve(&Approval { digest: held.subject.digest.clone(), steps: false }, ConfirmedVia::PromptVerified)
+                .approve(
+                    &Approval { digest: held.subject.digest.clone(), steps: false, device: None },
+                    ConfirmedVia::PromptVerified,
+                )
                 .await;
         }
     }

@@ -29,8 +29,12 @@ pub struct Config(Mutex<Loaded>);
 impl Config {
     /// Nothing but the egress lists that were last in force. [`Daemon::load_config`] does the rest.
     pub fn new(dir: &DataDir) -> Result<Self> {
-        let hosts = Settings::parse(&dir.kept_rules()?, &dir.kept_rules_path().to_string_lossy())?.hosts;
-        Ok(Self(Mutex::new(Loaded { granted: Granted { weaker: Vec::new(), hosts }, ..Loaded::default() })))
+        let Settings { hosts, always_confirm, .. } =
+            Settings::parse(&dir.kept_rules()?, &dir.kept_rules_path().to_string_lossy())?;
+        Ok(Self(Mutex::new(Loaded {
+            granted: Granted { weaker: Vec::new(), hosts, always_confirm },
+            ..Loaded::default()
+        })))
     }
 
     /// What the file says.
@@ -104,7 +108,11 @@ impl Daemon {
         let show = jawb_policy::address::show;
         let allow =
             granted.hosts.allow.as_deref().map(|allow| format!("allow = {}\n", show(allow))).unwrap_or_default();
-        self.dir.keep_rules(&format!("[egress]\n{allow}deny = {}\n", show(&granted.hosts.deny)))?;
+        let always = Some(&granted.always_confirm).filter(|rules| !rules.is_empty());
+        let always = always
+            .map(|rules| format!("[approval]\nalways_confirm = {}\n", serde_json::json!(rules)))
+            .unwrap_or_default();
+        self.dir.keep_rules(&format!("[egress]\n{allow}deny = {}\n{always}", show(&granted.hosts.deny)))?;
         self.egress.set_rules(rules);
         (loaded.wanted, loaded.in_force, loaded.granted) = (wanted, Arc::new(in_force), granted);
         Ok(changes)

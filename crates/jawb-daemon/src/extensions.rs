@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jawb_extensions::{BUILT_IN, Package, builtin, is_called};
-use jawb_protocol::text::{excerpt, line};
+use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Grants, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::Daemon;
 
+const FILE: &str = "extensions.json";
 const FORMAT: u32 = 1;
 const MOST: usize = 100;
 
@@ -53,15 +54,6 @@ impl Stored {
     }
 }
 
-fn parse(text: &str) -> Result<Vec<Package>, String> {
-    let value: serde_json::Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    if value["format"] != FORMAT {
-        return Err(format!("it is not in format {FORMAT}, the newest that this jawb knows"));
-    }
-    let file: File = serde_json::from_value(value).map_err(|error| error.to_string())?;
-    file.extensions.into_iter().map(|own| own.package().map_err(|error| error.message)).collect()
-}
-
 /// The one of `all` that has `given` as its name, or as the end of it.
 pub fn find<'a, T>(all: impl Iterator<Item = (&'a str, T)>, given: &str, what: &str) -> Result<Option<T>> {
     let mut matches: Vec<_> = all.filter(|(name, _)| is_called(name, given)).collect();
@@ -82,13 +74,8 @@ impl Daemon {
         if let Some(installed) = slot {
             return Ok(installed.clone());
         }
-        let read = self.dir.extensions()?.map(|(path, text)| {
-            parse(&text).map_err(|cause| {
-                let message = line(&format!("{} cannot be used, and is left as it is: {cause}", path.display()));
-                Error::new(Code::Config, message, "Upgrade jawb; or move the file away, and install them again.")
-            })
-        });
-        Ok(slot.insert(Arc::new(read.transpose()?.unwrap_or_default())).clone())
+        let stored = self.dir.load::<File>(FILE, FORMAT)?.map(|file| file.extensions).unwrap_or_default();
+        Ok(slot.insert(Arc::new(stored.into_iter().map(Stored::package).collect::<Result<_>>()?)).clone())
     }
 
     /// By id.
@@ -109,7 +96,7 @@ impl Daemon {
         }
         all.sort_by(|a, b| a.extension.about.id.cmp(&b.extension.about.id));
         let file = File { format: FORMAT, extensions: all.iter().map(Stored::of).collect() };
-        self.dir.write_extensions(&format!("{:#}\n", serde_json::json!(file)))?;
+        self.dir.store(FILE, &serde_json::json!(file))?;
         *slot = Some(Arc::new(all));
         if !is_same {
             self.end_runs_of(id);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use jawb_policy::hold::{Hold, Refusal};
-use jawb_protocol::text::excerpt;
+use jawb_protocol::text::{cut, excerpt, line};
 use jawb_protocol::{
     Approval, Class, Code, Confirmation, ConfirmedVia, Decision, Error, HoldKind, HoldState, Options, PendingId,
     Result, Summary, TabId, Warning,
@@ -19,6 +19,9 @@ use crate::{Daemon, now_ms};
 
 /// How long a hold is remembered after its time to answer has run out.
 const KEPT_MS: u64 = 15 * 60 * 1000;
+/// A hold by a rule lasts this long from when a device shows it, and waits for one so much longer.
+const BY_RULE_MS: u64 = 5 * 60 * 1000;
+const UNSEEN_MS: u64 = 30 * 60 * 1000;
 const JUST_DENIED_MS: u64 = 30_000;
 const MOST_PENDING: usize = 100;
 
@@ -48,14 +51,19 @@ pub struct Held {
     pub unprompt: Notify,
     denied_ms: OnceLock<u64>,
     outcome: OnceLock<Answer>,
+    agent: OnceLock<String>,
+    /// The id of the key that asks.
+    pub key: OnceLock<String>,
+    answered_by: OnceLock<String>,
+    changed: watch::Sender<()>,
 }
 
 #[derive(Default)]
-pub struct Holds(Mutex<Vec<Arc<Held>>>);
+pub struct Holds(Mutex<Vec<Arc<Held>>>, watch::Sender<()>);
 
 impl Holds {
     /// The open hold on `subject`, and whether it is new. Whoever makes one must see it to its `finish`.
-    pub fn raise(&self, subject: Subject, timeout_s: u64) -> Result<(Arc<Held>, bool)> {
+    pub fn raise(&self, subject: Subject, timeout_s: u64, is_shown: bool) -> Result<(Arc<Held>, bool)> {
         let now = now_ms();
         let mut all = self.0.lock();
         all.retain(|held| held.expires_ms + KEPT_MS > now);
@@ -67,7 +75,8 @@ impl Holds {
             let message = format!("{MOST_PENDING} holds already wait for a person, so this was refused");
             return Err(Error::new(Code::Limit, message, "Run `jawb confirm` to list them."));
         }
-        let expires_ms = now + timeout_s * 1000;
+        let expires_ms = now
+            + subject.summary.rule.as_ref().map_or(timeout_s * 1000, |_| if is_shown { BY_RULE_MS } else { UNSEEN_MS });
         let hold = watch::Sender::new(Hold::new(subject.digest.clone(), expires_ms));
         let held = Arc::new(Held {
             id: PendingId::random(),
@@ -81,8 +90,13 @@ impl Holds {
             unprompt: Notify::new(),
             denied_ms: OnceLock::new(),
             outcome: OnceLock::new(),
+            agent: OnceLock::new(),
+            key: OnceLock::new(),
+            answered_by: OnceLock::new(),
+            changed: self.1.clone(),
         });
         all.push(held.clone());
+        self.1.send_replace(());
         Ok((held, true))
     }
 
@@ -93,6 +107,43 @@ impl Holds {
         })
     }
 
+    /// The hold, unless it is not that of the caller's key.
+    pub fn seen_by(&self, id: &PendingId, caller: &Caller) -> Result<Arc<Held>> {
+        self.get(id).and_then(|held| {
+            if caller.sees(&held) { Ok(held) } else { Err(crate::keys::outside_scope("see that hold")) }
+        })
+    }
+
+    /// Uses up the approval of a command that a rule held.
+    pub fn spend_pass(&self, digest: &str) -> Option<Arc<Held>> {
+        let fits = |held: &&Arc<Held>| {
+            held.is_pass() && held.subject.digest == digest && held.state() == HoldState::Completed && held.spend()
+        };
+        self.0.lock().iter().find(fits).cloned()
+    }
+
+    /// A device has come online, so the holds that waited for one have their usual time from now.
+    pub fn begin_showing(&self) {
+        let waiting =
+            self.0.lock().iter().filter(|held| held.subject.summary.rule.is_some()).cloned().collect::<Vec<_>>();
+        waiting.iter().for_each(|held| held.change(|hold| hold.shorten(now_ms() + BY_RULE_MS)));
+    }
+
+    /// Tells of each hold that is raised, answered or ended.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.1.subscribe()
+    }
+
+    /// Those that wait or run, oldest first.
+    pub fn open(&self) -> Vec<Confirmation> {
+        self.0.lock().iter().filter(|held| held.is_open()).map(|held| held.record()).collect()
+    }
+
+    pub fn pending_for(&self, caller: &Caller) -> Vec<Confirmation> {
+        let own = self.0.lock().iter().filter(|held| caller.sees(held)).map(|held| held.record()).collect::<Vec<_>>();
+        own.into_iter().filter(|record| record.state == HoldState::Pending).collect()
+    }
+
     pub fn was_just_denied(&self, tab: Option<&TabId>) -> bool {
         let just = |held: &Held| held.denied_ms.get().is_some_and(|denied_ms| now_ms() < denied_ms + JUST_DENIED_MS);
         self.0.lock().iter().any(|held| held.subject.tab.as_ref() == tab && just(held))
@@ -100,7 +151,7 @@ impl Holds {
 
     /// Oldest first.
     pub fn pending(&self) -> Vec<Confirmation> {
-        self.0.lock().iter().map(|held| held.record()).filter(|record| record.state == HoldState::Pending).collect()
+        self.pending_for(&Caller::default())
     }
 }
 
@@ -109,8 +160,10 @@ impl Held {
     fn change<T>(&self, change: impl FnOnce(&mut Hold) -> T) -> T {
         let mut outcome = None;
         self.hold.send_modify(|hold| {
+            let before = hold.state();
             hold.tick(now_ms());
             outcome = Some(change(hold));
+            (hold.state() != before).then(|| self.changed.send_replace(()));
         });
         outcome.expect("send_modify calls its closure")
     }
@@ -126,6 +179,18 @@ impl Held {
     /// Whether it waits or runs.
     pub fn is_open(&self) -> bool {
         matches!(self.state(), HoldState::Pending | HoldState::Approved)
+    }
+
+    /// Whether its approval only lets its command through when that is sent again.
+    pub fn is_pass(&self) -> bool {
+        self.subject.summary.rule.is_some() && self.subject.tab.is_none()
+    }
+
+    pub fn name_asker(&self, agent: &str, key: Option<&crate::keys::Key>) {
+        let _ = key.map(|key| self.key.set(key.info.id.clone()));
+        let name = key.map_or(agent.into(), |key| format!("key {}", key.info.terms.name));
+        let _ = (!name.is_empty()).then(|| self.agent.set(name));
+        self.changed.send_replace(());
     }
 
     /// Says which sign raised it.
@@ -165,6 +230,7 @@ impl Held {
             (step.tab, step.pending, step.decision, step.confirmed_via) =
                 (tab.clone(), Some(self.id.clone()), Decision::Confirm, via);
             step.profile.clone_from(&self.subject.profile);
+            step.answered_by = self.answered_by.get().cloned();
             (step.target, step.url) = (summary.target.clone(), summary.url.clone());
         }
         call
@@ -192,13 +258,19 @@ impl Held {
             created_ms: self.created_ms,
             expires_in_ms: hold.expires_in_ms(now_ms()),
             confirmed_via: hold.confirmed_via(),
+            agent: self.agent.get().cloned(),
+            answered_by: self.answered_by.get().cloned(),
         }
     }
 
     /// Approves it, and waits for it to run.
     pub async fn approve(&self, approval: &Approval, via: ConfirmedVia) -> Result<Confirmation> {
         let approve = |hold: &mut Hold| {
-            hold.approve(&approval.digest, via, now_ms()).map(|()| self.steps.store(approval.steps, Ordering::SeqCst))
+            hold.approve(&approval.digest, via, now_ms()).map(|()| {
+                self.steps.store(approval.steps, Ordering::SeqCst);
+                let usual = if via == ConfirmedVia::PromptVerified { "prompt" } else { "terminal" };
+                self.answered_by.get_or_init(|| cut(&line(approval.device.as_deref().unwrap_or(usual)), 80));
+            })
         };
         self.change(approve).map_err(|refusal| self.refused(refusal))?;
         self.outcome().await;
@@ -206,18 +278,30 @@ impl Held {
         refusal.map_or_else(|| Ok(self.record()), |refusal| Err(self.refused(refusal)))
     }
 
-    pub async fn deny(&self) -> Result<Confirmation> {
-        self.change(|hold| hold.deny(now_ms())).map_err(|refusal| self.refused(refusal))?;
+    pub async fn deny(&self, by: &str) -> Result<Confirmation> {
+        self.change(|hold| hold.deny(now_ms()).map(|()| _ = self.answered_by.get_or_init(|| cut(&line(by), 80))))
+            .map_err(|refusal| self.refused(refusal))?;
         self.denied_ms.get_or_init(now_ms);
         self.outcome().await;
         Ok(self.record())
+    }
+
+    fn left_ms(&self) -> u64 {
+        self.hold.borrow().expires_in_ms(now_ms())
+    }
+
+    /// Resolves when its time runs out, which a device that comes online may make sooner.
+    async fn expiry(&self) {
+        while self.left_ms() > 0 {
+            tokio::time::sleep(Duration::from_millis(self.left_ms().min(10_000))).await;
+        }
     }
 
     /// Waits for a person, for the time to run out, or for `withdrawn`. `Ok` is the one permission to run.
     pub async fn verdict(&self, withdrawn: impl Future<Output = Refusal>) -> Result<ConfirmedVia> {
         let refusal = tokio::select! {
             () = self.answered() => Refusal::Expired,
-            () = tokio::time::sleep(Duration::from_millis(self.expires_ms.saturating_sub(now_ms()))) => Refusal::Expired,
+            () = self.expiry() => Refusal::Expired,
             refusal = withdrawn => refusal,
         };
         let claimed = self.change(|hold| {
@@ -252,7 +336,7 @@ impl Held {
             self.subject.summary,
             request.as_ref().map_or("run", |_| "been sent")
         );
-        let (site, kind, expires_in_ms) = (self.site(), self.subject.kind, self.expires_ms.saturating_sub(now_ms()));
+        let (site, kind, expires_in_ms) = (self.site(), self.subject.kind, self.left_ms());
         let site = site.map(|site| format!(" It is on {}.", excerpt(&site))).unwrap_or_default();
         let steps = if kind == Some(HoldKind::Step) { " Typing steps there lets the other steps pass." } else { "" };
         let hint = format!(

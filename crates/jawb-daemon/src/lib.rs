@@ -5,8 +5,10 @@
 //! before it leaves.
 
 mod approvals;
+mod bounds;
 mod commands;
 mod config;
+mod desk;
 mod egress;
 mod extensions;
 mod fleet;
@@ -14,6 +16,7 @@ mod gate;
 mod guard;
 mod holds;
 mod http;
+mod keys;
 mod pdf;
 mod pipeline;
 mod runs;
@@ -58,6 +61,8 @@ struct Daemon {
     fleet: Fleet,
     extensions: extensions::Registry,
     runs: runs::Runs,
+    keys: keys::Keys,
+    desk: desk::Desk,
     holds: Holds,
     ledger: Ledger,
     confirms: Mutex<Confirms>,
@@ -84,6 +89,7 @@ impl Daemon {
         step.target.iter_mut().for_each(|target| target.label = self.redact(&target.label));
         step.replay.iter_mut().for_each(|replay| self.redact_replay(replay));
         self.trace.record(step.clone());
+        self.desk.note_step(&step.id);
         let _ = self.events.send(step);
     }
 
@@ -130,6 +136,8 @@ pub async fn serve(
         holds: Holds::default(),
         extensions: Default::default(),
         runs: Default::default(),
+        keys: Default::default(),
+        desk: Default::default(),
         confirms: Mutex::default(),
         typed: Mutex::default(),
         vault: Vault::new(keyfile),
@@ -140,6 +148,7 @@ pub async fn serve(
         dir,
     });
     daemon.load_config(true)?;
+    daemon.shield_desktop();
     daemon.dir.publish(&Address { url: daemon.url.clone(), pid: std::process::id() }, &lock)?;
     tracing::info!("jawbd {} listens on {}", jawb_protocol::VERSION, daemon.url);
 

@@ -30,6 +30,8 @@ pub trait Handler: Command {
     const CLASS: Class;
     /// Whether it leaves a step in the trace.
     const TRACED: bool = true;
+    /// Whether only a person's app may send it.
+    const PERSON: bool = false;
 
     fn run(self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
 
@@ -54,6 +56,11 @@ pub struct Caller {
     pub call: Option<String>,
     /// The run that it takes a step of.
     pub run: Option<Arc<Run>>,
+    pub key: Option<Arc<crate::keys::Key>>,
+    /// With a key: what its installation calls itself.
+    pub installation: String,
+    /// Whether it has the confirmer's token, and so speaks for a person.
+    pub is_person: bool,
 }
 
 /// One command on its way.
@@ -107,6 +114,8 @@ impl Call {
             duration_ms: 0,
             client: caller.client.clone(),
             agent: Some(caller.agent.clone()).filter(|agent| !agent.is_empty()),
+            key: None,
+            answered_by: None,
             run: None,
             extension: None,
             attribution: None,
@@ -129,20 +138,34 @@ impl Call {
         }
     }
 
-    /// Checks something against the grants of its run, if it is in one.
-    pub fn in_run(&self, check: impl FnOnce(&Run) -> Result<()>) -> Result<()> {
-        self.caller.run.as_deref().map_or(Ok(()), check)
-    }
-
     /// The command's tab, once the commands before it there have ended.
     pub async fn tab(&self) -> Result<Turn> {
-        Ok(self.take_turn(self.find_tab()?).await)
+        let turn = self.take_turn(self.find_tab()?).await;
+        if self.is_kept_from(&turn) { Err(crate::desk::paused()) } else { Ok(turn) }
     }
 
     /// The command's tab, at once.
     pub fn find_tab(&self) -> Result<Arc<Tab>> {
+        let tab = self.reach_tab()?;
+        if self.is_kept_from(&tab) { Err(crate::desk::paused()) } else { Ok(tab) }
+    }
+
+    /// Whether a person has `tab`, and the caller is none.
+    pub fn is_kept_from(&self, tab: &Tab) -> bool {
+        !self.caller.is_person && self.daemon.desk.lent(tab).is_some()
+    }
+
+    /// Resolves if a person takes its tab over while it runs.
+    async fn displaced(&self) -> Error {
+        let mut lent = self.daemon.desk.lent.subscribe();
+        while lent.changed().await.is_ok() && !self.using.lock().as_ref().is_some_and(|tab| self.is_kept_from(tab)) {}
+        crate::desk::paused()
+    }
+
+    /// The command's tab, even if a person has it.
+    pub fn reach_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.daemon.fleet.tab(self.options.tab.as_ref(), &self.caller.agent)?;
-        self.in_run(|run| run.check_tab(&self.daemon, &tab))?;
+        self.check_tab(&tab)?;
         self.note_tab(&tab);
         match self.options.profile.as_deref().map(|name| name.trim().to_lowercase()) {
             Some(name) if tab.session.profile() != Some(&name) => {
@@ -187,7 +210,7 @@ impl Call {
         let url = self.using.lock().as_ref().map(|tab| tab.url()).filter(|url| url.starts_with("http"));
         let outcome = match outcome {
             Err(error) if error.code != Code::ConfirmationRequired => self.in_run(Run::check_time).and(Err(error)),
-            outcome => url.map_or(Ok(()), |url| self.in_run(|run| run.check_url(&url))).and(outcome),
+            outcome => url.map_or(Ok(()), |url| self.check_url(&url)).and(outcome),
         };
         let using =
             self.using.lock().clone().filter(|_| !outcome.as_ref().is_err_and(|error| error.is("browser_exited")));
@@ -200,12 +223,13 @@ impl Call {
     /// When the deadline passes, whatever held the tab up is stopped.
     async fn until_deadline<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
-                    biased;
-                    held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
-                    canceled = self.canceled() => return Err(canceled),
-        outcome = work => return outcome,
-                    () = tokio::time::sleep_until(self.job.deadline()) => {}
-                }
+                            biased;
+                            held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
+                            canceled = self.canceled() => return Err(canceled),
+        displaced = self.displaced() => return Err(displaced),
+                outcome = work => return outcome,
+                            () = tokio::time::sleep_until(self.job.deadline()) => {}
+                        }
         let (using, queued) = (self.using.lock().clone(), self.step.lock().tab.is_some());
         let cause = match using {
             Some(tab) => tab.recover().await.unwrap_or("the page took too long"),
@@ -232,7 +256,7 @@ impl Call {
 
     /// `--await-confirm`: runs nothing, and gives the outcome of a hold, whose result must be of this type.
     pub async fn collect(&self, pending: &PendingId, result: Option<TypeId>) -> Result<Box<RawValue>> {
-        let held = self.daemon.holds.get(pending)?;
+        let held = self.daemon.holds.seen_by(pending, &self.caller)?;
         let Subject { summary, class, tab, .. } = &held.subject;
         {
             let mut step = self.step.lock();
@@ -287,9 +311,10 @@ impl Call {
             answer.warnings.retain(|own| !notices.contains(own));
             answer.warnings.extend(notices);
         }
-        if traced {
+        // What a person does is recorded only where it is held.
+        if traced && (!self.caller.is_person || step.pending.is_some() || step.class >= Class::Access) {
             answer.trace_id = Some(step.id.clone());
-            self.daemon.record(step);
+            self.daemon.record(self.caller.traced(step));
         }
         answer
     }
@@ -307,7 +332,8 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
     let running = tokio::spawn(async move {
         let mut call = Call::new(shared, caller, options, C::NAME, C::CLASS);
         call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
-        match (admit::<C>(&call).await, &call.options.await_confirm) {
+        let admitted = await_pass(&mut call).await;
+        match (if admitted.is_ok() { admit::<C>(&call).await } else { admitted }, &call.options.await_confirm) {
             (Err(error), _) => call.answer(Err::<(), _>(error), C::TRACED),
             (Ok(()), Some(_)) if command.collects() => call.answer(command.run(&call).await, C::TRACED),
             (Ok(()), Some(pending)) => {
@@ -335,6 +361,18 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
     daemon.vault.concealed(answer).unwrap_or_else(|error| Envelope::new(C::NAME, Err(error))).untrusted()
 }
 
+/// With `--await-confirm` of a hold whose approval is a pass, waits for that, so that the command can then run.
+async fn await_pass(call: &mut Call) -> Result<()> {
+    let held =
+        call.options.await_confirm.as_ref().and_then(|pending| call.daemon.holds.seen_by(pending, &call.caller).ok());
+    if let Some(held) = held.filter(|held| held.is_pass()) {
+        call.collect(&held.id, None).await?;
+        (call.options.await_confirm, call.job) = (None, Job::new(call.job.timeout()));
+        call.step.lock().reason = None;
+    }
+    Ok(())
+}
+
 /// What comes before any command: the settings as they are now, and its options.
 async fn admit<C: Handler>(call: &Call) -> Result<()> {
     // What is polled would take the warning away from a command whose answer is read.
@@ -347,13 +385,27 @@ async fn admit<C: Handler>(call: &Call) -> Result<()> {
         _ => {}
     }
     check(&call.options)?;
+    call.daemon.shield_desktop();
+    if C::PERSON && !call.caller.is_person {
+        return Err(crate::http::confirmer_required());
+    }
+    // A key can wait for its own hold, and give a call up, from anywhere.
+    call.with_key(|key| if matches!(C::NAME, "outcome" | "cancel") { Ok(()) } else { call.check_installation(key) })?;
+    call.in_run(Run::admit)?;
+    if crate::runs::check_scope(C::NAME).is_ok() || C::NAME == "handoff" {
+        call.check_class(if call.options.allow_local_network { Class::LocalNetwork } else { C::CLASS })?;
+    }
+    call.options
+        .profile
+        .iter()
+        .try_for_each(|name| call.check_session(&format!("profile:{}", name.trim().to_lowercase())))?;
+    if matches!(C::CLASS, Class::Read | Class::Download) && crate::runs::check_scope(C::NAME).is_ok()
+        || C::NAME == "downloads-save"
+    {
+        let url = call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent).ok().map(|tab| tab.url());
+        call.pass(C::CLASS, url.as_deref(), None)?;
+    }
     call.in_run(|run| {
-        run.admit()?;
-        run.check_effect(if call.options.allow_local_network { Class::LocalNetwork } else { C::CLASS })?;
-        call.options
-            .profile
-            .iter()
-            .try_for_each(|name| run.check_session(&format!("profile:{}", name.trim().to_lowercase())))?;
         let held = call.options.await_confirm.as_ref().map(|pending| call.daemon.holds.get(pending)).transpose()?;
         held.map_or(Ok(()), |held| run.check_tab(&call.daemon, &*call.daemon.fleet.tab(held.subject.tab.as_ref(), "")?))
     })?;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use jawb_browser::Tab;
+use jawb_policy::always::Deed;
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Step;
 use jawb_protocol::text::excerpt;
@@ -32,6 +33,8 @@ pub struct Run {
     steps: AtomicU32,
     has_ended: AtomicBool,
     pub output_schema: Option<Value>,
+    /// The key that began it, and that alone can go on with it.
+    pub key: Option<Arc<crate::keys::Key>>,
 }
 
 #[derive(Default)]
@@ -46,6 +49,10 @@ fn refusal(reason: &str, message: String) -> Error {
         _ => "An extension can do only what was agreed to; `jawb extension show ID` lists that.",
     };
     Error::new(Code::PolicyDenied, message, hint).reason(reason)
+}
+
+fn no_run() -> Error {
+    refusal("no_run", "that run has ended, or never began".into())
 }
 
 /// Fails unless `route` is a command about a page.
@@ -63,17 +70,17 @@ impl Runs {
     }
 
     pub fn get(&self, id: &RunId) -> Result<Arc<Run>> {
-        self.find(id.as_str())
-            .filter(|run| run.check_going().is_ok())
-            .ok_or_else(|| refusal("no_run", "that run has ended, or never began".into()))
+        self.find(id.as_str()).filter(|run| run.check_going().is_ok()).ok_or_else(no_run)
+    }
+
+    /// The run, if it is that of whoever has `key`.
+    pub fn of(&self, id: &RunId, key: Option<&crate::keys::Key>) -> Result<Arc<Run>> {
+        let own = self.get(id).ok().filter(|run| run.key.as_ref().map(|own| &own.hash) == key.map(|key| &key.hash));
+        own.ok_or_else(no_run)
     }
 
     pub fn take(&self, id: &RunId) -> Result<Arc<Run>> {
         self.get(id).inspect(|run| run.has_ended.store(true, Ordering::SeqCst))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.lock().is_empty()
     }
 
     fn all(&self) -> Vec<Arc<Run>> {
@@ -147,6 +154,7 @@ impl Daemon {
         about: &About,
         ceiling: Effect,
         output_schema: Option<Value>,
+        key: Option<Arc<crate::keys::Key>>,
     ) -> Result<Arc<Run>> {
         let run = Arc::new(Run {
             id: RunId::random(),
@@ -154,6 +162,7 @@ impl Daemon {
             grants: Grants { max_effect: ceiling.min(about.grants.max_effect), ..about.grants.clone() },
             ends: Instant::now() + Duration::from_secs(about.grants.max_run_seconds),
             steps: AtomicU32::new(0),
+            key,
             has_ended: AtomicBool::new(false),
             output_schema,
         });
@@ -201,9 +210,18 @@ impl Daemon {
         self.runs.find(&self.fleet.owner_of(&tab.id)?)
     }
 
-    /// The purchase gate of `tab`. In a run it is never open.
+    /// The purchase gate of `tab`. It is never open for a run or a key, or against a rule.
     pub fn gate_of(&self, tab: &Tab) -> Gate {
-        let gate = self.settings().gate_of(tab.session.profile());
-        if self.run_of(tab).is_some() { gate.max(Gate::Approve) } else { gate }
+        let settings = self.settings();
+        let (gate, deed) = (
+            settings.gate_of(tab.session.profile()),
+            Deed { classes: vec![Class::PurchaseLike], urls: vec![tab.url()], ..Deed::default() },
+        );
+        let is_bound = || {
+            self.run_of(tab).is_some()
+                || self.key_of(&tab.id).is_some()
+                || settings.always_confirm.iter().any(|rule| rule.holds(&deed))
+        };
+        if gate == Gate::Allow && is_bound() { Gate::Approve } else { gate }
     }
 }

@@ -67,7 +67,12 @@ impl Call {
                 )
             })?,
             (None, Some(name)) => name_of("profile", name, "")?,
-            (None, None) => store.chosen(&self.caller.agent),
+            (None, None) => self
+                .caller
+                .key
+                .as_ref()
+                .and_then(|key| key.info.terms.use_profile.clone())
+                .unwrap_or_else(|| store.chosen(&self.caller.agent)),
         };
         let profile = store.profile(&name)?;
         self.step.lock().profile = Some(name.clone());
@@ -76,15 +81,17 @@ impl Call {
 
     /// The session of `place`, and the turn to open a tab in it. The browser is started if need be.
     pub async fn session(&self, place: Place) -> Result<(Arc<Session>, Opening<'_>)> {
+        let has_none = self.caller.key.as_ref().is_some_and(|key| key.info.terms.use_profile.is_none());
+        let place = if has_none && matches!(place, Place::Profile) { Place::Incognito(None) } else { place };
         match &place {
-            Place::Incognito(None) => self.in_run(|run| run.check_session("incognito"))?,
-            Place::Incognito(Some(name)) => self.in_run(|run| run.check_session(&format!("session:{name}")))?,
+            Place::Incognito(None) => self.check_session("incognito")?,
+            Place::Incognito(Some(name)) => self.check_session(&format!("session:{name}"))?,
             Place::Profile | Place::Session(_) => {}
         }
         if matches!(place, Place::Profile) {
             // Unlocking may wait for a person, and must not hold up other tabs.
             let (name, _) = self.profile().await?;
-            self.in_run(|run| run.check_session(&format!("profile:{name}")))?;
+            self.check_session(&format!("profile:{name}"))?;
         }
         let opening = self.daemon.fleet.opening(&self.daemon.settings()).await?;
         let kind = match place {

@@ -26,7 +26,8 @@ Anything that may spend money, and the steps of a checkout, are held for a perso
 user the site, the amount, the command to run and how soon, then wait with jawb_confirmation. Do not repeat the act or look for \
 another way. Lesser risks, such as sending a password, return a confirm_token: if the user asked for that, repeat the \
 call with it.
-Never ask for a password in the chat. The user stores one with `jawb secret set`, and you fill it by secret_ref.";
+Never ask for a password in the chat. The user stores one with `jawb secret set`, and you fill it by secret_ref; or \
+they sign in themselves, after jawb_handoff.";
 
 pub struct Tool {
     pub name: String,
@@ -191,7 +192,13 @@ pub fn usual() -> Vec<Tool> {
         )
         .named("confirmation")
         .waiting(),
-        Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op>("op").needing(&["op"]).by(
+        Tool::moves::<Handoff>("Ask the user to take the tab over in `jawb desktop`, to sign in or pass a check. Tell them first. Waits, and returns the page.")
+    .waiting()
+    .by(|mut call| {
+        call.options.timeout_ms.get_or_insert(Handoff::TIMEOUT_MS);
+        call.send::<Handoff>()
+    }),
+Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op>("op").needing(&["op"]).by(
             |mut call| match call.take("op")? {
                 Op::Back => call.send::<Back>(),
                 Op::Forward => call.send::<Forward>(),

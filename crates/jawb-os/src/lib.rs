@@ -70,3 +70,16 @@ pub fn machine_file(name: &str) -> Option<(PathBuf, std::io::Result<String>)> {
     #[cfg(not(unix))]
     (name, None).1
 }
+
+/// A name for this user's jawb on this machine, which it keeps in the cache folder. Where it cannot, it has none.
+pub fn installation() -> String {
+    let keep = || {
+        let folder = dirs::cache_dir()?.join("jawb");
+        let new = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
+        let made =
+            std::fs::create_dir_all(&folder).and_then(|()| std::fs::File::create_new(folder.join("installation")));
+        let _ = made.and_then(|mut file| std::io::Write::write_all(&mut file, format!("{new:016x}").as_bytes()));
+        std::fs::read_to_string(folder.join("installation")).ok()
+    };
+    keep().unwrap_or_default()
+}

@@ -20,6 +20,13 @@ pub enum Demand {
     Hold(HoldKind),
 }
 
+impl Demand {
+    /// The kind of purchase that it is, if it is one.
+    pub fn hold(self) -> Option<HoldKind> {
+        if let Self::Hold(kind) = self { Some(kind) } else { None }
+    }
+}
+
 /// An act's class, what that demands, and why.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ruling {

@@ -12,6 +12,8 @@ pub struct Granted {
     pub weaker: Vec<Change>,
     /// The egress lists that were last in force. They outlast the daemon.
     pub hosts: HostRules,
+    /// The always-confirm rules that were last in force, which do too.
+    pub always_confirm: Vec<crate::always::Rule>,
 }
 
 /// The settings that may be in force, and what `wanted` weakens without a person's agreement.
@@ -42,6 +44,9 @@ pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>
     if floor("egress.local_network", wanted.local_network == LocalNetwork::Allow, "deny", "allow".into()) {
         settings.local_network = LocalNetwork::Deny;
     }
+    if floor("approval.autonomous", wanted.autonomous, "false", "true".into()) {
+        settings.autonomous = false;
+    }
     // A value that has been taken back must be asked for again.
     granted.weaker.retain(|change| weak.contains(change));
     weak.retain(|change| !granted.weaker.contains(change));
@@ -57,6 +62,15 @@ pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>
         weak.push(Change { key: key.into(), from: show(from), to: show(to) });
     }
     granted.hosts = settings.hosts.clone();
+    settings
+        .always_confirm
+        .extend(granted.always_confirm.iter().filter(|old| !wanted.always_confirm.contains(old)).cloned());
+    if settings.always_confirm != wanted.always_confirm {
+        let [from, to] =
+            [&settings.always_confirm, &wanted.always_confirm].map(|rules| serde_json::json!(rules).to_string());
+        weak.push(Change { key: "approval.always_confirm".into(), from, to });
+    }
+    granted.always_confirm.clone_from(&settings.always_confirm);
     (settings, weak)
 }
 
@@ -64,6 +78,7 @@ pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>
 pub fn grant(wanted: &Settings, changes: &[Change], granted: &mut Granted) {
     granted.weaker.extend_from_slice(changes);
     granted.hosts = wanted.hosts.clone();
+    granted.always_confirm.clone_from(&wanted.always_confirm);
 }
 
 #[cfg(test)]

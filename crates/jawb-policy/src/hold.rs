@@ -64,6 +64,11 @@ impl Hold {
         }
     }
 
+    /// Has it expire at `expires_ms`, if that is sooner.
+    pub fn shorten(&mut self, expires_ms: u64) {
+        self.expires_ms = self.expires_ms.min(expires_ms);
+    }
+
     /// Ends it, if nobody has answered yet.
     pub fn withdraw(&mut self, why: Refusal) {
         if self.phase == Phase::Pending {

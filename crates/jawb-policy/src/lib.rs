@@ -1,6 +1,7 @@
 //! jawb's decisions, as pure functions. Nothing here does I/O, and time is an argument.
 
 pub mod address;
+pub mod always;
 pub mod amount;
 pub mod classify;
 pub mod credentials;
@@ -11,6 +12,7 @@ pub mod hold;
 pub mod mask;
 pub mod origin;
 pub mod purchase;
+pub mod rate;
 pub mod settings;
 pub mod token;
 

@@ -46,6 +46,8 @@ pub struct Settings {
     pub approval_timeout_s: u64,
     pub assurance: Assurance,
     pub channels: Vec<Channel>,
+    pub autonomous: bool,
+    pub always_confirm: Vec<crate::always::Rule>,
     pub hosts: HostRules,
     pub local_network: LocalNetwork,
     pub proxy: Option<Url>,
@@ -63,6 +65,8 @@ impl Default for Settings {
             approval_timeout_s: 120,
             assurance: Assurance::default(),
             channels: vec![Channel::Desktop, Channel::Prompt, Channel::Terminal],
+            autonomous: false,
+            always_confirm: Vec::new(),
             hosts: HostRules::default(),
             local_network: LocalNetwork::default(),
             proxy: None,
@@ -78,7 +82,7 @@ const HOSTS: &str = r#"a list of hosts without scheme or port, such as ["example
 const GATE: &str = "purchase.gate";
 
 #[rustfmt::skip]
-const KEYS: [Key; 12] = [
+const KEYS: [Key; 14] = [
     (GATE, r#""approve", "deny" or "allow""#, |s| json!(s.gate), |s, v| choice(v.as_str()?).map(|v| s.gate = v)),
     ("purchase.detection", r#""strict" or "standard""#,
         |s| json!(s.detection), |s, v| choice(v.as_str()?).map(|v| s.detection = v)),
@@ -88,6 +92,9 @@ const KEYS: [Key; 12] = [
         |s| json!(s.assurance), |s, v| choice(v.as_str()?).map(|v| s.assurance = v)),
     ("approval.channels", r#"a list of one or more of "desktop", "prompt" and "terminal""#,
         |s| json!(s.channels), |s, v| list(v, choice).filter(|v| !v.is_empty()).map(|v| s.channels = v)),
+    ("approval.autonomous", "true or false", |s| json!(s.autonomous), |s, v| v.as_bool().map(|v| s.autonomous = v)),
+    ("approval.always_confirm", r#"a list such as ["upload", "submit@bank.example", "tool:com.example.mail.*", "keys"]"#,
+        |s| json!(s.always_confirm), |s, v| list(v, crate::always::Rule::parse).map(|v| s.always_confirm = v)),
     ("egress.allow", HOSTS, |s| json!(s.hosts.allow), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.allow = Some(v))),
     ("egress.deny", HOSTS, |s| json!(s.hosts.deny), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.deny = v)),
     ("egress.local_network", r#""deny" or "allow""#,

@@ -101,6 +101,14 @@ pub enum ConfirmedVia {
     TtyVerified,
     /// The operating system verified a person in the dialog that the daemon raised.
     PromptVerified,
+    /// The desktop app said that a person approved it on a paired device.
+    DesktopAsserted,
+    /// A person approved it on a paired device, and the operating system verified them.
+    DesktopVerified,
+    /// `approval.autonomous` confirmed it.
+    Autonomous,
+    /// Its scoped key is unattended.
+    Unattended,
 }
 
 /// What would happen, for the one who is asked. Its text comes from the page.
@@ -125,6 +133,9 @@ pub struct Summary {
     /// For class `config`: what would be weakened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
+    /// The always-confirm rule that holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     /// For class `access`: what would be handed over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub access: Option<String>,
@@ -198,6 +209,12 @@ pub struct Confirmation {
     pub expires_in_ms: u64,
     /// How it was approved.
     pub confirmed_via: Option<ConfirmedVia>,
+    /// The agent or key that asks: an agent's name is its own claim.
+    #[serde(default)]
+    pub agent: Option<String>,
+    /// Who answered it: `terminal`, `prompt`, or the name of a paired device.
+    #[serde(default)]
+    pub answered_by: Option<String>,
 }
 
 /// The answer of `GET /v1/confirmations`.
@@ -216,6 +233,17 @@ pub struct Approval {
     /// For a `step`: let this tab's further steps on this site pass for 10 minutes too.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub steps: bool,
+    /// From the desktop app: the paired device on which the person answered.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub device: Option<String>,
+}
+
+/// The body of `POST /v1/confirmations/{pending}/deny`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Denial {
+    /// From the desktop app: the paired device on which the person answered.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub device: Option<String>,
 }
 
 impl std::fmt::Display for Summary {
@@ -259,7 +287,7 @@ pub fn refusal(pending: &PendingId, reason: &str) -> Error {
             ("the system cannot verify the user, and it is still held", "Run `jawb doctor` for the fix.")
         }
         "channel_disabled" => {
-            ("approval.channels leaves out the terminal", "Answer it on another channel, or deny it.")
+            ("approval.channels leaves out this way to answer", "Answer it on another channel, or deny it.")
         }
         _ => ("it was refused", "Run `jawb trace` to see why."),
     };

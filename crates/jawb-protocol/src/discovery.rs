@@ -13,6 +13,16 @@ pub const CONFIRM_TOKEN_FILE: &str = "confirm.token";
 /// In the data directory: the log of a daemon that a client started.
 pub const LOG_FILE: &str = "daemon.log";
 
+/// In the data directory: the [`Address`] of the desktop app, which no tab may reach.
+pub const DESKTOP_FILE: &str = "desktop.json";
+/// In the data directory: the browsers that are paired with the desktop app.
+pub const DEVICES_FILE: &str = "devices.json";
+
+/// The hash of a scoped key or a device's token, which is all that is stored of it. Its first 16 digits name it.
+pub fn hash_of(secret: &str) -> String {
+    crate::hex(&<sha2::Sha256 as sha2::Digest>::digest(secret.trim()))
+}
+
 /// The contents of `daemon.json`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Address {
@@ -29,7 +39,7 @@ pub struct Health {
     pub version: String,
     /// The daemon's API level.
     pub api: u32,
-    /// With `?challenge=C`: the hex HMAC-SHA256 of `C`, keyed by `daemon.token`.
+    /// With `?challenge=C`: the hex HMAC-SHA256 of `C`, keyed by `daemon.token`; or with `&key=ID`, by that key's hash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<String>,
 }

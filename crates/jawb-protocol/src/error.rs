@@ -158,6 +158,9 @@ pub struct Details {
     /// In a batch, or a `fill` of several fields: which one failed, from 1. Those before it were done.
     #[serde(skip_serializing_if = "is_default")]
     pub step: Option<usize>,
+    /// After `E_RATE_LIMITED`: in how many seconds to try again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retry_after_s: Option<u64>,
     /// In a batch: the envelopes of the steps that ran.
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<serde_json::Value>,

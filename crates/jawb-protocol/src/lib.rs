@@ -43,7 +43,9 @@ pub mod header {
     pub const CALL: &str = "x-jawb-call";
     /// The run that a command is a step of.
     pub const RUN: &str = "x-jawb-run";
-    /// The contents of `confirm.token`, on the routes that answer a hold.
+    /// With a scoped key: a name of the client's installation. A new one is held for a person.
+    pub const INSTALLATION: &str = "x-jawb-installation";
+    /// The contents of `confirm.token`, on the routes that answer a hold, and on what a person does in the desktop app.
     pub const CONFIRMER: &str = "x-jawb-confirmer";
 }
 

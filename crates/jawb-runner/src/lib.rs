@@ -124,7 +124,11 @@ pub fn call(
     host: &dyn Host,
     canceler: &Canceler,
 ) -> Envelope<Ran> {
-    let started = client.call(&start, &Options::default());
+    let mut started =
+        client.call(&start, &Options { await_confirm: options.await_confirm.clone(), ..Options::default() });
+    while let Some(Options { await_confirm, .. }) = started.error.as_ref().and_then(|error| host.confirm(error)) {
+        started = client.call(&start, &Options { await_confirm, ..Options::default() });
+    }
     let mut warnings = started.warnings.clone();
     let (run, broken) = match started.into_result() {
         Ok(run) => (run, None),

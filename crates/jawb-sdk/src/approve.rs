@@ -17,13 +17,29 @@ impl Client {
         self.answer(pending, "deny", &serde_json::Map::new())
     }
 
+    /// Sends `body` to any route under `/v1` for a person, who may pause a tab and use it. Call it only for one.
+    pub fn as_person(&self, route: &str, body: &serde_json::Value) -> jawb_protocol::Envelope<serde_json::Value> {
+        let sent = self.confirmer().and_then(|connection| exchange(&connection, route, Some(body), LONGEST));
+        sent.unwrap_or_else(|error| jawb_protocol::Envelope::new(route, Err(error)))
+    }
+
+    /// The open holds and tabs, at each change and every second. While it is read, a device counts as online.
+    pub fn desk(&self) -> Result<impl Iterator<Item = jawb_protocol::commands::Desk> + use<>> {
+        crate::client::stream(&self.confirmer()?, "desk")
+    }
+
     fn answer(&self, pending: &PendingId, verb: &str, body: &impl serde::Serialize) -> Result<Confirmation> {
+        exchange(&self.confirmer()?, &format!("{}/{verb}", confirmation_route(pending)?), Some(body), LONGEST)?
+            .into_result()
+    }
+
+    fn confirmer(&self) -> Result<crate::connection::Connection> {
+        let connection = self.connect()?;
         let path = self.data_dir().join(CONFIRM_TOKEN_FILE);
         let token = std::fs::read_to_string(&path).map_err(|error| {
             let hint = "Answer holds as the user who runs the daemon, with the same JAWB_DATA_DIR.";
             Error::new(Code::Unauthorized, format!("cannot read {}: {error}", path.display()), hint)
         })?;
-        let connection = self.connect()?.header(header::CONFIRMER, token.trim().to_owned());
-        exchange(&connection, &format!("{}/{verb}", confirmation_route(pending)?), Some(body), LONGEST)?.into_result()
+        Ok(connection.header(header::CONFIRMER, token.trim().to_owned()))
     }
 }

@@ -28,6 +28,7 @@ pub struct Client {
     data_dir: PathBuf,
     address: Option<SocketAddr>,
     starts: bool,
+    key: Option<String>,
     /// Sent with every request.
     headers: BTreeMap<&'static str, String>,
 }
@@ -40,12 +41,13 @@ impl Client {
             data_dir: data_dir.into(),
             address: None,
             starts: true,
+            key: None,
             headers: BTreeMap::new(),
         };
         client.named(format!("jawb-sdk/{VERSION}"))
     }
 
-    /// A client that honours `JAWB_DATA_DIR`, `JAWB_DAEMON` and `JAWB_AGENT`.
+    /// A client that honours `JAWB_DATA_DIR`, `JAWB_DAEMON`, `JAWB_AGENT`, `JAWB_KEY` and `JAWB_INSTALLATION`.
     pub fn from_env() -> Result<Self> {
         Self::from_env_at(None)
     }
@@ -56,6 +58,10 @@ impl Client {
         let data_dir = jawb_os::data_dir()
             .ok_or_else(|| Error::new(Code::Config, "this user has no home folder", "Set JAWB_DATA_DIR."))?;
         let client = variable("JAWB_AGENT").into_iter().fold(Self::new(data_dir), Self::agent);
+        let client = match variable("JAWB_KEY") {
+            Some(key) => client.with_key(key, variable("JAWB_INSTALLATION").unwrap_or_else(jawb_os::installation)),
+            None => client,
+        };
         match daemon.map(String::from).or_else(|| variable("JAWB_DAEMON")) {
             Some(url) => client.at(&url),
             None => Ok(client),
@@ -85,6 +91,13 @@ impl Client {
     /// Makes its commands the steps of a run, within that run's grants.
     pub fn within(self, run: &jawb_protocol::RunId) -> Self {
         self.header(header::RUN, run.as_str()).attached()
+    }
+
+    /// Uses a scoped key in place of the daemon's token. Its first use from each `installation` is held for a person.
+    pub fn with_key(self, key: impl Into<String>, installation: impl Into<String>) -> Self {
+        Self { key: Some(format!("jk_{}", key.into().trim().trim_start_matches("jk_"))), ..self }
+            .header(header::INSTALLATION, installation)
+            .attached()
     }
 
     /// Never starts a daemon.
@@ -136,10 +149,7 @@ impl Client {
 
     /// Each step of the trace from now on. It ends when the daemon stops.
     pub fn events(&self) -> Result<impl Iterator<Item = Step> + use<>> {
-        let year = Duration::from_secs(365 * 24 * 3600);
-        let stream = self.connect()?.send("GET", "events", Vec::new(), year)?.into_body().into_reader();
-        let lines = BufReader::new(stream).lines().map_while(std::io::Result::ok);
-        Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok()))
+        stream(&self.connect()?, "events")
     }
 
     /// Stops the daemon if one is running, and returns once Chromium has gone and the port is closed.
@@ -175,13 +185,19 @@ impl Client {
     /// The daemon, or `None` if this data directory has none.
     fn running(&self) -> Option<Result<Connection>> {
         let read = |name| std::fs::read_to_string(self.data_dir.join(name)).ok();
-        let open = |address| Connection::open(&self.http, address, read(TOKEN_FILE).as_deref().map(str::trim));
+        let open = |address| {
+            Connection::open(
+                &self.http,
+                address,
+                self.key.clone().or_else(|| read(TOKEN_FILE)).as_deref().map(str::trim),
+            )
+        };
         let connection = match self.address {
             Some(address) => open(address),
             None => {
                 let published: Address = serde_json::from_str(&read(ADDRESS_FILE)?).ok()?;
                 match open(connection::loopback_address(&published.url).ok()?) {
-                    Err(error) if error.code != Code::VersionMismatch => return None,
+                    Err(error) if error.code != Code::VersionMismatch && self.key.is_none() => return None,
                     connection => connection,
                 }
             }
@@ -190,6 +206,23 @@ impl Client {
             self.headers.iter().fold(connection, |connection, (name, value)| connection.header(name, value.clone()))
         }))
     }
+}
+
+/// The server-sent events of a route.
+pub(crate) fn stream<T: DeserializeOwned>(
+    connection: &Connection,
+    route: &str,
+) -> Result<impl Iterator<Item = T> + use<T>> {
+    let response = connection.send("GET", route, Vec::new(), Duration::from_secs(365 * 24 * 3600))?;
+    if !response.status().is_success() {
+        return Err(connection
+            .parse::<()>(response)?
+            .into_result()
+            .err()
+            .unwrap_or_else(|| connection.unavailable("it refused")));
+    }
+    let lines = BufReader::new(response.into_body().into_reader()).lines().map_while(std::io::Result::ok);
+    Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok()))
 }
 
 /// A `POST` of `body`, or without one a `GET`.

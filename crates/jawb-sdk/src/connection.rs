@@ -62,7 +62,11 @@ impl Connection {
     pub fn open(agent: &Agent, address: SocketAddr, token: Option<&str>) -> Result<Self> {
         let mut connection = Self { agent: agent.clone(), address, headers: Vec::new() };
         let challenge = random_hex(16);
-        let response = connection.send("GET", &format!("health?challenge={challenge}"), Vec::new(), HEALTH_TIMEOUT)?;
+        // Of a scoped key, the daemon has only the hash.
+        let hash = token.filter(|token| token.starts_with("jk_")).map(jawb_protocol::discovery::hash_of);
+        let key = hash.as_ref().map(|hash| format!("&key={}", &hash[..16])).unwrap_or_default();
+        let response =
+            connection.send("GET", &format!("health?challenge={challenge}{key}"), Vec::new(), HEALTH_TIMEOUT)?;
         let level = response.headers().get(header::API).and_then(|level| level.to_str().ok()?.parse::<u32>().ok());
         match level {
             None => return Err(connection.unavailable("what listens there is not jawbd")),
@@ -73,7 +77,16 @@ impl Connection {
             Some(_) => {}
         }
         let answer = connection.parse::<Health>(response)?.into_result()?.proof;
-        let Some(token) = token.filter(|token| answer == Some(proof(token, &challenge))) else {
+        let Some(token) = token.filter(|token| answer == Some(proof(hash.as_deref().unwrap_or(token), &challenge)))
+        else {
+            if hash.is_some() {
+                let hint = "Check JAWB_KEY and JAWB_DAEMON. The user lists the keys with `jawb key list`.";
+                return Err(Error::new(
+                    Code::Unauthorized,
+                    format!("the daemon at {address} does not know this key"),
+                    hint,
+                ));
+            }
             let message = format!("the daemon at {address} does not belong to this data directory");
             return Err(Error::new(Code::Unauthorized, message, "Set JAWB_DATA_DIR to that daemon's data directory."));
         };
@@ -107,7 +120,7 @@ impl Connection {
         serde_json::from_slice(&body).map_err(|_| self.unavailable("the answer is not an envelope"))
     }
 
-    fn unavailable(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn unavailable(&self, cause: impl std::fmt::Display) -> Error {
         let hint = "Run `jawb daemon logs` to see why. Without --daemon, the next command starts a new one.";
         Error::new(Code::DaemonUnavailable, format!("no answer from a daemon at {}: {cause}", self.address), hint)
     }

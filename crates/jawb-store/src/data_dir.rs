@@ -12,7 +12,7 @@ use crate::DownloadFolder;
 /// The layout that this build reads and writes. `format` holds it.
 const FORMAT: u32 = 1;
 const KEPT_RULES: &str = "rules.toml";
-const EXTENSIONS: &str = "extensions.json";
+
 const DATABASE: &str = "state.db";
 const DOWNLOADS: &str = "downloads";
 /// How the name of a file begins until it is whole.
@@ -126,14 +126,28 @@ impl DataDir {
         if self.kept_rules()? == text { Ok(()) } else { self.write(KEPT_RULES, text) }
     }
 
-    /// The path and the text of the list of installed extensions, if there is one.
-    pub fn extensions(&self) -> Result<Option<(PathBuf, String)>> {
-        Ok(self.read(EXTENSIONS)?.map(|text| (self.0.join(EXTENSIONS), text)))
+    /// The JSON file `name` in this `format`, if there is one. One that is damaged or newer is an error, and stays as it is.
+    pub fn load<T: serde::de::DeserializeOwned>(&self, name: &str, format: u32) -> Result<Option<T>> {
+        let parse = |text: String| {
+            let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+            (value["format"] == format)
+                .then_some(())
+                .ok_or(format!("it is not in format {format}, the newest that this jawb knows"))?;
+            serde_json::from_value(value).map_err(|error| error.to_string())
+        };
+        self.read(name)?.map(parse).transpose().map_err(|cause| {
+            let message = format!("{} cannot be used, and is left as it is: {cause}", self.0.join(name).display());
+            Error::new(
+                Code::Config,
+                jawb_protocol::text::line(&message),
+                "Upgrade jawb, or move the file away to start afresh.",
+            )
+        })
     }
 
-    /// Replaces that list.
-    pub fn write_extensions(&self, text: &str) -> Result<()> {
-        self.write(EXTENSIONS, text)
+    /// Replaces the JSON file `name`.
+    pub fn store(&self, name: &str, value: &serde_json::Value) -> Result<()> {
+        self.write(name, &format!("{value:#}\n"))
     }
 
     /// The folder that Chromium may write to while it runs.
@@ -163,7 +177,12 @@ impl DataDir {
             "config.toml",
             "browser",
             KEPT_RULES,
-            EXTENSIONS,
+            "extensions.json",
+            "keys.json",
+            "desktop",
+            "desktop.lock",
+            jawb_protocol::discovery::DESKTOP_FILE,
+            jawb_protocol::discovery::DEVICES_FILE,
             DATABASE,
             "state.db-wal",
             DOWNLOADS,

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use jawb_protocol::Result;
 use jawb_protocol::commands::Step;
-use jawb_protocol::{Result, TabId};
 use parking_lot::Mutex;
 
 use crate::{Profile, Store};
@@ -84,12 +84,28 @@ impl TraceLog {
         inner.put(time_us, step);
     }
 
-    /// The last `count` steps, of `tab` and `run` if they are given, oldest first.
-    pub fn last(&self, count: usize, tab: Option<&TabId>, run: Option<&jawb_protocol::RunId>) -> Result<Vec<Step>> {
-        let (count, inner) = (count.min(MOST_STEPS), self.0.lock());
-        let wanted = |(_, step): &(i64, Step)| {
-            (tab.is_none() || step.tab.as_ref() == tab) && (run.is_none() || step.run.as_ref() == run)
+    /// The last `count` steps, of those that `filter` picks if there is one, oldest first.
+    pub fn last(&self, count: usize, filter: Option<&dyn Fn(&Step) -> bool>) -> Result<Vec<Step>> {
+        Ok(self.timed(count, filter)?.into_iter().map(|(_, step)| step).collect())
+    }
+
+    /// Forgets the steps that `filter` picks, and says how many there were.
+    pub fn forget(&self, filter: &dyn Fn(&Step) -> bool) -> Result<usize> {
+        let (steps, mut inner) = (self.timed(MOST_STEPS, Some(filter))?, self.0.lock());
+        inner.memory.retain(|(_, step)| !filter(step));
+        let delete = |store: &Arc<Store>| {
+            store.root.database.transact(|transaction| {
+                steps.iter().try_for_each(|(time_us, _)| {
+                    transaction.execute("DELETE FROM trace WHERE time_us = ?", [time_us]).map(drop)
+                })
+            })
         };
+        inner.store.iter().try_for_each(delete).map(|()| steps.len())
+    }
+
+    fn timed(&self, count: usize, filter: Option<&dyn Fn(&Step) -> bool>) -> Result<Vec<(i64, Step)>> {
+        let (count, inner) = (count.min(MOST_STEPS), self.0.lock());
+        let wanted = |(_, step): &(i64, Step)| filter.is_none_or(|filter| filter(step));
         let mut steps: Vec<_> = inner.memory.iter().rev().filter(|step| wanted(step)).take(count).cloned().collect();
         let store = inner.store.clone();
         drop(inner);
@@ -101,14 +117,14 @@ impl TraceLog {
                 Some((time_us, serde_json::from_slice(&owner.key.open(&owner.place(time_us), &sealed)?).ok()?))
             };
             let sql = "SELECT time_us, owner, sealed FROM trace ORDER BY time_us DESC LIMIT ?";
-            let most = if tab.is_some() || run.is_some() { MOST_STEPS } else { count } as i64;
+            let most = if filter.is_some() { MOST_STEPS } else { count } as i64;
             let rows: Vec<_> = store.root.database.with(|connection| {
                 connection.prepare_cached(sql)?.query_map([most], |row| row.try_into())?.collect::<Result<_, _>>()
             })?;
             steps.extend(rows.into_iter().filter_map(open).filter(wanted).take(count));
         }
         steps.sort_by_key(|(time_us, _)| *time_us);
-        Ok(steps.split_off(steps.len().saturating_sub(count)).into_iter().map(|(_, step)| step).collect())
+        Ok(steps.split_off(steps.len().saturating_sub(count)))
     }
 
     /// Forgets every step, and says how many there were.
@@ -141,7 +157,7 @@ mod tests {
         let (store, trace) = (Arc::new(Store::open(&dir, Some(&key)).unwrap()), TraceLog::default());
         trace.attach(store.clone());
         let commands =
-            |count| trace.last(count, None, None).unwrap().into_iter().map(|step| step.command).collect::<Vec<_>>();
+            |count| trace.last(count, None).unwrap().into_iter().map(|step| step.command).collect::<Vec<_>>();
         let kept = || {
             let count = |own: &rusqlite::Connection| own.query_one("SELECT count(*) FROM trace", [], |row| row.get(0));
             [store.root.database.with::<u32>(count).unwrap() as usize, trace.0.lock().memory.len()]

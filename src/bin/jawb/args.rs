@@ -13,7 +13,7 @@ const AFTER_HELP: &str = "\
 A TARGET is an id from `observe`, or one of --text, --role and --css. Every act prints what it changed.
 
 Exit codes: 0 done, 1 the page did not allow it, 2 the call is wrong, 3 jawb cannot run, 4 timed out, 5 policy.
-Variables: JAWB_DATA_DIR, JAWB_DAEMON, JAWB_CHROME, JAWB_AGENT, JAWB_VAULT_KEYFILE.";
+Variables: JAWB_DATA_DIR, JAWB_DAEMON, JAWB_CHROME, JAWB_AGENT, JAWB_KEY, JAWB_VAULT_KEYFILE.";
 
 /// A web browser for AI agents in which no money moves without a person
 #[derive(Parser)]
@@ -356,6 +356,24 @@ pub enum Verb {
         #[arg(value_name = "PC")]
         pending: Option<String>,
     },
+    /// Ask a person to take the tab over in `jawb desktop`, and wait until they hand it back
+    Handoff {
+        /// What they are to do
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// Open the app in which a person approves, watches and takes over
+    Desktop {
+        /// Print its address, for any browser or an SSH tunnel, and open no window
+        #[arg(long)]
+        no_open: bool,
+        /// Its loopback port [default: 4181, or a free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Make, list or revoke keys for programs that should not hold the daemon's token
+    #[command(subcommand)]
+    Key(crate::keys::KeyVerb),
     /// List the latest commands and decisions
     Trace {
         /// `clear` forgets them
@@ -373,6 +391,9 @@ pub enum Verb {
         /// Print what was done in --tab, or in the last tab, as a scenario for uat.run
         #[arg(long, conflicts_with_all = ["action", "follow", "run", "last"])]
         as_scenario: bool,
+        /// With `clear`: only the steps of this key
+        #[arg(long, value_name = "NAME", requires = "action")]
+        key: Option<String>,
     },
     /// List, make, choose or delete the profiles that logins are saved in
     #[command(subcommand)]

@@ -101,6 +101,7 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
         match step.command {
             Verb::Batch
             | Verb::Demo
+            | Verb::Desktop { .. }
             | Verb::Mcp { .. }
             | Verb::Secret(crate::state::SecretVerb::Set { .. })
             | Verb::Trace { follow: true, .. } => Err(wrong(number, "that command cannot be a step")),

@@ -107,7 +107,7 @@ fn put_to_person(cli: &Cli, pending: &PendingId) -> Result<Confirmation> {
     }
     let status = cli.client.run(&Status {})?;
     let _agent = (status.approval_assurance == "verified").then(|| TerminalAgent::start(status.pid));
-    cli.client.approve(pending, &Approval { digest: record.digest.clone(), steps: typed == "steps" })
+    cli.client.approve(pending, &Approval { digest: record.digest.clone(), steps: typed == "steps", device: None })
 }
 
 /// What the person is shown. All that comes from the page is quoted or on one line.
@@ -124,9 +124,8 @@ impl Display for Card<'_> {
             None if summary.extension.is_some() => {
                 "Something asks to install an extension. It may then do all of this."
             }
-            None if summary.access.is_some() => {
-                "Something asks for logins. Whoever has them can act as you on those sites."
-            }
+            None if summary.access.is_some() => "Something asks for access. Whoever has it can act as you.",
+            None if summary.rule.is_some() => "An agent wants to do something that you always confirm.",
             None => "Something wants to weaken jawb's guards.",
         };
         writeln!(f, "\n{heading}\n")?;
@@ -138,10 +137,13 @@ impl Display for Card<'_> {
             consent.wider.iter().try_for_each(|wider| writeln!(f, "  NEW      {}", line(wider)))?;
             write!(f, "{}", consent.about)?;
         }
-        if kind.is_some() {
+        summary.rule.iter().try_for_each(|rule| writeln!(f, "  Rule     {}", line(rule)))?;
+        if kind.is_some() || (summary.rule.is_some() && summary.access.is_none()) {
             let url = line(summary.url.as_deref().unwrap_or_default());
             writeln!(f, "  Site     {}", line(self.0.site.as_deref().unwrap_or(&url)))?;
-            writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
+            if kind.is_some() {
+                writeln!(f, "  Amount   {}", summary.amount.as_deref().map_or("not clear from the page".into(), line))?;
+            }
             let target = summary.target.as_ref().map(|target| format!(" {} {}", target.role, quote(&target.label)));
             let action =
                 if summary.action == "request" { "none: the page sent this by itself" } else { &summary.action };

@@ -179,7 +179,16 @@ impl Cli {
             Verb::Tabs => self.send(&Tabs {}),
             Verb::Close { all } => self.send(&Close { all }),
             Verb::Confirm { pending } => confirm::command(self, pending.map(Into::into)),
-            Verb::Trace { action: Some(_), .. } => self.send(&TraceClear {}),
+            Verb::Handoff { reason } => {
+                let options = Options {
+                    timeout_ms: self.options.timeout_ms.or(Some(Handoff::TIMEOUT_MS)),
+                    ..self.options.clone()
+                };
+                self.output.print(&self.client.call(&Handoff { reason }, &options))
+            }
+            Verb::Desktop { no_open, port } => crate::desktop::run(self, !no_open, port),
+            Verb::Key(verb) => crate::keys::run(self, verb),
+            Verb::Trace { action: Some(_), key, .. } => self.send(&TraceClear { key }),
             Verb::Trace { as_scenario: true, .. } => {
                 let trace = self.client.call(&Trace { last: Some(10_000), run: None }, &self.options);
                 let scenario = trace.into_result().and_then(|trace| jawb_runner::scenario_of(&trace.steps));

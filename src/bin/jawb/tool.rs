@@ -55,7 +55,10 @@ fn cancel_on_interrupt(cli: &Cli) -> Arc<Canceler> {
 
 pub fn call(cli: &Cli, call: ToolCall) -> u8 {
     let start = RunStart { tool: call.name.clone(), input: call.input.clone() };
-    if cli.options.await_confirm.is_some() || cli.options.confirm_token.is_some() {
+    let is_pass = |pending| cli.client.confirmation(pending).is_ok_and(|hold| hold.tab.is_none());
+    if cli.options.await_confirm.as_ref().is_some_and(|pending| !is_pass(pending))
+        || cli.options.confirm_token.is_some()
+    {
         // Both go on with one command, and a run is many.
         return cli.send(&call);
     }

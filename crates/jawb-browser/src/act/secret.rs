@@ -18,12 +18,18 @@ impl Tab {
         Ok(Expect::Value { before, wanted: secret })
     }
 
+    /// Notes that a person has used the tab, whose page may now hold what they typed.
+    pub fn note_person(&self) {
+        self.has_had_secret.store(true, Ordering::SeqCst);
+    }
+
     /// Fails if the tab has had a secret, which `what` could take out past the mask.
     pub(crate) fn refuse_after_secret(&self, what: &str) -> Result<()> {
         if !self.has_had_secret.load(Ordering::SeqCst) {
             return Ok(());
         }
-        let message = format!("{what} is refused in a tab that has had a vault secret filled");
+        let message =
+            format!("{what} is refused in a tab that has had a vault secret filled, or that a person has used");
         Err(Error::new(Code::PolicyDenied, message, "Use `jawb observe`, `read` and ids instead.")
             .reason("secret_in_tab"))
     }

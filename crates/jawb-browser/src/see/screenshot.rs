@@ -1,9 +1,10 @@
 //! `screenshot` and `pdf`.
 
-use jawb_protocol::commands::{Image, Printed, Screenshot};
+use jawb_protocol::commands::{Glimpse, Image, Printed, Screenshot};
 use jawb_protocol::{Code, Error, Result, Warning};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::Want;
 use super::snapshot::Scope;
@@ -12,6 +13,8 @@ use crate::{Job, Tab};
 
 /// Chromium draws no more than this on a side.
 const LONGEST_SIDE: f64 = 16_384.0;
+
+const FOR_A_GLANCE: std::time::Duration = std::time::Duration::from_secs(3);
 
 /// Left, top, width and height.
 type Rect = [f64; 4];
@@ -101,6 +104,18 @@ impl Tab {
             data,
             path: None,
         })
+    }
+
+    /// The viewport as it is drawn now. It scrolls nothing and stops nothing, so it may run beside a command.
+    pub async fn glance(&self, outline: Option<u32>) -> Result<Glimpse> {
+        let place = async {
+            let node = self.memory.lock().ids.node(outline?).ok()?;
+            self.rects(&*self.world_of(node).ok()?, &[node.key]).await.ok()?.pop().flatten()
+        };
+        let capture = self.call::<Captured>("Page.captureScreenshot", json!({ "format": "jpeg", "quality": 70 }));
+        let (captured, outline) = tokio::join!(timeout(FOR_A_GLANCE, capture), timeout(FOR_A_GLANCE / 4, place));
+        let busy = |_| Error::new(Code::Timeout, "the page draws nothing just now", "Look again in a moment.");
+        Ok(Glimpse { data: captured.map_err(busy)??.data, outline: outline.ok().flatten() })
     }
 
     /// Scrolls to `node`, and says where it then is in the main frame's viewport.

@@ -69,7 +69,7 @@ impl Handler for Fill {
             (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value))).await,
             (Some(target), None, Some(name), 0) => {
                 let name = super::secrets::secret_name(&name)?;
-                call.in_run(|run| run.check_secret(&name))?;
+                call.check_secret(&name)?;
                 let secret = call.store().await?.secret(&name)?;
                 run(call, act(target, Action::FillSecret(secret.value, secret.origins))).await
             }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use jawb_os::verifier;
 use jawb_protocol::commands::{
-    Bridge, Checkup, Cleared, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Steps, Stopping, Trace,
+    Bridge, Checkup, Cleared, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Step, Steps, Stopping, Trace,
     TraceClear,
 };
 use jawb_protocol::{API_LEVEL, Class, Result, VERSION};
@@ -54,9 +54,12 @@ impl Handler for Status {
             api: API_LEVEL,
             pid: std::process::id(),
             url: daemon.url.clone(),
-            profile: store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.agent)),
-            tabs: daemon.fleet.tabs().len(),
-            pending: daemon.holds.pending().len(),
+            profile: match &call.caller.key {
+                Some(key) => key.info.terms.use_profile.clone().unwrap_or("incognito".into()),
+                None => store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.agent)),
+            },
+            tabs: daemon.fleet.tabs().iter().filter(|tab| call.caller.owns(daemon, &tab.id)).count(),
+            pending: daemon.holds.pending_for(&call.caller).len(),
             bridge: Bridge {
                 state: state.into(),
                 path: path.map(|path| path.to_string_lossy().into()),
@@ -144,9 +147,15 @@ impl Handler for Trace {
         if call.daemon.has_store() {
             keeper(call).await;
         }
-        Ok(Steps {
-            steps: call.daemon.trace.last(self.last.unwrap_or(50), call.options.tab.as_ref(), self.run.as_ref())?,
-        })
+        let (tab, key) = (&call.options.tab, call.caller.key.as_ref().map(|key| key.info.id.clone()));
+        let filter = |step: &Step| {
+            (tab.is_none() || step.tab == *tab)
+                && (self.run.is_none() || step.run == self.run)
+                && (key.is_none() || step.key == key)
+        };
+        let filter =
+            (tab.is_some() || self.run.is_some() || key.is_some()).then_some(&filter as &dyn Fn(&Step) -> bool);
+        Ok(Steps { steps: call.daemon.trace.last(self.last.unwrap_or(50), filter)? })
     }
 }
 
@@ -158,6 +167,10 @@ impl Handler for TraceClear {
         if call.daemon.has_store() {
             call.store().await?;
         }
-        Ok(Cleared { cleared: call.daemon.trace.clear()? })
+        let Some(name) = self.key.map(|name| name.trim().to_lowercase()) else {
+            return Ok(Cleared { cleared: call.daemon.trace.clear()? });
+        };
+        let id = call.daemon.find_key(|key| key.info.terms.name == name).map_or(name, |key| key.info.id.clone());
+        Ok(Cleared { cleared: call.daemon.trace.forget(&|step| step.key.as_ref() == Some(&id))? })
     }
 }

@@ -77,7 +77,13 @@ async fn install(call: &Call, package: Package) -> Result<Extension> {
         tokio::spawn(async move {
             let verdict = held.verdict(std::future::pending()).await;
             let call = held.call(&daemon, caller, verdict.as_ref().ok().copied());
-            let consent = verdict.map(|via| if via == ConfirmedVia::TtyAsserted { "asserted" } else { "verified" });
+            let consent = verdict.map(|via| {
+                if matches!(via, ConfirmedVia::TtyAsserted | ConfirmedVia::DesktopAsserted) {
+                    "asserted"
+                } else {
+                    "verified"
+                }
+            });
             held.finish(call.answer(consent.and_then(|consent| put(&daemon, package, consent.into())), true));
         });
     }
@@ -119,7 +125,12 @@ impl Handler for ExtensionList {
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Extensions> {
-        list(&call.daemon, None)
+        let mut list = list(&call.daemon, None)?;
+        if let Some(key) = &call.caller.key {
+            list.extensions.iter_mut().for_each(|own| own.tools.retain(|tool| key.has_tool(&tool.name)));
+            list.extensions.retain(|own| !own.tools.is_empty());
+        }
+        Ok(list)
     }
 }
 

@@ -40,6 +40,7 @@ impl Handler for Download {
 async fn fetch(call: &Call, url: &str, go: fn(url::Url) -> Go) -> Result<DownloadId> {
     let url = parse_url(url)?;
     call.note_url(url.as_str());
+    call.check_url(url.as_str())?;
     call.daemon.egress.check_url(url.as_str())?;
     // A tab of its own, with the current one's cookies, leaves that one's page alone.
     let place = match call.find_tab() {

@@ -3,10 +3,12 @@
 mod act;
 mod config;
 mod daemon;
+mod desk;
 mod device;
 mod extensions;
 mod files;
 mod holds;
+mod keys;
 mod logs;
 mod look;
 mod profiles;

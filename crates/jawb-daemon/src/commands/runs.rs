@@ -65,8 +65,15 @@ impl Handler for RunStart {
             let hint = format!("Run `jawb tools {}` for the schema.", tool.name);
             return Err(Error::new(Code::Usage, message, hint).reason("bad_input"));
         }
+        let writes = tool.max_effect >= jawb_protocol::Effect::Submit;
+        call.with_key(|key| {
+            key.has_tool(&tool.name)
+                .then_some(())
+                .ok_or_else(|| crate::keys::outside_scope(format_args!("call {}", tool.name)))
+        })?;
+        call.pass(Class::Read, None, Some((&tool.name, writes)))?;
         let (steps, output_schema) = package.bodies.get(&tool.name).cloned().unwrap_or_default();
-        let run = call.daemon.begin_run(&extension.about, tool.max_effect, output_schema)?;
+        let run = call.daemon.begin_run(&extension.about, tool.max_effect, output_schema, call.caller.key.clone())?;
         run.mark(&mut call.step.lock());
         Ok(Run { id: run.id.clone(), extension, tool: tool.clone(), input, steps })
     }
@@ -76,7 +83,11 @@ impl Handler for RunEnd {
     const CLASS: Class = Class::Navigate;
 
     async fn run(self, call: &Call) -> Result<Closed> {
-        let run = call.daemon.runs.take(&self.run)?;
+        let run = call
+            .daemon
+            .runs
+            .of(&self.run, call.caller.key.as_deref())
+            .and_then(|run| call.daemon.runs.take(&run.id))?;
         run.mark(&mut call.step.lock());
         call.step.lock().reason = self.canceled.then(|| "canceled".into());
         let closed = call.daemon.close_tabs_of(&run, self.keep_held);

@@ -81,7 +81,7 @@ impl Handler for CookiesList {
     async fn run(self, call: &Call) -> Result<Cookies> {
         let (hosts, (name, profile)) = (Hosts::parse(self.domain.as_deref())?, call.profile().await?);
         if self.show_values {
-            gate::permit_access(call, &name, hosts.logins(&name)).await?;
+            gate::permit_access(call, Some(&name), hosts.logins(&name)).await?;
         }
         catch_up(call, &name).await?;
         let mut cookies = saved(&profile, &hosts, false)?.cookies;
@@ -128,7 +128,7 @@ impl Handler for StorageExport {
 
     async fn run(self, call: &Call) -> Result<Exported> {
         let (hosts, (name, profile)) = (Hosts::parse(self.domain.as_deref())?, call.profile().await?);
-        gate::permit_access(call, &name, hosts.logins(&name)).await?;
+        gate::permit_access(call, Some(&name), hosts.logins(&name)).await?;
         catch_up(call, &name).await?;
         let state = saved(&profile, &hosts, true)?;
         let tally = Tally {

@@ -53,8 +53,9 @@ pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go,
     let url = parse_url(url)?;
     call.note_url(url.as_str());
     call.raise_class(Class::Navigate);
-    call.in_run(|run| run.check_url(url.as_str()))?;
+    call.check_url(url.as_str())?;
     call.daemon.egress.check_url(url.as_str())?;
+    call.pass(Class::Navigate, Some(url.as_str()), None)?;
     if call.options.tab.is_some() {
         return Ok((Go::To(url), call.tab().await?, NewTab(call, None)));
     }
@@ -107,8 +108,24 @@ impl Handler for Tabs {
 
     async fn run(self, call: &Call) -> Result<TabList> {
         let current = call.daemon.fleet.current(&call.caller.agent);
-        let info = |tab: &Arc<Tab>| TabInfo { current: current.as_ref() == Some(&tab.id), ..tab.info() };
-        Ok(TabList { tabs: call.daemon.fleet.tabs().iter().map(info).collect() })
+        let info = |tab: &Arc<Tab>| {
+            let info = TabInfo { current: current.as_ref() == Some(&tab.id), ..tab.info() };
+            if call.is_kept_from(tab) {
+                TabInfo { url: String::new(), title: "(a person has this tab)".into(), ..info }
+            } else {
+                info
+            }
+        };
+        Ok(TabList {
+            tabs: call
+                .daemon
+                .fleet
+                .tabs()
+                .iter()
+                .filter(|tab| call.caller.owns(&call.daemon, &tab.id))
+                .map(info)
+                .collect(),
+        })
     }
 }
 
@@ -128,6 +145,7 @@ impl Handler for Close {
         };
         let profile = call.options.profile.as_ref().map(|name| name.trim().to_lowercase());
         tabs.retain(|tab| profile.is_none() || tab.session.profile() == profile.as_deref());
+        tabs.retain(|tab| !call.is_kept_from(tab));
         let own = fleet.tabs_of(agent);
         tabs.iter().for_each(|tab| tab.close());
 

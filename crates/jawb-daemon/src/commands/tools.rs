@@ -14,6 +14,7 @@ impl Handler for Tools {
         let installed = call.daemon.installed().unwrap_or_default();
         let enabled = installed.iter().map(|own| &own.extension).filter(|own| own.enabled && call.caller.run.is_none());
         let all = enabled.flat_map(|own| own.tools.iter().map(move |tool| (own, tool)));
+        let all = all.filter(|(_, tool)| call.caller.key.as_ref().is_none_or(|key| key.has_tool(&tool.name)));
         let wanted = all.filter(|(_, tool)| self.name.as_ref().is_none_or(|name| is_called(&tool.name, name)));
         let tools = wanted.map(|(extension, tool)| Tool {
             name: tool.name.clone(),

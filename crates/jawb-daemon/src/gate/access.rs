@@ -6,7 +6,7 @@ use crate::holds::Subject;
 use crate::pipeline::Call;
 
 /// Raises the hold on `what` of `profile`; or with `--await-confirm`, waits for it and spends its approval.
-pub async fn permit_access(call: &Call, profile: &str, what: String) -> Result<()> {
+pub async fn permit_access(call: &Call, profile: Option<&str>, what: String) -> Result<()> {
     call.raise_class(Class::Access);
     let digest = call.daemon.digest(&(&call.fingerprint, profile));
     if let Some(pending) = &call.options.await_confirm {
@@ -33,16 +33,29 @@ pub async fn permit_access(call: &Call, profile: &str, what: String) -> Result<(
         tab: None,
         summary,
         digest,
-        profile: Some(profile.into()),
+        profile: profile.map(String::from),
         result: None,
     };
-    let (held, new) = call.daemon.raise(subject, call.daemon.settings())?;
-    let (daemon, caller, required) = (call.daemon.clone(), call.caller.clone(), held.required());
-    if new {
-        tokio::spawn(async move {
-            let verdict = held.verdict(std::future::pending()).await;
-            held.finish(held.call(&daemon, caller, verdict.as_ref().ok().copied()).answer(verdict.map(drop), true));
-        });
+    call.hold(subject, |_| Ok(()))
+}
+
+impl Call {
+    /// Raises a hold that no page is involved in, and fails with it. `then` runs once a person has approved it.
+    pub fn hold(
+        &self,
+        subject: Subject,
+        then: impl FnOnce(&crate::Daemon) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let (held, new) = self.daemon.raise(subject, self.daemon.settings())?;
+        let (daemon, caller, required) = (self.daemon.clone(), self.caller.clone(), held.required());
+        held.name_asker(&caller.agent, caller.key.as_deref());
+        if new {
+            tokio::spawn(async move {
+                let verdict = held.verdict(std::future::pending()).await;
+                let call = held.call(&daemon, caller, verdict.as_ref().ok().copied());
+                held.finish(call.answer(verdict.and_then(|_| then(&daemon)), true));
+            });
+        }
+        Err(required)
     }
-    Err(required)
 }

@@ -13,7 +13,7 @@ use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Acted;
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{MASK, cut, line};
-use jawb_protocol::{ConfirmedVia, Diff, FormField, HoldKind, Result, Summary, Target};
+use jawb_protocol::{Class, ConfirmedVia, Diff, FormField, HoldKind, Result, Summary, Target};
 
 use super::confirm::{confirm, confirm_download};
 use super::ledger::{Acting, Window, site};
@@ -50,49 +50,62 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     // If the page's request from the last such act still waits, doing it again would only make a second.
     call.daemon.ledger.check_repeat(std::slice::from_ref(tab), &call.fingerprint)?;
     let case = examine(call, tab, &act).await?;
-    let Ruling { demand, class, reason } = case.ruling;
-    let settings = call.daemon.settings();
+    let Ruling { demand, class, .. } = case.ruling;
     // A purchase is held whatever the ceiling.
-    call.in_run(|run| match demand {
-        Demand::Hold(_) => Ok(()),
-        _ => run.check_effect(class),
-    })?;
-    let leave = match (demand, call.daemon.gate_of(tab)) {
+    call.check_class(if matches!(demand, Demand::Hold(_)) { Class::Interact } else { class })?;
+    call.check_writes(tab, &case.prepared, false)?;
+    let rule = call.rule_on_act(tab, &act, case.prepared.frame(), &case.prepared.facts);
+    let gate = call.daemon.gate_of(tab).max(if rule.is_some() { Gate::Approve } else { Gate::Allow });
+    let leave = match (demand, gate) {
+        (Demand::None | Demand::Confirm, _) if rule.is_some() => return hold(call, tab, act, case, rule),
         (Demand::None, _) => Leave::default(),
         (Demand::Confirm, _) => Leave { via: Some(confirm_case(call, &case, case.ruling)?), approved: None },
         (Demand::Hold(_), Gate::Deny) => return Err(purchase_denied(&case.summary)),
         (Demand::Hold(kind), gate)
             if gate == Gate::Allow
-                || (kind == HoldKind::Step && call.daemon.ledger.with(&tab.id, |book| book.steps_pass(&tab.url()))) =>
+                || (kind == HoldKind::Step
+                    && rule.is_none()
+                    && call.daemon.ledger.with(&tab.id, |book| book.steps_pass(&tab.url()))) =>
         {
             // No person sees this one, so what it is besides a purchase still counts.
             let lesser = classify::besides_purchase(&case.prepared.facts);
-            call.in_run(|run| run.check_effect(lesser.class))?;
+            call.check_class(lesser.class)?;
             let via = (lesser.demand == Demand::Confirm).then(|| confirm_case(call, &case, lesser)).transpose()?;
             (gate == Gate::Allow).then(|| call.job.warn(ungated()));
             Leave { via, approved: None }
         }
-        (Demand::Hold(kind), _) => {
-            let Case { summary, digest, .. } = case;
-            let (profile, result) = (tab.session.profile().map(String::from), Some(TypeId::of::<Acted>()));
-            let subject =
-                Subject { class, kind: Some(kind), tab: Some(tab.id.clone()), summary, digest, profile, result };
-            let (held, new) = call.daemon.raise(subject, settings)?;
-            if new {
-                tokio::spawn(keep(
-                    call.daemon.clone(),
-                    call.caller.clone(),
-                    call.fingerprint.clone(),
-                    held.clone(),
-                    tab.clone(),
-                    act,
-                ));
-            }
-            held.explain(reason);
-            return Err(held.required());
-        }
+        (Demand::Hold(_), _) => return hold(call, tab, act, case, None),
     };
     perform(call, tab, &act, case, leave).await
+}
+
+/// Fails with the hold on an act: as a purchase, or by `rule`.
+fn hold(call: &Call, tab: &Arc<Tab>, act: Act, case: Case, rule: Option<String>) -> Result<Acted> {
+    let Case { summary, digest, ruling: Ruling { demand, class, reason }, .. } = case;
+    let (profile, result) = (tab.session.profile().map(String::from), Some(TypeId::of::<Acted>()));
+    let reason = if rule.is_some() { "always_confirm" } else { reason };
+    let subject = Subject {
+        class,
+        kind: demand.hold(),
+        tab: Some(tab.id.clone()),
+        summary: Summary { rule, ..summary },
+        digest,
+        profile,
+        result,
+    };
+    let (held, new) = call.daemon.raise(subject, call.daemon.settings())?;
+    if new {
+        tokio::spawn(keep(
+            call.daemon.clone(),
+            call.caller.clone(),
+            call.fingerprint.clone(),
+            held.clone(),
+            tab.clone(),
+            act,
+        ));
+    }
+    held.explain(reason);
+    Err(held.required())
 }
 
 /// Has the caller confirm several fields at once, before any is filled, if one of them needs that.
@@ -101,7 +114,7 @@ pub async fn confirm_fields(call: &Call, tab: &Tab, targets: impl Iterator<Item 
     for target in targets {
         strictest = strictest.max(classify::besides_purchase(&tab.foresee_fill(target, &call.job).await?));
     }
-    call.in_run(|run| run.check_effect(strictest.class))?;
+    call.check_class(strictest.class)?;
     if strictest.demand == Demand::Confirm {
         let summary =
             Summary { action: "fill".into(), url: Some(without_credentials(&tab.url())), ..Summary::default() };
@@ -126,7 +139,7 @@ fn why(reason: &str) -> &'static str {
 
 async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
     let mut prepared = tab.prepare(act, &call.job).await?;
-    call.in_run(|run| run.check_url(&tab.url()))?;
+    call.check_url(&tab.url())?;
     let may_pay =
         matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_)) || prepared.facts.script;
     // All that a summary needs is gathered now: once the page's navigation is paused, it answers nothing.
@@ -141,7 +154,7 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
             ));
         }
     }
-    prepared.frame().map_or(Ok(()), |origin| call.in_run(|run| run.check_url(origin)))?;
+    prepared.frame().map_or(Ok(()), |origin| call.check_url(origin))?;
     if let Action::FillSecret(_, origins) = &act.action {
         super::check_origin(&tab.origin_of(&prepared).unwrap_or_default(), origins)?;
     }
@@ -197,6 +210,7 @@ async fn perform(
     case: Case,
     Leave { via, approved }: Leave<'_>,
 ) -> Result<Acted> {
+    call.check_writes(tab, &case.prepared, true)?;
     let Case { prepared, page, ruling, summary, .. } = case;
     let is_secret = |field: &Field| jawb_policy::field::kind(field).is_secret();
     let secrets = match &act.action {
@@ -228,16 +242,20 @@ async fn perform(
             });
         });
     }
-    approved.inspect(|held| {
-        ledger
-            .with(&tab.id, |book| book.approve(held.subject.kind.unwrap_or(HoldKind::Order), held.covers_steps(), &url))
-    });
+    if let Some((held, kind)) = approved.and_then(|held| Some((held, held.subject.kind?))) {
+        ledger.with(&tab.id, |book| book.approve(kind, held.covers_steps(), &url));
+    }
+    let frame = prepared.frame().map(String::from);
     let (confirmed, shown) = (via.is_some() || call.options.yes, prepared.facts.activates.clone());
     let unspent = AtomicBool::new(matches!(ruling.demand, Demand::Hold(_)));
-    let is_over =
-        |facts: &ActFacts| call.in_run(|run| run.check_effect(classify::besides_purchase(facts).class)).is_err();
+    let is_over = |facts: &ActFacts| call.check_class(classify::besides_purchase(facts).class).is_err();
     let vet = move |facts: &ActFacts| match classify::act(facts, &page).demand {
         Demand::None | Demand::Confirm if is_over(facts) => false,
+        Demand::None | Demand::Confirm
+            if approved.is_none() && call.rule_on_act(tab, act, frame.as_deref(), facts).is_some() =>
+        {
+            false
+        }
         Demand::None => true,
         Demand::Confirm => confirmed,
         // One approval is one press of the control that was shown, however many newlines are typed.
@@ -347,12 +365,9 @@ async fn keep(daemon: Arc<Daemon>, caller: Caller, fingerprint: String, held: Ar
         let leave = Leave { via: Some(verdict?), approved: Some(&held) };
         let turn = call.take_turn(tab.clone()).await;
         match examine(&call, &turn, &act).await {
-            Ok(case)
-                if case.digest == held.subject.digest
-                    && Some(case.ruling.demand) == held.subject.kind.map(Demand::Hold) =>
-            {
+            Ok(case) if case.digest == held.subject.digest && case.ruling.demand.hold() == held.subject.kind => {
                 match daemon.settings().gate_of(tab.session.profile()) {
-                    Gate::Deny => Err(purchase_denied(&case.summary)),
+                    Gate::Deny if held.subject.kind.is_some() => Err(purchase_denied(&case.summary)),
                     _ => perform(&call, &tab, &act, case, leave).await,
                 }
             }

@@ -25,15 +25,20 @@ pub fn confirm(
     summary: &Summary,
     why: &str,
 ) -> Result<ConfirmedVia> {
+    let unattended = call.caller.key.as_ref().is_some_and(|key| key.info.terms.unattended);
+    let standing = [
+        (call.options.yes, ConfirmedVia::Yes),
+        (unattended, ConfirmedVia::Unattended),
+        (call.daemon.settings().autonomous, ConfirmedVia::Autonomous),
+    ];
+    let standing = standing.into_iter().find_map(|(applies, via)| applies.then_some(via));
     let tokens = &mut call.daemon.confirms.lock().tokens;
     let mut step = call.step.lock();
     let given = call.options.confirm_token.as_ref();
     let redeemed = given.is_some_and(|token| tokens.redeem(token, digest, now_ms()));
     // One token confirms its whole request, which may be of more than one class.
     let earlier = step.confirmed_via.filter(|via| *via == ConfirmedVia::Token);
-    if let Some(via) =
-        redeemed.then_some(ConfirmedVia::Token).or(earlier).or(call.options.yes.then_some(ConfirmedVia::Yes))
-    {
+    if let Some(via) = redeemed.then_some(ConfirmedVia::Token).or(earlier).or(standing) {
         (step.class, step.decision, step.confirmed_via) = (step.class.max(class), Decision::Confirm, Some(via));
         return Ok(via);
     }
@@ -51,6 +56,7 @@ pub fn confirm(
 /// `--allow-local-network`.
 pub fn allow_local_network(call: &Call) -> Result<ConfirmedVia> {
     let summary = Summary { action: call.step.lock().command.clone(), ..Summary::default() };
+    call.pass(Class::LocalNetwork, None, None)?;
     let why = "would let a public page reach this machine and its network, and has not run";
     confirm(call, &call.fingerprint, (Class::LocalNetwork, "local_network"), &summary, why)
 }

@@ -44,14 +44,15 @@ enum Verdict {
 pub fn request(daemon: Arc<Daemon>, paused: Paused) {
     let Paused { request, source, .. } = &paused;
     let is_read = request.route == Route::Fetch && request.method == "GET" && !request.url.contains('?');
-    let may_leave_run = matches!(request.route, Route::Navigation | Route::OwnNavigation) && !daemon.runs.is_empty();
+    let navigates = matches!(request.route, Route::Navigation | Route::OwnNavigation);
     // Nearly every request is this, and goes without a task of its own.
     if is_read && !daemon.egress.is_from_public(&source.pages) {
         return drop(paused.proceed());
     }
     tokio::spawn(async move {
-        let run = paused.source.tab.as_ref().filter(|_| may_leave_run).and_then(|tab| daemon.run_of(tab));
-        if let Some(Err(refusal)) = run.map(|run| run.check_url(&paused.request.url)) {
+        if let Some(Err(refusal)) =
+            paused.source.tab.as_ref().filter(|_| navigates).map(|tab| daemon.check_course(tab, &paused.request.url))
+        {
             return paused.refuse(refusal);
         }
         if let Err(refusal) = check_network(&daemon, &paused.request, &paused.source).await {

@@ -2,6 +2,7 @@
 
 mod access;
 mod act;
+mod always;
 mod confirm;
 mod effect;
 mod ledger;

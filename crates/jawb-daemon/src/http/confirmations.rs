@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, Request, State};
-use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
-use jawb_protocol::{Approval, Code, Confirmations, Envelope, Error, Result, header, limit};
+use axum::{Extension, Router};
+use jawb_protocol::{Confirmations, Denial, Envelope, Result, limit};
 use serde::Serialize;
 
-use super::access::is_token;
 use super::{Shared, body, respond};
 use crate::Daemon;
 use crate::holds::Held;
+use crate::pipeline::Caller;
 
 use serde::de::DeserializeOwned;
 
+type Asker = Extension<Caller>;
 type Id = Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<Arc<Daemon>> {
@@ -28,42 +28,43 @@ pub fn routes() -> Router<Arc<Daemon>> {
         .route("/v1/confirmations/{pending}/deny", post(deny))
 }
 
-async fn list(State(daemon): Shared) -> Response {
-    answer(&daemon, "confirmations", Ok(Confirmations { confirmations: daemon.holds.pending() }))
+async fn list(State(daemon): Shared, Extension(caller): Asker) -> Response {
+    answer(&daemon, "confirmations", Ok(Confirmations { confirmations: daemon.holds.pending_for(&caller) }))
 }
 
-async fn one(State(daemon): Shared, id: Id) -> Response {
-    answer(&daemon, "confirmation", find(&daemon, id).map(|held| held.record()))
+async fn one(State(daemon): Shared, Extension(caller): Asker, id: Id) -> Response {
+    answer(&daemon, "confirmation", find(&daemon, &caller, id).map(|held| held.record()))
 }
 
-async fn approve(State(daemon): Shared, id: Id, request: Request) -> Response {
+async fn approve(State(daemon): Shared, Extension(caller): Asker, id: Id, request: Request) -> Response {
     let approve = async {
-        check_confirmer(&daemon, request.headers())?;
-        let held = find(&daemon, id)?;
-        let approval: Approval = body::typed(body::object(request, limit::REQUEST_BYTES).await?)?;
+        let (held, approval) = answered(&daemon, &caller, id, request).await?;
         daemon.approve(&held, &approval).await
     };
     answer(&daemon, "approve", approve.await)
 }
 
-async fn deny(State(daemon): Shared, id: Id, headers: HeaderMap) -> Response {
+async fn deny(State(daemon): Shared, Extension(caller): Asker, id: Id, request: Request) -> Response {
     let deny = async {
-        check_confirmer(&daemon, &headers)?;
-        find(&daemon, id)?.deny().await
+        let (held, Denial { device }) = answered(&daemon, &caller, id, request).await?;
+        held.deny(device.as_deref().unwrap_or("terminal")).await
     };
     answer(&daemon, "deny", deny.await)
 }
 
-fn find(daemon: &Daemon, id: Id) -> Result<Arc<Held>> {
-    daemon.holds.get(&id.map(|Path(id)| id).unwrap_or_default().into())
+fn find(daemon: &Daemon, caller: &Caller, id: Id) -> Result<Arc<Held>> {
+    daemon.holds.seen_by(&id.map(|Path(id)| id).unwrap_or_default().into(), caller)
 }
 
-fn check_confirmer(daemon: &Daemon, headers: &HeaderMap) -> Result<()> {
-    let given = headers.get(header::CONFIRMER).and_then(|value| value.to_str().ok());
-    given.is_some_and(|given| is_token(given, &daemon.tokens.confirm)).then_some(()).ok_or_else(|| {
-        let hint = "A person answers a hold, with `jawb confirm` on a terminal.";
-        Error::new(Code::Unauthorized, "the confirmer's token is missing or wrong", hint).reason("confirmer_required")
-    })
+/// The hold that a person answers, and the body of their answer.
+async fn answered<T: DeserializeOwned>(
+    daemon: &Daemon,
+    caller: &Caller,
+    id: Id,
+    request: Request,
+) -> Result<(Arc<Held>, T)> {
+    caller.is_person.then_some(()).ok_or_else(super::confirmer_required)?;
+    Ok((find(daemon, caller, id)?, body::typed(body::object(request, limit::REQUEST_BYTES).await?)?))
 }
 
 fn answer(daemon: &Daemon, command: &str, outcome: Result<impl Serialize + DeserializeOwned>) -> Response {

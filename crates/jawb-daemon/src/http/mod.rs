@@ -10,20 +10,23 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, Uri, header::CONTENT_TYPE};
+use axum::http::{StatusCode, Uri, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
-use axum::{Router, middleware};
+use axum::{Extension, Router, middleware};
 use futures_util::StreamExt;
 use jawb_protocol::discovery::{Health, proof};
-use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{API_LEVEL, Code, Command, Envelope, Error, VERSION, commands, header, with_commands};
+use jawb_protocol::text::{cut, excerpt};
+use jawb_protocol::{API_LEVEL, Code, Command, Envelope, Error, VERSION, commands, with_commands};
 use serde::Serialize;
 use tokio::net::TcpListener;
 
 use crate::Daemon;
 use crate::pipeline::{self, Caller, Handler};
+
+pub use self::access::{confirmer_required, is_token};
+use crate::desk::Online;
 
 type Shared = State<Arc<Daemon>>;
 
@@ -37,6 +40,7 @@ pub async fn serve(listener: TcpListener, daemon: Arc<Daemon>) {
         .route(access::HEALTH, get(health))
         .route("/v1/openapi.json", get(async || json(StatusCode::OK, &openapi::document())))
         .route("/v1/events", get(events))
+        .route("/v1/desk", get(desk))
         .merge(confirmations::routes())
         .fallback(async |uri: Uri| misrouted(StatusCode::NOT_FOUND, &uri, "is no route"))
         .method_not_allowed_fallback(async |uri: Uri| {
@@ -48,33 +52,23 @@ pub async fn serve(listener: TcpListener, daemon: Arc<Daemon>) {
     let _ = axum::serve(listener, router).with_graceful_shutdown(async move { daemon.stopped().await }).await;
 }
 
-async fn command<C: Handler>(State(daemon): Shared, request: Request) -> Response {
-    let mut caller = caller(request.headers());
-    if let Some(id) = request.headers().get(header::RUN).map(|id| String::from_utf8_lossy(id.as_bytes()).into_owned()) {
-        match daemon.runs.get(&id.clone().into()) {
-            Ok(run) => (caller.run, caller.agent) = (Some(run), id),
-            Err(error) => return refuse(C::NAME, error),
-        }
-    }
+async fn command<C: Handler>(
+    State(daemon): Shared,
+    Extension(caller): Extension<Caller>,
+    request: Request,
+) -> Response {
     match body::command::<C>(request).await {
         Ok((command, options)) => respond(&pipeline::execute(daemon, caller, options, command).await),
         Err(error) => refuse(<C as Command>::NAME, error),
     }
 }
 
-fn caller(headers: &HeaderMap) -> Caller {
-    let claim = |name| headers.get(name).map(|value| cut(&line(&String::from_utf8_lossy(value.as_bytes())), 200));
-    Caller {
-        client: claim(header::CLIENT),
-        agent: claim(header::AGENT).unwrap_or_default(),
-        call: claim(header::CALL),
-        run: None,
-    }
-}
-
 async fn health(State(daemon): Shared, uri: Uri) -> Response {
-    let challenge = uri.query().and_then(|query| query.strip_prefix("challenge="));
-    let proof = challenge.map(|challenge| proof(&daemon.tokens.daemon, challenge));
+    let query = uri.query().and_then(|query| query.strip_prefix("challenge="));
+    let proof = query.and_then(|query| match query.split_once("&key=") {
+        Some((challenge, id)) => daemon.find_key(|key| key.info.id == id).map(|key| proof(&key.hash, challenge)),
+        None => Some(proof(&daemon.tokens.daemon, query)),
+    });
     respond(&Envelope::new("health", Ok(Health { version: VERSION.into(), api: API_LEVEL, proof })))
 }
 
@@ -87,6 +81,29 @@ async fn events(State(daemon): Shared) -> Response {
     let stream = futures_util::stream::iter([": jawb\n\n".to_owned()])
         .chain(steps)
         .take_until(async move { daemon.stopped().await });
+    ([(CONTENT_TYPE, "text/event-stream")], Body::from_stream(stream.map(Ok::<_, Infallible>))).into_response()
+}
+
+/// What the desktop app shows, at each change of a hold and every second. While it is read, a device counts as online.
+async fn desk(State(daemon): Shared, Extension(caller): Extension<Caller>) -> Response {
+    if !caller.is_person {
+        return refuse("desk", confirmer_required());
+    }
+    let (mut holds, lent) = (daemon.holds.changes(), daemon.desk.lent.subscribe());
+    holds.mark_changed();
+    let states = futures_util::stream::unfold(
+        (Online::new(daemon.clone()), holds, lent),
+        async |(online, mut holds, mut lent)| {
+            tokio::select! {
+                _ = holds.changed() => {}
+                _ = lent.changed() => {}
+                () = tokio::time::sleep(std::time::Duration::from_secs(1)) => {}
+            }
+            let state = online.0.vault.concealed(online.0.desk_now()).ok()?;
+            Some((format!("data: {}\n\n", serde_json::json!(state)), (online, holds, lent)))
+        },
+    );
+    let stream = states.take_until(async move { daemon.stopped().await });
     ([(CONTENT_TYPE, "text/event-stream")], Body::from_stream(stream.map(Ok::<_, Infallible>))).into_response()
 }
 
@@ -107,7 +124,10 @@ fn refuse(command: &str, error: Error) -> Response {
 
 fn respond(envelope: &Envelope<impl Serialize>) -> Response {
     let status = envelope.error.as_ref().map_or(200, |error| error.code.http_status());
-    json(StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST), envelope)
+    let mut response = json(StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST), envelope);
+    let seconds = envelope.error.as_ref().and_then(|error| error.details.retry_after_s);
+    response.headers_mut().extend(seconds.map(|seconds| (axum::http::header::RETRY_AFTER, seconds.into())));
+    response
 }
 
 fn json(status: StatusCode, body: &impl Serialize) -> Response {

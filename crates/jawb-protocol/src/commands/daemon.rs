@@ -139,6 +139,12 @@ pub profile: Option<String>,
         /// With a run, `client-claim`: the daemon cannot tell which program sent the run's id.
         #[serde(default, skip_serializing_if = "is_default")]
         pub attribution: Option<String>,
+        /// The id of the scoped key that sent it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub key: Option<String>,
+        /// At the end of a hold: who answered it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub answered_by: Option<String>,
         /// What it takes to do it again: one entry, or for a `fill` one for each field.
         #[serde(default, skip_serializing_if = "is_default")]
         pub replay: Vec<Replay>,
@@ -163,8 +169,12 @@ pub profile: Option<String>,
     }
 
     /// Forgets the trace.
-    #[serde(deny_unknown_fields)]
-    pub struct TraceClear {}
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct TraceClear {
+        /// Only the steps of the key with this name or id.
+        pub key: Option<String>,
+    }
 
     /// How much was forgotten.
     pub struct Cleared {
@@ -231,6 +241,7 @@ impl Display for Step {
         write!(f, "] {}", self.outcome)?;
         self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))?;
         write!(f, " {} ms", self.duration_ms)?;
+        self.key.iter().try_for_each(|key| write!(f, " by key {key}"))?;
         self.extension.iter().zip(&self.run).try_for_each(|(extension, run)| write!(f, " in {run} of {extension}"))
     }
 }

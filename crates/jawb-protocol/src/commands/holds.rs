@@ -47,6 +47,9 @@ impl Display for HoldOutcome {
                 "{summary} has NOT run. For {} s more it waits for the user to run `jawb confirm {pending}` in a terminal",
                 expires_in_ms / 1000
             )?,
+            HoldState::Completed if summary.rule.is_some() && self.hold.tab.is_none() => {
+                writeln!(f, "the user approved {summary}; send it again now, and it runs")?
+            }
             HoldState::Completed => writeln!(f, "the user approved {summary}")?,
             _ => writeln!(f, "{summary} is {}, and has no result yet", crate::wire_name(state))?,
         }

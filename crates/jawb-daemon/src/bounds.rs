@@ -1,0 +1,102 @@
+//! What a command is held to by its run and by its key. In a run, the tool's scope stands for the key's classes and tabs.
+
+use jawb_browser::Tab;
+use jawb_protocol::commands::Step;
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Class, Result, TabId};
+
+use crate::Daemon;
+use crate::holds::Held;
+use crate::keys::{Key, outside_scope};
+use crate::pipeline::{Call, Caller};
+use crate::runs::Run;
+
+impl Caller {
+    pub fn owns(&self, daemon: &Daemon, tab: &TabId) -> bool {
+        self.key.as_ref().is_none_or(|key| daemon.key_of(tab).is_some_and(|own| own.hash == key.hash))
+    }
+
+    pub fn sees(&self, held: &Held) -> bool {
+        self.key.as_ref().is_none_or(|key| held.key.get() == Some(&key.info.id))
+    }
+
+    /// `step` as the trace keeps it: of a key's, unless that has opted in, little more than its command and outcome.
+    pub fn traced(&self, step: Step) -> Step {
+        let step = Step { key: self.key.as_ref().map(|key| key.info.id.clone()), ..step };
+        match &self.key {
+            _ if self.is_person => Step { replay: Vec::new(), ..step },
+            Some(key) if !key.info.terms.full_trace => Step {
+                tab: None,
+                profile: None,
+                target: None,
+                url: None,
+                reason: None,
+                duration_ms: 0,
+                client: None,
+                agent: None,
+                run: None,
+                extension: None,
+                attribution: None,
+                replay: Vec::new(),
+                ..step
+            },
+            _ => step,
+        }
+    }
+}
+
+impl Call {
+    /// Checks something against its run, if it is in one.
+    pub fn in_run(&self, check: impl FnOnce(&Run) -> Result<()>) -> Result<()> {
+        self.caller.run.as_deref().map_or(Ok(()), check)
+    }
+
+    /// Checks something against its key, if it has one.
+    pub fn with_key(&self, check: impl FnOnce(&Key) -> Result<()>) -> Result<()> {
+        self.caller.key.as_deref().map_or(Ok(()), check)
+    }
+
+    pub fn check_url(&self, url: &str) -> Result<()> {
+        self.in_run(|run| run.check_url(url)).and(self.with_key(|key| key.check_url(url)))
+    }
+
+    pub fn check_class(&self, class: Class) -> Result<()> {
+        self.caller
+            .run
+            .as_ref()
+            .map_or_else(|| self.with_key(|key| key.check_class(class)), |run| run.check_effect(class))
+    }
+
+    /// `session` is `incognito`, `profile:NAME` or `session:NAME`.
+    pub fn check_session(&self, session: &str) -> Result<()> {
+        self.in_run(|run| run.check_session(session))?;
+        self.with_key(|key| {
+            let is_its_profile = session
+                .strip_prefix("profile:")
+                .is_some_and(|name| key.info.terms.use_profile.as_deref() == Some(name));
+            (session == "incognito" || is_its_profile)
+                .then_some(())
+                .ok_or_else(|| outside_scope(format_args!("use the session {}", excerpt(session))))
+        })
+    }
+
+    pub fn check_secret(&self, name: &str) -> Result<()> {
+        self.in_run(|run| run.check_secret(name)).and(self.with_key(|_| Err(outside_scope("fill the vault's secrets"))))
+    }
+
+    pub fn check_tab(&self, tab: &Tab) -> Result<()> {
+        self.in_run(|run| run.check_tab(&self.daemon, tab))?;
+        self.caller
+            .owns(&self.daemon, &tab.id)
+            .then_some(())
+            .ok_or_else(|| outside_scope("use a tab that it did not open"))
+    }
+}
+
+impl Daemon {
+    /// Whether the run and the key that `tab` belongs to let it go to `url`.
+    pub fn check_course(&self, tab: &Tab, url: &str) -> Result<()> {
+        self.run_of(tab).map_or(Ok(()), |run| run.check_url(url))?;
+        self.key_of(&tab.id).map_or(Ok(()), |key| key.check_url(url))
+    }
+}

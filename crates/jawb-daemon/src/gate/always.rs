@@ -1,0 +1,105 @@
+//! What a person must let through because of a rule or a key, although it is no purchase.
+//!
+//! An act's hold runs it when it is approved. For any other command the approval is a pass, which its repeat spends.
+
+use jawb_browser::{Act, Action, Prepared, Tab};
+use jawb_policy::always::{self, Deed};
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::{Class, Result, Summary};
+
+use crate::holds::Subject;
+use crate::keys::Key;
+use crate::pipeline::{Call, without_credentials};
+
+const MOST_INSTALLATIONS: usize = 50;
+
+impl Call {
+    /// The rule that holds `deed`.
+    fn rule_on(&self, deed: Deed, is_write: bool) -> Option<String> {
+        let key = self.caller.key.as_ref().filter(|_| is_write);
+        let deed = Deed { is_keyed_write: key.is_some(), ..deed };
+        let settings = self.daemon.settings();
+        let rule = settings.always_confirm.iter().find(|rule| rule.holds(&deed)).map(|rule| rule.as_str().into());
+        rule.or(key.filter(|key| key.info.terms.confirm_all).map(|_| "each write of this key".into()))
+            .filter(|_| !self.caller.is_person)
+    }
+
+    /// The rule that holds an act, or a later step of it that has these `facts`.
+    pub(super) fn rule_on_act(&self, tab: &Tab, act: &Act, frame: Option<&str>, facts: &ActFacts) -> Option<String> {
+        let tool = if let Action::Tool(name, _) = &act.action { Some(name.as_str()) } else { None };
+        let urls = [Some(tab.url()), frame.map(String::from), facts.sends.as_ref().map(|form| form.action.clone())];
+        self.rule_on(
+            Deed {
+                classes: always::classes_of(facts),
+                urls: urls.into_iter().flatten().collect(),
+                tool,
+                ..Deed::default()
+            },
+            always::is_write(facts),
+        )
+    }
+
+    /// Fails if the act is a write for which its key has no room. With `spends`, it counts one.
+    pub(super) fn check_writes(&self, tab: &Tab, prepared: &Prepared, spends: bool) -> Result<()> {
+        let url = prepared.facts.sends.as_ref().map_or(tab.url(), |form| form.action.clone());
+        let host = url::Url::parse(&url).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default();
+        self.with_key(|key| {
+            if always::is_write(&prepared.facts) { self.daemon.check_rate(key, &host, spends) } else { Ok(()) }
+        })
+    }
+
+    /// Lets a command that is no act go on, unless a rule holds it and it has no pass.
+    pub fn pass(&self, class: Class, url: Option<&str>, tool: Option<(&str, bool)>) -> Result<()> {
+        let deed = Deed {
+            classes: vec![class],
+            urls: url.into_iter().map(String::from).collect(),
+            tool: tool.map(|(name, _)| name),
+            ..Deed::default()
+        };
+        let Some(rule) = self.rule_on(deed, tool.is_some_and(|(_, writes)| writes)) else { return Ok(()) };
+        let digest = self.daemon.digest(&(&self.fingerprint, &self.caller.agent, url));
+        if let Some(held) = self.daemon.holds.spend_pass(&digest) {
+            let mut step = self.step.lock();
+            (step.confirmed_via, step.decision) = (held.record().confirmed_via, jawb_protocol::Decision::Confirm);
+            return Ok(());
+        }
+        let command = self.step.lock().command.clone();
+        let action = tool.map_or(command, |(name, _)| format!("a run of {name}"));
+        let summary = Summary { action, url: url.map(without_credentials), rule: Some(rule), ..Summary::default() };
+        self.hold(Subject { class, kind: None, tab: None, summary, digest, profile: None, result: None }, |_| Ok(()))
+    }
+
+    /// Holds a key's first use from an installation.
+    pub fn check_installation(&self, key: &Key) -> Result<()> {
+        let (id, installation) = (key.info.id.clone(), self.caller.installation.clone());
+        if self.daemon.find_key(|own| own.info.id == id && own.info.installations.contains(&installation)).is_some() {
+            return Ok(());
+        }
+        let client = self.caller.client.as_deref().unwrap_or("a program");
+        let access = Some(format!(
+            "the key {}, to {client} at {}",
+            key.info.terms,
+            if installation.is_empty() { "no named installation" } else { &installation }
+        ));
+        let summary = Summary {
+            action: "first use".into(),
+            access,
+            rule: Some("a key's first use from an installation".into()),
+            ..Summary::default()
+        };
+        let (digest, profile) = (self.daemon.digest(&(&id, &installation)), key.info.terms.use_profile.clone());
+        self.hold(
+            Subject { class: Class::Access, kind: None, tab: None, summary, digest, profile, result: None },
+            move |daemon| {
+                daemon.with_keys(true, |keys| {
+                    for known in keys.iter_mut().filter(|key| key.info.id == id).map(|key| &mut key.info.installations)
+                    {
+                        known.insert(0, installation.clone());
+                        known.truncate(MOST_INSTALLATIONS);
+                    }
+                    Ok(())
+                })
+            },
+        )
+    }
+}

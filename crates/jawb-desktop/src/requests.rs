@@ -1,0 +1,65 @@
+//! What a paired device may ask for.
+
+use jawb_sdk::protocol::{Class, Code, Confirmation, Envelope, Error, HoldKind, PendingId, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::App;
+
+/// The commands that are passed on as they are.
+const COMMANDS: &str = "glance pause resume click press scroll back reload trace status config-list config-set key-list \
+    key-create key-revoke extension-list extension-install extension-enable extension-disable extension-remove";
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub id: u64,
+    call: String,
+    body: Value,
+}
+
+/// A hold as the person was shown it.
+#[derive(Deserialize)]
+struct Shown {
+    pending: PendingId,
+    #[serde(default)]
+    digest: String,
+    #[serde(default)]
+    steps: bool,
+}
+
+fn typed<T: serde::de::DeserializeOwned>(body: Value) -> Result<T> {
+    serde_json::from_value(body).map_err(|error| Error::new(Code::Usage, error.to_string(), "Load the app again."))
+}
+
+/// Whether it may be approved without being looked at by itself.
+fn is_routine(hold: &Confirmation) -> bool {
+    hold.kind != Some(HoldKind::Order) && hold.class <= Class::PurchaseLike
+}
+
+fn settle(app: &App, device: &str, verb: &str, Shown { pending, digest, steps }: Shown) -> Result<Value> {
+    // Fetching it first shows that its id is one, and no path.
+    let pending = app.client.confirmation(&pending)?.pending;
+    let body = json!({ "digest": digest, "steps": steps, "device": device });
+    app.client.as_person(&format!("confirmations/{pending}/{verb}"), &body).into_result()
+}
+
+/// Approves, each by its own digest, those of one agent's holds that are routine, and gives how many ran.
+fn approve_all(app: &App, device: &str, shown: Vec<Shown>) -> Result<Value> {
+    let holds = app.client.confirmations()?;
+    let held = |own: &Shown| holds.iter().find(|hold| hold.pending == own.pending && is_routine(hold));
+    let agent = shown.iter().find_map(held).map(|first| &first.agent);
+    let routine =
+        shown.into_iter().filter(|own| held(own).map(|hold| &hold.agent).is_some_and(|own| Some(own) == agent));
+    Ok(routine.flat_map(|own| settle(app, device, "approve", Shown { steps: false, ..own })).count().into())
+}
+
+pub fn answer(app: &App, device: &str, Request { call, body, .. }: Request) -> Envelope<Value> {
+    let outcome = match call.as_str() {
+        verb @ ("approve" | "deny") => typed(body).and_then(|shown| settle(app, device, verb, shown)),
+        "approve-all" => typed(body).and_then(|shown| approve_all(app, device, shown)),
+        "device-revoke" => typed::<String>(body).and_then(|name| app.devices.revoke(&name)).map(|()| true.into()),
+        command if COMMANDS.split(' ').any(|own| own == command) => return app.client.as_person(command, &body),
+        _ => Err(Error::new(Code::Usage, "the app has no such request", "Load the app again.")),
+    };
+    Envelope::new(&call, outcome)
+}
