@@ -135,6 +135,11 @@ const parts = {
     await page.getByLabel('Text to type into the tab').fill('é');
     for (let presses = 0; presses < 2; presses++) await page.keyboard.press('Enter');
     await page.getByRole('button', { name: 'Hand back' }).click();
+    await page.getByRole('alert').getByText('waits in Approvals').waitFor();
+    await page.getByRole('link', { name: 'Approvals' }).click();
+    await answer(page, 'Deny');
+    await page.goBack();
+    await page.getByRole('button', { name: 'Hand back' }).click();
     assert.match(JSON.stringify((await handoff).result.observation), /Your account/);
     await jawb('', 'open', `${site}/later`, '--tab', tab);
   },
@@ -183,6 +188,13 @@ const parts = {
     await check(phone, 'settings');
     await phone.locator('.item', { hasText: 'This one' }).getByRole('button', { name: 'Revoke' }).click();
     await phone.getByText('Pair this browser').waitFor();
+  },
+
+  async sample() {
+    const page = await stranger();
+    await page.evaluate((token) => localStorage.setItem('token', token), process.env.SAMPLE_TOKEN);
+    await page.reload();
+    await page.getByText('Nothing is waiting for you').waitFor();
   },
 
   async verified() {

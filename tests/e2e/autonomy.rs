@@ -26,6 +26,7 @@ fn a_rule_holds_an_act_for_a_person_whatever_else_would_confirm_it_and_outlasts_
     jawb.ok("fill --text Name Ada");
     jawb.deny(&jawb.held("fill --text Password x --yes"));
     jawb.deny(&jawb.held("press Enter --text Name"));
+    jawb.deny(&jawb.held("eval 'document.forms[0].submit()' --yes"));
     let pending = jawb.held("click --text Send --yes");
     assert!(jawb.record(&pending)["expires_in_ms"].as_u64() > Some(25 * 60_000) && site.received("/sent").is_empty());
     let online = jawb_sdk::Client::new(jawb.dir()).desk().unwrap().next().unwrap();
@@ -33,6 +34,8 @@ fn a_rule_holds_an_act_for_a_person_whatever_else_would_confirm_it_and_outlasts_
     let mut terminal = jawb.terminal(&format!("confirm {pending}"));
     assert_has(&terminal.answer("Type approve to approve", "approve"), &["always confirm", "submit@127.0.0.1", "Send"]);
     assert_eq!((terminal.end().1, site.received("/sent").len()), (0, 1));
+
+    assert_eq!((jawb.reason("reload", "E_POLICY_DENIED").as_str(), site.received("/sent").len()), ("resend", 1));
 
     // That approval was of no order, so the page has no allowance.
     jawb.open(&site.page(
@@ -52,13 +55,14 @@ fn a_rule_holds_an_act_for_a_person_whatever_else_would_confirm_it_and_outlasts_
 #[test]
 fn a_rule_on_a_tool_or_a_download_lets_one_call_through_for_each_approval() {
     let (site, jawb) =
-        (Site::start(), Jawb::with_config("approval.always_confirm = ['tool:com.example.a.*', 'download']"));
+        (Site::start(), Jawb::with_config("approval.always_confirm = ['tool:com.example.a.*', 'download@127.0.0.1']"));
     jawb.workflow("a", "", "effect = 'read'\nsteps = [{ open = '{{input.url}}' }]");
     let call = format!("tool call a.go --input '{}'", json!({ "url": site.page("/", "<p>Hello") }));
     let file = site.reply("/a.txt", Reply::new(200, "text/plain", "a").header("content-disposition", "attachment"));
     for (line, path) in [(call, "/"), (format!("download {file} --out a.txt"), "/a.txt")] {
         let pending = jawb.held(&format!("{line} --yes"));
         assert!(site.received(path).is_empty());
+        assert_has(&jawb.record(&pending)["summary"].to_string(), &[&site.url(path)]);
         jawb.approve(&pending);
         jawb.ok(&format!("{line} --await-confirm {pending}"));
         assert_ne!(jawb.held(&line), pending);

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use serde_json::json;
+
 use crate::support::*;
 
 /// Runs one part of the script against `app`, and types each code that it prints at the app's terminal.
@@ -69,9 +71,71 @@ fn a_stranger_reads_nothing_and_approves_nothing_and_a_paired_device_changes_the
     site.page("/checkout", CHECKOUT);
     let jawb = run("strangers", &site);
     assert!(site.received("/placed").is_empty());
-    assert_eq!(jawb.ok("config get approval.always_confirm")["value"], serde_json::json!(["upload"]));
+    assert_eq!(jawb.ok("config get approval.always_confirm")["value"], json!(["upload"]));
     assert_has(
         &(jawb.text("key list") + &jawb.text("extension list")),
         &["ci: scope read", "screens 1.0.0 (builtin, consent asserted)"],
     );
+}
+
+#[test]
+fn the_key_and_the_device_of_the_sample_of_format_1_still_get_in() {
+    let (mut jawb, mut client) = (Jawb::new(), Jawb::new());
+    let sample = |name: &str| std::fs::read_to_string(source(&format!("tests/samples/format-1/{name}"))).unwrap();
+    for name in ["keys.json", "devices.json"] {
+        std::fs::write(jawb.dir().join(name), sample(&format!("data/{name}"))).unwrap();
+    }
+    let credentials: std::collections::HashMap<String, String> =
+        serde_json::from_str(&sample("credentials.json")).unwrap();
+    assert_has(&jawb.text("key list"), &["sample: scope read, http://localhost:3000"]);
+    client.env = vec![
+        ("JAWB_KEY", credentials["key"].clone()),
+        ("JAWB_DAEMON", jawb.url()),
+        ("JAWB_INSTALLATION", "sample".into()),
+    ];
+    client.ok("tabs");
+    jawb.env.push(("SAMPLE_TOKEN", credentials["device"].clone()));
+    person(&jawb, jawb.terminal("desktop --no-open --port 0"), "sample", "", |_| {});
+}
+
+#[test]
+fn what_a_person_types_comes_back_by_no_hold_reload_or_popup() {
+    let site = Site::start();
+    site.page("/sent", "<button onclick=\"fetch('/again', { method: 'POST', body: 'Zq7' })\">Again</button>");
+    site.page("/popup", "<a href=/deeper target=_blank rel=opener>Deeper</a>");
+    let page = "<form method=post action=/sent><input name=a aria-label=Note><button>Send</button><button>Buy now</button></form>\
+        <a href=/popup target=_blank rel=opener>Popup</a>";
+    let jawb = Jawb::new();
+    let tab = jawb.open(&site.page("/", page));
+    let (bearer, confirmer) = (jawb.bearer(), jawb.file("confirm.token"));
+    let as_person = |command: &str, body: serde_json::Value| {
+        let headers = [("authorization", &*bearer), ("x-jawb-confirmer", &*confirmer)];
+        jawb.http("POST", &format!("/v1/{command}"), &headers, &body.to_string()).1
+    };
+    let click = |tab: &str, text| as_person("click", json!({ "tab": tab, "target": { "text": text } }));
+    let newest = |count| {
+        until("the popup is open", || {
+            Some(as_person("tabs", json!({}))["result"]["tabs"].get(count)?["tab"].as_str()?.to_owned())
+        })
+    };
+    jawb.ok("fill --text Note Zq7");
+    as_person("pause", json!({ "tab": tab }));
+    let pending = click(&tab, "Buy now")["error"]["details"]["pending"].as_str().unwrap().to_owned();
+    assert_lacks(&jawb.record(&pending).to_string(), &["Zq7"]);
+    assert_eq!(jawb.reason(&format!("click 1 --await-confirm {pending}"), "E_POLICY_DENIED"), "paused");
+    jawb.deny(&pending);
+    click(&tab, "Popup");
+    click(&newest(1), "Deeper");
+    let deepest = newest(2);
+    assert_eq!(jawb.reason(&format!("observe --tab {deepest}"), "E_POLICY_DENIED"), "paused");
+    as_person("resume", json!({ "tab": deepest }));
+
+    jawb.ok(&format!("open {} --tab {tab}", site.page("/plain", &page.replace("Buy now", "Other"))));
+    jawb.ok(&format!("click --text Send --tab {tab}"));
+    jawb.ok(&format!("click --text Again --tab {tab}"));
+    let id = &jawb.ok(&format!("network --type fetch --tab {tab}"))["requests"][0]["id"];
+    assert_eq!(site.first("/again").body, "Zq7");
+    assert_lacks(&jawb.ok(&format!("network {id} --tab {tab}")).to_string(), &["Zq7"]);
+    assert_eq!(jawb.reason(&format!("reload --tab {tab}"), "E_POLICY_DENIED"), "resend");
+    assert_eq!(site.received("/sent").len(), 1);
 }

@@ -164,6 +164,12 @@ fn writes_are_limited_or_held_and_an_order_is_held_for_any_key() {
     jawb.approve(&pending);
     careful.ok(&format!("click --text Send --await-confirm {pending}"));
     assert_eq!(posts(), 3);
+    assert_eq!((careful.reason("reload", "E_POLICY_DENIED").as_str(), posts()), ("resend", 3));
+    let stranger = [("authorization", &*format!("Bearer {}", careful.env[0].1)), ("x-jawb-installation", "unknown")];
+    assert_eq!(
+        jawb.http("GET", &format!("/v1/confirmations/{pending}"), &stranger, "").1["error"]["code"],
+        "E_POLICY_DENIED"
+    );
 
     client.open(&site.page("/buy", "<button onclick=\"fetch('/placed', { method: 'POST' })\">Buy now</button>"));
     client.held("click --text 'Buy now'");

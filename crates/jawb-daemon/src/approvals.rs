@@ -21,11 +21,21 @@ pub fn must_verify(settings: &Settings) -> bool {
 
 impl Daemon {
     /// The open hold on `subject`, and whether it is new. Whoever makes one must see it to its `finish`.
-    pub fn raise(self: &Arc<Self>, subject: Subject, settings: Arc<Settings>) -> Result<(Arc<Held>, bool)> {
+    pub fn raise(self: &Arc<Self>, mut subject: Subject, settings: Arc<Settings>) -> Result<(Arc<Held>, bool)> {
         let (owner, key) =
             subject.tab.as_ref().map(|tab| (self.fleet.owner_of(tab), self.key_of(tab))).unwrap_or_default();
+        let tab = subject.tab.as_ref().and_then(|tab| self.fleet.tab(Some(tab), "").ok());
+        // Any holder of the token can list holds, so one that a person raises has nothing that they typed.
+        let is_persons = tab.is_some_and(|tab| self.desk.is_taken(&tab));
+        if is_persons {
+            subject.summary.form.clear();
+        }
         let (held, new) = self.holds.raise(subject, settings.approval_timeout_s, self.desk.is_online())?;
-        held.name_asker(&owner.unwrap_or_default(), key.as_deref());
+        if is_persons && new {
+            held.claim_for_person();
+        } else if !held.is_persons() {
+            held.name_asker(&owner.unwrap_or_default(), key.as_deref());
+        }
         if new {
             tokio::spawn(self.clone().prompt(held.clone(), settings));
         }

@@ -1,9 +1,10 @@
 //! What a command is held to by its run and by its key. In a run, the tool's scope stands for the key's classes and tabs.
 
 use jawb_browser::Tab;
+use jawb_policy::always::Deed;
 use jawb_protocol::commands::Step;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Result, TabId};
+use jawb_protocol::{Class, Code, Error, Result, TabId};
 
 use crate::Daemon;
 use crate::holds::Held;
@@ -17,7 +18,10 @@ impl Caller {
     }
 
     pub fn sees(&self, held: &Held) -> bool {
-        self.key.as_ref().is_none_or(|key| held.key.get() == Some(&key.info.id))
+        // Until its installation is approved, it can only wait for that.
+        let is_admitted =
+            |key: &Key| key.info.installations.contains(&self.installation) || held.subject.class == Class::Access;
+        self.key.as_ref().is_none_or(|key| held.key.get() == Some(&key.info.id) && is_admitted(key))
     }
 
     /// `step` as the trace keeps it: of a key's, unless that has opted in, little more than its command and outcome.
@@ -94,6 +98,24 @@ impl Call {
 }
 
 impl Daemon {
+    /// Whether a rule holds what is of `class` at any of `urls`.
+    pub fn is_ruled(&self, class: Class, urls: Vec<String>) -> bool {
+        let deed = Deed { classes: vec![class], urls, ..Deed::default() };
+        self.settings().always_confirm.iter().any(|rule| rule.holds(&deed))
+    }
+
+    /// Whether `reload`, `back` or `forward` may send a form to `url` again. That is no act, so nothing could count or hold it.
+    pub fn check_resend(&self, tab: &Tab, url: &str) -> Result<()> {
+        let is_bound = tab.has_had_person()
+            || self.key_of(&tab.id).is_some()
+            || self.is_ruled(Class::Submit, vec![tab.url(), url.into()]);
+        if !is_bound || self.desk.is_taken(tab) {
+            return Ok(());
+        }
+        let message = "that would send a form again, which a key, a rule or a person's use of the tab forbids";
+        Err(Error::new(Code::PolicyDenied, message, "Open the page by its address instead.").reason("resend"))
+    }
+
     /// Whether the run and the key that `tab` belongs to let it go to `url`.
     pub fn check_course(&self, tab: &Tab, url: &str) -> Result<()> {
         self.run_of(tab).map_or(Ok(()), |run| run.check_url(url))?;

@@ -58,13 +58,14 @@ impl Desk {
         *self.last_step.lock() = Some(id.clone());
     }
 
-    /// The entry for `tab`, or for the tab that opened it.
+    /// The entry for `tab`, or for a tab that it descends from.
     pub fn lent(&self, tab: &Tab) -> Option<(TabId, Lent)> {
         let lent = self.lent.borrow();
-        [Some(&tab.id), tab.opener.as_ref()]
-            .into_iter()
-            .flatten()
-            .find_map(|id| Some((id.clone(), lent.get(id)?.clone())))
+        [&tab.id].into_iter().chain(&tab.openers).find_map(|id| Some((id.clone(), lent.get(id)?.clone())))
+    }
+
+    pub fn is_taken(&self, tab: &Tab) -> bool {
+        self.lent(tab).is_some_and(|(_, lent)| lent.is_taken)
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Held {
     reason: OnceLock<&'static str>,
     steps: AtomicBool,
     spent: AtomicBool,
+    is_persons: AtomicBool,
+    finished_ms: OnceLock<u64>,
     /// Withdraws the dialog that the daemon raised for it.
     pub unprompt: Notify,
     denied_ms: OnceLock<u64>,
@@ -87,6 +89,8 @@ impl Holds {
             reason: OnceLock::new(),
             steps: AtomicBool::new(false),
             spent: AtomicBool::new(false),
+            is_persons: AtomicBool::new(false),
+            finished_ms: OnceLock::new(),
             unprompt: Notify::new(),
             denied_ms: OnceLock::new(),
             outcome: OnceLock::new(),
@@ -114,10 +118,21 @@ impl Holds {
         })
     }
 
+    /// The hold, if the caller may have its outcome, which shows the page.
+    pub fn collected_by(&self, id: &PendingId, caller: &Caller) -> Result<Arc<Held>> {
+        let held = self.seen_by(id, caller)?;
+        if held.is_persons() && !caller.is_person { Err(crate::desk::paused()) } else { Ok(held) }
+    }
+
     /// Uses up the approval of a command that a rule held.
     pub fn spend_pass(&self, digest: &str) -> Option<Arc<Held>> {
         let fits = |held: &&Arc<Held>| {
-            held.is_pass() && held.subject.digest == digest && held.state() == HoldState::Completed && held.spend()
+            let is_fresh = held.finished_ms.get().is_some_and(|finished_ms| now_ms() < finished_ms + BY_RULE_MS);
+            is_fresh
+                && held.is_pass()
+                && held.subject.digest == digest
+                && held.state() == HoldState::Completed
+                && held.spend()
         };
         self.0.lock().iter().find(fits).cloned()
     }
@@ -191,6 +206,16 @@ impl Held {
         let name = key.map_or(agent.into(), |key| format!("key {}", key.info.terms.name));
         let _ = (!name.is_empty()).then(|| self.agent.set(name));
         self.changed.send_replace(());
+    }
+
+    /// Marks it as raised by the person who has its tab.
+    pub fn claim_for_person(&self) {
+        self.is_persons.store(true, Ordering::SeqCst);
+        self.name_asker("none: a person has the tab", None);
+    }
+
+    pub fn is_persons(&self) -> bool {
+        self.is_persons.load(Ordering::SeqCst)
     }
 
     /// Says which sign raised it.
@@ -315,7 +340,7 @@ impl Held {
     pub fn finish(&self, answer: Answer) {
         let is = |refusal: &Refusal| answer.error.as_ref().is_some_and(|error| error.is(refusal.reason()));
         let refused = [Refusal::PageChanged, Refusal::Superseded].into_iter().find(is);
-        let _ = self.outcome.set(answer);
+        let _ = (self.outcome.set(answer), self.finished_ms.set(now_ms()));
         self.change(|hold| hold.finish(refused));
     }
 
@@ -338,10 +363,10 @@ impl Held {
         );
         let (site, kind, expires_in_ms) = (self.site(), self.subject.kind, self.left_ms());
         let site = site.map(|site| format!(" It is on {}.", excerpt(&site))).unwrap_or_default();
-        let steps = if kind == Some(HoldKind::Step) { " Typing steps there lets the other steps pass." } else { "" };
+        let steps = if kind == Some(HoldKind::Step) { " They can approve all of its steps at once." } else { "" };
         let hint = format!(
-            "Ask the user to run `jawb confirm {id}` in a terminal, within {} s.{site}{steps} \
-     Repeat this command with --await-confirm {id} for the outcome.",
+            "Ask the user to run `jawb confirm {id}` in a terminal, or to answer in `jawb desktop`, within {} s.{site}{steps} \
+             Repeat this command with --await-confirm {id} for the outcome.",
             expires_in_ms / 1000
         );
         self.about(

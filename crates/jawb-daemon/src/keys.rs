@@ -40,7 +40,7 @@ pub struct Keys {
 }
 
 pub fn outside_scope(what: impl std::fmt::Display) -> Error {
-    let hint = "Ask the user for a key that may; `jawb key list` shows them each key's terms.";
+    let hint = "Ask the user for a key that may.";
     Error::new(Code::PolicyDenied, format!("this key may not {what}"), hint).reason("outside_key_scope")
 }
 
@@ -65,7 +65,9 @@ impl Key {
             _ => &[],
         };
         let fits = self.info.terms.scopes.iter().any(|scope| needs.contains(&scope.as_str()));
-        fits.then_some(()).ok_or_else(|| outside_scope(format_args!("do what is of class {}", wire_name(&class))))
+        let lacks = needs.first().map(|scope| format!(", which needs the scope {scope}")).unwrap_or_default();
+        fits.then_some(())
+            .ok_or_else(|| outside_scope(format_args!("do what is of class {}{lacks}", wire_name(&class))))
     }
 
     pub fn check_url(&self, url: &str) -> Result<()> {

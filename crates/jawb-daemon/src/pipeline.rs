@@ -40,6 +40,11 @@ pub trait Handler: Command {
         matches!(Self::CLASS, Class::Config | Class::Extension)
     }
 
+    /// The address that it is about, if that is not its tab's.
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
     /// Its result without the page, for when a hold keeps the page from answering.
     fn from_memory(_: &Tab) -> Option<Self::Output> {
         None
@@ -223,13 +228,13 @@ impl Call {
     /// When the deadline passes, whatever held the tab up is stopped.
     async fn until_deadline<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
-                            biased;
-                            held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
-                            canceled = self.canceled() => return Err(canceled),
-        displaced = self.displaced() => return Err(displaced),
-                outcome = work => return outcome,
-                            () = tokio::time::sleep_until(self.job.deadline()) => {}
-                        }
+            biased;
+            held = self.daemon.ledger.blocked(|| self.using.lock().clone()) => return Err(held),
+            canceled = self.canceled() => return Err(canceled),
+            displaced = self.displaced() => return Err(displaced),
+            outcome = work => return outcome,
+            () = tokio::time::sleep_until(self.job.deadline()) => {}
+        }
         let (using, queued) = (self.using.lock().clone(), self.step.lock().tab.is_some());
         let cause = match using {
             Some(tab) => tab.recover().await.unwrap_or("the page took too long"),
@@ -256,7 +261,7 @@ impl Call {
 
     /// `--await-confirm`: runs nothing, and gives the outcome of a hold, whose result must be of this type.
     pub async fn collect(&self, pending: &PendingId, result: Option<TypeId>) -> Result<Box<RawValue>> {
-        let held = self.daemon.holds.seen_by(pending, &self.caller)?;
+        let held = self.daemon.holds.collected_by(pending, &self.caller)?;
         let Subject { summary, class, tab, .. } = &held.subject;
         {
             let mut step = self.step.lock();
@@ -333,7 +338,10 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
         let mut call = Call::new(shared, caller, options, C::NAME, C::CLASS);
         call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
         let admitted = await_pass(&mut call).await;
-        match (if admitted.is_ok() { admit::<C>(&call).await } else { admitted }, &call.options.await_confirm) {
+        match (
+            if admitted.is_ok() { admit::<C>(&call, command.address().map(String::from)).await } else { admitted },
+            &call.options.await_confirm,
+        ) {
             (Err(error), _) => call.answer(Err::<(), _>(error), C::TRACED),
             (Ok(()), Some(_)) if command.collects() => call.answer(command.run(&call).await, C::TRACED),
             (Ok(()), Some(pending)) => {
@@ -374,7 +382,7 @@ async fn await_pass(call: &mut Call) -> Result<()> {
 }
 
 /// What comes before any command: the settings as they are now, and its options.
-async fn admit<C: Handler>(call: &Call) -> Result<()> {
+async fn admit<C: Handler>(call: &Call, address: Option<String>) -> Result<()> {
     // What is polled would take the warning away from a command whose answer is read.
     match (C::CLASS != Class::Config && C::TRACED).then(|| call.daemon.load_config(false)) {
         Some(Ok(Some(held))) => call.job.warn(held.announcement()),
@@ -402,7 +410,11 @@ async fn admit<C: Handler>(call: &Call) -> Result<()> {
     if matches!(C::CLASS, Class::Read | Class::Download) && crate::runs::check_scope(C::NAME).is_ok()
         || C::NAME == "downloads-save"
     {
-        let url = call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent).ok().map(|tab| tab.url());
+        let tab = call.daemon.fleet.tab(call.options.tab.as_ref(), &call.caller.agent).ok();
+        let url = match address {
+            Some(address) => Some(jawb_browser::parse_url(&address)?.into()),
+            None => tab.filter(|tab| call.check_tab(tab).is_ok() && !call.is_kept_from(tab)).map(|tab| tab.url()),
+        };
         call.pass(C::CLASS, url.as_deref(), None)?;
     }
     call.in_run(|run| {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use jawb_browser::Tab;
-use jawb_policy::always::Deed;
+
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Step;
 use jawb_protocol::text::excerpt;
@@ -83,7 +83,7 @@ impl Runs {
         self.get(id).inspect(|run| run.has_ended.store(true, Ordering::SeqCst))
     }
 
-    fn all(&self) -> Vec<Arc<Run>> {
+    pub fn all(&self) -> Vec<Arc<Run>> {
         self.0.lock().values().cloned().collect()
     }
 }
@@ -195,6 +195,7 @@ impl Daemon {
         let mut tabs = self.fleet.tabs_of(run.id.as_str());
         let holds = self.holds.pending();
         tabs.retain(|tab| !(keep_held && holds.iter().any(|hold| hold.tab.as_ref() == Some(&tab.id))));
+        tabs.retain(|tab| !self.desk.is_taken(tab));
         tabs.iter().for_each(|tab| tab.close());
         self.fleet.set_current(run.id.as_str(), None);
         tabs
@@ -212,15 +213,11 @@ impl Daemon {
 
     /// The purchase gate of `tab`. It is never open for a run or a key, or against a rule.
     pub fn gate_of(&self, tab: &Tab) -> Gate {
-        let settings = self.settings();
-        let (gate, deed) = (
-            settings.gate_of(tab.session.profile()),
-            Deed { classes: vec![Class::PurchaseLike], urls: vec![tab.url()], ..Deed::default() },
-        );
+        let gate = self.settings().gate_of(tab.session.profile());
         let is_bound = || {
             self.run_of(tab).is_some()
                 || self.key_of(&tab.id).is_some()
-                || settings.always_confirm.iter().any(|rule| rule.holds(&deed))
+                || self.is_ruled(Class::PurchaseLike, vec![tab.url()])
         };
         if gate == Gate::Allow && is_bound() { Gate::Approve } else { gate }
     }

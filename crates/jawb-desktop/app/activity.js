@@ -64,7 +64,7 @@ export function drawActivity(chosen) {
       table(
         ['Time', 'What', 'Agent', 'Answer'],
         ends.map((step) => [...cellsOf(step), answerOf(step)]),
-        'Nothing has been held yet.',
+        'No hold has ended yet.',
       ),
     ],
   );

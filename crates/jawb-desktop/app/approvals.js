@@ -9,6 +9,11 @@ import { ask, state } from './link.js';
 /** A card that has just come or moved takes no press, since that was meant for what was there before. */
 const TO_SETTLE_MS = 500;
 const SHOWN_ENDED = 3;
+const ACCESS = new Map([
+  ['key-create', 'A new scoped key'],
+  ['first use', 'A key, from a new place'],
+  ['storage-export', 'Your logins, as a file'],
+]);
 
 /** @type {Map<string, {card: HTMLElement, clock: HTMLElement, title: string}>} */
 const cards = new Map();
@@ -37,7 +42,7 @@ function wordsOf({ kind, site, summary, class: name }) {
   if (summary.extension)
     return ['Install an extension', `${summary.extension.id} ${summary.extension.version}`, 'Install'];
   if (name === 'config') return ['Weaken a guard', 'A change of settings', 'Weaken'];
-  if (name === 'access') return ['Give access', summary.action, 'Give access'];
+  if (name === 'access') return ['Give access', ACCESS.get(summary.action) ?? summary.action, 'Give access'];
   return ['You always confirm this', site ?? summary.action, 'Approve'];
 }
 

@@ -40,6 +40,7 @@ export function button(label, act, classes = '') {
   element.onclick = async () => {
     if (element.ariaDisabled) return;
     element.ariaDisabled = 'true';
+    toast('');
     await Promise.try(act).catch((error) => toast(/** @type {Error} */ (error).message));
     element.ariaDisabled = null;
   };

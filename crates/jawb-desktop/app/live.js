@@ -1,7 +1,7 @@
 // One tab as it is now. Once the person has taken it over, their pointer and keys go to it as ordinary commands.
 
 import { button, h, redraw, toast } from './dom.js';
-import { ask } from './link.js';
+import { ask, state } from './link.js';
 
 const BETWEEN_MS = 150;
 const NAMED_KEYS = /^(Enter|Backspace|Delete|Tab|Home|End|Arrow\w+|Page\w+)$/;
@@ -23,7 +23,7 @@ const entry = h('input', {
   placeholder: 'Type into the tab',
   autocomplete: 'off',
 });
-export const live = h('div', '', screen, controls);
+export const live = h('div', '', controls, screen);
 
 /** @param {string} call @param {object} body */
 function act(call, body = {}) {
@@ -61,6 +61,14 @@ entry.onkeydown = ({ key }) => {
   entry.value = '';
 };
 
+/** A step of the person's that is held would otherwise stop the agent. @param {string} tab */
+async function handBack(tab) {
+  await queue;
+  if (state.desk.holds.some((hold) => hold.tab === tab && hold.state === 'pending'))
+    return toast('Something in this tab waits in Approvals. Answer it, then hand the tab back.');
+  await ask('resume', { tab });
+}
+
 async function watch() {
   isWatching = true;
   while (shown && live.checkVisibility()) {
@@ -92,7 +100,7 @@ export function showLive(tab) {
   redraw(controls, [tab.tab, taken, url, handoff], () =>
     taken
       ? [
-          button('Hand back', () => queue.then(() => ask('resume', { tab: taken })), 'main'),
+          button('Hand back', () => handBack(tab.tab), 'main'),
           button('Back', () => act('back')),
           button('Reload', () => act('reload')),
           entry,

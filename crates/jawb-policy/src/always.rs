@@ -43,10 +43,11 @@ pub fn is_tool_pattern(pattern: &str) -> bool {
 /// The classes of an act, but for a purchase.
 pub fn classes_of(facts: &ActFacts) -> Vec<Class> {
     let is_secret = facts.writes.as_ref().is_some_and(|own| field::kind(own).is_secret());
+    let may_do_anything = facts.script && !facts.read_only;
     let signs = [
         (true, Class::Interact),
-        (facts.sends.is_some(), Class::Submit),
-        (facts.uploads, Class::Upload),
+        (facts.sends.is_some() || may_do_anything, Class::Submit),
+        (facts.uploads || may_do_anything, Class::Upload),
         (is_secret, Class::Credential),
         (facts.script, Class::Script),
     ];

@@ -21,6 +21,12 @@ impl Tab {
     /// Notes that a person has used the tab, whose page may now hold what they typed.
     pub fn note_person(&self) {
         self.has_had_secret.store(true, Ordering::SeqCst);
+        self.has_had_person.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether a person has used it, or a tab that is tied to it by opening.
+    pub fn has_had_person(&self) -> bool {
+        self.has_had_person.load(Ordering::SeqCst)
     }
 
     /// Fails if the tab has had a secret, which `what` could take out past the mask.

@@ -140,6 +140,9 @@ impl Tab {
         if has_body && sent.is_none() {
             sent = ask("Network.getRequestPostData").await["postData"].as_str().map(String::from);
         }
+        if self.has_had_person() {
+            sent = sent.map(|_| "(not shown, since a person has used this tab)".into());
+        }
         let answer = ask("Network.getResponseBody").await;
         let received = answer["body"].as_str().and_then(|body| match answer["base64Encoded"] == true {
             true => String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok(),

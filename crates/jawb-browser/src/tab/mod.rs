@@ -41,6 +41,8 @@ pub struct Tab {
     pub id: TabId,
     /// The tab whose page opened it.
     pub opener: Option<TabId>,
+    /// That one, the one that opened it, and so on.
+    pub openers: Vec<TabId>,
     /// Its cookies and storage.
     pub session: Arc<Session>,
     /// Chromium's id of the page, and of its main frame.
@@ -51,6 +53,8 @@ pub struct Tab {
     pub(crate) memory: Mutex<Memory>,
     /// Whether a vault secret has been filled here, or in a tab that is tied to this one by opening.
     pub(crate) has_had_secret: Arc<AtomicBool>,
+    /// The same for a person's typing, which no mask knows.
+    pub(crate) has_had_person: Arc<AtomicBool>,
     queue: Arc<tokio::sync::Mutex<()>>,
     itself: Weak<Self>,
 }
@@ -61,12 +65,18 @@ impl Tab {
             itself: itself.clone(),
             id: TabId::random(),
             opener: opener.map(|opener| opener.id.clone()),
+            openers: opener
+                .iter()
+                .flat_map(|opener| [&opener.id].into_iter().chain(&opener.openers))
+                .cloned()
+                .collect(),
             session,
             target: target.into(),
             devtools: devtools.into(),
             state: watch::Sender::new(State { opener_url: opener.map(Tab::url), ..State::new(target, devtools) }),
             memory: Mutex::default(),
             has_had_secret: opener.map(|opener| opener.has_had_secret.clone()).unwrap_or_default(),
+            has_had_person: opener.map(|opener| opener.has_had_person.clone()).unwrap_or_default(),
             queue: Arc::default(),
         });
         if let Some(opener) = opener {

@@ -5,14 +5,16 @@ use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Class, Code, Error, Result, TabId};
 
 use crate::Daemon;
+use crate::desk::Lent;
 use crate::pipeline::{Call, Handler};
 
-/// Takes a request back that no person has taken up, once its agent no longer waits.
+/// Takes a request back that no person has taken up, once nobody waits for it.
 struct Asking<'a>(&'a Daemon, TabId);
 
 impl Drop for Asking<'_> {
     fn drop(&mut self) {
-        self.0.desk.lent.send_modify(|all| all.retain(|id, lent| *id != self.1 || lent.is_taken));
+        let is_wanted = |lent: &Lent| lent.is_taken || lent.returned.receiver_count() > 0;
+        self.0.desk.lent.send_modify(|all| all.retain(|id, lent| *id != self.1 || is_wanted(lent)));
     }
 }
 
@@ -66,12 +68,14 @@ impl Handler for Resume {
 
     async fn run(self, call: &Call) -> Result<TabList> {
         let (tab, desk) = (call.tab().await?.tab.clone(), &call.daemon.desk);
+        // A popup hands back the tab that it came from, which may have closed.
+        let root = desk.lent(&tab).map_or(tab.id.clone(), |(id, _)| id);
         let used = call
             .daemon
             .fleet
             .tabs()
             .into_iter()
-            .filter(|own| desk.lent(own).is_some_and(|(id, lent)| id == tab.id && lent.is_taken));
+            .filter(|own| desk.lent(own).is_some_and(|(id, lent)| id == root && lent.is_taken));
         for own in used.collect::<Vec<_>>() {
             // What the person typed may be in a request's body, or in what the page logged.
             own.note_person();
@@ -79,7 +83,7 @@ impl Handler for Resume {
             own.network(&Network { all: true, clear: true, ..Network::default() }).await?;
         }
         desk.lent.send_modify(|all| {
-            all.remove(&tab.id).iter().for_each(|lent| _ = lent.returned.send_replace(Some(self.declined)))
+            all.remove(&root).iter().for_each(|lent| _ = lent.returned.send_replace(Some(self.declined)))
         });
         Ok(TabList { tabs: vec![tab.info()] })
     }

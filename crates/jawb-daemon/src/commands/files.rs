@@ -16,6 +16,10 @@ use crate::pipeline::{Call, Handler};
 impl Handler for Download {
     const CLASS: Class = Class::Download;
 
+    fn address(&self) -> Option<&str> {
+        self.url.as_deref()
+    }
+
     async fn run(self, call: &Call) -> Result<SavedFile> {
         if let Some(download) = call.repeated_download() {
             return save(call, &download.id).await;

@@ -18,7 +18,7 @@ impl Handler for Outcome {
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<HoldOutcome> {
-        let held = call.daemon.holds.seen_by(&self.pending, &call.caller)?;
+        let held = call.daemon.holds.collected_by(&self.pending, &call.caller)?;
         let waits = call.options.timeout_ms.is_some() || held.record().state != HoldState::Pending;
         let until = if waits { call.job.deadline() - RESERVE } else { tokio::time::Instant::now() };
         let answer = tokio::time::timeout_at(until, held.outcome()).await.ok().flatten().cloned();

@@ -48,10 +48,13 @@ async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
 }
 
 fn check_room(keys: &[Key], name: &str) -> Result<()> {
-    let fits = keys.len() < MOST_KEYS && keys.iter().all(|key| key.info.terms.name != name);
-    let message = || format!("there is a key called {name}, or there are {MOST_KEYS} keys");
-    fits.then_some(())
-        .ok_or_else(|| Error::new(Code::Usage, message(), "Give another name, or run `jawb key revoke NAME`."))
+    if keys.iter().any(|key| key.info.terms.name == name) {
+        let hint =
+            format!("Choose another name. If its secret is lost, run `jawb key revoke {name}` and make it again.");
+        return Err(Error::new(Code::Usage, format!("there is a key called {name}"), hint));
+    }
+    let full = || Error::new(Code::Limit, format!("there are {MOST_KEYS} keys"), "Revoke one with `jawb key revoke`.");
+    (keys.len() < MOST_KEYS).then_some(()).ok_or_else(full)
 }
 
 impl Handler for KeyCreate {

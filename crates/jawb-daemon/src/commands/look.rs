@@ -42,6 +42,10 @@ impl Handler for Observe {
 impl Handler for Read {
     const CLASS: Class = Class::Read;
 
+    fn address(&self) -> Option<&str> {
+        self.url.as_deref()
+    }
+
     async fn run(self, call: &Call) -> Result<Reading> {
         check_element(self.url.as_deref(), self.element)?;
         let Some(url) = &self.url else {

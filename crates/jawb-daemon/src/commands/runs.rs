@@ -7,6 +7,7 @@ use jawb_protocol::{Class, Code, Error, Result};
 use serde_json::Value;
 
 use crate::extensions::find;
+use crate::gate::ToolRun;
 use crate::pipeline::{Call, Handler};
 
 pub fn validator(schema: &Value) -> Result<jsonschema::Validator> {
@@ -71,7 +72,11 @@ impl Handler for RunStart {
                 .then_some(())
                 .ok_or_else(|| crate::keys::outside_scope(format_args!("call {}", tool.name)))
         })?;
-        call.pass(Class::Read, None, Some((&tool.name, writes)))?;
+        let check_rate =
+            |spends| call.with_key(|key| if writes { call.daemon.check_rate(key, &tool.name, spends) } else { Ok(()) });
+        check_rate(false)?;
+        call.pass(Class::Read, None, Some(ToolRun { name: &tool.name, writes, input: &input }))?;
+        check_rate(true)?;
         let (steps, output_schema) = package.bodies.get(&tool.name).cloned().unwrap_or_default();
         let run = call.daemon.begin_run(&extension.about, tool.max_effect, output_schema, call.caller.key.clone())?;
         run.mark(&mut call.step.lock());

@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jawb_browser::{Act, Action, Go, Prepared, Sent, Tab};
 use jawb_policy::classify::{self, Demand, Ruling};
-use jawb_policy::credentials;
+
 use jawb_policy::hold::Refusal;
 use jawb_policy::purchase::page::Page;
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Acted;
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::text::{MASK, cut, line};
+use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Class, ConfirmedVia, Diff, FormField, HoldKind, Result, Summary, Target};
 
 use super::confirm::{confirm, confirm_download};
@@ -174,16 +174,7 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
         Action::Upload(files) => {
             files.iter().map(|file| FormField { name: "file".into(), value: line(&file.name) }).collect()
         }
-        Action::Tool(_, input) if prepared.facts.sends.is_none() => input
-            .iter()
-            .take(40)
-            .map(|(name, value)| {
-                let shown = value.as_str().map_or_else(|| value.to_string(), String::from);
-                let value =
-                    if credentials::is_named(name) { MASK.into() } else { cut(&line(&credentials::mask(&shown)), 200) };
-                FormField { name: line(name), value }
-            })
-            .collect(),
+        Action::Tool(_, input) if prepared.facts.sends.is_none() => super::always::fields_of(input),
         _ => form.collect(),
     };
     let replay = super::replay::of(tab, act, &prepared);
@@ -249,7 +240,11 @@ async fn perform(
     let (confirmed, shown) = (via.is_some() || call.options.yes, prepared.facts.activates.clone());
     let unspent = AtomicBool::new(matches!(ruling.demand, Demand::Hold(_)));
     let is_over = |facts: &ActFacts| call.check_class(classify::besides_purchase(facts).class).is_err();
+    // A key's write is counted, and a rule's approval is given, for one sending, however many newlines are typed.
+    let sends_once = matches!(act.action, Action::Type(_)) && (call.caller.key.is_some() || approved.is_some());
+    let has_sent = AtomicBool::new(false);
     let vet = move |facts: &ActFacts| match classify::act(facts, &page).demand {
+        _ if sends_once && facts.sends.is_some() && has_sent.swap(true, Ordering::SeqCst) => false,
         Demand::None | Demand::Confirm if is_over(facts) => false,
         Demand::None | Demand::Confirm
             if approved.is_none() && call.rule_on_act(tab, act, frame.as_deref(), facts).is_some() =>
@@ -364,6 +359,9 @@ async fn keep(daemon: Arc<Daemon>, caller: Caller, fingerprint: String, held: Ar
     let run = async {
         let leave = Leave { via: Some(verdict?), approved: Some(&held) };
         let turn = call.take_turn(tab.clone()).await;
+        if call.is_kept_from(&turn) {
+            return Err(crate::desk::paused());
+        }
         match examine(&call, &turn, &act).await {
             Ok(case) if case.digest == held.subject.digest && case.ruling.demand.hold() == held.subject.kind => {
                 match daemon.settings().gate_of(tab.session.profile()) {

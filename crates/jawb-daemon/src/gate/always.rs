@@ -4,14 +4,35 @@
 
 use jawb_browser::{Act, Action, Prepared, Tab};
 use jawb_policy::always::{self, Deed};
+use jawb_policy::credentials;
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::{Class, Result, Summary};
+use jawb_protocol::text::{MASK, cut, line};
+use jawb_protocol::{Class, FormField, Result, Summary};
+use serde_json::{Map, Value};
 
 use crate::holds::Subject;
 use crate::keys::Key;
 use crate::pipeline::{Call, without_credentials};
 
 const MOST_INSTALLATIONS: usize = 50;
+
+/// A call of an extension's tool.
+#[derive(Clone, Copy)]
+pub struct ToolRun<'a> {
+    pub name: &'a str,
+    pub writes: bool,
+    pub input: &'a Map<String, Value>,
+}
+
+/// A tool's input as a person is shown it.
+pub(super) fn fields_of(input: &Map<String, Value>) -> Vec<FormField> {
+    let field = |(name, value): (&String, &Value)| {
+        let shown = value.as_str().map_or_else(|| value.to_string(), String::from);
+        let value = if credentials::is_named(name) { MASK.into() } else { cut(&line(&credentials::mask(&shown)), 200) };
+        FormField { name: line(name), value }
+    };
+    input.iter().take(40).map(field).collect()
+}
 
 impl Call {
     /// The rule that holds `deed`.
@@ -49,14 +70,14 @@ impl Call {
     }
 
     /// Lets a command that is no act go on, unless a rule holds it and it has no pass.
-    pub fn pass(&self, class: Class, url: Option<&str>, tool: Option<(&str, bool)>) -> Result<()> {
+    pub fn pass(&self, class: Class, url: Option<&str>, tool: Option<ToolRun>) -> Result<()> {
         let deed = Deed {
             classes: vec![class],
             urls: url.into_iter().map(String::from).collect(),
-            tool: tool.map(|(name, _)| name),
+            tool: tool.map(|tool| tool.name),
             ..Deed::default()
         };
-        let Some(rule) = self.rule_on(deed, tool.is_some_and(|(_, writes)| writes)) else { return Ok(()) };
+        let Some(rule) = self.rule_on(deed, tool.is_some_and(|tool| tool.writes)) else { return Ok(()) };
         let digest = self.daemon.digest(&(&self.fingerprint, &self.caller.agent, url));
         if let Some(held) = self.daemon.holds.spend_pass(&digest) {
             let mut step = self.step.lock();
@@ -64,8 +85,10 @@ impl Call {
             return Ok(());
         }
         let command = self.step.lock().command.clone();
-        let action = tool.map_or(command, |(name, _)| format!("a run of {name}"));
-        let summary = Summary { action, url: url.map(without_credentials), rule: Some(rule), ..Summary::default() };
+        let action = tool.map_or(command, |tool| format!("a run of {}", tool.name));
+        let form = tool.map(|tool| fields_of(tool.input)).unwrap_or_default();
+        let summary =
+            Summary { action, url: url.map(without_credentials), rule: Some(rule), form, ..Summary::default() };
         self.hold(Subject { class, kind: None, tab: None, summary, digest, profile: None, result: None }, |_| Ok(()))
     }
 

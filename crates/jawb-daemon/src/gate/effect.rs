@@ -10,7 +10,7 @@ use jawb_policy::purchase::page::{Page, is_checkout_url, is_purchase_form};
 use jawb_policy::settings::{Detection, Gate};
 use jawb_protocol::facts::{ActFacts, Request, Route, Signs};
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{HoldKind, Result, TabId, Warning};
+use jawb_protocol::{Class, HoldKind, Result, TabId, Warning};
 use tokio::sync::oneshot;
 
 use super::ledger::{Books, site};
@@ -50,9 +50,12 @@ pub fn request(daemon: Arc<Daemon>, paused: Paused) {
         return drop(paused.proceed());
     }
     tokio::spawn(async move {
-        if let Some(Err(refusal)) =
-            paused.source.tab.as_ref().filter(|_| navigates).map(|tab| daemon.check_course(tab, &paused.request.url))
-        {
+        let check = |tab: &Arc<Tab>| {
+            let Request { url, method, route, .. } = &paused.request;
+            daemon.check_course(tab, url)?;
+            if *route == Route::OwnNavigation && method != "GET" { daemon.check_resend(tab, url) } else { Ok(()) }
+        };
+        if let Some(Err(refusal)) = paused.source.tab.as_ref().filter(|_| navigates).map(check) {
             return paused.refuse(refusal);
         }
         if let Err(refusal) = check_network(&daemon, &paused.request, &paused.source).await {
@@ -265,11 +268,16 @@ impl Parties {
 
     fn gate(&self, daemon: &Daemon) -> Gate {
         let settings = daemon.settings();
-        match &self.tab {
+        let gate = match &self.tab {
             Some(tab) => daemon.gate_of(tab),
             // Without a tab it is not known whose it is, so the strictest gate applies.
             None => settings.profile_gates.values().copied().fold(settings.gate, Gate::max),
-        }
+        };
+        let is_bound = || {
+            daemon.is_ruled(Class::PurchaseLike, self.pages.clone())
+                || (self.tab.is_none() && (daemon.find_key(|_| true).is_some() || !daemon.runs.all().is_empty()))
+        };
+        if gate == Gate::Allow && is_bound() { Gate::Approve } else { gate }
     }
 
     fn ungated(&self, daemon: &Daemon) -> Verdict {
