@@ -55,7 +55,8 @@ export function drawActivity(chosen) {
       : [h('p', 'soft', 'No agent has a tab open.')],
   );
   showLive(shown);
-  const steps = trace.steps.toReversed();
+  // Fetching a hold's outcome did nothing, and would look like a second click.
+  const steps = trace.steps.filter(({ reason }) => reason !== 'collected').toReversed();
   const ends = steps.filter(answerOf).slice(0, 30);
   redraw(
     history,

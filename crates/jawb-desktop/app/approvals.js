@@ -127,7 +127,11 @@ function cardOf(hold) {
   );
   // A page that is stopped draws nothing, and the card stands without.
   if (hold.tab) addPicture(hold, card).catch(() => {});
-  return { card, clock, title: [title, summary.amount].filter(Boolean).join(', ') };
+  return {
+    card,
+    clock,
+    title: [title, summary.target && `“${summary.target.label}”`, summary.amount].filter(Boolean).join(', '),
+  };
 }
 
 /** @param {string} tag @param {string} title @param {string} body */

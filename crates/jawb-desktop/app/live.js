@@ -15,7 +15,7 @@ let queued = 0;
 
 const picture = h('img', { alt: 'The tab as it is now', draggable: false, hidden: true });
 const screen = h('div', { className: 'shot live', ariaLabel: 'The tab. Escape leaves it' }, picture);
-const controls = h('div', 'row');
+const controls = h('div', 'row controls');
 // A phone shows its keyboard only for a field.
 const entry = h('input', {
   type: 'password',
