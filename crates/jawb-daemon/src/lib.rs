@@ -37,7 +37,7 @@ use jawb_store::{DataDir, Tokens, TraceLog};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::{Notify, broadcast, watch};
 
 use crate::config::Config;
 use crate::egress::{Egress, SystemNetwork};
@@ -75,6 +75,8 @@ struct Daemon {
     events: broadcast::Sender<Step>,
     /// The agent and the name of each call that has lately been canceled.
     canceled: watch::Sender<VecDeque<(String, String)>>,
+    told_to_stop: Notify,
+    /// Closes the port. A client takes that as the end, so it is set only once the store is closed.
     stopping: watch::Sender<bool>,
 }
 
@@ -144,6 +146,7 @@ pub async fn serve(
         trace: TraceLog::default(),
         events: broadcast::Sender::new(1024),
         canceled: watch::Sender::default(),
+        told_to_stop: Notify::new(),
         stopping: watch::Sender::new(false),
         dir,
     });
@@ -159,7 +162,7 @@ pub async fn serve(
     }
     let mut server = tokio::spawn(http::serve(listener, daemon.clone()));
     tokio::select! {
-        () = daemon.stopped() => {}
+        () = daemon.told_to_stop.notified() => {}
         () = interrupt => {}
         () = daemon.fleet.retire_when_idle() => {}
         () = daemon.save_now_and_then() => {}

@@ -152,7 +152,7 @@ impl Client {
         stream(&self.connect()?, "events")
     }
 
-    /// Stops the daemon if one is running, and returns once Chromium has gone and the port is closed.
+    /// Stops the daemon if one is running, and returns once Chromium has gone and the store and the port are closed.
     pub fn stop(&self) -> Result<Stopping> {
         let connection = match self.running() {
             Some(connection) => connection?,

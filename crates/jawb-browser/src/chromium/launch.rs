@@ -58,6 +58,8 @@ const FLAGS: &[&str] = &[
     // Input that follows a navigation at once is not dropped.
     "--allow-pre-commit-input",
     "--disable-smooth-scrolling",
+    // An error page would otherwise load its address again by itself, in the middle of a later command.
+    "--disable-auto-reload",
     // Headless Chromium otherwise tells pages that there is no mouse.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--mute-audio",

@@ -134,7 +134,7 @@ impl Handler for Shutdown {
 
     async fn run(self, call: &Call) -> Result<Stopping> {
         call.daemon.wind_down().await;
-        call.daemon.stopping.send_replace(true);
+        call.daemon.told_to_stop.notify_one();
         Ok(Stopping { pid: Some(std::process::id()) })
     }
 }
