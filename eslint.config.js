@@ -5,7 +5,13 @@ export default [
   { ignores: ['target/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': ['error', { destructuring: 'all' }], 'no-var': 'error' } },
-  { files: ['crates/**', 'tests/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['crates/jawb-browser/**', 'crates/jawb-desktop/**', 'tests/**'],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ['tests/pages/shop.js'], languageOptions: { sourceType: 'script' } },
-  { files: ['scripts/**', 'tests/e2e/**', 'tests/clients/**'], languageOptions: { globals: globals.node } },
+  {
+    files: ['scripts/**', 'crates/jawb-runner/**', 'examples/**', 'tests/e2e/**', 'tests/clients/**'],
+    languageOptions: { globals: globals.node },
+  },
 ];

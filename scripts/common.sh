@@ -37,3 +37,13 @@ need_node() {
   node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
     { echo "This needs Node.js 20 or later, and $(node --version) is installed." >&2; exit 3; }
 }
+
+# Code extensions need Node.js 22. Where the system's is older, one is put under target, and the tests find it there.
+need_node_22() {
+  is_new() { "$1" -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null; }
+  is_new "${JAWB_NODE:-node}" || is_new target/node/bin/node || if have micromamba; then
+    micromamba create --quiet --yes --prefix target/node --channel conda-forge nodejs=22
+  else
+    npm install --global --prefix target/node --no-audit --no-fund --loglevel=error node@22
+  fi
+}

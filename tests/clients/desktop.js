@@ -190,6 +190,32 @@ const parts = {
     await phone.getByText('Pair this browser').waitFor();
   },
 
+  async extensions() {
+    const page = await device();
+    const tell = async () => console.log(`installed: ${(await jawb('', 'extension', 'list')).result.extensions.map(({ trust }) => trust)}`);
+    const search = async (words) => {
+      await page.getByRole('searchbox').fill(words);
+      await page.keyboard.press('Enter');
+    };
+    await page.getByRole('link', { name: 'Settings' }).click();
+    await search('kettles');
+    await page.getByText('No trusted index lists that').waitFor();
+    await search('photograph NOTES');
+    const offer = page.locator('.item', { hasText: '(listed workflow, by ada)Photograph <b>a</b> local' });
+    await offer.waitFor();
+    await check(page, 'search');
+    await offer.getByRole('button', { name: 'Install' }).click();
+    await page.getByRole('article').getByText(/github:ada.*no review/).waitFor();
+    await check(page, 'consent');
+    await answer(page.getByRole('article'), 'Install');
+    const remove = page.getByRole('button', { name: 'Remove', exact: true });
+    await remove.waitFor();
+    await tell();
+    await remove.click();
+    await remove.waitFor({ state: 'detached' });
+    await tell();
+  },
+
   async sample() {
     const page = await stranger();
     await page.evaluate((token) => localStorage.setItem('token', token), process.env.SAMPLE_TOKEN);

@@ -10,7 +10,8 @@ fn examples(language: &str) -> Vec<String> {
     let pages = [std::fs::read(root.join("README.md")).unwrap()].into_iter().chain(
         files_under(&root.join("docs"))
             .into_iter()
-            .filter(|(path, _)| path.extension().unwrap() == "md")
+            // That page has a test of its own.
+            .filter(|(path, _)| path.extension().unwrap() == "md" && !path.ends_with("publishing.md"))
             .map(|(_, text)| text),
     );
     let text = String::from_utf8(pages.flatten().collect()).unwrap();

@@ -168,3 +168,37 @@ fn an_approval_in_the_desktop_app_is_verified_too() {
     assert_eq!(step.unwrap()["confirmed_via"], "desktop-verified");
     assert_eq!(system.jawb("config get purchase.gate")["result"]["value"], "allow");
 }
+
+#[test]
+fn code_is_installed_only_by_the_users_password_and_a_changed_file_asks_again() {
+    let system = System::start();
+    let program = stdout_of(Command::new(node()).args(["-p", "process.execPath"]));
+    // The user may not be able to enter the folder that it is in.
+    let (prefix, place) = (program.trim().trim_end_matches("/bin/node"), system.folder.path().join("node"));
+    std::fs::create_dir(&place).unwrap();
+    stdout_of(as_root("nsenter").args(["--mount", "--target", &system.pid, "mount", "--bind", prefix]).arg(&place));
+    system.jawb("extension new hello --shape code");
+    let answer = |checked: u32| {
+        let tool = format!("ctx.registerTool(`check`, () => ({{ checked: {checked}, unchecked: 0, broken: [] }}))");
+        system.text(&format!("echo 'export const activate = (ctx) => {tool}' > hello/extension.mjs"))
+    };
+    let call = || {
+        system.text(&format!(
+            r#"JAWB_NODE={}/bin/node jawb --json tool call check --input '{{"url": ""}}'"#,
+            place.display()
+        ))
+    };
+    answer(1);
+    let pending = system.held("extension load --dev hello --yes");
+    assert_eq!(system.forge(&pending)["ok"], false);
+    assert_eq!(system.text("ls extensions extensions.json"), "");
+    for (line, shown, checked) in [("load --dev", "FULL ACCESS", 1), ("update", "its files have changed", 2)] {
+        let mut terminal = system.terminal(&format!("jawb extension {line} hello"));
+        assert_has(&terminal.answer("or deny:", "install"), &[shown]);
+        terminal.answer("Password:", "right");
+        assert_has(&terminal.end().0, &["dev, consent verified, code with your full access"]);
+        assert_has(&call(), &[&format!("\"checked\":{checked}")]);
+        answer(checked + 1);
+        assert_has(&call(), &["package_modified"]);
+    }
+}

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::*;
 
 /// A client with a new key, an approved installation, and no access to the data directory.
-fn keyed(jawb: &Jawb, terms: &str) -> Jawb {
+pub fn keyed(jawb: &Jawb, terms: &str) -> Jawb {
     let key = jawb.approved(&format!("key create {terms}"))["key"].as_str().unwrap().to_owned();
     let mut client = Jawb::new();
     client.env = vec![("JAWB_KEY", key), ("JAWB_DAEMON", jawb.url()), ("XDG_CACHE_HOME", client.outside("cache"))];
@@ -25,14 +25,15 @@ const ROUTES: [(&str, &str); 5] = [
     ),
     (
         "key",
-        "status tabs trace outcome cancel handoff run-start run-end extension-list confirmations confirmations/{pending} openapi.json",
+        "status tabs trace outcome cancel handoff run-start run-end tools/call extension-list confirmations confirmations/{pending} openapi.json",
     ),
     (
         "token",
         "downloads downloads-save profile-list profile-create profile-use profile-delete cookies-list cookies-clear storage-export \
          storage-import storage-clear secret-set secret-list secret-rm config-list config-get config-set config-unset config-reload \
          extension-install extension-load extension-show extension-enable extension-disable extension-remove key-create key-list \
-         key-revoke doctor shutdown trace-clear events",
+         key-revoke grant-create grant-list grant-revoke extension-search trust-add trust-list trust-remove index-update \
+         egress-check doctor shutdown trace-clear events",
     ),
     ("confirmer", "confirmations/{pending}/approve confirmations/{pending}/deny pause resume glance desk"),
 ];

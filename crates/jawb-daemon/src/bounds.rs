@@ -85,7 +85,16 @@ impl Call {
     }
 
     pub fn check_secret(&self, name: &str) -> Result<()> {
-        self.in_run(|run| run.check_secret(name)).and(self.with_key(|_| Err(outside_scope("fill the vault's secrets"))))
+        let Some(run) = &self.caller.run else {
+            return self.with_key(|_| Err(outside_scope("fill the vault's secrets")));
+        };
+        run.check_secret(name)?;
+        let mut granted = run.granted.lock();
+        if !granted.contains(name) {
+            self.check_grants(&run.digest, &run.tool, &[name.into()].into(), true)?;
+            granted.insert(name.into());
+        }
+        Ok(())
     }
 
     pub fn check_tab(&self, tab: &Tab) -> Result<()> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jawb_policy::floor::{self, Granted};
 use jawb_policy::hold::Refusal;
+use jawb_policy::pack::Pack;
 use jawb_policy::settings::{self, Settings};
 use jawb_protocol::{Change, Class, Result, Summary, random_hex};
 use jawb_store::DataDir;
@@ -14,12 +15,24 @@ use crate::egress::Rules;
 use crate::holds::{Held, Subject};
 use crate::pipeline::Caller;
 
+/// The rules of all enabled policy packs. They have a file of their own, without which the daemon does not start, so that
+/// a damaged list of extensions cannot take them away.
+const PACKS: &str = "packs.json";
+
+#[derive(serde::Deserialize)]
+struct Packs {
+    policy: Pack,
+}
+
 #[derive(Default)]
 struct Loaded {
     /// The file as it was last read, whether or not it was valid.
     text: Option<String>,
     wanted: Arc<Settings>,
     in_force: Arc<Settings>,
+    pack: Pack,
+    /// What is in force, with the packs over it.
+    effective: Arc<Settings>,
     granted: Granted,
     hold: Option<Arc<Held>>,
 }
@@ -33,8 +46,14 @@ impl Config {
             Settings::parse(&dir.kept_rules()?, &dir.kept_rules_path().to_string_lossy())?;
         Ok(Self(Mutex::new(Loaded {
             granted: Granted { weaker: Vec::new(), hosts, always_confirm },
+            pack: dir.load::<Packs>(PACKS, 1)?.map(|file| file.policy).unwrap_or_default(),
             ..Loaded::default()
         })))
+    }
+
+    /// What is in force of the file.
+    pub fn in_force(&self) -> Arc<Settings> {
+        self.0.lock().in_force.clone()
     }
 
     /// What the file says.
@@ -45,7 +64,21 @@ impl Config {
 
 impl Daemon {
     pub fn settings(&self) -> Arc<Settings> {
-        self.config.0.lock().in_force.clone()
+        self.config.0.lock().effective.clone()
+    }
+
+    /// Puts `pack` in the place of the policy packs that are in force.
+    pub fn set_packs(&self, pack: Pack) -> Result<()> {
+        let mut loaded = self.config.0.lock();
+        if loaded.pack == pack {
+            return Ok(());
+        }
+        let effective = pack.over(&loaded.in_force);
+        let rules = Rules::new(&effective, self.dir.path())?;
+        self.dir.store(PACKS, &serde_json::json!({ "format": 1, "policy": pack }))?;
+        self.egress.set_rules(rules);
+        (loaded.pack, loaded.effective) = (pack, Arc::new(effective));
+        Ok(())
     }
 
     /// Applies the file if it has changed, or with `again` in any case, and returns the hold that this raises.
@@ -104,7 +137,8 @@ impl Daemon {
     fn enforce(&self, loaded: &mut Loaded, wanted: Arc<Settings>) -> Result<Vec<Change>> {
         let mut granted = loaded.granted.clone();
         let (in_force, changes) = floor::apply(&wanted, &mut granted);
-        let rules = Rules::new(&in_force, self.dir.path())?;
+        let effective = Arc::new(loaded.pack.over(&in_force));
+        let rules = Rules::new(&effective, self.dir.path())?;
         let show = jawb_policy::address::show;
         let allow =
             granted.hosts.allow.as_deref().map(|allow| format!("allow = {}\n", show(allow))).unwrap_or_default();
@@ -114,7 +148,8 @@ impl Daemon {
             .unwrap_or_default();
         self.dir.keep_rules(&format!("[egress]\n{allow}deny = {}\n{always}", show(&granted.hosts.deny)))?;
         self.egress.set_rules(rules);
-        (loaded.wanted, loaded.in_force, loaded.granted) = (wanted, Arc::new(in_force), granted);
+        (loaded.wanted, loaded.in_force, loaded.effective, loaded.granted) =
+            (wanted, Arc::new(in_force), effective, granted);
         Ok(changes)
     }
 

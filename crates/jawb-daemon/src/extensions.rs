@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jawb_extensions::{BUILT_IN, Package, builtin, is_called};
-use jawb_protocol::text::excerpt;
+use jawb_extensions::{BUILT_IN, Contents, Package, builtin, is_called};
+use jawb_policy::pack::Pack;
+use jawb_protocol::commands::Extension;
+use jawb_protocol::text::{excerpt, line};
 use jawb_protocol::{Code, Error, Grants, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -13,6 +15,8 @@ use crate::Daemon;
 
 const FILE: &str = "extensions.json";
 const FORMAT: u32 = 1;
+/// The folder in which each code extension has one, named by its digest.
+const CODE: &str = "extensions";
 const MOST: usize = 100;
 
 /// Nothing until the file has been read.
@@ -34,6 +38,20 @@ struct Stored {
     grants: Grants,
     /// None for a built-in, whose files are the running jawb's.
     files: BTreeMap<String, String>,
+    /// Only for code, whose digest is of more than those files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    digest: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    package: Option<Provenance>,
+}
+
+/// What was established of an extension that came in a package.
+#[derive(Serialize, Deserialize)]
+struct Provenance {
+    sha256: String,
+    trust: String,
+    publisher: String,
+    revoked: Option<String>,
 }
 
 impl Stored {
@@ -41,7 +59,10 @@ impl Stored {
         let about = extension.about.clone();
         let files = if about.source == BUILT_IN { BTreeMap::new() } else { files.clone() };
         let (consent, enabled) = (extension.consent.clone(), extension.enabled);
-        Self { id: about.id, source: about.source, consent, enabled, grants: about.grants, files }
+        let digest = extension.runtime.as_ref().map(|_| extension.digest.clone());
+        let (trust, publisher, revoked) = (about.trust, about.publisher, extension.revoked.clone());
+        let package = about.sha256.map(|sha256| Provenance { sha256, trust, publisher, revoked });
+        Self { id: about.id, source: about.source, consent, enabled, grants: about.grants, files, digest, package }
     }
 
     fn package(self) -> Result<Package> {
@@ -50,6 +71,11 @@ impl Stored {
         let extension = &mut package.extension;
         // A newer jawb's built-in may ask for more, and gets that only by a new consent.
         (extension.consent, extension.enabled, extension.about.grants) = (self.consent, self.enabled, self.grants);
+        self.digest.into_iter().for_each(|digest| extension.digest = digest);
+        if let Some(Provenance { sha256, trust, publisher, revoked }) = self.package {
+            let about = &mut extension.about;
+            (about.sha256, about.trust, about.publisher, extension.revoked) = (Some(sha256), trust, publisher, revoked);
+        }
         Ok(package)
     }
 }
@@ -83,10 +109,25 @@ impl Daemon {
         self.loaded(&mut self.extensions.0.lock())
     }
 
-    /// Puts what `change` makes of the extension `id` in its place, on disk first, and ends its runs.
-    pub fn change_extension(&self, id: &str, change: impl FnOnce(Option<Package>) -> Option<Package>) -> Result<()> {
+    /// Changes what is recorded of an extension, if it is installed.
+    pub fn alter_extension(&self, id: &str, alter: impl FnOnce(&mut Extension)) -> Result<()> {
+        self.change_extension(id, None, |own| {
+            let mut own = own?;
+            alter(&mut own.extension);
+            Some(own)
+        })
+    }
+
+    /// Puts what `change` makes of the extension `id` in its place, with its `code`, on disk first, and ends its runs.
+    pub fn change_extension(
+        &self,
+        id: &str,
+        code: Option<&Contents>,
+        change: impl FnOnce(Option<Package>) -> Option<Package>,
+    ) -> Result<()> {
         let mut slot = self.extensions.0.lock();
-        let mut all = Vec::clone(&*self.loaded(&mut slot)?);
+        let before = self.loaded(&mut slot)?;
+        let mut all = Vec::clone(&before);
         let old = all.iter().position(|own| own.extension.about.id == id).map(|index| all.remove(index));
         let new = change(old.clone());
         let is_same = old.map(|own| own.extension) == new.as_ref().map(|own| own.extension.clone());
@@ -96,11 +137,37 @@ impl Daemon {
         }
         all.sort_by(|a, b| a.extension.about.id.cmp(&b.extension.about.id));
         let file = File { format: FORMAT, extensions: all.iter().map(Stored::of).collect() };
-        self.dir.store(FILE, &serde_json::json!(file))?;
-        *slot = Some(Arc::new(all));
-        if !is_same {
+        let stored = code
+            .map_or(Ok(()), |code| self.write_code(code))
+            .and_then(|()| self.set_packs(packs_of(&all)))
+            .and_then(|()| self.dir.store(FILE, &serde_json::json!(file)));
+        let now = if stored.is_ok() { Arc::new(all) } else { before };
+        self.delete_code_but_that_of(&now);
+        self.set_packs(packs_of(slot.insert(now)))?;
+        if stored.is_ok() && !is_same {
             self.end_runs_of(id);
         }
-        Ok(())
+        stored
     }
+
+    fn write_code(&self, code: &Contents) -> Result<()> {
+        let folder = self.dir.path().join(CODE).join(code.digest());
+        let _ = std::fs::remove_dir_all(&folder);
+        code.write(&folder).map_err(|error| {
+            let message = line(&format!("cannot write in {}: {error}", folder.display()));
+            Error::new(Code::Config, message, "Check its owner and the free space.")
+        })
+    }
+
+    fn delete_code_but_that_of(&self, installed: &[Package]) {
+        for entry in std::fs::read_dir(self.dir.path().join(CODE)).into_iter().flatten().flatten() {
+            if installed.iter().all(|own| entry.file_name() != *own.extension.digest) {
+                let _ = std::fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+}
+
+fn packs_of(installed: &[Package]) -> Pack {
+    installed.iter().filter(|own| own.extension.enabled).flat_map(|own| &own.policy).fold(Pack::default(), Pack::and)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jawb_policy::always::tool_matches;
 use jawb_policy::rate::Rates;
-use jawb_protocol::commands::KeyInfo;
+use jawb_protocol::commands::{Grant, KeyInfo};
 use jawb_protocol::discovery::hash_of;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result, TabId, wire_name};
@@ -18,13 +18,15 @@ const FILE: &str = "keys.json";
 const FORMAT: u32 = 1;
 /// What a key may use besides the page commands.
 const OWN_ROUTES: &str =
-    "status tabs trace outcome cancel handoff run-start run-end extension-list confirmations openapi.json";
+    "status tabs trace outcome cancel handoff run-start run-end tools/call extension-list confirmations openapi.json";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Key {
     pub hash: String,
     #[serde(flatten)]
     pub info: KeyInfo,
+    #[serde(default)]
+    pub grants: Vec<Grant>,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +54,10 @@ pub fn check_route(route: &str) -> Result<()> {
 }
 
 impl Key {
+    fn lasts(&self) -> bool {
+        self.info.terms.expires_in_s.is_none_or(|s| now_ms() < self.info.created_ms + s * 1000)
+    }
+
     /// Its own name for the agent that calls itself `claim`.
     pub fn agent(&self, claim: &str) -> String {
         format!("key {} {} {claim}", self.info.terms.name, self.info.id)
@@ -108,10 +114,13 @@ impl Daemon {
 
     /// The key that is `given`, unless it has expired.
     pub fn authenticate(&self, given: &str) -> Option<Arc<Key>> {
-        let (hash, lasts) = (hash_of(given), |key: &Key| {
-            key.info.terms.expires_in_s.is_none_or(|s| now_ms() < key.info.created_ms + s * 1000)
-        });
-        self.find_key(|key| is_token(&hash, &key.hash) && lasts(key))
+        let hash = hash_of(given);
+        self.find_key(|key| is_token(&hash, &key.hash) && key.lasts())
+    }
+
+    /// `key` as it is now, unless it has expired or been revoked.
+    pub fn current(&self, key: &Key) -> Option<Arc<Key>> {
+        self.find_key(|own| own.hash == key.hash && own.lasts())
     }
 
     /// The key whose agent, or whose run, opened `tab`.

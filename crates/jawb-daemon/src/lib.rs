@@ -13,6 +13,7 @@ mod egress;
 mod extensions;
 mod fleet;
 mod gate;
+mod grants;
 mod guard;
 mod holds;
 mod http;
@@ -21,6 +22,7 @@ mod pdf;
 mod pipeline;
 mod runs;
 mod saving;
+mod trust;
 mod vault;
 
 use std::collections::VecDeque;
@@ -60,6 +62,7 @@ struct Daemon {
     egress: Arc<Egress>,
     fleet: Fleet,
     extensions: extensions::Registry,
+    trust: trust::Trust,
     runs: runs::Runs,
     keys: keys::Keys,
     desk: desk::Desk,
@@ -137,6 +140,7 @@ pub async fn serve(
         verifying: tokio::sync::Mutex::default(),
         holds: Holds::default(),
         extensions: Default::default(),
+        trust: Default::default(),
         runs: Default::default(),
         keys: Default::default(),
         desk: Default::default(),

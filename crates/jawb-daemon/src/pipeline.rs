@@ -280,7 +280,7 @@ impl Call {
                 Error::new(Code::Timeout, format!("{pending} still waits for a person"), hint).reason("pending"),
             ));
         };
-        if answer.ok && (held.subject.result != result || tab.is_none() != result.is_none()) {
+        if answer.ok && (held.subject.result != result || (tab.is_some() && result.is_none())) {
             let message = format!("{pending} was approved and has run, but it held {summary} and not this command");
             return Err(Error::new(
                 Code::Usage,

@@ -1,6 +1,6 @@
 //! The runs of extensions' tools, and the bounds on their steps. A run is the agent of its own tabs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
@@ -8,9 +8,9 @@ use std::time::Duration;
 use jawb_browser::Tab;
 
 use jawb_policy::settings::Gate;
-use jawb_protocol::commands::Step;
+use jawb_protocol::commands::{Extension, ExtensionTool, Step};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{About, Class, Code, Effect, Error, Grants, Result, RunId, wire_name};
+use jawb_protocol::{Class, Code, Effect, Error, Grants, Result, RunId, wire_name};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -28,6 +28,11 @@ const PAGE_COMMANDS: &str = "open back forward reload close wait observe read sc
 pub struct Run {
     pub id: RunId,
     extension: String,
+    pub tool: String,
+    /// That of its extension.
+    pub digest: String,
+    /// The secrets for which it has spent a use of its key's grant.
+    pub granted: Mutex<BTreeSet<String>>,
     grants: Grants,
     ends: Instant,
     steps: AtomicU32,
@@ -151,15 +156,18 @@ impl Run {
 impl Daemon {
     pub fn begin_run(
         self: &Arc<Self>,
-        about: &About,
-        ceiling: Effect,
+        Extension { about, digest, .. }: &Extension,
+        tool: &ExtensionTool,
         output_schema: Option<Value>,
         key: Option<Arc<crate::keys::Key>>,
     ) -> Result<Arc<Run>> {
         let run = Arc::new(Run {
             id: RunId::random(),
             extension: about.id.clone(),
-            grants: Grants { max_effect: ceiling.min(about.grants.max_effect), ..about.grants.clone() },
+            tool: tool.name.clone(),
+            digest: digest.clone(),
+            granted: Mutex::default(),
+            grants: Grants { max_effect: tool.max_effect.min(about.grants.max_effect), ..about.grants.clone() },
             ends: Instant::now() + Duration::from_secs(about.grants.max_run_seconds),
             steps: AtomicU32::new(0),
             key,

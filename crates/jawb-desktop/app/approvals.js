@@ -40,7 +40,12 @@ function wordsOf({ kind, site, summary, class: name }) {
     return ['Order: this may spend money', place, summary.amount ? `Approve ${summary.amount}` : 'Approve order'];
   if (kind === 'step') return ['Checkout step: not the order', place, 'Approve step'];
   if (summary.extension)
-    return ['Install an extension', `${summary.extension.id} ${summary.extension.version}`, 'Install'];
+    return [
+      summary.extension.shape === 'code' ? 'Install code: it has your full access' : 'Install an extension',
+      `${summary.extension.id} ${summary.extension.version}`,
+      'Install',
+    ];
+  if (name === 'extension') return ['Trust a key', 'A signer of extensions', 'Trust'];
   if (name === 'config') return ['Weaken a guard', 'A change of settings', 'Weaken'];
   if (name === 'access') return ['Give access', ACCESS.get(summary.action) ?? summary.action, 'Give access'];
   return ['You always confirm this', site ?? summary.action, 'Approve'];
@@ -49,7 +54,6 @@ function wordsOf({ kind, site, summary, class: name }) {
 /** @param {Hold} hold */
 function factsOf({ summary, agent, profile }) {
   const { extension, target } = summary;
-  const { origins = [], sessions = [], secrets = [], files = [], max_effect = '' } = extension?.grants ?? {};
   /** @typedef {[string, string][]} Rows */
   return facts([
     [target?.role === 'button' ? 'Button' : 'Target', target && `“${target.label}”`],
@@ -65,13 +69,7 @@ function factsOf({ summary, agent, profile }) {
     ['Gives', summary.access],
     .../** @type {Rows} */ ((summary.changes ?? []).map(({ key, from, to }) => [key, `${from} → ${to}`])),
     ['New', extension?.wider.join('; ')],
-    ['Purpose', extension?.purpose],
-    ['By', extension && `“${extension.publisher}”, a ${extension.shape} from ${extension.source}`],
-    ['Reads pages of', origins.join(', ')],
-    ['As', sessions.join(', ')],
-    ['Secrets', secrets.join(', ')],
-    ['May at most', max_effect],
-    ['Files', files.join(', ')],
+    ...(extension?.rows.slice(1) ?? []),
     .../** @type {Rows} */ (summary.form.slice(0, 15).map(({ name, value }) => [`“${name}”`, value])),
     ['Agent', agent],
     ['Profile', profile !== 'default' && profile],

@@ -12,10 +12,9 @@
  * @property {string} [rule]
  * @property {string} [access]
  * @property {{key: string, from: string, to: string}[]} [changes]
- * @property {About & {wider: string[]}} [extension]
+ * @property {About & {wider: string[], rows: [string, string][]}} [extension]
  */
-/** @typedef {{origins: string[], sessions: string[], secrets: string[], files: string[], max_effect: string}} Grants */
-/** @typedef {{id: string, version: string, publisher: string, purpose: string, source: string, shape: string, grants: Grants}} About */
+/** @typedef {{id: string, version: string, purpose: string, shape: string, trust: string}} About */
 /** @typedef {{pending: string, digest: string, class: string, kind: string | null, state: string, tab: string | null, site: string | null, profile: string | null, agent: string | null, expires_in_ms: number, summary: Summary}} Hold */
 /** @typedef {{tab: string, url: string, title: string, agent: string | null, handoff: string | null, taken: string | null}} Tab */
 /** @typedef {{holds: Hold[], tabs: Tab[], last_step: string | null}} Desk */

@@ -5,7 +5,8 @@ import { Refusal, ask, state } from './link.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 
-const [guards, keys, devices, extensions, madeKey] = [
+const [guards, keys, grants, devices, extensions, madeKey] = [
+  h('div', ''),
   h('div', ''),
   h('div', ''),
   h('div', ''),
@@ -27,9 +28,9 @@ const choice = (label, options, value) =>
 byId('settings').append(
   h('h1', '', 'Settings'),
   card('Guards', guards),
-  card('Keys', keys, newKey(), madeKey),
+  card('Keys', keys, grants, newKey(), madeKey),
   card('Devices', devices),
-  card('Extensions', extensions),
+  card('Extensions', extensions, finder()),
 );
 
 /** Sends a command. If that is held, it shows the hold and waits for its answer. @param {string} call @param {object} body */
@@ -63,6 +64,42 @@ function newKey() {
     madeKey.replaceChildren(h('p', '', 'Copy it now. It is not shown again: ', h('code', '', key)));
   };
   return h('div', 'row item', name, scope, button('Create key', create));
+}
+
+function finder() {
+  const query = h('input', { type: 'search', ariaLabel: 'Find an extension', placeholder: 'Find an extension' });
+  const found = h('div', { ariaLive: 'polite' });
+  const search = async () => {
+    /** @type {{offers: (import('./link.js').About & {owners: string[]})[]}} */
+    const { offers } = await ask('extension-search', { query: query.value });
+    const newest = offers.filter(({ id }, index) => offers[index - 1]?.id !== id).slice(0, 50);
+    const install = (/** @type {string} */ id) =>
+      change('extension-install', { id }).then(() => found.replaceChildren());
+    found.replaceChildren(
+      ...newest.map(({ id, version, shape, owners, purpose }) =>
+        item(
+          `${id} ${version} (listed ${shape}, by ${owners.join(', ')})`,
+          purpose,
+          button('Install', () => install(id)),
+        ),
+      ),
+    );
+    if (!newest.length)
+      found.append(
+        h(
+          'p',
+          'soft',
+          'No trusted index lists that. To add an index, run ',
+          h('code', '', 'jawb extension trust add'),
+          '.',
+        ),
+      );
+    // The indexes that were just fetched may have revoked something.
+    await drawSettings();
+  };
+  const go = button('Search', search);
+  query.onkeydown = ({ key }) => void (key === 'Enter' && go.click());
+  return h('div', '', h('div', 'row item', query, go), found);
 }
 
 /** @param {{key: string, value: any}[]} settings */
@@ -138,18 +175,26 @@ export async function drawSettings() {
       [scopes.join(' '), origins.join(' ') || 'any site', use_profile ?? 'incognito'].join(' · '),
       button('Revoke', () => change('key-revoke', { name })),
     );
-  /** @param {import('./link.js').About & {trust?: string, enabled?: boolean}} extension */
-  const extensionOf = ({ id, version, purpose, trust, enabled }) => {
-    const verbs = trust ? [enabled ? 'Disable' : 'Enable', 'Remove'] : ['Install'];
+  /** @param {import('./link.js').About & {consent?: string, enabled?: boolean, revoked?: string}} extension */
+  const extensionOf = ({ id, version, purpose, shape, trust, consent, enabled, revoked }) => {
+    const verbs = revoked ? ['Remove'] : consent ? [enabled ? 'Disable' : 'Enable', 'Remove'] : ['Install'];
     return item(
-      `${id} ${version} (${trust ?? 'built in'})`,
-      purpose,
+      `${id} ${version} (${consent ? trust : 'built in'}${shape === 'code' ? ', code with your full access' : ''})`,
+      revoked ? `Revoked: ${revoked}` : purpose,
       ...verbs.map((verb) => button(verb, () => change(`extension-${verb.toLowerCase()}`, { id }))),
     );
   };
+  /** @param {{id: string, used: number, terms: {key: string, account: string, tool: string, uses: number}}} grant */
+  const grantOf = ({ id, used, terms: { key, account, tool, uses } }) =>
+    item(
+      `${key} may use the secret ${account}`,
+      `through ${tool} · ${used} of ${uses} uses spent`,
+      button('Revoke grant', () => change('grant-revoke', { id })),
+    );
   await Promise.all([
     load(guards, 'config-list', ({ settings }) => guardsOf(settings)),
     load(keys, 'key-list', (list) => list.keys.map(keyOf)),
+    load(grants, 'grant-list', (list) => list.grants.map(grantOf)),
     load(extensions, 'extension-list', (list) => [...list.extensions, ...list.available].map(extensionOf)),
   ]);
 }

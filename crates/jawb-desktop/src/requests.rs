@@ -8,7 +8,7 @@ use crate::App;
 
 /// The commands that are passed on as they are.
 const COMMANDS: &str = "glance pause resume click press scroll back reload trace status config-list config-set key-list \
-    key-create key-revoke extension-list extension-install extension-enable extension-disable extension-remove";
+    key-create key-revoke grant-list grant-revoke extension-list extension-enable extension-disable extension-remove";
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -25,6 +25,13 @@ struct Shown {
     digest: String,
     #[serde(default)]
     steps: bool,
+}
+
+/// A built-in or listed extension. A device names no file or address.
+#[derive(Deserialize)]
+struct Wanted {
+    id: String,
+    await_confirm: Option<PendingId>,
 }
 
 fn typed<T: serde::de::DeserializeOwned>(body: Value) -> Result<T> {
@@ -58,6 +65,15 @@ pub fn answer(app: &App, device: &str, Request { call, body, .. }: Request) -> E
         verb @ ("approve" | "deny") => typed(body).and_then(|shown| settle(app, device, verb, shown)),
         "approve-all" => typed(body).and_then(|shown| approve_all(app, device, shown)),
         "device-revoke" => typed::<String>(body).and_then(|name| app.devices.revoke(&name)).map(|()| true.into()),
+        "extension-search" => {
+            let warnings = jawb_hub::refresh(&app.client, None);
+            return Envelope { warnings, ..app.client.as_person(&call, &body) };
+        }
+        "extension-install" => typed(body).and_then(|Wanted { id, await_confirm }| {
+            let mut body = json!(jawb_hub::to_install(&app.client, &id)?);
+            body["await_confirm"] = json!(await_confirm);
+            app.client.as_person(&call, &body).into_result()
+        }),
         command if COMMANDS.split(' ').any(|own| own == command) => return app.client.as_person(command, &body),
         _ => Err(Error::new(Code::Usage, "the app has no such request", "Load the app again.")),
     };

@@ -45,7 +45,9 @@ impl Reader {
         if let Some(table) = item.as_table_like() {
             let mut fields = Map::new();
             for (key, item) in table.iter() {
-                let name = key.to_lowercase();
+                // An API tells its fields apart by their letter case.
+                let is_an_apis = at.split('/').nth(3) == Some("request") && at.split('/').count() > 4;
+                let name = if is_an_apis { key.into() } else { key.to_lowercase() };
                 let value = self.read(item, &format!("{at}/{name}"))?;
                 if fields.insert(name, value).is_some() {
                     let line = self.line(item.span()).unwrap_or(1);

@@ -1,20 +1,30 @@
 //! What an extension is made of, and the steps that workflows and scenarios share. Nothing here reaches a page.
 
 pub mod builtin;
+pub mod index;
+pub mod request;
 pub mod scenario;
+pub mod signature;
 pub mod step;
 pub mod template;
 
+mod archive;
 mod document;
 mod manifest;
 mod package;
 
-pub use document::Mistake;
-pub use package::{BUILT_IN, MANIFEST, Package};
+pub use archive::{Contents, sha256};
+pub use document::{Document, Mistake};
+pub use package::{BUILT_IN, Body, MANIFEST, Package};
 
 /// Whether `given` is `name`, or an ending of it that begins after a dot.
 pub fn is_called(name: &str, given: &str) -> bool {
     name.strip_suffix(&given.trim().to_lowercase()).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+}
+
+/// Whether `id` is a reversed domain and a name, in lower case.
+pub fn is_id(id: &str) -> bool {
+    id.len() <= 100 && id.split('.').all(is_file_name) && id.split('.').count() >= 3 && id == id.to_lowercase()
 }
 
 /// Whether `name` can be one part of a path on every system.

@@ -1,13 +1,19 @@
 //! `jawb-extension.toml`, and the rules that it must keep.
 
 use jawb_policy::origin::OriginPattern;
+use jawb_policy::pack::Pack;
+use jawb_protocol::commands::Runtime;
 use jawb_protocol::text::{excerpt, line};
 use jawb_protocol::{Effect, Grants};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::document::{Document, Mistake};
-use crate::is_file_name;
+use crate::request::Template;
+use crate::{is_file_name, is_id};
+
+/// Each shape, and the runner of its tools.
+const SHAPES: [(&str, &str); 4] = [("workflow", "steps"), ("code", "exec"), ("api-tools", "http"), ("policy-pack", "")];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,23 +23,29 @@ pub struct Manifest {
     pub publisher: String,
     pub purpose: String,
     pub shape: String,
-    #[serde(default = "incognito")]
-    browser_sessions: Vec<String>,
+    browser_sessions: Option<Vec<String>>,
     #[serde(default)]
     secrets: Vec<String>,
     #[serde(default)]
     files: Vec<String>,
+    #[serde(default)]
     matches: Matches,
     #[serde(default)]
     limits: Limits,
+    runtime: Option<Start>,
+    pub policy: Option<Pack>,
+    #[serde(default)]
     pub tools: Vec<Tool>,
 }
 
-fn incognito() -> Vec<String> {
-    vec!["incognito".into()]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Start {
+    node: Option<String>,
+    entry: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Matches {
     origins: Vec<String>,
@@ -65,6 +77,7 @@ pub struct Tool {
     pub output_schema: Option<String>,
     #[serde(default)]
     pub steps: Vec<Value>,
+    pub request: Option<Template>,
 }
 
 impl Tool {
@@ -84,13 +97,15 @@ fn is_relative(path: &str) -> bool {
 /// Brings the words and paths whose letter case or slashes mean nothing into one form.
 fn normalise(key: &str, value: &mut Value) {
     match value {
-        Value::Object(fields) if key != "steps" => fields.iter_mut().for_each(|(key, value)| normalise(key, value)),
+        Value::Object(fields) if !matches!(key, "steps" | "request") => {
+            fields.iter_mut().for_each(|(key, value)| normalise(key, value))
+        }
         Value::Array(items) => items.iter_mut().for_each(|item| normalise(key, item)),
         Value::String(text) => match key {
             "id" | "name" | "shape" | "runner" | "effect" | "max_effect" | "browser_sessions" | "secrets" => {
                 *text = text.trim().to_lowercase();
             }
-            "files" | "input_schema" | "output_schema" => {
+            "files" | "entry" | "input_schema" | "output_schema" => {
                 let path = text.trim().replace('\\', "/").replace(":./", ":");
                 *text = path.trim_start_matches("./").trim_end_matches('/').into();
             }
@@ -104,9 +119,6 @@ impl Manifest {
     pub fn parse(text: &str, built_in: bool) -> Result<(Self, Document), Mistake> {
         let mut document = Document::parse(text)?;
         normalise("", &mut document.root);
-        if document.root.get("shape").is_some_and(|shape| shape != "workflow") {
-            return Err(document.mistake("/shape", r#"this jawb runs only shape = "workflow""#));
-        }
         let mut manifest: Self = document.typed()?;
         for (index, origin) in manifest.matches.origins.iter_mut().enumerate() {
             let wrong = |error: jawb_protocol::Error| {
@@ -127,34 +139,25 @@ impl Manifest {
             let fits = !text.trim().is_empty() && text.chars().count() <= most && line(text) == text;
             check(fits, at, &format!("this is one line of 1 to {most} characters, all of them visible"))
         };
-        let is_id = self.id.len() <= 100 && self.id.split('.').all(is_word) && self.id.split('.').count() >= 3;
-        check(is_id, "/id", "an id is a reversed domain and a name, such as com.example.notes")?;
+        check(is_id(&self.id), "/id", "an id is a reversed domain and a name, such as com.example.notes")?;
         check(built_in || !self.id.starts_with("app.jawb."), "/id", "app.jawb is for built-in extensions")?;
         prose(&self.publisher, "/publisher", 60)?;
         let claims_jawb =
             self.publisher.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "jawb");
         check(built_in || !claims_jawb, "/publisher", "the publisher jawb is for built-in extensions")?;
         prose(&self.purpose, "/purpose", 200)?;
-        let numbers: Vec<_> =
-            self.version.split('-').next().unwrap_or_default().split('.').map(str::parse::<u64>).collect();
-        let is_version = is_file_name(&self.version) && matches!(numbers[..], [Ok(_), Ok(_), Ok(_)]);
+        let is_version = is_file_name(&self.version) && semver::Version::parse(&self.version).is_ok();
         check(is_version, "/version", "a version is one such as 1.0.0 or 1.0.0-beta.1")?;
         let is_session = |own: &str| own == "incognito" || own.strip_prefix("profile:").is_some_and(is_word);
-        each(&self.browser_sessions, "/browser_sessions", &is_session, "incognito or profile:NAME")?;
+        each(&self.sessions(), "/browser_sessions", &is_session, "incognito or profile:NAME")?;
         each(&self.secrets, "/secrets", &is_file_name, "the name of a secret")?;
         let is_folder = |own: &str| own.strip_prefix("write:").is_some_and(is_relative);
         each(&self.files, "/files", &is_folder, "write:FOLDER, with a plain folder under the working directory")?;
-        check((1..=20).contains(&self.matches.origins.len()), "/matches/origins", "an extension has 1 to 20 origins")?;
-        check(
-            !self.browser_sessions.is_empty(),
-            "/browser_sessions",
-            "an extension needs a session, such as incognito",
-        )?;
+        let runner = self.check_shape(document)?;
         let Limits { max_steps, max_run_seconds, memory_mb } = self.limits;
         check((1..=10_000).contains(&max_steps), "/limits/max_steps", "max_steps is from 1 to 10000")?;
         check((1..=3600).contains(&max_run_seconds), "/limits/max_run_seconds", "max_run_seconds is from 1 to 3600")?;
         check((16..=4096).contains(&memory_mb), "/limits/memory_mb", "memory_mb is from 16 to 4096")?;
-        check((1..=20).contains(&self.tools.len()), "/tools", "an extension has 1 to 20 [[tools]]")?;
         self.tools.iter().enumerate().try_for_each(|(index, tool)| {
             let at = |key: &str| format!("/tools/{index}/{key}");
             check(is_word(&tool.name), &at("name"), "a tool's name has 1 to 64 letters, digits, - and _")?;
@@ -165,7 +168,17 @@ impl Manifest {
             )?;
             prose(&tool.description, &at("description"), 1000)?;
             check(tool.ceiling() >= tool.effect, &at("max_effect"), "max_effect cannot be below effect")?;
-            check(tool.runner == "steps" || built_in, &at("runner"), r#"a workflow's tool has runner = "steps""#)?;
+            check(
+                tool.runner == runner || built_in,
+                &at("runner"),
+                &format!("a tool of this shape has runner = {runner:?}"),
+            )?;
+            check(tool.steps.is_empty() || runner == "steps", &at("steps"), "only a workflow's tool has steps")?;
+            check(
+                tool.request.is_some() == (runner == "http"),
+                &at("request"),
+                "each API tool has a request, and no other tool",
+            )?;
             [("input_schema", &tool.input_schema), ("output_schema", &tool.output_schema)].iter().try_for_each(
                 |(key, path)| {
                     check(
@@ -178,10 +191,79 @@ impl Manifest {
         })
     }
 
+    /// Checks that it has what its shape needs and nothing that only another uses, and gives the runner of its tools.
+    fn check_shape(&self, document: &Document) -> Result<&'static str, Mistake> {
+        let known = SHAPES.into_iter().find(|(shape, _)| *shape == self.shape);
+        let (shape, runner) =
+            known.ok_or_else(|| document.mistake("/shape", "a shape is workflow, code, api-tools or policy-pack"))?;
+        let (is_pack, start) = (shape == "policy-pack", self.runtime.as_ref());
+        let counted = |count: usize| if is_pack { count == 0 } else { (1..=20).contains(&count) };
+        let is_range = |range: &String| semver::VersionReq::parse(range).is_ok();
+        let rules = [
+            (
+                counted(self.matches.origins.len()),
+                "/matches/origins",
+                "an extension has 1 to 20 [matches] origins, and a policy pack none",
+            ),
+            (counted(self.tools.len()), "/tools", "an extension has 1 to 20 [[tools]], and a policy pack none"),
+            (
+                self.sessions().is_empty() != self.has_pages(),
+                "/browser_sessions",
+                "a workflow or code needs a session, such as incognito, and no other shape has one",
+            ),
+            (self.has_pages() || self.files.is_empty(), "/files", "only a workflow or code writes files"),
+            (!is_pack || self.secrets.is_empty(), "/secrets", "a policy pack has no secrets"),
+            (
+                is_pack == self.policy.as_ref().is_some_and(|pack| *pack != Pack::default()),
+                "/policy",
+                "a policy pack has rules under [policy], and no other shape does",
+            ),
+            (
+                (shape == "code") == start.is_some(),
+                "/runtime",
+                "code has a [runtime] with its entry, and no other shape does",
+            ),
+            (
+                start.is_none_or(|start| is_relative(&start.entry)),
+                "/runtime/entry",
+                "the entry is a file in the extension's folder",
+            ),
+            (
+                start.and_then(|start| start.node.as_ref()).is_none_or(is_range),
+                "/runtime/node",
+                r#"node is a range such as ">=22" or ">=22, <25""#,
+            ),
+        ];
+        if let Some((_, at, rule)) = rules.into_iter().find(|(holds, ..)| !holds) {
+            return Err(document.mistake(at, rule));
+        }
+        let fault = self.policy.as_ref().and_then(Pack::fault);
+        fault.map_or(Ok(runner), |(key, cause)| Err(document.mistake(&format!("/policy/{key}"), cause)))
+    }
+
+    fn has_pages(&self) -> bool {
+        matches!(self.shape.as_str(), "workflow" | "code")
+    }
+
+    fn sessions(&self) -> Vec<String> {
+        self.browser_sessions
+            .clone()
+            .unwrap_or_else(|| self.has_pages().then(|| "incognito".into()).into_iter().collect())
+    }
+
+    pub fn runtime(&self) -> Option<Runtime> {
+        let Start { node, entry } = self.runtime.as_ref()?;
+        Some(Runtime {
+            node: node.clone().unwrap_or(">=22".into()),
+            entry: entry.clone(),
+            memory_mb: self.limits.memory_mb,
+        })
+    }
+
     pub fn grants(&self) -> Grants {
         Grants {
             origins: self.matches.origins.clone(),
-            sessions: self.browser_sessions.clone(),
+            sessions: self.sessions(),
             secrets: self.secrets.clone(),
             files: self.files.clone(),
             max_effect: self.tools.iter().map(Tool::ceiling).max().unwrap_or(Effect::Read),

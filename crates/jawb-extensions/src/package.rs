@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use jawb_policy::pack::Pack;
 use jawb_protocol::commands::{Extension, ExtensionTool};
-use jawb_protocol::text::{line, strip};
-use jawb_protocol::{About, Code, Error, Grants, Result};
+use jawb_protocol::text::{line, map_strings, strip};
+use jawb_protocol::{About, Code, Effect, Error, Grants, Result};
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::document::{Document, Mistake};
 use crate::manifest::{Manifest, Tool};
+use crate::request::Template;
 use crate::step::{Action, Step};
-use crate::template;
+use crate::{Contents, sha256, template};
 
 pub const MANIFEST: &str = "jawb-extension.toml";
 /// The source of what comes with jawb.
@@ -23,8 +24,17 @@ pub struct Package {
     /// It has no consent yet.
     pub extension: Extension,
     pub files: BTreeMap<String, String>,
-    /// Each tool's steps and output schema, by its full name.
-    pub bodies: BTreeMap<String, (Vec<Value>, Option<Value>)>,
+    /// By each tool's full name.
+    pub bodies: BTreeMap<String, Body>,
+    pub policy: Option<Pack>,
+}
+
+/// What a tool has besides its listing.
+#[derive(Clone, Default)]
+pub struct Body {
+    pub steps: Vec<Value>,
+    pub request: Option<Template>,
+    pub output_schema: Option<Value>,
 }
 
 fn invalid(file: &str, cause: impl std::fmt::Display) -> Error {
@@ -45,6 +55,18 @@ impl Package {
         })
     }
 
+    /// The package that `contents` make up. The digest of code is that of all its files.
+    pub fn from_contents(source: &str, contents: &Contents) -> Result<Self> {
+        let bytes = |path: &str| contents.get(path).ok_or_else(|| invalid(path, "which is needed, is missing"));
+        let text = |path: &str| String::from_utf8(bytes(path)?.into()).map_err(|_| invalid(path, "is not UTF-8"));
+        let mut package = Self::from_folder(source, text)?;
+        if let Some(runtime) = &package.extension.runtime {
+            bytes(&runtime.entry)?;
+            package.extension.digest = contents.digest();
+        }
+        Ok(package)
+    }
+
     pub(crate) fn read(source: &str, built_in: bool, read: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let mut files = BTreeMap::new();
         let mut read = |path: &str| {
@@ -55,6 +77,7 @@ impl Package {
         };
         let (manifest, document) = Manifest::parse(&read(MANIFEST)?, built_in).map_err(|own| invalid(MANIFEST, own))?;
         let (grants, mut tools, mut bodies) = (manifest.grants(), Vec::new(), BTreeMap::new());
+        let mut does = manifest.policy.as_ref().map(Pack::in_words).unwrap_or_default();
         for (index, tool) in manifest.tools.iter().enumerate() {
             let mut schema =
                 |path: &Option<String>| path.as_ref().map(|path| parse_schema(path, &read(path)?)).transpose();
@@ -64,8 +87,20 @@ impl Package {
             if tool.runner == "steps" {
                 check_steps(tool, &input_schema, &grants, &document, index).map_err(|own| invalid(MANIFEST, own))?;
             }
+            if let Some(request) = &tool.request {
+                let wrong = |cause| invalid(MANIFEST, document.mistake(&format!("/tools/{index}/request"), cause));
+                check_request(tool, request, &input_schema, &grants).map_err(wrong)?;
+                does.push(format!("{}: {} {}", tool.name, request.method(), request.url()));
+            }
             let name = format!("{}.{}", manifest.id, tool.name);
-            bodies.insert(name.clone(), (tool.steps.clone(), schema(&tool.output_schema)?));
+            bodies.insert(
+                name.clone(),
+                Body {
+                    steps: tool.steps.clone(),
+                    request: tool.request.clone(),
+                    output_schema: schema(&tool.output_schema)?,
+                },
+            );
             let (description, runner) = (tool.description.clone(), tool.runner.clone());
             tools.push(ExtensionTool {
                 name,
@@ -76,23 +111,52 @@ impl Package {
                 input_schema,
             });
         }
-        let Manifest { id, version, publisher, purpose, shape, .. } = manifest;
+        let (runtime, trust) = (manifest.runtime(), if built_in { "builtin" } else { "dev" }.into());
+        let Manifest { id, version, publisher, purpose, shape, policy, .. } = manifest;
         let extension = Extension {
-            about: About { id, version, publisher, purpose, shape, source: source.into(), grants },
-            trust: if built_in { "builtin" } else { "dev" }.into(),
+            about: About {
+                id,
+                version,
+                publisher,
+                purpose,
+                shape,
+                source: source.into(),
+                trust,
+                sha256: None,
+                grants,
+                does,
+            },
             consent: None,
             enabled: false,
-            digest: jawb_protocol::hex(&Sha256::digest(json!(files).to_string())),
+            digest: sha256(json!(files).to_string().as_bytes()),
             tools,
+            revoked: None,
+            runtime,
         };
-        Ok(Self { extension, files, bodies })
+        Ok(Self { extension, files, bodies, policy })
     }
+}
+
+fn check_request(tool: &Tool, request: &Template, schema: &Value, grants: &Grants) -> Result<(), String> {
+    let url = request.check(schema["properties"].as_object().into_iter().flat_map(Map::keys), &grants.secrets)?;
+    if !jawb_policy::origin::covers(&grants.origins, url.as_str()) {
+        return Err(format!("{} is not among the origins under [matches]", url.origin().ascii_serialization()));
+    }
+    let is_honest = tool.effect > Effect::Read || !request.is_write();
+    is_honest
+        .then_some(())
+        .ok_or_else(|| format!(r#"a {} is a write, so its effect is "submit" or above"#, request.method()))
 }
 
 fn parse_schema(path: &str, text: &str) -> Result<Value> {
     let schema: Value = serde_json::from_str(text).map_err(|error| invalid(path, format!("is not JSON: {error}")))?;
     // A model reads it, and a person must be able to read the same.
-    if strip(&schema.to_string()).1 > 0 {
+    let mut invisible = strip(&schema.to_string()).1;
+    map_strings(&mut schema.clone(), &mut |text| {
+        invisible += strip(text).1;
+        String::new()
+    });
+    if invisible > 0 {
         return Err(invalid(path, "has invisible characters"));
     }
     let is_object = schema["type"] == "object" && schema.get("properties").is_none_or(Value::is_object);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jawb_runner::{Canceler, Host, Progress};
+use jawb_runner::{Canceler, Host, Processes, Progress};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{ExtensionList, RunStart, ToolCall};
-use jawb_sdk::protocol::{Effect, hex};
+use jawb_sdk::protocol::{Effect, Options, hex};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc::UnboundedSender;
@@ -24,9 +24,14 @@ pub struct Watch {
     /// Each step's number, the number of steps, and what it is.
     pub steps: UnboundedSender<(usize, usize, String)>,
     pub canceler: Arc<Canceler>,
+    pub processes: Arc<Processes>,
 }
 
 impl Host for Watch {
+    fn processes(&self) -> Option<&Processes> {
+        Some(&self.processes)
+    }
+
     fn progress(&self, progress: Progress) {
         if let Progress::Step { done, total, what } = progress {
             let _ = self.steps.send((done + 1, total, what.into()));
@@ -44,9 +49,11 @@ fn name_of(full: &str, all: &[&str]) -> String {
     format!("{}_{}", &name[..name.floor_char_boundary(LONGEST_NAME - 9)], hex(&Sha256::digest(full)[..4]))
 }
 
-/// The listing of each enabled tool, by its name. It blocks, and starts no daemon.
-pub fn listings(client: &Client) -> BTreeMap<String, Value> {
-    let installed = client.clone().attached().run(&ExtensionList {}).map(|list| list.extensions).unwrap_or_default();
+/// The listing of each enabled tool, by its name. It blocks, starts no daemon, and keeps `processes` up to date.
+pub fn listings(client: &Client, processes: &Arc<Processes>) -> BTreeMap<String, Value> {
+    let installed = client.clone().attached().run(&ExtensionList {}).map(|list| list.extensions);
+    // A key may not read the events, and its hooks then get none.
+    let installed = installed.inspect(|installed| drop(processes.follow(client, installed))).unwrap_or_default();
     let names: Vec<_> = installed.iter().flat_map(|own| &own.tools).map(|tool| tool.name.as_str()).collect();
     let tools =
         installed.iter().filter(|own| own.enabled).flat_map(|own| own.tools.iter().map(move |tool| (own, tool)));
@@ -56,7 +63,7 @@ pub fn listings(client: &Client) -> BTreeMap<String, Value> {
         let listing = json!({
             "name": name,
             "title": tool.name,
-            "description": format!("[extension {} {}, {}] {}", own.about.id, own.about.version, own.trust, tool.description),
+            "description": format!("[extension {} {}, {}] {}", own.about.id, own.about.version, own.about.trust, tool.description),
             "inputSchema": schema,
             "annotations": { "readOnlyHint": tool.max_effect == Effect::Read, "destructiveHint": tool.max_effect > Effect::Read },
         });
@@ -69,11 +76,22 @@ pub fn listings(client: &Client) -> BTreeMap<String, Value> {
 pub fn call_tool(mut call: Call) -> Outcome {
     let command: ToolCall = call.command()?;
     let page = || call.client.call(&command, &call.options);
-    if call.options.confirm_token.is_some() {
+    let confirm_token = call.options.confirm_token.clone();
+    if confirm_token.is_some() && !jawb_runner::is_api_tool(&call.client, &command.name) {
         return Ok(Reply::of(&page()));
     }
     let start = RunStart { tool: command.name.clone(), input: command.input.clone() };
-    let ran = jawb_runner::call(&call.client, &call.usual, start, &call.watch, &call.watch.canceler);
+    let options = Options { confirm_token, ..call.usual.clone() };
+    let mut ran = jawb_runner::call(&call.client, &options, start, &call.watch, &call.watch.canceler);
+    // The arguments of an `ext_` tool are all its extension's, so a token has no place among them.
+    if let Some((token, error)) =
+        ran.error.as_mut().and_then(|error| Some((error.details.confirm_token.clone()?, error)))
+    {
+        error.hint = format!(
+            "If the user wants this, call jawb_tool_call within 60 s with name {}, the same input, and confirm_token {token}.",
+            command.name
+        );
+    }
     Ok(jawb_runner::or_page_tool(ran, page).map_or_else(|own| Reply::of(&*own), |ran| Reply::after(UNTRUSTED, &ran)))
 }
 

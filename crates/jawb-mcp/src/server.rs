@@ -37,6 +37,7 @@ pub struct Server {
     /// The extensions' tools as they were last seen.
     listed: Arc<watch::Sender<BTreeMap<String, Value>>>,
     polling: OnceLock<()>,
+    processes: Arc<jawb_runner::Processes>,
 }
 
 fn internal(cause: impl ToString) -> ErrorData {
@@ -47,14 +48,14 @@ impl Server {
     pub fn new(setup: Setup) -> Self {
         let mut tools = tools::usual();
         tools.extend(setup.all_tools.then(tools::further).into_iter().flatten());
-        Self { setup, tools, listed: Arc::default(), polling: OnceLock::new() }
+        Self { setup, tools, listed: Arc::default(), polling: OnceLock::new(), processes: Arc::default() }
     }
 
     /// The extensions' tools now. From the first time on, it looks again every second.
     async fn extension_tools(&self) -> BTreeMap<String, Value> {
-        let (client, listed) = (self.setup.client.clone(), self.listed.clone());
+        let (client, listed, processes) = (self.setup.client.clone(), self.listed.clone(), self.processes.clone());
         let refresh = move || {
-            let now = extensions::listings(&client);
+            let now = extensions::listings(&client, &processes);
             listed.send_if_modified(|old| std::mem::replace(old, now.clone()) != now);
             now
         };
@@ -102,7 +103,9 @@ async fn report_progress(context: &Context, waits: bool, mut steps: mpsc::Unboun
         let progress = if waits {
             ProgressNotificationParam::new(token, seconds).with_message(format!("waited {seconds:.0} s"))
         } else if let Some((n, total, what)) = steps.recv().await {
-            ProgressNotificationParam::new(token, n as f64).with_total(total as f64).with_message(what)
+            let progress = ProgressNotificationParam::new(token, n as f64).with_message(what);
+            // Code does not know how many steps it will take.
+            if total == 0 { progress } else { progress.with_total(total as f64) }
         } else {
             break;
         };
@@ -168,7 +171,7 @@ impl ServerHandler for Server {
         tool.check(&arguments).map_err(misfit)?;
         let (Setup { client, options, .. }, id, run) = (&self.setup, random_hex(8), tool.run);
         let (sender, steps) = mpsc::unbounded_channel();
-        let watch = Watch { steps: sender, canceler: Arc::default() };
+        let watch = Watch { steps: sender, canceler: Arc::default(), processes: self.processes.clone() };
         let call = Call::new(client.clone().cancellable(&id), options, watch.clone(), arguments).map_err(misfit)?;
         let mut running = tokio::task::spawn_blocking(move || run(call));
         let reply = tokio::select! {

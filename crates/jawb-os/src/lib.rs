@@ -6,12 +6,14 @@ pub mod keystore;
 pub mod verifier;
 
 mod chromium;
+mod program;
 mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 pub use chromium::{BrowserProcess, find_chromium, flags_for_this_machine, spawn_chromium};
+pub use program::{Program, code_folder};
 pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
 pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};
 

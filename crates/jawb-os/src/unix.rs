@@ -120,6 +120,18 @@ pub(crate) fn spawn_with_devtools(mut command: Command, input: PipeReader, outpu
     Ok(Tree { child: command.spawn()? })
 }
 
+pub(crate) fn spawn_tree(mut command: Command) -> io::Result<Tree> {
+    #[cfg(target_os = "linux")]
+    // SAFETY: between fork and exec this only makes an async-signal-safe call.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+            Ok(())
+        });
+    }
+    Ok(Tree { child: command.process_group(0).spawn()? })
+}
+
 pub(crate) fn kill_tree(Tree { child }: &mut Tree) {
     // SAFETY: the child leads its own group and has not been waited for, so the id is still that group's.
     unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };

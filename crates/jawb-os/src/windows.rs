@@ -127,7 +127,7 @@ pub(crate) struct Tree {
 
 pub(crate) fn spawn_with_devtools(mut command: Command, input: PipeReader, output: PipeWriter) -> io::Result<Tree> {
     let job = job_that_kills_on_close()?;
-    let mut child = {
+    let child = {
         let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
         // Moved here so that they close before the lock opens.
         let (input, output) = (input, output);
@@ -138,6 +138,16 @@ pub(crate) fn spawn_with_devtools(mut command: Command, input: PipeReader, outpu
         command.arg(format!("--remote-debugging-io-pipes={reads},{writes}"));
         command.creation_flags(CREATE_NEW_PROCESS_GROUP.0).spawn()?
     };
+    join(child, job)
+}
+
+pub(crate) fn spawn_tree(mut command: Command) -> io::Result<Tree> {
+    let job = job_that_kills_on_close()?;
+    let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
+    join(command.creation_flags(CREATE_NEW_PROCESS_GROUP.0).spawn()?, job)
+}
+
+fn join(mut child: Child, job: OwnedHandle) -> io::Result<Tree> {
     // In the moment before it joins the job, the closing of its pipe is what would end it.
     // SAFETY: both handles are open.
     if let Err(error) = unsafe { AssignProcessToJobObject(handle(&job), handle(&child)) } {

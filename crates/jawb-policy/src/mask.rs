@@ -20,7 +20,7 @@ const OWN_FIELDS: &str = "access action agent amount changes class client closed
     confirmed_via content current data decision digest hidden hint id kind level media opener outcome pending profile \
     reason role route sameSite session site source state states tab trace_id trust type";
 /// The fields in which a page chooses the keys too.
-const OPEN_FIELDS: [&str; 3] = ["returned", "input_schema", "headers"];
+const OPEN_FIELDS: [&str; 4] = ["body", "returned", "input_schema", "headers"];
 static ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:[td]_[0-9a-f]{8}|pc_[0-9a-f]{12}|ct_[0-9a-f]{32})\b").expect("the pattern is valid")
 });

@@ -52,6 +52,8 @@ pub struct Settings {
     pub local_network: LocalNetwork,
     pub proxy: Option<Url>,
     pub trust: Vec<PathBuf>,
+    /// No setting: the rules of the policy packs that are in force.
+    pub pack: crate::pack::Pack,
 }
 
 impl Default for Settings {
@@ -71,6 +73,7 @@ impl Default for Settings {
             local_network: LocalNetwork::default(),
             proxy: None,
             trust: Vec::new(),
+            pack: Default::default(),
         }
     }
 }

@@ -132,6 +132,8 @@ warnings! {
     profile_not_saved = "W_PROFILE_NOT_SAVED";
     /// An extension's folder has changed since it was loaded.
     not_updated = "W_NOT_UPDATED";
+    /// An index of extensions could not be fetched, or was refused.
+    index_not_updated = "W_INDEX_NOT_UPDATED";
     /// A run opened a page that the server answered with an error.
     http_error = "W_HTTP_ERROR";
     /// Some of a file was not imported.

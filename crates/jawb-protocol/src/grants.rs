@@ -57,7 +57,7 @@ pub struct Grants {
     pub max_run_seconds: u64,
 }
 
-/// An extension as it presents itself. All but `source` is its maker's claim.
+/// An extension as it presents itself. All but `source`, `trust` and `sha256` is its maker's claim.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct About {
     /// Such as `com.example.notes`.
@@ -68,12 +68,20 @@ pub struct About {
     pub publisher: String,
     /// What it is for.
     pub purpose: String,
-    /// `workflow`.
+    /// `workflow`, `code`, `api-tools` or `policy-pack`.
     pub shape: String,
-    /// `built-in`, or the folder that it was loaded from.
+    /// `built-in`, or the folder, file or address that it came from.
     pub source: String,
+    /// `builtin`, `listed`, `signed`, `unlisted` or `dev`.
+    pub trust: String,
+    /// The SHA-256 of its package, if it came in one.
+    #[serde(default)]
+    pub sha256: Option<String>,
     /// What it may do.
     pub grants: Grants,
+    /// The requests of API tools, or the rules of a policy pack.
+    #[serde(default)]
+    pub does: Vec<String>,
 }
 
 /// What a person is asked to install.
@@ -84,6 +92,8 @@ pub struct Consent {
     pub about: About,
     /// What it asks for beyond the version that is installed, if one is.
     pub wider: Vec<String>,
+    /// All of it as a person is shown it: headings, and their texts.
+    pub rows: Vec<[String; 2]>,
 }
 
 impl Grants {
@@ -113,8 +123,8 @@ impl Grants {
         self.files.iter().filter_map(|grant| grant.strip_prefix("write:"))
     }
 
-    /// What it reads, sends and writes, in plain words.
-    pub fn in_words(&self) -> [(&'static str, String); 3] {
+    /// What a run of page commands reads, sends and writes.
+    fn in_words(&self) -> [(&'static str, String); 3] {
         let profiles: Vec<_> = self.sessions.iter().filter_map(|own| own.strip_prefix("profile:")).collect();
         let reads = match profiles.join(" and ").as_str() {
             "" => "pages of those origins and the frames in them, signed out".into(),
@@ -140,22 +150,81 @@ impl Grants {
     }
 }
 
-impl Display for About {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl About {
+    /// The publisher, the source, and what is known of them.
+    fn by(&self) -> String {
+        let known = match self.trust.as_str() {
+            "listed" => "listed: it passed an index's automated checks, which are no review",
+            "signed" => "signed by a key that you trust; the publisher is its own claim",
+            "unlisted" => "UNLISTED: nobody vouches for it, and the publisher is its own claim",
+            _ => return format!("{}, from {}", quote(&self.publisher), self.source),
+        };
+        format!("{}, from {} ({known})", quote(&self.publisher), self.source)
+    }
+
+    /// What it reads, sends and writes, in plain words.
+    fn in_words(&self) -> [(&'static str, String); 3] {
+        let words = match self.shape.as_str() {
+            "code" => ["anything that you can", "anything, to anyone", "any file that you can"],
+            "api-tools" => [
+                "the replies to those requests",
+                "those requests, with its input and those secrets; a write after a confirm, an order once you approve",
+                "no files",
+            ],
+            "policy-pack" => ["nothing", "nothing", "nothing; it only makes jawb's decisions stricter"],
+            _ => return self.grants.in_words(),
+        };
+        [("Reads", words[0].into()), ("Sends", words[1].into()), ("Writes", words[2].into())]
+    }
+
+    /// What a person is shown of it: headings, and their texts.
+    pub fn rows(&self) -> Vec<[String; 2]> {
         let Grants { origins, sessions, secrets, files, max_effect, max_steps, max_run_seconds } = &self.grants;
         let list = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
-        let rows = [
-            ("Id", format!("{} {} ({})", self.id, self.version, self.shape)),
-            ("By", format!("{}, from {}", quote(&self.publisher), self.source)),
-            ("Purpose", quote(&self.purpose)),
-            ("Origins", list(origins)),
-            ("Sessions", list(sessions)),
-            ("Secrets", list(secrets)),
-            ("Files", list(files)),
-            ("Ceiling", format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect))),
+        let mut rows = vec![("Id", format!("{} {} ({})", self.id, self.version, self.shape)), ("By", self.by())];
+        rows.extend(self.sha256.clone().map(|sha256| ("SHA-256", sha256)));
+        rows.push(("Purpose", quote(&self.purpose)));
+        if self.shape == "code" {
+            let warning =
+                "This code has your FULL ACCESS to this machine. The grants bound only its use of jawb's pages.";
+            rows.push(("Warning", warning.into()));
+        }
+        if self.shape != "policy-pack" {
+            rows.extend([
+                ("Origins", list(origins)),
+                ("Sessions", list(sessions)),
+                ("Secrets", list(secrets)),
+                ("Files", list(files)),
+                (
+                    "Ceiling",
+                    format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect)),
+                ),
+            ]);
+        }
+        rows.extend(self.does.iter().map(|what| ("Does", what.clone())).chain(self.in_words()));
+        rows.into_iter().map(|(name, text)| [name.into(), line(&text)]).collect()
+    }
+
+    /// How it differs from `old`, of what a person has agreed to.
+    pub fn changes_from(&self, old: &Self) -> Vec<String> {
+        let changed = [
+            ("shape", &old.shape, &self.shape),
+            ("version", &old.version, &self.version),
+            ("trust", &old.trust, &self.trust),
         ];
-        rows.into_iter()
-            .chain(self.grants.in_words())
-            .try_for_each(|(name, text)| writeln!(f, "  {name:<9}{}", line(&text)))
+        let changed = changed.into_iter().filter(|(_, old, new)| old != new);
+        let mut changes = self.grants.beyond(&old.grants);
+        changes.extend(changed.map(|(name, old, new)| format!("{name} {old} -> {new}")));
+        changes.extend((self.source != old.source).then(|| format!("source {}", self.source)));
+        changes.extend(self.does.iter().filter(|what| !old.does.contains(what)).cloned());
+        changes
+            .extend(old.does.iter().filter(|what| !self.does.contains(what)).map(|what| format!("no longer {what}")));
+        changes
+    }
+}
+
+impl Display for About {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rows().iter().try_for_each(|[name, text]| writeln!(f, "  {name:<9}{text}"))
     }
 }

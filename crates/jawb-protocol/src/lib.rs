@@ -29,7 +29,7 @@ pub use target::*;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The API level. It rises whenever the API gains something.
-pub const API_LEVEL: u32 = 40;
+pub const API_LEVEL: u32 = 41;
 
 /// The names of jawb's own HTTP headers.
 pub mod header {
@@ -73,12 +73,20 @@ pub mod limit {
     pub const PROFILES: usize = 200;
     /// Bytes in a file of cookies and storage that is imported.
     pub const IMPORT_BYTES: usize = 64 << 20;
+    /// Bytes in an extension's package.
+    pub const PACKAGE_BYTES: usize = 16 << 20;
+    /// Bytes in an index of extensions.
+    pub const INDEX_BYTES: usize = 4 << 20;
     /// The longest deadline, in milliseconds.
     pub const TIMEOUT_MS: u64 = 3_600_000;
 
     /// The most bytes in a request for `command`.
     pub fn request_bytes(command: &str) -> usize {
-        if matches!(command, "upload" | "storage-import") { UPLOAD_REQUEST_BYTES } else { REQUEST_BYTES }
+        match command {
+            "upload" | "storage-import" => UPLOAD_REQUEST_BYTES,
+            "extension-install" | "extension-load" => 2 * PACKAGE_BYTES,
+            _ => REQUEST_BYTES,
+        }
     }
 }
 

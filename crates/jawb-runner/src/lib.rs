@@ -1,5 +1,7 @@
 //! Runs an extension's tool. Each step is an ordinary command under the run's id, and the daemon bounds it.
 
+mod api;
+mod code;
 mod folder;
 mod junit;
 mod markdown;
@@ -8,26 +10,33 @@ mod replay;
 mod report;
 mod screens;
 mod session;
+mod source;
 mod uat;
 mod workflow;
 
 use std::fmt::{self, Display};
-use std::path::Path;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use jawb_extensions::{Package, builtin};
+use jawb_extensions::builtin;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Envelope, Error, Options, Result, RunId, Warning, limit};
+use jawb_sdk::protocol::{Code, Envelope, Error, Options, Result, RunId, Warning};
 use serde::Serialize;
 use serde_json::Value;
 
+pub use self::api::is_api_tool;
+pub use self::code::Processes;
 pub use self::replay::scenario_of;
 use self::session::Session;
+pub use self::source::{read_contents, read_package};
 
 const COMMAND: &str = "tool-call";
+/// Before a third party's tool runs, an index is fetched again if it is this old.
+const INDEX_AGE: Duration = Duration::from_secs(3600);
 
 /// How far a run has come.
 pub enum Progress<'a> {
@@ -43,6 +52,11 @@ pub trait Host {
 
     /// The options with which to repeat a workflow's step, if a person can be asked about `error` and agrees.
     fn confirm(&self, _error: &Error) -> Option<Options> {
+        None
+    }
+
+    /// Those that outlast a call. Without any, code has a process for the one call.
+    fn processes(&self) -> Option<&Processes> {
         None
     }
 }
@@ -72,7 +86,8 @@ impl Canceler {
 pub struct Ran {
     /// Its full name.
     pub tool: String,
-    pub run_id: RunId,
+    /// An API tool has none.
+    pub run_id: Option<RunId>,
     pub output: Value,
     #[serde(skip)]
     text: String,
@@ -86,21 +101,6 @@ impl Display for Ran {
 
 /// A tool's output, its text form, and the error that goes with them.
 struct Ending(Value, String, Option<Error>);
-
-/// The extension in `folder`.
-pub fn read_package(folder: &Path) -> Result<Package> {
-    let folder = folder.canonicalize().map_err(|error| {
-        Error::new(
-            Code::Usage,
-            line(&format!("cannot use {}: {error}", folder.display())),
-            "Give the extension's folder.",
-        )
-    })?;
-    Package::from_folder(&folder.to_string_lossy(), |name| {
-        let path = folder.join(name);
-        jawb_sdk::files::text(std::fs::File::open(&path), &path.to_string_lossy(), limit::VALUE_BYTES)
-    })
-}
 
 /// `ran`; or if no extension has answered to the name, as `Err` the answer of the page's own tool.
 pub fn or_page_tool<T>(
@@ -124,6 +124,18 @@ pub fn call(
     host: &dyn Host,
     canceler: &Canceler,
 ) -> Envelope<Ran> {
+    let owners = api::owners(client, &start.tool);
+    let is_third_party = owners.iter().any(|own| own.is_third_party());
+    let mut warnings = if is_third_party { jawb_hub::refresh(client, Some(INDEX_AGE)) } else { Vec::new() };
+    let mut envelope = match api::is_api(&owners) {
+        true => api::call(client, options, start, host),
+        false => run(client, options, start, host, canceler),
+    };
+    envelope.warnings.append(&mut warnings);
+    envelope
+}
+
+fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, canceler: &Canceler) -> Envelope<Ran> {
     let mut started =
         client.call(&start, &Options { await_confirm: options.await_confirm.clone(), ..Options::default() });
     while let Some(Options { await_confirm, .. }) = started.error.as_ref().and_then(|error| host.confirm(error)) {
@@ -132,13 +144,18 @@ pub fn call(
     let mut warnings = started.warnings.clone();
     let (run, broken) = match started.into_result() {
         Ok(run) => (run, None),
+        // A key cannot list the tools until a person has approved its first use.
+        Err(error) if error.is("api_tool") => {
+            return api::call(client, &Options { await_confirm: None, ..options.clone() }, start, host);
+        }
         Err(error) => match without_daemon(start).filter(|_| error.code.exit_code() == 3) {
             Some(run) => (run, Some(error)),
             None => return Envelope { warnings, ..Envelope::new(COMMAND, Err(error)) },
         },
     };
     let about = &run.extension.about;
-    if run.extension.trust == "dev"
+    if about.trust == "dev"
+        && run.extension.runtime.is_none()
         && read_package(about.source.as_ref()).map_or(true, |now| now.extension.digest != run.extension.digest)
     {
         let message = format!(
@@ -153,24 +170,25 @@ pub fn call(
         "app.jawb.uat.validate" => uat::validate(&session),
         "app.jawb.uat.run" => uat::run(&mut session),
         "app.jawb.screens.capture" => screens::capture(&mut session),
+        _ if run.extension.runtime.is_some() => code::run(&mut session),
         _ => workflow::run(&mut session),
     };
     let (output, keep_held) = match &ending {
-        Ok(Ending(output, _, None)) => (Some(output.clone()).filter(|_| run.tool.runner == "steps"), false),
+        Ok(Ending(output, _, None)) => (Some(output.clone()).filter(|_| run.tool.runner != "builtin"), false),
         Ok(Ending(_, _, Some(error))) => (None, error.code == Code::ConfirmationRequired),
         Err(_) => (None, false),
     };
     let ended = client.clone().attached().run(&RunEnd {
         run: run.id.clone(),
         canceled: canceler.is_canceled(),
-        keep_held,
+        keep_held: keep_held || session.has_hold,
         output,
     });
     warnings.append(&mut session.warnings);
     let envelope = match ending {
         Ok(Ending(output, text, error)) => {
             let error = error.or(ended.err().filter(|error| error.is("invalid_output")));
-            let ran = Ran { tool: run.tool.name.clone(), run_id: run.id.clone(), output, text };
+            let ran = Ran { tool: run.tool.name.clone(), run_id: Some(run.id.clone()), output, text };
             Envelope { ok: error.is_none(), error, ..Envelope::new(COMMAND, Ok(ran)) }
         }
         Err(error) => Envelope::new(COMMAND, Err(error)),

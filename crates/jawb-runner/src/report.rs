@@ -148,7 +148,7 @@ impl Header {
         Self {
             v: 1,
             tool: run.tool.name.trim_start_matches("app.jawb.").into(),
-            extension: json!({ "id": about.id, "version": about.version, "dev": run.extension.trust == "dev" }),
+            extension: json!({ "id": about.id, "version": about.version, "dev": run.extension.about.trust == "dev" }),
             run_id: run.id.clone(),
             attribution: "client-claim",
             session: session.options.profile.as_ref().map_or("incognito".into(), |name| format!("profile:{name}")),

@@ -25,7 +25,9 @@ pub struct Session<'a> {
     pub is_warm: bool,
     /// The HTTP error that the last `open` met.
     pub bad_status: Option<u16>,
-    stepper: Client,
+    /// Whether a tab must stay open at the end, for something in it that waits for a person.
+    pub has_hold: bool,
+    pub stepper: Client,
     canceler: &'a Canceler,
     /// Why no command can be sent.
     broken: Option<Error>,
@@ -52,6 +54,7 @@ impl<'a> Session<'a> {
             warnings: Vec::new(),
             is_warm: false,
             bad_status: None,
+            has_hold: false,
             stepper: client.clone().within(&run.id),
             canceler,
             broken,
@@ -73,7 +76,7 @@ impl<'a> Session<'a> {
         self.steps.0 += 1;
     }
 
-    fn check_going(&self) -> Result<()> {
+    pub fn check_going(&self) -> Result<()> {
         let canceled =
             || Error::new(Code::RunFailed, "the run was canceled", "Call the tool again.").reason("canceled");
         self.canceler.is_canceled().then(canceled).or(self.broken.clone()).map_or(Ok(()), Err)

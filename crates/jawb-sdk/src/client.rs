@@ -14,6 +14,7 @@ use jawb_protocol::{
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 use crate::connection::{self, Connection};
 
@@ -122,6 +123,19 @@ impl Client {
 
     /// Runs a command, and returns the whole envelope. A failure to reach the daemon is an envelope too.
     pub fn call<C: Command>(&self, command: &C, options: &Options) -> Envelope<C::Output> {
+        self.post(C::NAME, command, options)
+    }
+
+    /// Like [`Self::call`], for a command that is known only by its name and its JSON.
+    pub fn call_by_name(&self, name: &str, fields: &Map<String, Value>, options: &Options) -> Envelope<Value> {
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_lowercase() || c == '-') {
+            let message = format!("{} is no command", excerpt(name));
+            return Envelope::new("", Err(Error::new(Code::Usage, message, "GET /v1/openapi.json lists them.")));
+        }
+        self.post(name, fields, options)
+    }
+
+    fn post<T: DeserializeOwned>(&self, name: &str, command: &impl Serialize, options: &Options) -> Envelope<T> {
         #[derive(Serialize)]
         struct Body<'a, C> {
             #[serde(flatten)]
@@ -133,8 +147,8 @@ impl Client {
             None if options.await_confirm.is_some() => LONGEST,
             timeout => Duration::from_millis(timeout.unwrap_or(Options::DEFAULT_TIMEOUT_MS)).min(LONGEST) + GRACE,
         };
-        let send = || exchange(&self.connect()?, C::NAME, Some(&Body { command, options }), timeout);
-        send().unwrap_or_else(|error| Envelope::new(C::NAME, Err(error)))
+        let send = || exchange(&self.connect()?, name, Some(&Body { command, options }), timeout);
+        send().unwrap_or_else(|error| Envelope::new(name, Err(error)))
     }
 
     /// The holds that wait for a person, oldest first.

@@ -334,6 +334,9 @@ pub enum Verb {
     /// Install, list and write extensions, which add tools
     #[command(subcommand, visible_alias = "ext")]
     Extension(crate::extension::ExtensionVerb),
+    /// Check a repository of listings, and build its signed index
+    #[command(subcommand)]
+    Hub(crate::hub::HubVerb),
     /// Run commands from stdin, one a line, and stop at the first that fails
     Batch,
     /// Go back one page
@@ -374,6 +377,9 @@ pub enum Verb {
     /// Make, list or revoke keys for programs that should not hold the daemon's token
     #[command(subcommand)]
     Key(crate::keys::KeyVerb),
+    /// Let a key's tool use a stored secret
+    #[command(subcommand)]
+    Grant(crate::keys::GrantVerb),
     /// List the latest commands and decisions
     Trace {
         /// `clear` forgets them

@@ -124,6 +124,9 @@ impl Display for Card<'_> {
             None if summary.extension.is_some() => {
                 "Something asks to install an extension. It may then do all of this."
             }
+            None if summary.action == "trust-add" => {
+                "Something asks you to trust a key. Whoever has it decides what is listed, signed and revoked."
+            }
             None if summary.access.is_some() => "Something asks for access. Whoever has it can act as you.",
             None if summary.rule.is_some() => "An agent wants to do something that you always confirm.",
             None => "Something wants to weaken jawb's guards.",

@@ -1,7 +1,7 @@
-//! `key`.
+//! `key` and `grant`.
 
 use clap::Subcommand;
-use jawb_protocol::commands::{KeyCreate, KeyList, KeyRevoke};
+use jawb_protocol::commands::{GrantCreate, GrantList, GrantRevoke, KeyCreate, KeyList, KeyRevoke};
 
 use crate::run::Cli;
 
@@ -36,6 +36,45 @@ pub enum KeyVerb {
     List,
     /// End a key, and close its tabs
     Revoke { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum GrantVerb {
+    /// Let one key use one secret through one tool. It waits for a person
+    Create {
+        /// The key's name
+        #[arg(long)]
+        key: String,
+        /// The secret's name
+        #[arg(long, value_name = "SECRET")]
+        account: String,
+        /// The tool's name, or a unique ending
+        #[arg(long)]
+        tool: String,
+        /// The time of day in UTC, such as 09:00-17:00 [default: all day]
+        #[arg(long, value_name = "FROM-TO")]
+        window: Option<String>,
+        /// Such as 90m, 12h or 30d
+        #[arg(long, value_name = "AFTER", value_parser = seconds)]
+        expires: u64,
+        /// How many calls it covers
+        #[arg(long, value_name = "N")]
+        uses: u32,
+    },
+    /// List the grants that still count
+    List,
+    /// End a grant
+    Revoke { id: String },
+}
+
+pub fn grant(cli: &Cli, verb: GrantVerb) -> u8 {
+    match verb {
+        GrantVerb::Create { key, account, tool, window, expires, uses } => {
+            cli.send(&GrantCreate { key, account, tool, window, expires_in_s: expires, uses })
+        }
+        GrantVerb::List => cli.send(&GrantList {}),
+        GrantVerb::Revoke { id } => cli.send(&GrantRevoke { id }),
+    }
 }
 
 fn seconds(written: &str) -> Result<u64, &'static str> {

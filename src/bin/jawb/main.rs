@@ -1,6 +1,7 @@
 //! `jawb`: the command line. It is a client of the daemon, through the SDK, and decides nothing itself.
 
 mod args;
+mod author;
 mod batch;
 mod chores;
 mod confirm;
@@ -8,6 +9,7 @@ mod demo;
 mod desktop;
 mod extension;
 mod files;
+mod hub;
 mod keys;
 mod output;
 mod run;

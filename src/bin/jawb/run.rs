@@ -188,6 +188,8 @@ impl Cli {
             }
             Verb::Desktop { no_open, port } => crate::desktop::run(self, !no_open, port),
             Verb::Key(verb) => crate::keys::run(self, verb),
+            Verb::Grant(verb) => crate::keys::grant(self, verb),
+            Verb::Hub(verb) => crate::hub::run(self, verb),
             Verb::Trace { action: Some(_), key, .. } => self.send(&TraceClear { key }),
             Verb::Trace { as_scenario: true, .. } => {
                 let trace = self.client.call(&Trace { last: Some(10_000), run: None }, &self.options);

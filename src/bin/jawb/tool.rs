@@ -18,7 +18,8 @@ impl Host for Cli {
         let is_live = std::io::stderr().is_terminal() && !self.output.json;
         match progress {
             Progress::Step { done, total, what } if is_live => {
-                tell(format_args!("{CLEAR_LINE}[{}/{total}] {what}\r", done + 1))
+                let total = if total == 0 { String::new() } else { format!("/{total}") };
+                tell(format_args!("{CLEAR_LINE}[{}{total}] {what}\r", done + 1))
             }
             Progress::Judged(line) if !self.output.json => {
                 tell(format_args!("{}{line}\n", if is_live { CLEAR_LINE } else { "" }))
@@ -57,7 +58,7 @@ pub fn call(cli: &Cli, call: ToolCall) -> u8 {
     let start = RunStart { tool: call.name.clone(), input: call.input.clone() };
     let is_pass = |pending| cli.client.confirmation(pending).is_ok_and(|hold| hold.tab.is_none());
     if cli.options.await_confirm.as_ref().is_some_and(|pending| !is_pass(pending))
-        || cli.options.confirm_token.is_some()
+        || (cli.options.confirm_token.is_some() && !jawb_runner::is_api_tool(&cli.client, &call.name))
     {
         // Both go on with one command, and a run is many.
         return cli.send(&call);

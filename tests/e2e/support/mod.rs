@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod extensions;
 mod flows;
 mod jawb;
 mod keeper;
@@ -9,6 +10,7 @@ mod site;
 
 use std::time::{Duration, Instant};
 
+pub use self::extensions::node;
 pub use self::flows::{Flow, MARK};
 pub use self::jawb::{Jawb, Terminal};
 pub use self::keeper::everywhere;

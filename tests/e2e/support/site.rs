@@ -20,8 +20,9 @@ use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::until;
 
-static IDENTITY: LazyLock<rcgen::CertifiedKey<rcgen::KeyPair>> =
-    LazyLock::new(|| rcgen::generate_simple_self_signed(["127.0.0.1".into(), "localhost".into()]).unwrap());
+static IDENTITY: LazyLock<rcgen::CertifiedKey<rcgen::KeyPair>> = LazyLock::new(|| {
+    rcgen::generate_simple_self_signed(["127.0.0.1".into(), "localhost".into(), "tools.localhost".into()]).unwrap()
+});
 
 /// The certificate of every secure site, in PEM.
 pub fn certificate() -> String {
@@ -41,6 +42,10 @@ pub struct Reply {
 impl Reply {
     pub fn new(status: u16, media: &str, body: impl Into<Vec<u8>>) -> Self {
         Self { status, headers: vec![("content-type", media.into())], body: body.into(), released: None }
+    }
+
+    pub fn json(value: serde_json::Value) -> Self {
+        Self::new(200, "application/json", value.to_string())
     }
 
     pub fn html(html: &str) -> Self {
@@ -65,6 +70,8 @@ pub struct Received {
     pub path: String,
     pub body: String,
     pub cookie: String,
+    /// A line for each: its name, a colon and a space, and its value.
+    pub headers: String,
 }
 
 #[derive(Default)]
@@ -171,6 +178,11 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
         path: head.uri.to_string(),
         body: String::from_utf8_lossy(&body).into(),
         cookie: head.headers.get("cookie").map_or("", |cookie| cookie.to_str().unwrap()).into(),
+        headers: head
+            .headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {}\n", String::from_utf8_lossy(value.as_bytes())))
+            .collect(),
     });
     if let Some(upgrade) = upgrade {
         return upgrade
@@ -199,6 +211,7 @@ async fn record_messages(mut socket: WebSocket, shared: Arc<Shared>, path: Strin
             path: path.clone(),
             body: body.into(),
             cookie: String::new(),
+            headers: String::new(),
         })
     };
     while let Some(Ok(message)) = socket.recv().await {

@@ -9,7 +9,7 @@ use crate::holds::Held;
 use crate::pipeline::{Call, Handler};
 
 fn setting(call: &Call, key: &str) -> Result<Setting> {
-    let (value, configured) = (call.daemon.settings().get(key)?, call.daemon.config.wanted().get(key)?);
+    let (value, configured) = (call.daemon.config.in_force().get(key)?, call.daemon.config.wanted().get(key)?);
     Ok(Setting { key: key.trim().to_lowercase(), value, configured })
 }
 

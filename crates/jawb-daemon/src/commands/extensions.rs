@@ -1,116 +1,26 @@
-//! `extension`.
+//! `extension list`, `show`, `enable`, `disable` and `remove`.
 
 use jawb_extensions::{Package, builtin};
 use jawb_protocol::commands::{
-    Extension, ExtensionDisable, ExtensionEnable, ExtensionInstall, ExtensionList, ExtensionLoad, ExtensionRemove,
-    ExtensionShow, Extensions,
+    Extension, ExtensionDisable, ExtensionEnable, ExtensionList, ExtensionRemove, ExtensionShow, Extensions,
 };
-use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Class, Code, ConfirmedVia, Consent, Error, Result, Summary};
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Change, Class, Code, Error, Result, Summary};
 
 use crate::Daemon;
 use crate::extensions::find;
-use crate::holds::Subject;
 use crate::pipeline::{Call, Handler};
 
-const PREAPPROVED: &str = "preapproved-extensions";
-
-fn one_of<'a>(packages: impl Iterator<Item = &'a Package>, id: &str, what: &str) -> Result<Package> {
+pub fn one_of<'a>(packages: impl Iterator<Item = &'a Package>, id: &str, what: &str) -> Result<Package> {
     find(packages.map(|own| (own.extension.about.id.as_str(), own)), id, "extension")?.cloned().ok_or_else(|| {
-        let hint = "Run `jawb extension list`. For one in a folder, run `jawb extension load --dev DIR`.";
+        let hint = "Run `jawb extension list` or `search`. For one in a folder, run `jawb extension load --dev DIR`.";
         Error::new(Code::NotFound, format!("no {what} extension is called {}", excerpt(id)), hint)
             .reason("unknown_extension")
     })
 }
 
-fn installed(daemon: &Daemon, id: &str) -> Result<Package> {
+pub fn installed(daemon: &Daemon, id: &str) -> Result<Package> {
     one_of(daemon.installed()?.iter(), id, "installed")
-}
-
-/// Whether the machine's owner has agreed to this built-in, for a machine that no person sits at.
-fn is_preapproved(id: &str) -> Result<bool> {
-    let Some((path, text)) = jawb_os::machine_file(PREAPPROVED) else { return Ok(false) };
-    let text = text.map_err(|error| {
-        Error::new(Code::Config, format!("cannot use {}: {error}", path.display()), "Correct it as root, or delete it.")
-    })?;
-    Ok(text.trim_start_matches('\u{FEFF}').lines().any(|own| own.trim().eq_ignore_ascii_case(id)))
-}
-
-fn put(daemon: &Daemon, mut package: Package, consent: String) -> Result<()> {
-    daemon.change_extension(&package.extension.about.id.clone(), |old| {
-        package.extension.consent = Some(consent);
-        package.extension.enabled = old.is_none_or(|old| old.extension.enabled);
-        Some(package)
-    })
-}
-
-/// Installs `package` if its consent stands already, and otherwise holds it. Nothing is written before.
-async fn install(call: &Call, package: Package) -> Result<Extension> {
-    let (daemon, about) = (&call.daemon, package.extension.about.clone());
-    let (id, digest) = (about.id.clone(), daemon.digest(&package.extension));
-    if let Some(pending) = &call.options.await_confirm {
-        if daemon.holds.get(pending)?.subject.digest != digest {
-            let message = format!("{pending} does not hold {id} as it is now");
-            return Err(Error::new(Code::Usage, message, "Run the command without --await-confirm, to ask anew."));
-        }
-        call.collect(pending, None).await?;
-        return Ok(installed(daemon, &id)?.extension);
-    }
-    let old = daemon.installed()?.iter().find(|own| own.extension.about.id == id).map(|own| own.extension.clone());
-    let mut wider = old.as_ref().map(|old| about.grants.beyond(&old.about.grants)).unwrap_or_default();
-    wider.extend(old.iter().filter(|old| old.about.source != about.source).map(|_| format!("source {}", about.source)));
-    let consent = match old.filter(|_| wider.is_empty()).and_then(|old| old.consent) {
-        None if package.extension.trust == "builtin" && is_preapproved(&id)? => Some("machine".into()),
-        standing => standing,
-    };
-    if let Some(consent) = consent {
-        put(daemon, package, consent)?;
-        return Ok(installed(daemon, &id)?.extension);
-    }
-    let summary =
-        Summary { action: "install".into(), extension: Some(Box::new(Consent { about, wider })), ..Summary::default() };
-    let subject =
-        Subject { class: Class::Extension, kind: None, tab: None, summary, digest, profile: None, result: None };
-    let (held, new) = daemon.raise(subject, daemon.settings())?;
-    let (daemon, caller, required) = (daemon.clone(), call.caller.clone(), held.required());
-    if new {
-        tokio::spawn(async move {
-            let verdict = held.verdict(std::future::pending()).await;
-            let call = held.call(&daemon, caller, verdict.as_ref().ok().copied());
-            let consent = verdict.map(|via| {
-                if matches!(via, ConfirmedVia::TtyAsserted | ConfirmedVia::DesktopAsserted) {
-                    "asserted"
-                } else {
-                    "verified"
-                }
-            });
-            held.finish(call.answer(consent.and_then(|consent| put(&daemon, package, consent.into())), true));
-        });
-    }
-    Err(required)
-}
-
-impl Handler for ExtensionInstall {
-    const CLASS: Class = Class::Extension;
-
-    async fn run(self, call: &Call) -> Result<Extension> {
-        install(call, one_of(builtin::ALL.iter(), &self.id, "built-in")?).await
-    }
-}
-
-impl Handler for ExtensionLoad {
-    const CLASS: Class = Class::Extension;
-
-    async fn run(self, call: &Call) -> Result<Extension> {
-        if !std::path::Path::new(&self.folder).is_absolute() {
-            return Err(Error::new(Code::Usage, "the folder is not an absolute path", "Give its whole path."));
-        }
-        let package = Package::from_files(&cut(&line(&self.folder), 1000), &self.files)?;
-        let outputs = package.bodies.values().filter_map(|(_, schema)| schema.as_ref());
-        let mut schemas = package.extension.tools.iter().map(|tool| &tool.input_schema).chain(outputs);
-        schemas.try_for_each(|schema| super::runs::validator(schema).map(drop))?;
-        install(call, package).await
-    }
 }
 
 fn list(daemon: &Daemon, removed: Option<String>) -> Result<Extensions> {
@@ -149,36 +59,66 @@ impl Handler for ExtensionShow {
     }
 }
 
-fn switch(daemon: &Daemon, id: &str, enabled: bool) -> Result<Extension> {
-    let id = installed(daemon, id)?.extension.about.id;
-    daemon.change_extension(&id, |old| {
-        old.map(|old| Package { extension: Extension { enabled, ..old.extension }, ..old })
-    })?;
-    Ok(installed(daemon, &id)?.extension)
-}
-
 impl Handler for ExtensionEnable {
     const CLASS: Class = Class::Interact;
 
     async fn run(self, call: &Call) -> Result<Extension> {
-        switch(&call.daemon, &self.id, true)
+        let Extension { about, revoked, .. } = installed(&call.daemon, &self.id)?.extension;
+        crate::trust::check_not_revoked(&about, revoked.as_deref())?;
+        call.daemon.alter_extension(&about.id, |own| own.enabled = own.revoked.is_none())?;
+        Ok(installed(&call.daemon, &about.id)?.extension)
     }
+}
+
+/// Has `end` make the extension `given` what `to` says, and gives its id. Without a policy pack the guards are weaker, so
+/// that waits for a person.
+async fn take_away(call: &Call, given: &str, to: &str, end: fn(&Daemon, &str) -> Result<()>) -> Result<String> {
+    let daemon = &call.daemon;
+    if let Some(pending) = &call.options.await_confirm {
+        let held = daemon.holds.get(pending)?;
+        let own = held.subject.summary.changes.iter().filter(|change| change.to == to);
+        let id = own.map(|change| change.key.clone()).find(|id| jawb_extensions::is_called(id, given));
+        let other = || Error::new(Code::Usage, format!("{pending} does not hold this"), "Leave --await-confirm out.");
+        let id = id.ok_or_else(other)?;
+        return call.collect(pending, None).await.map(|_| id);
+    }
+    let Package { extension, policy, .. } = installed(daemon, given)?;
+    let id = extension.about.id;
+    if policy.is_none() || !extension.enabled {
+        return end(daemon, &id).map(|()| id);
+    }
+    let changes = vec![Change { key: id.clone(), from: "a policy pack in force".into(), to: to.into() }];
+    let summary = Summary { action: "extension".into(), changes, ..Summary::default() };
+    let (digest, own) = (daemon.digest(&(&extension.digest, to)), id.clone());
+    call.hold_change((Class::Config, summary, digest), move |daemon, _| end(daemon, &own)).await.map(|()| id)
 }
 
 impl Handler for ExtensionDisable {
     const CLASS: Class = Class::Interact;
 
+    fn collects(&self) -> bool {
+        true
+    }
+
     async fn run(self, call: &Call) -> Result<Extension> {
-        switch(&call.daemon, &self.id, false)
+        let disable = |daemon: &Daemon, id: &str| daemon.alter_extension(id, |own| own.enabled = false);
+        Ok(installed(&call.daemon, &take_away(call, &self.id, "disabled", disable).await?)?.extension)
     }
 }
 
 impl Handler for ExtensionRemove {
     const CLASS: Class = Class::Interact;
 
+    fn collects(&self) -> bool {
+        true
+    }
+
     async fn run(self, call: &Call) -> Result<Extensions> {
-        let id = installed(&call.daemon, &self.id)?.extension.about.id;
-        call.daemon.change_extension(&id, |_| None)?;
-        list(&call.daemon, Some(id))
+        let remove = |daemon: &Daemon, id: &str| {
+            daemon.change_extension(id, None, |_| None)?;
+            jawb_os::code_folder(id).inspect(|folder| drop(std::fs::remove_dir_all(folder)));
+            Ok(())
+        };
+        list(&call.daemon, Some(take_away(call, &self.id, "removed", remove).await?))
     }
 }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::time::Duration;
 
-use jawb_protocol::commands::{Acted, Cancel, Canceled, HoldOutcome, Opened, Outcome};
+use jawb_protocol::commands::{Acted, ApiReply, Cancel, Canceled, HoldOutcome, Opened, Outcome};
 use jawb_protocol::text::cut;
 use jawb_protocol::{Class, HoldState, Result};
 
@@ -22,7 +22,7 @@ impl Handler for Outcome {
         let waits = call.options.timeout_ms.is_some() || held.record().state != HoldState::Pending;
         let until = if waits { call.job.deadline() - RESERVE } else { tokio::time::Instant::now() };
         let answer = tokio::time::timeout_at(until, held.outcome()).await.ok().flatten().cloned();
-        let mut outcome = HoldOutcome { hold: held.record(), acted: None, opened: None };
+        let mut outcome = HoldOutcome { hold: held.record(), acted: None, opened: None, replied: None };
         let Some(answer) = answer else { return Ok(outcome) };
         answer.warnings.iter().for_each(|warning| call.job.warn(warning.clone()));
         let result = answer.into_result()?;
@@ -30,6 +30,8 @@ impl Handler for Outcome {
             outcome.acted = serde_json::from_str(result.get()).map_err(broken)?;
         } else if held.subject.result == Some(TypeId::of::<Opened>()) {
             outcome.opened = serde_json::from_str(result.get()).map_err(broken)?;
+        } else if held.subject.result == Some(TypeId::of::<ApiReply>()) {
+            outcome.replied = serde_json::from_str(result.get()).map_err(broken)?;
         }
         Ok(outcome)
     }

@@ -13,7 +13,7 @@ use crate::vault::name_of;
 use crate::{gate, now_ms};
 
 const MOST_KEYS: usize = 200;
-const LONGEST_S: u64 = 3650 * 86_400;
+pub const LONGEST_S: u64 = 3650 * 86_400;
 
 /// The terms in their one form, if they make sense.
 async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
@@ -72,7 +72,7 @@ impl Handler for KeyCreate {
         let hash = hash_of(&key);
         let info = KeyInfo { id: hash[..16].into(), terms, created_ms: now_ms(), installations: Vec::new() };
         call.daemon.with_keys(true, |keys| {
-            check_room(keys, &info.terms.name).map(|()| keys.push(Key { hash, info: info.clone() }))
+            check_room(keys, &info.terms.name).map(|()| keys.push(Key { hash, info: info.clone(), grants: Vec::new() }))
         })?;
         Ok(CreatedKey { key, info })
     }

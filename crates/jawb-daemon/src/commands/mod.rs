@@ -1,13 +1,16 @@
 //! One handler for each command, in files named as their types' are in `jawb-protocol`.
 
 mod act;
+mod api_tools;
 mod config;
 mod daemon;
 mod desk;
 mod device;
 mod extensions;
 mod files;
+mod grants;
 mod holds;
+mod install;
 mod keys;
 mod logs;
 mod look;
@@ -17,3 +20,4 @@ mod secrets;
 mod storage;
 mod tabs;
 mod tools;
+mod trust;

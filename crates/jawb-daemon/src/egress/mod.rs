@@ -1,5 +1,6 @@
 //! The one way out. A name is checked, resolved once, and each address checked before that same address is dialled.
 
+mod exchange;
 mod pins;
 mod trust;
 mod upstream;
@@ -16,12 +17,14 @@ use futures_util::future::{BoxFuture, select_ok};
 use jawb_browser::{Lane, Stream};
 use jawb_policy::address::{self, Barred, HostRules, Zone};
 use jawb_policy::settings::{LocalNetwork, Settings};
+use jawb_protocol::commands::Clearance;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result};
 use parking_lot::Mutex;
 use tokio::net::TcpStream;
 use url::{Host, Url};
 
+pub use self::exchange::Reply;
 use self::pins::Pins;
 use self::trust::Trust;
 pub use self::trust::own_key;
@@ -138,6 +141,15 @@ impl Egress {
         if local { Err(refusal(Barred::LocalNetwork, &host, port)) } else { Ok(()) }
     }
 
+    /// How a client may download from `url`, if it may.
+    pub async fn clear(&self, url: &str) -> Result<Clearance> {
+        let (host, port) = web_host(url).ok_or_else(|| unreadable(url))?;
+        let addresses = self.addresses(&self.check_host(&host.to_string(), port)?, port).await?;
+        let trust = self.rules().trust.clone().filter(|_| all_in(&addresses, Zone::Lan));
+        let certificates = trust.map(|trust| trust.certificates).unwrap_or_default();
+        Ok(Clearance { is_loopback: all_in(&addresses, Zone::Loopback), certificates })
+    }
+
     pub async fn connect(self: &Arc<Self>, host: &str, port: u16, lane: Lane) -> Result<Box<dyn Stream>> {
         let host = self.check_host(host, port)?;
         let timed_out = |_| Err(unreachable(&host, port, &io::ErrorKind::TimedOut.into()));
@@ -153,9 +165,6 @@ impl Egress {
     /// A connection to `host`, and whether that is on this machine or its network.
     async fn reach(&self, host: &Host, port: u16, lane: Lane) -> Result<(Box<dyn Stream>, bool)> {
         let (rules, addresses) = (self.rules(), self.addresses(host, port).await?);
-        let all_in = |addresses: &[IpAddr], least: Zone| {
-            !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) >= least)
-        };
         let local = all_in(&addresses, Zone::Lan);
         if let Some(proxy) = rules.upstream.proxy_for(host, port, lane) {
             let place =
@@ -223,6 +232,10 @@ impl Egress {
     }
 }
 
+fn all_in(addresses: &[IpAddr], least: Zone) -> bool {
+    !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) >= least)
+}
+
 fn web_host(url: &str) -> Option<(Host, u16)> {
     let url = Url::parse(url).ok()?;
     Some((address::canonical(url.host_str()?)?, url.port_or_known_default()?))
@@ -244,7 +257,11 @@ fn refusal(barred: Barred, host: &Host, port: u16) -> Error {
         Barred::HostNotAllowed => {
             ("host_not_allowed", "is not in egress.allow", "The user can add it with `jawb config set`.")
         }
-        Barred::HostDenied => ("host_denied", "is in egress.deny", "The user can remove it with `jawb config set`."),
+        Barred::HostDenied => (
+            "host_denied",
+            "is in egress.deny, or in a policy pack's deny_hosts",
+            "The user can change that with `jawb config set` or `jawb extension disable`.",
+        ),
     };
     let place = if barred == Barred::ControlPort { format!("{host}:{port}") } else { host.to_string() };
     Error::new(Code::PolicyDenied, format!("{place} {why}"), hint).reason(reason)

@@ -33,7 +33,9 @@ pub fn own_key() -> String {
 
 #[derive(Clone)]
 pub struct Trust {
-    to_server: TlsConnector,
+    /// As DER, in base64.
+    pub certificates: Vec<String>,
+    pub to_server: TlsConnector,
     to_browser: TlsAcceptor,
 }
 
@@ -57,6 +59,7 @@ impl Trust {
         if pinned.is_empty() {
             return Ok(None);
         }
+        let certificates = pinned.iter().map(|own| BASE64_STANDARD.encode(own)).collect();
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(pinned.clone());
         #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a dev server does not need")]
@@ -74,7 +77,11 @@ impl Trust {
             .with_safe_default_protocol_versions()
             .and_then(|server| server.with_no_client_auth().with_single_cert(vec![OWN.cert.der().clone()], key.into()));
         let server = server.map_err(|error| unusable(&error))?;
-        Ok(Some(Self { to_server: Arc::new(client.with_no_client_auth()).into(), to_browser: Arc::new(server).into() }))
+        Ok(Some(Self {
+            certificates,
+            to_server: Arc::new(client.with_no_client_auth()).into(),
+            to_browser: Arc::new(server).into(),
+        }))
     }
 
     /// The browser's end of a connection to a local `server`. If that is not trusted here, Chromium meets it itself,

@@ -30,6 +30,8 @@ struct Case {
     prepared: Prepared,
     page: Page,
     ruling: Ruling,
+    /// The class that its run or its key must allow.
+    bounded_as: Class,
     summary: Summary,
     digest: String,
 }
@@ -50,9 +52,8 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     // If the page's request from the last such act still waits, doing it again would only make a second.
     call.daemon.ledger.check_repeat(std::slice::from_ref(tab), &call.fingerprint)?;
     let case = examine(call, tab, &act).await?;
-    let Ruling { demand, class, .. } = case.ruling;
-    // A purchase is held whatever the ceiling.
-    call.check_class(if matches!(demand, Demand::Hold(_)) { Class::Interact } else { class })?;
+    let demand = case.ruling.demand;
+    call.check_class(case.bounded_as)?;
     call.check_writes(tab, &case.prepared, false)?;
     let rule = call.rule_on_act(tab, &act, case.prepared.frame(), &case.prepared.facts);
     let gate = call.daemon.gate_of(tab).max(if rule.is_some() { Gate::Approve } else { Gate::Allow });
@@ -140,8 +141,8 @@ fn why(reason: &str) -> &'static str {
 async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
     let mut prepared = tab.prepare(act, &call.job).await?;
     call.check_url(&tab.url())?;
-    let may_pay =
-        matches!(classify::act(&prepared.facts, &Page::default()).demand, Demand::Hold(_)) || prepared.facts.script;
+    let foreseen = call.daemon.settings().pack.raise(classify::act(&prepared.facts, &Page::default()), &prepared.facts);
+    let may_pay = matches!(foreseen.demand, Demand::Hold(_)) || prepared.facts.script;
     // All that a summary needs is gathered now: once the page's navigation is paused, it answers nothing.
     if !look(&call.daemon, tab, may_pay).await {
         prepared = tab.prepare(act, &call.job).await?;
@@ -163,7 +164,10 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
         call.daemon.ledger.with(&tab.id, |book| (book.page.clone(), jawb_policy::amount::total(control, &book.lines)));
     // In a checkout, a tool's word that it changes nothing counts for nothing.
     prepared.facts.read_only &= !call.daemon.ledger.change(|books| books.in_context(tab));
-    let ruling = classify::act(&prepared.facts, &page);
+    let plain = classify::act(&prepared.facts, &page);
+    // A purchase is held whatever the ceiling, but a pack that calls an act one does not lift that.
+    let bounded_as = if matches!(plain.demand, Demand::Hold(_)) { Class::Interact } else { plain.class };
+    let ruling = call.daemon.settings().pack.raise(plain, &prepared.facts);
     let target = tab.summary_target(&prepared);
     let fields = prepared.facts.sends.iter().flat_map(|form| &form.fields).filter(|field| field.visible);
     let form = fields.take(40).map(|field| FormField {
@@ -191,7 +195,7 @@ async fn examine(call: &Call, tab: &Tab, act: &Act) -> Result<Case> {
         &summary.url,
         &summary.amount,
     ));
-    Ok(Case { prepared, page, ruling, summary, digest })
+    Ok(Case { prepared, page, ruling, bounded_as, summary, digest })
 }
 
 async fn perform(
@@ -243,7 +247,8 @@ async fn perform(
     // A key's write is counted, and a rule's approval is given, for one sending, however many newlines are typed.
     let sends_once = matches!(act.action, Action::Type(_)) && (call.caller.key.is_some() || approved.is_some());
     let has_sent = AtomicBool::new(false);
-    let vet = move |facts: &ActFacts| match classify::act(facts, &page).demand {
+    let settings = call.daemon.settings();
+    let vet = move |facts: &ActFacts| match settings.pack.raise(classify::act(facts, &page), facts).demand {
         _ if sends_once && facts.sends.is_some() && has_sent.swap(true, Ordering::SeqCst) => false,
         Demand::None | Demand::Confirm if is_over(facts) => false,
         Demand::None | Demand::Confirm

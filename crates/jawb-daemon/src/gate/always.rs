@@ -69,27 +69,28 @@ impl Call {
         })
     }
 
-    /// Lets a command that is no act go on, unless a rule holds it and it has no pass.
-    pub fn pass(&self, class: Class, url: Option<&str>, tool: Option<ToolRun>) -> Result<()> {
+    /// Lets a command that is no act go on, unless a rule holds it and it has no pass. It gives whether it spent one.
+    pub fn pass(&self, class: Class, url: Option<&str>, tool: Option<ToolRun>) -> Result<bool> {
         let deed = Deed {
             classes: vec![class],
             urls: url.into_iter().map(String::from).collect(),
             tool: tool.map(|tool| tool.name),
             ..Deed::default()
         };
-        let Some(rule) = self.rule_on(deed, tool.is_some_and(|tool| tool.writes)) else { return Ok(()) };
+        let Some(rule) = self.rule_on(deed, tool.is_some_and(|tool| tool.writes)) else { return Ok(false) };
         let digest = self.daemon.digest(&(&self.fingerprint, &self.caller.agent, url));
         if let Some(held) = self.daemon.holds.spend_pass(&digest) {
             let mut step = self.step.lock();
             (step.confirmed_via, step.decision) = (held.record().confirmed_via, jawb_protocol::Decision::Confirm);
-            return Ok(());
+            return Ok(true);
         }
         let command = self.step.lock().command.clone();
         let action = tool.map_or(command, |tool| format!("a run of {}", tool.name));
         let form = tool.map(|tool| fields_of(tool.input)).unwrap_or_default();
         let summary =
             Summary { action, url: url.map(without_credentials), rule: Some(rule), form, ..Summary::default() };
-        self.hold(Subject { class, kind: None, tab: None, summary, digest, profile: None, result: None }, |_| Ok(()))
+        self.hold(Subject { class, kind: None, tab: None, summary, digest, profile: None, result: None }, |_, _| Ok(()))
+            .map(|()| false)
     }
 
     /// Holds a key's first use from an installation.
@@ -113,7 +114,7 @@ impl Call {
         let (digest, profile) = (self.daemon.digest(&(&id, &installation)), key.info.terms.use_profile.clone());
         self.hold(
             Subject { class: Class::Access, kind: None, tab: None, summary, digest, profile, result: None },
-            move |daemon| {
+            move |daemon, _| {
                 daemon.with_keys(true, |keys| {
                     for known in keys.iter_mut().filter(|key| key.info.id == id).map(|key| &mut key.info.installations)
                     {

@@ -7,7 +7,7 @@ use jawb_browser::{Paused, Source, Tab};
 use jawb_policy::classify;
 use jawb_policy::purchase::effect::{Effect, Examined, Situation};
 use jawb_policy::purchase::page::{Page, is_checkout_url, is_purchase_form};
-use jawb_policy::settings::{Detection, Gate};
+use jawb_policy::settings::{Detection, Gate, Settings};
 use jawb_protocol::facts::{ActFacts, Request, Route, Signs};
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Class, HoldKind, Result, TabId, Warning};
@@ -110,7 +110,9 @@ pub async fn dialog(daemon: Arc<Daemon>, tab: Arc<Tab>, message: String) -> bool
         let covered = books.of(&tab.id).order.as_ref().is_some_and(|order| order.allowance.lasts(now_ms()));
         (covered, strict && parties.in_context(books, None))
     });
-    if covered || !(in_checkout || classify::is_purchase_dialog(&message)) {
+    if covered
+        || !(in_checkout || classify::is_purchase_dialog(&message) || daemon.settings().pack.is_said_in(&message))
+    {
         return true;
     }
     let matter = Matter {
@@ -149,12 +151,13 @@ async fn judge(
     let Some(examined) = Examined::new(request, source.pages.first().map_or("", String::as_str)) else {
         return Verdict::Stop;
     };
+    let settings = daemon.settings();
+    let examined = examined.under(&settings.pack);
     if examined.is_beyond_suspicion() {
         return Verdict::Send(None);
     }
     let parties = Parties::of(daemon, source, examined.site());
-    let strict = daemon.settings().detection == Detection::Strict;
-    let rule = |spend| daemon.ledger.change(|books| parties.rule(books, &examined, request.route, strict, spend));
+    let rule = |spend| daemon.ledger.change(|books| parties.rule(books, &examined, request.route, &settings, spend));
     let is_socket = request.route == Route::Socket;
     let mut abandoned = std::pin::pin!(abandoned);
 
@@ -293,7 +296,7 @@ impl Parties {
     }
 
     /// What becomes of a request now. With `spend`, it is counted against an approved order that covers it.
-    fn rule(&self, books: &mut Books, request: &Examined, route: Route, strict: bool, spend: bool) -> Effect {
+    fn rule(&self, books: &mut Books, request: &Examined, route: Route, settings: &Settings, spend: bool) -> Effect {
         let mut page = Page::default();
         if let Some(tab) = &self.tab {
             let book = books.of(&tab.id);
@@ -302,7 +305,9 @@ impl Parties {
             } else {
                 Page::new(&tab.url(), &Signs::default())
             };
-            page.marked.extend(tab.sent_forms().into_iter().filter(is_purchase_form));
+            let sent = tab.sent_forms();
+            page = page.under(&settings.pack, &sent);
+            page.marked.extend(sent.into_iter().filter(is_purchase_form));
         }
         let owner = self.owner.as_ref().map(|tab| (tab.url(), &*books.of(&tab.id)));
         let window = owner.as_ref().and_then(|(_, book)| book.open_window());
@@ -313,7 +318,7 @@ impl Parties {
         }
         let act =
             owner.as_ref().and_then(|(_, book)| book.act()).or((route == Route::OwnNavigation).then(ActFacts::default));
-        let in_context = strict && self.in_context(books, request.site());
+        let in_context = settings.detection == Detection::Strict && self.in_context(books, request.site());
         let effect = request.judge(Situation { page: &page, act: act.as_ref(), in_context, steps_approved });
 
         let ordering = self.tab.iter().flat_map(|tab| [Some(&tab.id), tab.opener.as_ref()]).flatten();

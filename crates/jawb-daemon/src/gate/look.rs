@@ -17,7 +17,7 @@ pub async fn look(daemon: &Daemon, tab: &Tab, read: bool) -> bool {
     let job = Job::new(PATIENCE);
     let (document, url) = (tab.document(), tab.url());
     let Ok(Some(signs)) = tab.signs(&job).await else { return false };
-    let mut page = Page::new(&url, &signs);
+    let mut page = Page::new(&url, &signs).under(&daemon.settings().pack, &signs.forms);
     let session = tab.session.id;
     let in_context = daemon.ledger.change(|books| {
         let own = site(&url)?;

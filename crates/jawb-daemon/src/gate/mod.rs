@@ -3,6 +3,7 @@
 mod access;
 mod act;
 mod always;
+mod api;
 mod confirm;
 mod effect;
 mod ledger;
@@ -15,6 +16,7 @@ use jawb_protocol::{Class, Code, Error, Summary, Warning};
 pub use self::access::permit_access;
 pub use self::act::{act, confirm_fields, navigate};
 pub use self::always::ToolRun;
+pub use self::api::{ApiDeed, admit_api};
 pub use self::confirm::{Confirms, allow_local_network, confirm_download};
 pub use self::effect::{dialog, request, socket};
 pub use self::ledger::Ledger;

@@ -82,7 +82,7 @@ fn command<C: Command>(schemas: &mut SchemaGenerator) -> Value {
 fn operation<T: JsonSchema>(schemas: &mut SchemaGenerator, name: &str, summary: &str) -> Value {
     let envelope = content(schemas.subschema_for::<Envelope<T>>().into());
     json!({
-        "operationId": name,
+        "operationId": name.replace('/', "-"),
         "summary": summary,
         "responses": {
             "200": { "description": "Done.", "content": envelope },

@@ -12,6 +12,7 @@ use super::context::site_of;
 use super::page::{Page, is_final_label, is_order_word};
 use super::{card, path};
 use crate::address::{self, Zone};
+use crate::pack::{self, Pack};
 
 const FOLLOW_UP_MS: u64 = 60_000;
 const CHALLENGE_MS: u64 = 600_000;
@@ -56,6 +57,8 @@ pub struct Examined {
     has_order_word: bool,
     analytics: bool,
     harmless: bool,
+    /// Whether a policy pack calls it an order.
+    listed: bool,
     /// Equal for two requests that do the same thing.
     shape: String,
 }
@@ -109,6 +112,7 @@ impl Examined {
                 || (is_write && call.only_updates())
                 || is_oauth(request, &content)
                 || is_hot_reload(request, &url),
+            listed: false,
             shape: format!(
                 "{:?}",
                 (is_write, url.origin(), fixed.collect::<Vec<_>>(), routed.collect::<Vec<_>>(), &call.mutations)
@@ -117,8 +121,17 @@ impl Examined {
         })
     }
 
+    /// As it is with `pack` in force.
+    pub fn under(self, pack: &Pack) -> Self {
+        Self { listed: self.is_write && pack.lists_call(&self.url), ..self }
+    }
+
     /// Whether it can be judged without knowing anything of its page.
     pub fn is_beyond_suspicion(&self) -> bool {
+        !self.listed && self.looks_harmless()
+    }
+
+    fn looks_harmless(&self) -> bool {
         self.plain.is_none()
             && (self.harmless || (!self.is_write && self.route != Route::Socket && self.url.query().is_none()))
             || (self.plain.is_none() && !self.is_write && self.route == Route::Fetch)
@@ -140,7 +153,24 @@ impl Examined {
     }
 
     /// What becomes of it, if no approved order covers it.
-    pub fn judge(&self, Situation { page, act, in_context, steps_approved }: Situation) -> Effect {
+    pub fn judge(&self, situation: Situation) -> Effect {
+        let is_listed =
+            || self.listed || (!self.looks_harmless() && self.sends_unruled(&situation.page.listed, situation.act));
+        match self.judge_without_packs(situation) {
+            Effect::Pass | Effect::Hold(HoldKind::Step, _) if is_listed() => {
+                Effect::Hold(HoldKind::Order, pack::REASON)
+            }
+            effect => effect,
+        }
+    }
+
+    /// A form can have a harmless button beside its purchase, and layer 1 has ruled on the one that was pressed.
+    fn sends_unruled(&self, forms: &[Form], act: Option<&ActFacts>) -> bool {
+        let ruled = act.and_then(|act| act.sends.as_ref()).is_some_and(|form| self.goes_where(form));
+        !ruled && forms.iter().any(|form| self.sends(form))
+    }
+
+    fn judge_without_packs(&self, Situation { page, act, in_context, steps_approved }: Situation) -> Effect {
         let to_checkout = self.is_write && (path::is_checkout(&self.url) || path::is_order(&self.url));
         // A script can press a purchase button unseen by layer 1, so where there is one, all that it sends is suspect.
         let in_context = in_context || (page.offers_purchase && act.is_some_and(|act| act.script));
@@ -148,12 +178,10 @@ impl Examined {
         match self.plain {
             Some(("card_number", _)) if self.analytics => return Effect::Drop,
             Some((reason, _)) => return Effect::Hold(HoldKind::Order, reason),
-            None if self.is_beyond_suspicion() => return Effect::Pass,
+            None if self.looks_harmless() => return Effect::Pass,
             None => {}
         }
-        // A form can have a harmless button beside its purchase, and layer 1 has ruled on the one that was pressed.
-        let ruled = act.and_then(|act| act.sends.as_ref()).is_some_and(|form| self.goes_where(form));
-        if !ruled && page.marked.iter().any(|form| self.sends(form)) {
+        if self.sends_unruled(&page.marked, act) {
             return Effect::Hold(HoldKind::Order, "marked_form");
         }
         match act {
@@ -220,6 +248,8 @@ pub struct Allowance {
     ends_ms: u64,
     parts: HashSet<Part>,
     shapes: HashSet<String>,
+    /// The shapes of what a pack calls an order. They are kept apart, so that they change nothing else.
+    listed: HashSet<String>,
     /// The requests that it has let through, whose redirects go too.
     ids: HashSet<String>,
 }
@@ -232,6 +262,7 @@ impl Allowance {
             ends_ms: now_ms + FOLLOW_UP_MS,
             parts: HashSet::new(),
             shapes: HashSet::new(),
+            listed: HashSet::new(),
             ids: HashSet::new(),
         }
     }
@@ -254,6 +285,13 @@ impl Allowance {
         if request.route == Route::Socket || self.ids.contains(&request.id) {
             return true;
         }
+        let is_new = !request.listed || self.listed.insert(request.shape.clone());
+        let is_covered = ((request.listed && request.looks_harmless()) || self.counts(request)) && is_new;
+        self.ids.extend(is_covered.then(|| request.id.clone()));
+        is_covered
+    }
+
+    fn counts(&mut self, request: &Examined) -> bool {
         let part = request.plain.map(|(_, part)| part);
         if self.shapes.contains(&request.shape) || part.is_some_and(|part| !self.parts.insert(part)) {
             return false;
@@ -265,7 +303,6 @@ impl Allowance {
             self.shapes.insert(request.shape.clone());
             self.parts.extend((part.is_none() && request.order_sign.is_some()).then_some(Part::Order));
         }
-        self.ids.insert(request.id.clone());
         true
     }
 }

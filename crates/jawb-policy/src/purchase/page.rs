@@ -23,6 +23,8 @@ pub struct Page {
     pub foreign_frames: Vec<String>,
     /// The forms on it that are purchases.
     pub marked: Vec<Form>,
+    /// Those that a policy pack calls purchases.
+    pub listed: Vec<Form>,
     /// Something on it reads as a purchase button.
     pub offers_purchase: bool,
     has_address_form: bool,
@@ -50,6 +52,12 @@ impl Page {
             url,
             ..Self::default()
         }
+    }
+
+    /// With those of `forms` that `pack` calls purchases.
+    pub fn under(mut self, pack: &crate::pack::Pack, forms: &[Form]) -> Self {
+        self.listed.extend(forms.iter().filter(|form| pack.lists_form(form)).cloned());
+        self
     }
 
     /// Takes in the lines that a person can read on it.

@@ -8,12 +8,31 @@ use serde_json::{Map, Value};
 use crate::text::{line, quote};
 use crate::{About, Effect, RunId, is_default};
 
+const SHOWN_BYTES: usize = 6000;
+
 wire! {
-    /// Installs a built-in extension. That is held for a person.
-    #[serde(deny_unknown_fields)]
+    /// Installs a built-in extension, or a package that the client has fetched. That is held for a person.
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
     pub struct ExtensionInstall {
-        /// The extension, or the end of its id if that is unique.
+        /// A built-in extension, or the end of its id if that is unique. With `package`, the id that this must have.
         pub id: String,
+        /// The package.
+        #[serde(skip_serializing_if = "is_default")]
+        pub package: Option<PackageFile>,
+    }
+
+    /// A `.tar.gz` of an extension.
+    #[serde(deny_unknown_fields)]
+    pub struct PackageFile {
+        /// Its bytes, in base64.
+        pub data: String,
+        /// The file or the address that it came from. The daemon never opens it.
+        pub source: String,
+        /// The SHA-256 that it must have.
+        pub sha256: Option<String>,
+        /// The text of its `.minisig`.
+        pub signature: Option<String>,
     }
 
     /// Installs an extension that is being written. That is held for a person, unless only its steps have changed.
@@ -23,6 +42,9 @@ wire! {
         pub folder: String,
         /// The text of `jawb-extension.toml` and of each file that it names, by path.
         pub files: BTreeMap<String, String>,
+        /// For code: all of its files as a `.tar.gz`, in base64.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub archive: Option<String>,
     }
 
     /// Lists the extensions.
@@ -73,8 +95,6 @@ wire! {
         /// What it is.
         #[serde(flatten)]
         pub about: About,
-        /// `builtin` or `dev`.
-        pub trust: String,
         /// `verified`, `asserted` or `machine`; or null if it is not installed.
         pub consent: Option<String>,
         /// Whether its tools can be called.
@@ -83,6 +103,22 @@ wire! {
         pub digest: String,
         /// Its tools.
         pub tools: Vec<ExtensionTool>,
+        /// Why an index has revoked it, if one has. It cannot be enabled then.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub revoked: Option<String>,
+        /// How its code starts, if it has any.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub runtime: Option<Runtime>,
+    }
+
+    /// How an extension's code starts. Its files are in `extensions/DIGEST` of the data directory.
+    pub struct Runtime {
+        /// The versions of Node.js that it runs on.
+        pub node: String,
+        /// The module that exports `activate`.
+        pub entry: String,
+        /// The cap on its heap.
+        pub memory_mb: u32,
     }
 
     /// One tool of an extension.
@@ -95,7 +131,7 @@ wire! {
         pub effect: Effect,
         /// The most that a step of it may do.
         pub max_effect: Effect,
-        /// `steps` or `builtin`.
+        /// `steps`, `exec`, `http` or `builtin`.
         pub runner: String,
         /// The JSON Schema of its input.
         pub input_schema: Value,
@@ -125,6 +161,29 @@ wire! {
         pub steps: Vec<Value>,
     }
 
+    /// Sends the request of an API tool. A write needs a confirm, and a purchase is held.
+    #[serde(deny_unknown_fields)]
+    pub struct ApiCall {
+        /// The tool's full name, or an ending of it that is unique.
+        #[serde(alias = "name")]
+        pub tool: String,
+        /// Its input.
+        #[serde(default)]
+        pub input: Map<String, Value>,
+    }
+
+    /// What an API answered, with a status of success.
+    pub struct ApiReply {
+        /// The tool's full name.
+        pub tool: String,
+        /// The HTTP status.
+        pub status: u16,
+        /// Its JSON, or else its text, without the secrets.
+        pub body: Value,
+        /// Whether it went on past 1 MB. It is text then.
+        pub truncated: bool,
+    }
+
     /// Ends a run, and closes its tabs.
     #[serde(deny_unknown_fields)]
     pub struct RunEnd {
@@ -143,8 +202,28 @@ wire! {
 
 impl Extension {
     fn standing(&self) -> String {
-        let consent = self.consent.as_ref().map_or("not installed".into(), |consent| format!("consent {consent}"));
-        format!("{}, {consent}{}", self.trust, if self.enabled || self.consent.is_none() { "" } else { ", disabled" })
+        let standing = [
+            Some(self.about.trust.clone()),
+            Some(self.consent.as_ref().map_or("not installed".into(), |consent| format!("consent {consent}"))),
+            self.runtime.as_ref().map(|_| "code with your full access".into()),
+            (!self.enabled && self.consent.is_some()).then(|| "disabled".into()),
+            self.revoked.as_ref().map(|reason| format!("REVOKED {}", quote(reason))),
+        ];
+        standing.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether it is neither jawb's nor in a folder of the user's.
+    pub fn is_third_party(&self) -> bool {
+        !matches!(self.about.trust.as_str(), "builtin" | "dev")
+    }
+}
+
+impl Display for ApiReply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let body = self.body.as_str().map_or_else(|| self.body.to_string(), quote);
+        let shown = &body[..body.floor_char_boundary(SHOWN_BYTES)];
+        writeln!(f, "HTTP {}\n{shown}", self.status)?;
+        if shown.len() < body.len() { writeln!(f, "omitted: the rest; the JSON form has it") } else { Ok(()) }
     }
 }
 

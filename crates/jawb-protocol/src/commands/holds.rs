@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Acted, Opened};
+use super::{Acted, ApiReply, Opened};
 use crate::{Confirmation, HoldState, PendingId};
 
 wire! {
@@ -25,6 +25,9 @@ wire! {
         /// The page that its navigation arrived at.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub opened: Option<Opened>,
+        /// What its API answered.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replied: Option<ApiReply>,
     }
 
     /// Ends a call, unless a page has been given its input.
@@ -54,6 +57,7 @@ impl Display for HoldOutcome {
             _ => writeln!(f, "{summary} is {}, and has no result yet", crate::wire_name(state))?,
         }
         self.acted.iter().try_for_each(|acted| acted.fmt(f))?;
+        self.replied.iter().try_for_each(|replied| replied.fmt(f))?;
         self.opened.iter().try_for_each(|opened| opened.fmt(f))
     }
 }

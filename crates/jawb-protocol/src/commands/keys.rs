@@ -70,6 +70,12 @@ wire! {
     }
 }
 
+/// Seconds, in the largest unit that holds them whole.
+pub(super) fn length(s: u64) -> String {
+    let unit = [(86_400, "d"), (3600, "h"), (60, "m")].into_iter().find(|(unit, _)| s.is_multiple_of(*unit));
+    unit.map_or(format!("{s}s"), |(unit, name)| format!("{}{name}", s / unit))
+}
+
 impl KeyCreate {
     /// The limit on writes.
     pub fn writes(&self) -> u32 {
@@ -79,12 +85,6 @@ impl KeyCreate {
 
 impl Display for KeyCreate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let length = |s: u64| {
-            [(86_400, "d"), (3600, "h"), (60, "m")]
-                .iter()
-                .find(|(unit, _)| s.is_multiple_of(*unit))
-                .map_or(format!("{s}s"), |(unit, name)| format!("{}{name}", s / unit))
-        };
         let terms = [
             Some(format!("scope {}", self.scopes.join(" "))),
             Some(if self.origins.is_empty() { "any site".into() } else { self.origins.join(" ") }),

@@ -24,6 +24,7 @@ mod desk;
 mod device;
 mod extensions;
 mod files;
+mod grants;
 mod holds;
 mod keys;
 mod logs;
@@ -32,6 +33,7 @@ mod profiles;
 mod secrets;
 mod tabs;
 mod tools;
+mod trust;
 
 pub use act::*;
 pub use config::*;
@@ -40,6 +42,7 @@ pub use desk::*;
 pub use device::*;
 pub use extensions::*;
 pub use files::*;
+pub use grants::*;
 pub use holds::*;
 pub use keys::*;
 pub use logs::*;
@@ -48,10 +51,11 @@ pub use profiles::*;
 pub use secrets::*;
 pub use tabs::*;
 pub use tools::*;
+pub use trust::*;
 
 /// A request that the daemon answers.
 pub trait Command: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
-    /// The last segment of its route.
+    /// Its route, after `/v1/`.
     const NAME: &'static str;
     /// Whether its answer can carry text from a page.
     const PAGE_TEXT: bool;
@@ -124,11 +128,21 @@ macro_rules! with_commands {
             ExtensionEnable, "extension-enable", Extension, false;
             ExtensionDisable, "extension-disable", Extension, false;
             ExtensionRemove, "extension-remove", Extensions, false;
+            ExtensionSearch, "extension-search", Offers, false;
+            TrustAdd, "trust-add", Trusted, false;
+            TrustList, "trust-list", Trusted, false;
+            TrustRemove, "trust-remove", Trusted, false;
+            IndexUpdate, "index-update", Trusted, false;
+            EgressCheck, "egress-check", Clearance, false;
+            ApiCall, "tools/call", ApiReply, true;
             RunStart, "run-start", Run, false;
             RunEnd, "run-end", Closed, false;
             KeyCreate, "key-create", CreatedKey, false;
             KeyList, "key-list", Keys, false;
             KeyRevoke, "key-revoke", Keys, false;
+            GrantCreate, "grant-create", Grant, false;
+            GrantList, "grant-list", GrantsGiven, false;
+            GrantRevoke, "grant-revoke", GrantsGiven, false;
             Handoff, "handoff", Opened, true;
             Pause, "pause", TabList, true;
             Resume, "resume", TabList, true;

@@ -1,0 +1,76 @@
+//! Fetches what the daemon needs in order to install a package.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jawb_extensions::{builtin, is_called, signature};
+use jawb_sdk::Client;
+use jawb_sdk::protocol::commands::{
+    ExtensionInstall, ExtensionSearch, IndexUpdate, PackageFile, TrustList, TrustedKey,
+};
+use jawb_sdk::protocol::text::{excerpt, line};
+use jawb_sdk::protocol::{Code, Error, Result, Warning, limit};
+
+use crate::fetch::Fetcher;
+
+const SIGNATURE_BYTES: usize = 4096;
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).into()
+}
+
+/// Hands the daemon each index, or with `older_than` those that it has had for so long. That is for the way to something
+/// else, so it waits only a moment. Each failure is a warning, since the last good index stays.
+pub fn refresh(client: &Client, older_than: Option<Duration>) -> Vec<Warning> {
+    let fetcher = Fetcher { client: Some(client), timeout: Duration::from_secs(older_than.map_or(20, |_| 3)) };
+    let keys = client.run(&TrustList {}).map(|trusted| trusted.keys).unwrap_or_default();
+    let is_due = |own: &TrustedKey| own.age_s.zip(older_than).is_none_or(|(age, most)| age >= most.as_secs());
+    let update = |TrustedKey { key, index, .. }| {
+        let location = index?;
+        let fetch = || {
+            let index = text(fetcher.get(&location, limit::INDEX_BYTES)?);
+            let signature = text(fetcher.get(&format!("{location}{}", signature::ENDING), SIGNATURE_BYTES)?);
+            client.run(&IndexUpdate { key, index, signature })
+        };
+        let Error { message, details, .. } = fetch().err()?;
+        let reason = details.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+        Some(Warning::index_not_updated(line(&format!("{location} was not taken in{reason}: {message}"))))
+    };
+    keys.into_iter().filter(is_due).filter_map(update).collect()
+}
+
+fn package(client: &Client, source: String, sha256: Option<String>, may_be_signed: bool) -> Result<PackageFile> {
+    let fetcher = Fetcher { client: Some(client), timeout: Duration::from_secs(300) };
+    let data = BASE64_STANDARD.encode(fetcher.get(&source, limit::PACKAGE_BYTES)?);
+    // Without its signature a package is only less trusted, and some servers answer 403 for what they do not have.
+    let beside = may_be_signed.then(|| fetcher.get(&format!("{source}{}", signature::ENDING), SIGNATURE_BYTES).ok());
+    Ok(PackageFile { data, source, sha256, signature: beside.flatten().map(text) })
+}
+
+/// The command that installs the package at a path or an address.
+pub fn from_source(client: &Client, source: String, sha256: Option<String>) -> Result<ExtensionInstall> {
+    Ok(ExtensionInstall { id: String::new(), package: Some(package(client, source, sha256, true)?) })
+}
+
+/// The command that installs a built-in extension, or the listed `ID` or `ID@VERSION`.
+pub fn to_install(client: &Client, wanted: &str) -> Result<ExtensionInstall> {
+    let (id, version) = wanted.split_once('@').map_or((wanted, None), |(id, version)| (id, Some(version.trim())));
+    if builtin::ALL.iter().any(|own| is_called(&own.extension.about.id, id)) {
+        return Ok(ExtensionInstall { id: id.into(), package: None });
+    }
+    let mut offers = client.run(&ExtensionSearch { query: String::new() })?.offers;
+    let is_whole = offers.iter().any(|own| own.id.eq_ignore_ascii_case(id.trim()));
+    offers.retain(|own| if is_whole { own.id.eq_ignore_ascii_case(id.trim()) } else { is_called(&own.id, id) });
+    let mut ids: Vec<_> = offers.iter().map(|own| own.id.clone()).collect();
+    ids.dedup();
+    if ids.len() > 1 {
+        let message = format!("{} listed extensions end in {}: {}", ids.len(), excerpt(id), ids.join(", "));
+        return Err(Error::new(Code::Usage, message, "Give its whole id.").reason("ambiguous_name"));
+    }
+    let offer = offers.into_iter().find(|own| version.is_none_or(|version| version == own.version)).ok_or_else(|| {
+        let message = format!("{} is not built in, and no index lists it unrevoked", excerpt(wanted));
+        let hint = "Run `jawb extension search`. For a package, add --file; for a folder, run `jawb extension load --dev DIR`.";
+        Error::new(Code::NotFound, message, hint).reason("not_in_index")
+    })?;
+    Ok(ExtensionInstall { id: offer.id, package: Some(package(client, offer.source, Some(offer.sha256), false)?) })
+}

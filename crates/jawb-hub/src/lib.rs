@@ -1,0 +1,15 @@
+//! Both ends of a hub. `client` fetches indexes and packages for the daemon, which alone verifies them. `check` and
+//! `build` are for whoever runs one, and need no daemon.
+
+mod build;
+mod check;
+mod client;
+mod fetch;
+mod flags;
+mod listing;
+mod owner;
+
+pub use self::build::{Built, build, write_new};
+pub use self::check::{Hub, Report, check};
+pub use self::client::{from_source, refresh, to_install};
+pub use self::owner::Services;

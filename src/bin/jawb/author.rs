@@ -1,0 +1,125 @@
+//! `extension new` and `extension pack`.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use jawb_extensions::{Contents, MANIFEST, Package, sha256, signature};
+use jawb_protocol::text::line;
+use jawb_protocol::{Code, Error, Result};
+use serde::Serialize;
+
+use crate::chores::Text;
+
+/// An example: its name, its files, and how to try it once it is loaded, with `ID` for its id.
+type Example = (&'static str, &'static [(&'static str, &'static str)], &'static str);
+
+macro_rules! example {
+    ($name:literal: $($file:literal)*; $try:literal) => {
+        ($name, &[$(($file, include_str!(concat!("../../../examples/", $name, "/", $file)))),*], $try)
+    };
+}
+
+pub const SHAPES: [(&str, Example); 4] = [
+    (
+        "workflow",
+        example!("snapshot": "jawb-extension.toml" "look.json"; r#"jawb tool call ID.look --input '{"url": "localhost:3000"}'"#),
+    ),
+    (
+        "code",
+        example!("link-check": "jawb-extension.toml" "extension.mjs" "jawb.d.ts" "check.in.json" "check.out.json"; r#"jawb tool call ID.check --input '{"url": "localhost:3000"}'"#),
+    ),
+    (
+        "api-tools",
+        example!("gitea-issues": "jawb-extension.toml" "list.json" "create.json"; r#"jawb secret set gitea.token --origin http://localhost:3000
+  jawb tool call ID.list --input '{"owner": "me", "repo": "notes"}'"#),
+    ),
+    ("policy-pack", example!("bookings": "jawb-extension.toml"; "jawb extension show ID")),
+];
+
+pub fn scaffold(folder: &Path, shape: &str) -> Result<Text> {
+    let (example, files, trial) =
+        SHAPES.iter().find(|(own, _)| own.eq_ignore_ascii_case(shape)).unwrap_or(&SHAPES[0]).1;
+    let shown = line(&folder.to_string_lossy());
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+    let id = if name.split('.').count() >= 3 { name } else { format!("com.example.{name}") };
+    let files = files
+        .iter()
+        .map(|(path, text)| ((*path).to_owned(), text.replace(&format!("com.example.{example}"), &id)))
+        .collect();
+    let refused = |cause: &dyn Display| {
+        Error::new(
+            Code::Usage,
+            format!("cannot make {shown}: {cause}"),
+            "Give a new folder, such as notes or com.example.notes.",
+        )
+    };
+    Package::from_files(&shown, &files).map_err(|_| refused(&format!("{id} cannot be an extension's id")))?;
+    if std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(refused(&"it is not empty"));
+    }
+    let written = std::fs::create_dir_all(folder)
+        .and_then(|()| files.iter().try_for_each(|(path, text)| std::fs::write(folder.join(path), text)));
+    written.map_err(|error| refused(&error))?;
+    let (quoted, trial) = (shlex::try_quote(&shown).unwrap_or_default(), trial.replace("ID", &id));
+    Ok(Text { text: format!("made {shown}/{MANIFEST}. To try it:\n  jawb extension load --dev {quoted}\n  {trial}\n") })
+}
+
+#[derive(Serialize)]
+pub struct Packed {
+    id: String,
+    version: String,
+    path: String,
+    sha256: String,
+    files: Vec<String>,
+    /// The path of its signature, if it has one.
+    signature: Option<String>,
+}
+
+impl Display for Packed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { version, path, sha256, files, signature, .. } = self;
+        writeln!(f, "packed {path}: {}", jawb_protocol::text::cut(&files.join(", "), 1000))?;
+        signature.iter().try_for_each(|path| writeln!(f, "signed {path}"))?;
+        writeln!(f, "For its listing, with its source:\n[[versions]]\nversion = \"{version}\"\nsha256 = \"{sha256}\"")
+    }
+}
+
+pub fn read_key(path: &Path) -> Result<String> {
+    jawb_sdk::files::text(std::fs::File::open(path), &path.to_string_lossy(), jawb_protocol::limit::VALUE_BYTES)
+}
+
+pub fn pack(folder: &Path, out: Option<PathBuf>, key: Option<&Path>) -> Result<Packed> {
+    let about = jawb_runner::read_package(folder)?.extension.about;
+    let archive = jawb_runner::read_contents(&about)?.pack()?;
+    // As it will be met when it is installed.
+    let contents = Contents::unpack(&archive)?;
+    Package::from_contents(&about.source, &contents)?;
+    let has_key = |path: &&str| contents.get(path).is_some_and(signature::is_secret_key);
+    if let Some(path) = contents.paths().find(has_key) {
+        return Err(Error::new(
+            Code::Usage,
+            format!("{path} is a secret key"),
+            "Move it out of the extension's folder.",
+        ));
+    }
+    let signed = key.map(|key| signature::sign(&read_key(key)?, &archive)).transpose()?;
+    let path = out.unwrap_or(format!("{}-{}.tar.gz", about.id, about.version).into()).to_string_lossy().into_owned();
+    let write = |path: &str, bytes: &[u8]| {
+        let folder = Path::new(path).parent().map_or(Ok(()), std::fs::create_dir_all);
+        let written = folder.and_then(|()| std::fs::write(path, bytes)).map(|()| line(path));
+        written.map_err(|error| {
+            Error::new(Code::Usage, line(&format!("cannot write {path}: {error}")), "Give another --out.")
+        })
+    };
+    Ok(Packed {
+        path: write(&path, &archive)?,
+        signature: signed
+            .map(|signed| write(&format!("{path}{}", signature::ENDING), signed.as_bytes()))
+            .transpose()?,
+        sha256: sha256(&archive),
+        files: contents.paths().map(String::from).collect(),
+        id: about.id,
+        version: about.version,
+    })
+}
