@@ -10,7 +10,9 @@ export function activate(ctx) {
     if (!read.ok) throw read.error;
 
     const page = new URL(opened.result.url);
-    const targets = [...read.result.content.matchAll(/\]\(<?([^\s)>]+)/g)].map(([, link]) => URL.parse(link, page));
+    const targets = [...read.result.content.matchAll(/\]\(<?([^\s)>]+)/g)].map(([, link]) =>
+      URL.parse(link, page.href),
+    );
     const own = targets.flatMap((target) => (target?.origin === page.origin ? target.href.split('#')[0] : []));
     const links = [...new Set(own)];
     const broken = [];

@@ -28,9 +28,11 @@ fn global_flags_go_before_or_after_the_command_and_page_text_is_marked() {
 }
 
 #[test]
-fn completions_and_doctor_work() {
+fn completions_man_pages_and_doctor_work() {
     let jawb = Jawb::new();
     assert_has(&jawb.text("completions bash"), &["--interactive-only"]);
+    jawb.ok("man pages");
+    assert_has(&jawb.read("pages/jawb-observe.1"), &[".TH jawb-observe 1", r"\-\-interactive\-only"]);
     assert_has(&jawb.text("doctor"), &["chromium", "opened and observed"]);
     assert_eq!(jawb.ok("status")["tabs"], 0);
 }

@@ -179,7 +179,7 @@ fn the_docs_take_an_author_from_new_to_a_listed_install_a_call_over_mcp_and_a_re
                 {
                     let (mut terminal, mut printed) = (jawb.terminal(line), String::new());
                     if shown.contains("or deny: install") {
-                        printed = terminal.answer("or deny:", "install") + "or deny:";
+                        printed = terminal.answer("or deny:", "install") + "or deny: install";
                     }
                     printed += &terminal.end().0;
                     assert_has(&printed, &shown.split(['\n', '…']).map(str::trim).collect::<Vec<_>>());

@@ -215,4 +215,6 @@ fn the_sample_of_format_1_has_its_pack_its_code_its_trust_and_its_grant() {
     assert_has(&jawb.text("extension search"), &["io.github.ada.pack 1.0.0 (policy-pack, by ada)"]);
     assert_has(&jawb.text("grant list"), &["the secret sample to the key ci, through com.example.code.go, 3 times"]);
     assert_eq!(jawb.ok("tool call code.go")["output"], "from the sample");
+    assert_has(&jawb.text("setup remove --yes"), &["jawb-exthost/com.example.code"]);
+    assert_eq!(std::fs::read_dir(jawb.outside("cache/jawb-exthost")).unwrap().count(), 0);
 }

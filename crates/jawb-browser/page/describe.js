@@ -1,9 +1,11 @@
 // One control as the daemon is told of it.
 
+import { isClickable } from './clickable.js';
 import { attribute, flatChildren, shorten, squeeze, traverse } from './dom.js';
+import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
-import { CONTROLS, FIELDS, isClickable, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
+import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
 import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -191,6 +193,8 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
   /** @type {Item & {seen: boolean}} */
   const item = { key: keyOf(element), role, label, seen };
   const states = statesOf(element, role);
+  const icon = !label && /^(button|link|clickable)$/.test(role) && iconOf(element);
+  if (icon) states.push(`${icon} icon`);
   if (states.length) item.states = states;
   const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);
   if (!value) return item;

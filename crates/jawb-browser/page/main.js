@@ -3,6 +3,7 @@
 import { aimAt, expectAct, frameMatrix, narrow, outcome, throughFrame, usable } from './aim.js';
 import { annotate } from './annotate.js';
 import { atRest, nextChange, watch } from './changes.js';
+import { listening } from './clickable.js';
 import { readPage } from './content.js';
 import { describe, surfaceOf } from './describe.js';
 import {
@@ -33,7 +34,7 @@ import {
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
-import { CONTROLS, checkedState, listening, roleOf } from './roles.js';
+import { CONTROLS, checkedState, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
 import { Scene, pageSize } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';

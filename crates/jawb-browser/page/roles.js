@@ -2,8 +2,6 @@
 
 import { attribute, isFrame, squeeze, tagOf } from './dom.js';
 
-/** @typedef {import('./box.js').Box} Box */
-
 /** Roles that take input. */
 export const CONTROLS = new Set(
   `button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem
@@ -55,9 +53,6 @@ const TAG_ROLES = new Map(
 /** Input types whose value has a format, and is set rather than typed. */
 export const FORMATTED = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
 
-/** Elements with a click or pointer listener, which the daemon finds and hands in. @type {WeakSet<Element>} */
-export const listening = new WeakSet();
-
 /** @param {Element} element */
 export const isEditor = (element) =>
   element instanceof HTMLElement && element.isContentEditable === true && !element.parentElement?.isContentEditable;
@@ -82,21 +77,6 @@ export function roleOf(element) {
   if (tag === 'a' || tag === 'area')
     return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
   return TAG_ROLES.get(tag) ?? (attribute(element, 'contenteditable') !== null && isEditor(element) ? 'textbox' : '');
-}
-
-/**
- * Whether an element without a control's role reacts to the pointer.
- * @param {Box} box
- */
-export function isClickable(box) {
-  const { element, parent, tag } = box;
-  if (tag === 'html' || tag === 'body' || tag === 'label' || !parent) return false;
-  const pointer = box.style.cursor === 'pointer' && parent.style.cursor !== 'pointer';
-  if (!pointer && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
-  if (pointer) return true;
-  // A listener on a list of controls, or on most of the page, is there for the things inside it.
-  const controls = element.querySelectorAll('a[href], button, input, select').length;
-  return controls === 0 || (controls < 6 && box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2);
 }
 
 /** @param {Element} element */

@@ -2,6 +2,7 @@
 
 import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
+import { hasNativeControl, listening } from './clickable.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
 import {
   attribute,
@@ -37,6 +38,7 @@ import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
  * @property {boolean} fresh
  * @property {boolean} whole Whether it is walked wherever it lies.
  * @property {Element | null} row
+ * @property {Box | null} inClickable The nearest control around it, if that has no role.
  */
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
@@ -87,6 +89,9 @@ export function framingOf(scene, box) {
 export const hiddenFrame = (scene, box) =>
   hiddenBox(scene, box) || (Math.min(box.rect.width, box.rect.height) < 10 ? 'tiny' : '');
 
+/** @type {(part: Box, whole: Box) => boolean} */
+const isSmallPart = ({ rect }, whole) => 2 * rect.width * rect.height < whole.rect.width * whole.rect.height;
+
 export class Walk {
   /** @type {Item[]} */
   items = [];
@@ -97,7 +102,7 @@ export class Walk {
   /** The elements whose content was looked at. @type {WeakSet<Element>} */
   entered = new WeakSet();
   /** @type {Context[]} */
-  #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null }];
+  #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null, inClickable: null }];
   /** @type {Set<Element>} */
   #listed = new Set();
   /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, hidden: string, context: Context} | null} */
@@ -268,8 +273,10 @@ export class Walk {
       (picture && (context.muted || (Math.min(box.rect.width, box.rect.height) < 24 && !isSign(box))))
     )
       return;
-    // What only looks clickable inside a control is part of that control.
-    if ((role === 'clickable' || role === 'heading') && context.muted) return;
+    // What only looks clickable inside a control is part of that control. A row's own star or bin is not.
+    const apart =
+      role === 'clickable' && context.inClickable && listening.has(element) && isSmallPart(box, context.inClickable);
+    if ((role === 'clickable' || role === 'heading') && context.muted && !apart) return;
     const { surface, hidden } = surfaceOf(scene, element);
     if (hidden) {
       // Its content is judged piece by piece: a dialog's wrapper often has no size.
@@ -283,10 +290,11 @@ export class Walk {
     this.#flush();
     this.#listed.add(element);
     const container = role.endsWith('dialog') || (role === 'listbox' && box.tag !== 'select');
-    const card = role === 'clickable' && element.querySelector('a[href], button, input, select, textarea') !== null;
+    const card = role === 'clickable' && hasNativeControl(element);
     if (!FIELDS.has(role) && (item.label.length > LONGEST_LABEL || card)) item.label = shorten(item.label, 60);
     else if (!container) context.muted ||= seen || FIELDS.has(role) || CONTROLS.has(role);
     if (container) context.muted = false;
+    context.inClickable = role === 'clickable' ? box : null;
     const last = this.items[this.items.length - 1];
     // A heading that is one link is listed once, as the link.
     if (last?.role === 'heading' && last.label === item.label && this.#context.muted && item.role === 'link') {

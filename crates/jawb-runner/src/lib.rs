@@ -187,7 +187,10 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
     warnings.append(&mut session.warnings);
     let envelope = match ending {
         Ok(Ending(output, text, error)) => {
-            let error = error.or(ended.err().filter(|error| error.is("invalid_output")));
+            let misfit = ended.err().filter(|error| error.is("invalid_output"));
+            // A caller that counts on the schema gets nothing that breaks it.
+            let (output, text) = if misfit.is_some() { (Value::Null, String::new()) } else { (output, text) };
+            let error = error.or(misfit);
             let ran = Ran { tool: run.tool.name.clone(), run_id: Some(run.id.clone()), output, text };
             Envelope { ok: error.is_none(), error, ..Envelope::new(COMMAND, Ok(ran)) }
         }

@@ -436,6 +436,8 @@ pub enum Verb {
     Skill,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Man { folder: PathBuf },
     /// Watch an agent shop in a built-in store, up to the order that stops for you
     Demo,
 }

@@ -1,12 +1,12 @@
 //! The commands that look after jawb itself.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use jawb_protocol::commands::Status;
 use jawb_protocol::discovery::LOG_FILE;
-use jawb_protocol::text::strip;
+use jawb_protocol::text::{line, strip};
 use jawb_protocol::{Code, Error, Result};
 use jawb_store::DataDir;
 use serde::Serialize;
@@ -14,9 +14,6 @@ use serde::Serialize;
 use crate::args::{Arguments, DaemonVerb, SetupVerb};
 use crate::confirm;
 use crate::run::Cli;
-
-use jawb_protocol::text::line;
-use std::path::Path;
 
 const LOG_LINES: usize = 200;
 
@@ -67,6 +64,14 @@ pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {
     cli.output.finish("completions", Ok(Text { text: String::from_utf8_lossy(&script).into() }))
 }
 
+pub fn man(cli: &Cli, folder: &Path) -> u8 {
+    let name = line(&folder.to_string_lossy());
+    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), folder));
+    let failed = |error| Error::new(Code::Usage, format!("cannot write to {name}: {error}"), "Give another folder.");
+    cli.output
+        .finish("man", written.map(|()| Text { text: format!("wrote the man pages to {name}\n") }).map_err(failed))
+}
+
 pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
     match verb {
         SetupVerb::Polkit => {
@@ -101,10 +106,18 @@ fn keyfile(cli: &Cli, path: &Path) -> Result<Text> {
     Ok(Text { text })
 }
 
+/// The working directories of the code that is installed in `dir`.
+fn code_folders(dir: &Path) -> Vec<PathBuf> {
+    let stored = std::fs::read(dir.join("extensions.json")).unwrap_or_default();
+    let stored: serde_json::Value = serde_json::from_slice(&stored).unwrap_or_default();
+    let ids = stored["extensions"].as_array().into_iter().flatten().filter_map(|own| own["id"].as_str());
+    ids.filter(|id| jawb_extensions::is_id(id)).filter_map(jawb_os::code_folder).filter(|own| own.exists()).collect()
+}
+
 fn remove(cli: &Cli) -> Result<Text> {
     cli.client.stop()?;
     let dir = cli.client.data_dir();
-    let entries = DataDir::contents(dir);
+    let entries = [DataDir::contents(dir), code_folders(dir)].concat();
     let list: String = entries.iter().map(|entry| format!("  {}\n", entry.display())).collect();
     if entries.is_empty() {
         return Ok(Text { text: format!("jawb has stored nothing in {}\n", dir.display()) });

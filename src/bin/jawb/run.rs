@@ -204,6 +204,7 @@ impl Cli {
             Verb::Setup(verb) => chores::setup(self, &verb),
             Verb::Completions { shell } => chores::completions(self, shell),
             Verb::Mcp { tools } => chores::mcp(self, tools.eq_ignore_ascii_case("all")),
+            Verb::Man { folder } => chores::man(self, &folder),
             Verb::Skill => chores::skill(self),
             Verb::Demo => demo::run(self.output.clone()),
         }

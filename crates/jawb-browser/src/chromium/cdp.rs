@@ -4,7 +4,7 @@
 //! the reading thread, so each has taken effect before any later reply is seen, and none can be lost.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::io::{BufRead, BufReader, PipeWriter, Read, Write};
 use std::sync::{Arc, mpsc};
 
 use parking_lot::Mutex;
@@ -64,7 +64,7 @@ impl Cdp {
     }
 
     /// Reads `pipe` until it closes, then fails every call that is still waiting.
-    pub fn listen(&self, pipe: PipeReader, mut handle: impl FnMut(&Event)) {
+    pub fn listen(&self, pipe: impl Read, mut handle: impl FnMut(&Event)) {
         #[derive(Deserialize)]
         struct Message<'a> {
             id: Option<u64>,

@@ -70,6 +70,8 @@ const DISABLED_FEATURES: &[&str] = &[
     // Each window would start a renderer for its address bar.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
+    // A renderer in waiting slows the start, and is thrown away whenever another session needs one.
+    "SpareRendererForSitePerProcess",
     // A page that comes back from the cache would bring stale ids to life.
     "BackForwardCache",
     // Tabs of one site would share a process, and freeze together.

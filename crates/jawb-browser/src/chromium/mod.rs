@@ -7,6 +7,7 @@ pub mod json;
 mod launch;
 mod proxy;
 mod sockets;
+mod socks;
 mod sources;
 mod targets;
 

@@ -195,9 +195,14 @@ wire! {
         /// Leave a tab open in which something waits for a person.
         #[serde(default)]
         pub keep_held: bool,
-        /// What it gave, which is checked against the tool's output schema.
+        /// What it gave, which is checked against the tool's output schema. So is `null`.
+        #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
         pub output: Option<Value>,
     }
+}
+
+fn given<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    serde::Deserialize::deserialize(value).map(Some)
 }
 
 impl Extension {

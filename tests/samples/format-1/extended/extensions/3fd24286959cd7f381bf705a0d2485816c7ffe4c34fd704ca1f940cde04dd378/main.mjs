@@ -1,0 +1,3 @@
+export function activate(ctx) {
+  ctx.registerTool('go', () => 'from the sample');
+}
