@@ -24,7 +24,7 @@ export class Agent {
     );
     if (++this.#steps > 300) throw new Error('it takes too many steps');
     this.transcript += `  $ ${args.join(' ')}\n`;
-    const printed = await this.#jawb('--json', ...args).catch((failure) => failure.stdout);
+    const printed = await this.#jawb('--json', '--yes', ...args).catch((failure) => failure.stdout);
     const { ok, result, error } = JSON.parse(printed);
     if (!ok) throw new Error(`${error.code}: ${error.message}`);
     return result;
@@ -49,10 +49,10 @@ export class Agent {
     return this.items;
   }
 
-  /** Asks until there is an answer. @template T @param {() => Promise<T | undefined>} ask */
+  /** Observes until there is an answer. @template T @param {() => T | undefined} ask */
   async until(ask) {
     for (let tries = 0; tries < 50; tries++) {
-      const answer = await ask();
+      const answer = await this.look().then(ask);
       if (answer) return answer;
     }
     throw new Error('it never showed');
@@ -92,7 +92,7 @@ export class Agent {
   open = (item) => this.run('click', item).then(() => this.look());
   /** @param {Item} field @param {unknown} value */
   fill = (field, value) => this.run('fill', field, '--', String(value));
-  submit = () => this.click('button', /^submit$/i);
+  submit = () => this.run('click', '--role', 'button:Submit');
 
   /** Fills the textboxes in order, and presses the last button. @param {unknown[]} values */
   async answer(...values) {

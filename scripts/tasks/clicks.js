@@ -35,7 +35,7 @@ async function move(a, label, place) {
 /** @type {import('./agent.js').Solvers} */
 export const clicks = {
   async 'ascending-numbers'(a) {
-    for (const number of '12345') await a.click('clickable', number);
+    for (const number of '12345') await a.open(a.one('clickable', number));
   },
   'click-button': pressQuoted,
   async 'click-button-sequence'(a) {
@@ -55,8 +55,7 @@ export const clicks = {
     const path = a.asked(/Select (.*)/)[0].split('>');
     for (const label of path.slice(0, -1)) {
       await a.run('hover', a.one('menuitem', label));
-      await a.run('wait', `text:${path[path.indexOf(label) + 1]}`);
-      await a.look();
+      await a.until(() => a.all('menuitem', path[path.indexOf(label) + 1])[0]);
     }
     await a.click('menuitem', path[path.length - 1]);
   },
@@ -69,7 +68,7 @@ export const clicks = {
   'click-tab-2': findLink,
   'click-tab-2-easy': findLink,
   'click-tab-2-hard': findLink,
-  'click-tab-2-medium': findLink,
+  'click-tab-2-medium': (a) => a.run('click', a.all('clickable', a.quoted[0])[0] ?? a.all('tab')[1]),
   'click-test': (a) => a.click('button'),
   'click-test-2': pressNamed,
   'click-test-transfer': pressNamed,
@@ -121,7 +120,7 @@ export const clicks = {
   async 'navigate-tree'(a) {
     const opened = new Set();
     while (!a.all('', a.quoted[0]).length) {
-      const next = a.all('clickable').find((item) => item.states?.includes('expand icon') && !opened.has(item.id));
+      const next = a.all('clickable').find((item) => !item.label && !opened.has(item.id));
       if (!next) break;
       opened.add(next.id);
       await a.open(next);

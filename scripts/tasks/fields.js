@@ -22,8 +22,8 @@ async function chooseDate(a) {
 async function autocomplete(a) {
   const [start, end = ''] = a.quoted;
   await a.run('type', a.one('textbox'), start);
-  const offered = async () =>
-    (await a.look()).find(({ role, label }) => role !== 'textbox' && label.startsWith(start) && label.endsWith(end));
+  const offered = () =>
+    a.items.find(({ role, label }) => role !== 'textbox' && label.startsWith(start) && label.endsWith(end));
   await a.run('click', await a.until(offered));
   await a.submit();
 }
@@ -60,7 +60,10 @@ export const fields = {
     await a.run('select', a.one('combobox'), ...a.asked(/Select (.*) from/));
     await a.submit();
   },
-  'copy-paste': (a) => a.fill(a.all('textbox')[1], a.one('textbox').value).then(a.submit),
+  'copy-paste': (a) =>
+    a
+      .fill(a.all('textbox').find(({ value }) => !value) ?? a.one('textbox'), a.items.find(({ value }) => value)?.value)
+      .then(a.submit),
   async 'copy-paste-2'(a) {
     const boxes = a.all('textbox');
     await a.run('press', 'Control+a', boxes[Number(a.asked(/(\d)/)) - 1]);
@@ -100,7 +103,7 @@ export const fields = {
   async 'form-sequence-3'(a) {
     await a.open(a.one('clickable'));
     await a.run('click', '--text', ...a.asked(/Choose (.*) from/));
-    await a.click('button', a.quoted[0]);
+    await a.run('click', '--role', `button:${a.quoted[0]}`);
   },
   async 'guess-number'(a) {
     for (let [low, high] = [0, 9]; ;) {

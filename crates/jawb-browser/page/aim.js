@@ -1,8 +1,20 @@
 // Finds the place at which a pointer reaches an element, and checks that the press really lands there.
 
-import { activity, nextFrame } from './changes.js';
+import { activity, changeCount, nextFrame } from './changes.js';
 import { shownRole, surfaceOf } from './describe.js';
-import { Problem, elementAt, flatChildren, holds, isFrame, lineage, rectOf, shorten, squeeze, tagOf } from './dom.js';
+import {
+  Problem,
+  elementAt,
+  exceeds,
+  flatChildren,
+  holds,
+  isFrame,
+  lineage,
+  rectOf,
+  shorten,
+  squeeze,
+  tagOf,
+} from './dom.js';
 import { centre, overlap, spans, viewportRect } from './geometry.js';
 import { labelsOf, visibleText } from './names.js';
 import { CONTROLS, isDisabled, roleOf } from './roles.js';
@@ -42,6 +54,19 @@ function reaches(element, hit) {
   );
 }
 
+/** @type {(element: Element, part: Element) => boolean} Whether `part` has all of its words, as the link in a tab has. */
+const isAllOf = (element, part) =>
+  /\S/.test(part.textContent) && !exceeds(element, 8) && squeeze(part.textContent) === squeeze(element.textContent);
+
+/** What the pointer is dragging. A place under it counts as free. */
+export const carried = { element: /** @type {Element | null} */ (null) };
+
+/** @param {number} x @param {number} y @param {Element} target */
+function elementUnder(x, y, target) {
+  const hit = elementAt(x, y);
+  return carried.element && holds(carried.element, hit) ? target : hit;
+}
+
 /**
  * The first place on `surface` that reaches `element`, by preference not through a control inside it.
  * @param {Element} element
@@ -59,13 +84,17 @@ function findSpot(element, surface) {
     .slice(0, 6)) {
     for (const [across, down] of PLACES) {
       const [x, y] = [rect.left + (rect.right - rect.left) * across, rect.top + (rect.bottom - rect.top) * down];
-      const hit = elementAt(x, y);
+      const hit = elementUnder(x, y, element);
       if (!reaches(element, hit)) cover ??= hit ?? undefined;
       else if (
         (lineage(hit).find((up) => up === element || up === surface || CONTROLS.has(roleOf(up))) ?? element) === element
       )
         return { spot: { x, y, hit } };
-      else if (hit === surface || !lineage(hit).some((up) => holds(surface, up) && CONTROLS.has(roleOf(up))))
+      else if (
+        hit === surface ||
+        isAllOf(element, hit) ||
+        !lineage(hit).some((up) => holds(surface, up) && CONTROLS.has(roleOf(up)))
+      )
         return { spot: { x, y, hit } };
       else inner ??= { x, y, hit };
     }
@@ -146,7 +175,7 @@ export async function aimAt(element, enabled, force) {
     await nextFrame();
     const now = centre(rectOf(surface));
     if (Math.hypot(now[0] - before[0], now[1] - before[1]) > 0.5) throw new Problem('moving');
-    const hit = elementAt(spot.x, spot.y);
+    const hit = elementUnder(spot.x, spot.y, element);
     if (!reaches(element, hit)) throw hit ? new Problem('covered', nameCover(hit)) : new Problem('moving');
     spot.hit = hit;
   }
@@ -241,6 +270,8 @@ export function expectAct(target, pointer) {
   }
 }
 
+let changesAtPress = 0;
+
 /** @param {Event} event */
 function guardPress(event) {
   if (!outcome.expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -251,6 +282,12 @@ function guardPress(event) {
   if (event.type === 'pointerdown' && !outcome.press) {
     outcome.press = reaches(outcome.expected, elementAt(event.clientX, event.clientY)) ? 'landed' : 'missed';
   }
+  if (event.type === 'pointerdown') changesAtPress = changeCount();
+  // A style for hovering can take the target from under the pointer. No script has answered, so it is pressed again.
+  const slipped = event.type === 'click' && outcome.press === 'landed' && changeCount() === changesAtPress;
+  if (slipped && event.detail && event.target instanceof Element && event.target !== outcome.expected)
+    if (holds(event.target, outcome.expected) && !reaches(outcome.expected, elementAt(event.clientX, event.clientY)))
+      outcome.press = 'missed';
   if (outcome.press === 'missed') {
     event.preventDefault();
     event.stopImmediatePropagation();

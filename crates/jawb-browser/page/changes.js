@@ -38,6 +38,12 @@ function note(records) {
 
 const observer = new MutationObserver(note);
 
+/** How many changes there have been, up to this moment. */
+export function changeCount() {
+  note(observer.takeRecords());
+  return activity.count;
+}
+
 /** @param {Document | ShadowRoot} root */
 export function watch(root) {
   if (watched.has(root)) return;
@@ -92,9 +98,8 @@ export function arrivals() {
  * @param {number} most
  */
 export async function atRest(most) {
-  note(observer.takeRecords());
   for (let frames = 0, animated = false; frames < most; frames++) {
-    const before = activity.count;
+    const before = changeCount();
     await nextFrame();
     const running = animated ? [] : arrivals();
     if (running.length) {

@@ -1,6 +1,6 @@
 // Which elements without a control's role react to the pointer.
 
-import { attribute, childCount, childElements, tagOf } from './dom.js';
+import { attribute, childCount, childElements, rectOf, tagOf } from './dom.js';
 
 /** @typedef {import('./box.js').Box} Box */
 
@@ -24,9 +24,10 @@ const rowKind = (element) => {
 
 /** @param {Element} element Whether it listens for a row of like children, as a sortable list does. */
 function listensForRows(element) {
-  if (!listening.has(element) || childCount(element) < 3) return false;
-  const [first, second, third] = [0, 1, 2].map((i) => rowKind(childElements(element)[i]));
-  return first !== '' && first === second && first === third;
+  if (!listening.has(element) || childCount(element) < 2) return false;
+  const [first, second, third] = [0, 1, 2].map((i) => childElements(element)[i]).map((row) => row && rowKind(row));
+  // Two boxes of one class are as often the halves of one control.
+  return first !== '' && first === second && (first === third || !first.startsWith('.'));
 }
 
 /** @param {Element} element Whether it has no words but those of the controls in it. */
@@ -36,19 +37,25 @@ function onlyWraps(element) {
   const outermost = [...element.querySelectorAll(ANY_CONTROLS)].filter(
     (control, i, all) => !all.slice(0, i).some((outer) => outer.contains(control)),
   );
-  return outermost.length > 0 && outermost.reduce((sum, control) => sum + letters(control), 0) === letters(element);
+  return (
+    outermost.some(
+      (control) =>
+        control.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && rectOf(control).width > 3,
+    ) && outermost.reduce((sum, control) => sum + letters(control), 0) === letters(element)
+  );
 }
 
 /** @param {Box} box */
 export function isClickable(box) {
   const { element, parent, tag } = box;
   if (tag === 'html' || tag === 'body' || tag === 'label' || !parent) return false;
-  if (hasOwnPointer(box)) return true;
+  const pointer = hasOwnPointer(box);
   const isRow = parent.tag !== 'body' && listensForRows(parent.element) && !hasOwnPointer(parent) && rowKind(element);
-  if (!isRow && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
+  if (!pointer && !isRow && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
   // A listener on a list, around controls, or on most of the page, is there for the things inside it.
-  if (listensForRows(element)) return false;
+  if (!pointer && listensForRows(element)) return false;
   const controls = element.querySelectorAll(ANY_CONTROLS).length;
   if (controls === 0) return true;
-  return controls < 6 && box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2 && !onlyWraps(element);
+  if (controls >= 6) return pointer;
+  return (pointer || box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2) && !onlyWraps(element);
 }

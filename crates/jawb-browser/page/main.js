@@ -1,6 +1,6 @@
 // The calls that the daemon makes into a frame. This runs in an isolated world, which the page cannot reach.
 
-import { aimAt, expectAct, frameMatrix, narrow, outcome, throughFrame, usable } from './aim.js';
+import { aimAt, carried, expectAct, frameMatrix, narrow, outcome, throughFrame, usable } from './aim.js';
 import { annotate } from './annotate.js';
 import { atRest, nextChange, watch } from './changes.js';
 import { listening } from './clickable.js';
@@ -130,6 +130,8 @@ const calls = {
     const downloads = hit.closest('a[href][download]') !== null;
     return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
   },
+  /** @param {number | null} key */
+  carry: (key) => void (carried.element = key ? liveElement(key) : null),
   /** @param {number} x @param {number} y */
   at(x, y) {
     const hit = elementAt(x, y);

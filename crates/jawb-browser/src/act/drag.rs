@@ -40,7 +40,10 @@ impl Tab {
             return Err(Error::new(Code::NotActionable, message, "Run `jawb observe`.").reason("covered"));
         }
         self.send_mouse(&["mouseMoved"], (start.0 + 6.0, start.1 + 6.0), 1).await?;
+        let world = self.world_of(aim.item.node)?;
+        let _ = self.ask::<()>(&world, "carry", json!([aim.item.node.key])).await;
         let carried = self.carry(start, to, job).await;
+        drop(self.ask::<()>(&world, "carry", json!([null])));
         let (x, y) = *carried.as_ref().unwrap_or(&start);
         let dragged = self.state.borrow().dragged.clone();
         if let Some(data) = dragged {
@@ -68,6 +71,9 @@ impl Tab {
             }
             Err(error) => return Err(error),
         };
+        // A sortable list gives way only once the pointer is past the middle of an item.
+        let past = |from: f64, to: f64| if (to - from).abs() < 4.0 { to } else { to + (to - from).signum() };
+        let end = (past(start.0, end.0), past(start.1, end.1));
         for step in 1..=STEPS {
             let share = f64::from(step) / f64::from(STEPS);
             self.send_mouse(
