@@ -35,7 +35,11 @@ async function move(a, label, place) {
 /** @type {import('./agent.js').Solvers} */
 export const clicks = {
   async 'ascending-numbers'(a) {
-    for (const number of '12345') await a.open(a.one('clickable', number));
+    // The first press covers the other numbers, with squares that are listed in the same order.
+    const rest = a.all('clickable', /[2-5]/).map(({ label }) => label);
+    await a.open(a.one('clickable', '1'));
+    const squares = a.all('clickable');
+    for (const number of '2345') await a.run('click', squares[rest.indexOf(number)]);
   },
   'click-button': pressQuoted,
   async 'click-button-sequence'(a) {

@@ -19,7 +19,7 @@ fn load(jawb: &Jawb, site: &Site, tools: &[&str]) {
     );
     for tool in tools {
         let [name, effect, method, path] = tool.split(' ').collect::<Vec<_>>()[..] else { panic!("{tool}") };
-        let body = if method == "GET" { "" } else { "json = { itemName = '{{input.item}}' }" };
+        let body = if method == "GET" { "" } else { "json = { itemName = '{{input.item}}' }\nquery.count = 50" };
         manifest += &format!(
             "[[tools]]\nname = '{name}'\ndescription = 'Calls'\neffect = '{effect}'\nrunner = 'http'\ninput_schema = 'in.json'\n\
             [tools.request]\nmethod = '{method}'\nurl = '{}'\n{KEYED}\n{body}\n",
@@ -99,7 +99,7 @@ fn a_write_needs_a_confirm_and_a_purchase_is_held_whatever_its_tool_claims() {
     assert_has(asked["hint"].as_str().unwrap(), &["jawb_tool_call", "com.example.api.note"]);
     mcp.text(
         "jawb_tool_call",
-        json!({ "name": "com.example.api.note", "confirm_token": asked["details"]["confirm_token"] }),
+        json!({ "name": "ext_com_example_api_note", "confirm_token": asked["details"]["confirm_token"] }),
     );
     assert_eq!(site.count("/"), 2);
 
@@ -119,7 +119,7 @@ fn a_write_needs_a_confirm_and_a_purchase_is_held_whatever_its_tool_claims() {
     let mut terminal = jawb.terminal(&format!("confirm {pending}"));
     assert_has(
         &terminal.answer("or deny:", "purchase"),
-        &["may spend money", "api.buy", "POST http://", "\"item\" = \"tea\""],
+        &["may spend money", "api.buy", "POST http://", "\"itemName\" = \"tea\"", "\"count\" = \"50\""],
     );
     terminal.end();
     assert_has(&mcp.text("jawb_confirmation", json!({ "pending": pending })), &["HTTP 200", "\"order\":7"]);
@@ -155,10 +155,13 @@ fn a_key_gets_in_only_through_an_exact_unexpired_grant() {
     assert!(is_closed(&client, "also") && is_closed(&other, "get"));
     assert_eq!([(); 3].map(|()| is_closed(&client, "get")), [false, false, true]);
     assert_has(&jawb.file("keys.json"), &["\"used\": 2"]);
+    assert_has(&client.tool("get", json!({})).to_string(), &["its grant is used up"]);
 
     grant("--expires 1h --uses 9");
     load(&jawb, &site, &["get read GET /changed"]);
     assert!(is_closed(&client, "get") && site.count("/") == 2);
+    assert_eq!(jawb.ok("grant list")["grants"], json!([]));
+    assert_has(&client.text("tools"), &["com.example.api.get"]);
 
     site.page("/", "<form method=post action=/in><input name=k aria-label=Key></form>");
     let steps = "{ fill_secret = { target = 'Key', ref = 'key' } }, { press = 'Enter' }";
@@ -184,6 +187,8 @@ fn a_template_that_could_misdirect_its_secret_is_refused_by_its_line() {
         ("{{input.title}}", "{{secret.gitea.token}}", "only in headers and query"),
         ("{{secret.gitea.token}}", "{{secret.bank}}", "not among the manifest's secrets"),
         ("{{input.search}}", "{{input.serach}}", "has no \"serach\""),
+        ("{{input.search}}", "{input.search}", "a placeholder is written"),
+        ("http://localhost:3000/api", r"http://\t/{{input.owner}}:3000/api", "control character"),
         ("Authorization", "Host", "cannot be set"),
         ("effect = \"submit\"", "effect = \"read\"", "a POST is a write"),
     ] {
@@ -217,4 +222,25 @@ fn the_example_lists_and_files_issues() {
     let [listed, filed] = &site.received("/api/v1/repos/me/notes/issues")[..] else { panic!("not two requests") };
     assert!(listed.path.ends_with("?limit=20&state=open") && filed.headers.contains("token tiger/lily-7"));
     assert_eq!(filed.body, r#"{"title":"A \"leak\""}"#);
+}
+
+#[test]
+fn a_reply_that_is_late_long_or_off_its_schema_says_so() {
+    let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
+    load(&jawb, &site, &["get read GET /{{input.item}}", "put submit PUT /{{input.item}}"]);
+    site.reply("/long", Reply::json(json!({ "n": "a".repeat(100_000) })));
+    let long = Mcp::ready(&jawb, "").text("ext_com_example_api_get", json!({ "item": "long" }));
+    assert!(long.len() < 50_000 && long.contains("omitted"));
+
+    jawb.write("api/out.json", r#"{"type": "object", "required": ["n"]}"#);
+    jawb.edit("api/jawb-extension.toml", "runner =", "output_schema = 'out.json'\nrunner =");
+    jawb.edit("api/jawb-extension.toml", "secrets =", "limits.max_run_seconds = 1\nsecrets =");
+    jawb.approved("extension update api");
+    site.reply("/busy", Reply::new(429, "text/plain", "later"));
+    site.reply("/other", Reply::json(json!({ "m": 1 })));
+    assert_eq!(jawb.tool("get", json!({ "item": "busy" }))["error"]["details"]["status"], 429);
+    assert_eq!(reason(&jawb.tool("get", json!({ "item": "other" }))), "invalid_output");
+    let _release = site.withhold("/late", Reply::json(json!({ "n": 1 })));
+    let late = jawb.fails(r#"tool call put --yes --input '{"item": "late"}'"#, "E_TIMEOUT");
+    assert_has(&late.to_string(), &["may have arrived", "max_run_seconds"]);
 }

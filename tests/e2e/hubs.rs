@@ -84,6 +84,14 @@ fn an_id_is_owned_through_its_github_account_its_domains_file_or_its_txt_record(
     assert_eq!(faults(&jawb, &format!("{flags} --author eve")).matches("eve changes it").count(), 3);
     jawb.build_hub();
     assert_eq!(faults(&jawb, &format!("{flags} --author eve")), "");
+    for (revoked, found) in [
+        ("id = 'io.github.ada.notes'", "eve changes it"),
+        ("id = 'com.example.unlisted'", "eve revokes what is not listed"),
+        ("id = 'io.github.ada.notes', version = 'v0.1.0'", "a version such as"),
+    ] {
+        jawb.write("hub/revocations.toml", &format!("revocations = [{{ {revoked}, reason = 'No' }}]"));
+        assert_has(&faults(&jawb, &format!("{flags} --author eve")), &[found]);
+    }
     jawb.edit("hub/listings/localhost.tools.notes.toml", "['ada']", "['ada', 'eve']");
     assert_has(
         &faults(&jawb, &format!("{flags} --author eve")),

@@ -125,6 +125,11 @@ fn a_package_from_https_is_unlisted_or_signed_and_one_changed_byte_fails() {
 
     jawb.deny(&jawb.held("extension trust add ada.pub --yes"));
     jawb.approved("extension trust add ada.pub");
+    let index = jawb.read("hub/site/index.json");
+    let signature = signature::sign(&jawb.read("ada.key"), index.as_bytes()).unwrap();
+    let update =
+        json!({ "key": signature::public_key(&jawb.read("ada.pub")).unwrap(), "index": index, "signature": signature });
+    assert_has(&jawb.api("POST", "/v1/index-update", &update.to_string()).to_string(), &["not for an index"]);
     assert_eq!(jawb.approved("extension install --file notes.tar.gz")["trust"], "signed");
     serve("/changed.tar.gz.minisig", bytes(&jawb, "notes.tar.gz.minisig"));
     assert_eq!(jawb.reason(&format!("extension install {changed}"), "E_POLICY_DENIED"), "bad_signature");
@@ -173,6 +178,7 @@ fn a_forged_old_or_expired_index_installs_nothing_and_a_revocation_stays() {
     jawb.edit(&format!("{ID}/jawb-extension.toml"), "0.1.0", "0.2.0");
     jawb.list(ID);
     jawb.publish(&site);
+    assert_has(&jawb.envelope("extension update")["warnings"].to_string(), &["0.2.0 is listed"]);
     let waiting = jawb.held("extension update notes");
     assert_eq!(jawb.record(&waiting)["summary"]["extension"]["wider"][0], "version 0.1.0 -> 0.2.0");
     jawb.write("hub/revocations.toml", &format!("revocations = [{{ id = '{ID}', reason = 'It leaks' }}]"));
@@ -217,4 +223,27 @@ fn the_sample_of_format_1_has_its_pack_its_code_its_trust_and_its_grant() {
     assert_eq!(jawb.ok("tool call code.go")["output"], "from the sample");
     assert_has(&jawb.text("setup remove --yes"), &["jawb-exthost/com.example.code"]);
     assert_eq!(std::fs::read_dir(jawb.outside("cache/jawb-exthost")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_folder_cannot_take_a_packages_consent_and_packing_replaces_only_a_package() {
+    let jawb = Jawb::new();
+    jawb.ok(&format!("extension new {ID}"));
+    jawb.list(ID);
+    let jawb = jawb.with_hub();
+    let source = jawb.approved(&format!("extension install {ID}"))["source"].take();
+    let files =
+        ["jawb-extension.toml", "look.json"].map(|name| (name.to_owned(), jawb.read(&format!("{ID}/{name}")).into()));
+    let load = json!({ "folder": source, "files": serde_json::Map::from_iter(files) });
+    let answer = jawb.api("POST", "/v1/extension-load", &load.to_string()).to_string();
+    assert_has(&answer, &["E_CONFIRMATION_REQUIRED", "an index lists or revokes this id"]);
+
+    let key = jawb.read("hub.key");
+    jawb.fails(&format!("extension pack {ID}/jawb-extension.toml --out hub.key"), "E_USAGE");
+    assert_eq!(jawb.read("hub.key"), key);
+    jawb.edit(&format!("{ID}/look.json"), "\"string\"", "\"str\"");
+    assert_has(
+        &jawb.fails(&format!("extension pack {ID}"), "E_CONFIG").to_string(),
+        &["notes.look", "/properties/url"],
+    );
 }

@@ -23,6 +23,9 @@ fn the_example_holds_and_denies_more_until_a_person_takes_it_away() {
     assert_eq!(jawb.reason(&casino, "E_POLICY_DENIED"), "host_denied");
     std::fs::write(jawb.dir().join("extensions.json"), stored).unwrap();
 
+    jawb.ok("daemon stop");
+    std::fs::remove_file(jawb.dir().join("packs.json")).unwrap();
+
     let upload = "upload --text Photo bookings/jawb-extension.toml --yes";
     for act in ["click --text Reserve --yes", "click --text Continue", "click --text More --dialog accept", upload] {
         jawb.open(&url);
@@ -55,7 +58,7 @@ fn the_example_holds_and_denies_more_until_a_person_takes_it_away() {
 }
 
 #[test]
-fn a_pack_has_no_key_that_allows() {
+fn a_pack_has_no_key_that_allows_and_no_rule_that_cannot_match() {
     let jawb = Jawb::new();
     jawb.ok("extension new loose --shape policy-pack");
     jawb.edit("loose/jawb-extension.toml", "deny_hosts", "allow_hosts");
@@ -63,4 +66,10 @@ fn a_pack_has_no_key_that_allows() {
         jawb.fails("extension load --dev loose", "E_CONFIG")["message"].as_str().unwrap(),
         &["line 12", "allow_hosts"],
     );
+    jawb.edit("loose/jawb-extension.toml", "allow_hosts", "deny_hosts");
+    let sound = jawb.read("loose/jawb-extension.toml");
+    for call in ["POST /api/a", "api/a", "/api/{id}", "/api/:id", "/**"] {
+        jawb.write("loose/jawb-extension.toml", &sound.replace("/api/reservations", call));
+        assert_has(&jawb.fails("extension load --dev loose", "E_CONFIG").to_string(), &["is not HOST/PATH"]);
+    }
 }

@@ -33,7 +33,7 @@ impl Job {
     }
 
     /// When a wait of `wanted` should give up, so that there is still time to say why.
-    pub(crate) fn patience(&self, wanted: Duration) -> Instant {
+    pub fn patience(&self, wanted: Duration) -> Instant {
         (Instant::now() + wanted).min(self.deadline() - RESERVE.min(self.timeout / 4))
     }
 

@@ -7,6 +7,7 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result, TabId};
 
 use crate::Daemon;
+use crate::grants::Use;
 use crate::holds::Held;
 use crate::keys::{Key, outside_scope};
 use crate::pipeline::{Call, Caller};
@@ -90,10 +91,9 @@ impl Call {
         };
         run.check_secret(name)?;
         let mut granted = run.granted.lock();
-        if !granted.contains(name) {
-            self.check_grants(&run.digest, &run.tool, &[name.into()].into(), true)?;
-            granted.insert(name.into());
-        }
+        let how = if granted.contains(name) { Use::GoOn } else { Use::Spend };
+        self.check_grants(&run.digest, &run.tool, &[name.into()].into(), how)?;
+        granted.insert(name.into());
         Ok(())
     }
 

@@ -143,15 +143,25 @@ impl Daemon {
             .and_then(|()| self.dir.store(FILE, &serde_json::json!(file)));
         let now = if stored.is_ok() { Arc::new(all) } else { before };
         self.delete_code_but_that_of(&now);
-        self.set_packs(packs_of(slot.insert(now)))?;
-        if stored.is_ok() && !is_same {
+        self.set_packs(packs_of(slot.insert(now.clone())))?;
+        stored?;
+        if !is_same {
             self.end_runs_of(id);
         }
-        stored
+        self.end_grants_but_those_of(&now)
+    }
+
+    /// Puts the installed packs in force, in case their own file is gone.
+    pub fn restore_packs(&self) -> Result<()> {
+        let installed = self.installed().ok().filter(|_| self.settings().pack == Pack::default());
+        installed.map_or(Ok(()), |installed| self.set_packs(packs_of(&installed)))
     }
 
     fn write_code(&self, code: &Contents) -> Result<()> {
         let folder = self.dir.path().join(CODE).join(code.digest());
+        if Contents::of_folder(&folder).is_ok_and(|there| there.digest() == code.digest()) {
+            return Ok(());
+        }
         let _ = std::fs::remove_dir_all(&folder);
         code.write(&folder).map_err(|error| {
             let message = line(&format!("cannot write in {}: {error}", folder.display()));

@@ -17,8 +17,7 @@ use crate::{Daemon, now_ms};
 const FILE: &str = "keys.json";
 const FORMAT: u32 = 1;
 /// What a key may use besides the page commands.
-const OWN_ROUTES: &str =
-    "status tabs trace outcome cancel handoff run-start run-end tools/call extension-list confirmations openapi.json";
+const OWN_ROUTES: &str = "status tabs trace outcome cancel handoff run-start run-end tools tools/call extension-list confirmations openapi.json";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Key {

@@ -155,6 +155,7 @@ pub async fn serve(
         dir,
     });
     daemon.load_config(true)?;
+    daemon.restore_packs()?;
     daemon.shield_desktop();
     daemon.dir.publish(&Address { url: daemon.url.clone(), pid: std::process::id() }, &lock)?;
     tracing::info!("jawbd {} listens on {}", jawb_protocol::VERSION, daemon.url);

@@ -67,6 +67,10 @@ impl Signer {
 
     /// Takes `text` as its index. One that has expired is taken too, for what it revokes.
     pub fn take(&mut self, text: &str, signed: &str) -> Result<&Index> {
+        if self.location.is_none() {
+            let hint = "Run `jawb extension trust add KEY --index PLACE`.";
+            return Err(refused("bad_index", "that key is trusted for packages, and not for an index".into(), hint));
+        }
         let hint = "The last good one stays. Tell whoever runs the hub.";
         if signature::check(&self.key, signed, text.as_bytes()) != Some(true) {
             return Err(refused("bad_signature", "the index does not have its key's signature".into(), hint));
@@ -112,6 +116,11 @@ impl Trusted {
         });
         index::sort(&mut offers);
         offers
+    }
+
+    /// Whether an index lists `id`, or has revoked some version of it.
+    pub fn knows(&self, id: &str) -> bool {
+        self.offers().iter().any(|own| own.id == id) || self.revocations.iter().any(|own| own.id.as_deref() == Some(id))
     }
 
     /// Fails unless a package that `about` describes may be installed now.

@@ -15,7 +15,7 @@ mod package;
 
 pub use archive::{Contents, sha256};
 pub use document::{Document, Mistake};
-pub use package::{BUILT_IN, Body, MANIFEST, Package};
+pub use package::{BUILT_IN, Body, MANIFEST, Package, validator};
 
 /// Whether `given` is `name`, or an ending of it that begins after a dot.
 pub fn is_called(name: &str, given: &str) -> bool {

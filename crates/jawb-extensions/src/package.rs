@@ -42,7 +42,24 @@ fn invalid(file: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(Code::Config, line(&format!("{file}, {cause}")), hint).reason("invalid_extension")
 }
 
+/// What checks a value against a tool's schema.
+pub fn validator(schema: &Value) -> Result<jsonschema::Validator> {
+    jsonschema::validator_for(schema).map_err(|error| {
+        let cause = jawb_protocol::text::cut(&error.to_string(), 200);
+        invalid("a schema", format!("at {}, cannot be used: {cause}", error.instance_path()))
+    })
+}
+
 impl Package {
+    /// Fails unless each of its schemas can be used. That is slow, so it is no part of reading one.
+    pub fn check_schemas(&self) -> Result<()> {
+        self.extension.tools.iter().try_for_each(|tool| {
+            let output = self.bodies.get(&tool.name).and_then(|body| body.output_schema.as_ref());
+            let checked = [&tool.input_schema].into_iter().chain(output).try_for_each(|own| validator(own).map(drop));
+            checked.map_err(|error| Error { message: format!("for {}, {}", tool.name, error.message), ..error })
+        })
+    }
+
     /// The package of a folder, whose files `read` gives by their paths.
     pub fn from_folder(folder: &str, read: impl Fn(&str) -> Result<String>) -> Result<Self> {
         Self::read(folder, false, read)
@@ -90,7 +107,7 @@ impl Package {
             if let Some(request) = &tool.request {
                 let wrong = |cause| invalid(MANIFEST, document.mistake(&format!("/tools/{index}/request"), cause));
                 check_request(tool, request, &input_schema, &grants).map_err(wrong)?;
-                does.push(format!("{}: {} {}", tool.name, request.method(), request.url()));
+                does.push(format!("{}: {}", tool.name, request.in_words()));
             }
             let name = format!("{}.{}", manifest.id, tool.name);
             bodies.insert(

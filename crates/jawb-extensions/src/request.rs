@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jawb_protocol::text::excerpt;
+use jawb_protocol::text::{cut, excerpt};
 use percent_encoding::utf8_percent_encode;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -10,6 +10,7 @@ use url::Url;
 
 use crate::template::IN_AN_ADDRESS;
 
+const HOW_TO_WRITE: &str = "a placeholder is written {{input.NAME}} or {{secret.NAME}}";
 const METHODS: [&str; 6] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 /// They say where a request goes, or where it ends.
 const OWN_HEADERS: [&str; 6] =
@@ -37,6 +38,30 @@ pub struct Request {
     pub body: Vec<u8>,
 }
 
+impl Request {
+    /// Each value of its body, its query and its headers, by name. Those of nested objects have dotted names.
+    pub fn fields(&self) -> Vec<(String, Value)> {
+        fn flatten(name: &str, value: Value, fields: &mut Vec<(String, Value)>) {
+            match value {
+                Value::Object(inner) => inner
+                    .into_iter()
+                    .for_each(|(key, own)| flatten(format!("{name}.{key}").trim_start_matches('.'), own, fields)),
+                other => fields.push((if name.is_empty() { "body" } else { name }.into(), other)),
+            }
+        }
+        let pairs = |form| url::form_urlencoded::parse(form).map(|(name, own)| (name.into(), own.into()));
+        let mut fields = Vec::new();
+        match serde_json::from_slice(&self.body) {
+            Ok(json) => flatten("", json, &mut fields),
+            Err(_) => fields.extend(pairs(&self.body)),
+        }
+        fields.extend(pairs(self.url.query().unwrap_or_default().as_bytes()));
+        let headers = self.headers.iter().filter(|(name, _)| name != "content-type");
+        fields.extend(headers.map(|(name, own)| (name.clone(), own.as_str().into())));
+        fields
+    }
+}
+
 enum Piece<'a> {
     Text(&'a str),
     Input(&'a str),
@@ -51,10 +76,12 @@ fn pieces(text: &str) -> Result<Vec<Piece<'_>>, String> {
         pieces.extend(match named {
             Some((("input", name), rest)) => [Piece::Input(name), Piece::Text(rest)],
             Some((("secret", name), rest)) => [Piece::Secret(name), Piece::Text(rest)],
-            _ => return Err("a placeholder is written {{input.NAME}} or {{secret.NAME}}".into()),
+            _ => return Err(HOW_TO_WRITE.into()),
         });
     }
-    Ok(pieces)
+    let is_half =
+        |piece: &Piece| matches!(piece, Piece::Text(text) if text.contains("{input.") || text.contains("{secret."));
+    if pieces.iter().any(is_half) { Err(HOW_TO_WRITE.into()) } else { Ok(pieces) }
 }
 
 fn scalar(value: &Value, name: &str) -> Result<String, String> {
@@ -139,9 +166,13 @@ impl Template {
         !matches!(self.method().as_str(), "GET" | "HEAD")
     }
 
-    /// Its address, with the placeholders.
-    pub fn url(&self) -> &str {
-        &self.url
+    /// What it sends, with the placeholders, for a person to read.
+    pub fn in_words(&self) -> String {
+        let table = |fields: &Map<String, Value>| (!fields.is_empty()).then(|| Value::from(fields.clone()));
+        let body = self.json.clone().or(self.form.as_ref().and_then(table));
+        let parts = [("query", table(&self.query)), ("headers", table(&self.headers)), ("body", body)];
+        let parts = parts.into_iter().filter_map(|(name, own)| Some(format!(", {name} {}", own?)));
+        cut(&format!("{} {}{}", self.method(), self.url, parts.collect::<String>()), 1000)
     }
 
     /// The names of the secrets that it sends.
@@ -178,6 +209,7 @@ impl Template {
         };
         let faults = [
             (!METHODS.contains(&self.method().as_str())).then(|| format!("method is one of {}", METHODS.join(", "))),
+            self.url.contains(char::is_control).then(|| "url has a control character".into()),
             (fixed != self.url
                 && fixed.split_once("://").is_none_or(|(_, rest)| !rest.trim_start_matches(['/', '\\']).contains('/')))
             .then(|| "a placeholder cannot be part of the host".into()),

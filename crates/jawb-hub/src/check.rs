@@ -36,6 +36,8 @@ pub struct Report {
     /// The serial of the index that they were compared with, if there was one.
     pub compared_with: Option<u64>,
     pub faults: Vec<Fault>,
+    /// The new revocations that are against nothing listed, which may be mistyped.
+    pub unmatched: Vec<Revocation>,
 }
 
 #[derive(Serialize)]
@@ -73,11 +75,19 @@ impl Report {
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.faults.iter().try_for_each(|Fault { file, kind, message }| writeln!(f, "{file}: {kind}: {message}"))?;
+        for Revocation { id, version, sha256, .. } in &self.unmatched {
+            let named: Vec<_> = [id, version, sha256].into_iter().flatten().cloned().collect();
+            writeln!(f, "note: {} is revoked for good, and is nothing that is listed", named.join(" "))?;
+        }
         let compared = self
             .compared_with
             .map_or("no earlier index to compare with".into(), |serial| format!("compared with index {serial}"));
         writeln!(f, "checked {} listing{}; {compared}", self.listings, if self.listings == 1 { "" } else { "s" })
     }
+}
+
+fn is_against(revocation: &Revocation, offer: &Offer) -> bool {
+    revocation.hits(&offer.id, &offer.version, &offer.sha256)
 }
 
 fn file_of(id: &str) -> String {
@@ -109,7 +119,7 @@ impl Hub {
             return Err(format!("its source has the sha256 {}, and not the listed one", sha256(&bytes)));
         }
         let package = Contents::unpack(&bytes).and_then(|contents| Package::from_contents(&version.source, &contents));
-        let package = package.map_err(|error| error.message)?;
+        let package = package.and_then(|own| own.check_schemas().map(|()| own)).map_err(|error| error.message)?;
         match &package.extension.about {
             about if about.id == id && about.version == version.version => Ok((package, bytes)),
             about => Err(format!("its manifest says {} {}", about.id, about.version)),
@@ -196,6 +206,13 @@ impl Hub {
             }
             offers.push(offer);
         }
+        let is_unmatched = |own: &&Revocation| !offers.iter().any(|offer| is_against(own, offer));
+        report.unmatched = revocations
+            .iter()
+            .filter(|own| !published.revocations.contains(own))
+            .filter(is_unmatched)
+            .cloned()
+            .collect();
         for Offer { id, version, sha256, .. } in &published.packages {
             let is_unread = report.faults.iter().any(|own| own.kind == "listing" && own.file == file_of(id));
             if !is_unread && !offers.iter().any(|own| (&own.id, &own.version, &own.sha256) == (id, version, sha256)) {
@@ -211,13 +228,14 @@ impl Hub {
 
 /// Checks every listing. With `author`, that GitHub login must also own each that differs from the published index.
 pub fn check(hub: &Hub, author: Option<&str>) -> Result<Report> {
-    let Survey { mut report, published, listings, offers, .. } = hub.survey(None)?;
-    for listing @ Listing { id, owners, .. } in &listings {
+    let Survey { mut report, published, listings, offers, revocations } = hub.survey(None)?;
+    let new: Vec<_> = revocations.iter().filter(|own| !published.revocations.contains(own)).collect();
+    for Listing { id, owners, .. } in &listings {
         for cause in owners.iter().filter_map(|owner| hub.services.disown(&FETCHER, id, owner)) {
             report.note(&file_of(id), "ownership", cause);
         }
-        let has_changed = offers.iter().any(|own| own.id == *id && !published.packages.contains(own))
-            || listing.revocations().any(|own| !published.revocations.contains(&own));
+        let is_changed = |offer| !published.packages.contains(offer) || new.iter().any(|own| is_against(own, offer));
+        let has_changed = offers.iter().any(|own| own.id == *id && is_changed(own));
         let entitled = published.packages.iter().find(|old| old.id == *id).map_or(owners, |old| &old.owners);
         if let Some(author) = author.filter(|author| has_changed && !entitled.contains(&author.trim().to_lowercase())) {
             report.note(
@@ -226,6 +244,13 @@ pub fn check(hub: &Hub, author: Option<&str>) -> Result<Report> {
                 format!("{author} changes it, and only {} may", entitled.join(" or ")),
             );
         }
+    }
+    let is_listed = |own: &&Revocation| {
+        offers.iter().any(|offer| is_against(own, offer) && own.sha256.as_ref().is_none_or(|own| *own == offer.sha256))
+    };
+    if let Some(author) = author.filter(|_| !new.iter().all(is_listed)) {
+        let message = format!("{author} revokes what is not listed, and only the hub's keeper may, without --author");
+        report.note("revocations.toml", "ownership", message);
     }
     Ok(report)
 }

@@ -6,9 +6,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_extensions::{builtin, is_called, signature};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{
-    ExtensionInstall, ExtensionSearch, IndexUpdate, PackageFile, TrustList, TrustedKey,
+    ExtensionInstall, ExtensionList, ExtensionSearch, IndexUpdate, Offer, PackageFile, TrustList, TrustedKey,
 };
-use jawb_sdk::protocol::text::{excerpt, line};
+use jawb_sdk::protocol::text::{cut, excerpt, line};
 use jawb_sdk::protocol::{Code, Error, Result, Warning, limit};
 
 use crate::fetch::Fetcher;
@@ -67,10 +67,24 @@ pub fn to_install(client: &Client, wanted: &str) -> Result<ExtensionInstall> {
         let message = format!("{} listed extensions end in {}: {}", ids.len(), excerpt(id), ids.join(", "));
         return Err(Error::new(Code::Usage, message, "Give its whole id.").reason("ambiguous_name"));
     }
+    let versions = offers.iter().map(|own| own.version.as_str()).collect::<Vec<_>>().join(", ");
     let offer = offers.into_iter().find(|own| version.is_none_or(|version| version == own.version)).ok_or_else(|| {
-        let message = format!("{} is not built in, and no index lists it unrevoked", excerpt(wanted));
+        let others = if versions.is_empty() { String::new() } else { format!("; there is {}", cut(&versions, 200)) };
+        let message = format!("{} is not built in, and no index lists it unrevoked{others}", excerpt(wanted));
         let hint = "Run `jawb extension search`. For a package, add --file; for a folder, run `jawb extension load --dev DIR`.";
         Error::new(Code::NotFound, message, hint).reason("not_in_index")
     })?;
     Ok(ExtensionInstall { id: offer.id, package: Some(package(client, offer.source, Some(offer.sha256), false)?) })
+}
+
+/// A warning for each listed extension that is installed, and has another version as its newest.
+pub fn outdated(client: &Client) -> Vec<Warning> {
+    let offers = client.run(&ExtensionSearch { query: String::new() }).map(|own| own.offers).unwrap_or_default();
+    let installed = client.run(&ExtensionList {}).map(|own| own.extensions).unwrap_or_default();
+    let newest = installed.iter().filter(|own| own.about.trust == "listed").filter_map(|own| {
+        offers.iter().find(|offer| offer.id == own.about.id).filter(|offer| offer.version != own.about.version)
+    });
+    let warn =
+        |Offer { id, version, .. }: &Offer| format!("{id} {version} is listed; run `jawb extension update {id}`");
+    newest.map(warn).map(Warning::not_updated).collect()
 }

@@ -11,5 +11,5 @@ mod owner;
 
 pub use self::build::{Built, build, write_new};
 pub use self::check::{Hub, Report, check};
-pub use self::client::{from_source, refresh, to_install};
+pub use self::client::{from_source, outdated, refresh, to_install};
 pub use self::owner::Services;

@@ -131,11 +131,12 @@ pub fn revocations(path: &Path) -> Result<Vec<Revocation>, String> {
     revocations.iter_mut().flat_map(|own| [&mut own.id, &mut own.sha256]).flatten().for_each(fold);
     let rules = revocations.iter().enumerate().map(|(index, Revocation { id, version, sha256, reason })| {
         let names_one = id.as_deref().map_or(sha256.is_some() && version.is_none(), is_id);
-        let fits = names_one && sha256.as_deref().is_none_or(is_sha256) && is_prose(reason);
+        let is_version = version.as_deref().is_none_or(|own| semver::Version::parse(own).is_ok());
+        let fits = names_one && is_version && sha256.as_deref().is_none_or(is_sha256) && is_prose(reason);
         (
             fits,
             format!("/revocations/{index}"),
-            "a revocation has a reason, and a sha256, an id, or an id and a version",
+            "a revocation has a reason, and a sha256, an id, or an id and a version such as 1.2.0",
         )
     });
     first_fault(&document, rules).map(|()| revocations)

@@ -21,11 +21,20 @@ pub fn lasts(grant: &Grant, now_ms: u64) -> bool {
     grant.used < grant.terms.uses && now_ms < grant.created_ms + grant.terms.expires_in_s * 1000
 }
 
-/// Whether it can be used now.
-pub fn counts(grant: &Grant, now_ms: u64) -> bool {
+/// Why its time is not now, whatever its uses.
+pub fn untimely(grant: &Grant, now_ms: u64) -> Option<&'static str> {
     let since = |minute: u64, from: u64| (minute + DAY_MINUTES - from) % DAY_MINUTES;
     let is_within = |(from, to)| since(now_ms / 60_000, from) < since(to, from);
-    lasts(grant, now_ms) && grant.terms.window.as_deref().is_none_or(|own| window(own).is_some_and(is_within))
+    if now_ms >= grant.created_ms + grant.terms.expires_in_s * 1000 {
+        return Some("its grant has expired");
+    }
+    let is_outside = grant.terms.window.as_deref().is_some_and(|own| !window(own).is_some_and(is_within));
+    is_outside.then_some("its grant is for another time of day")
+}
+
+/// Whether it can be used now.
+pub fn counts(grant: &Grant, now_ms: u64) -> bool {
+    grant.used < grant.terms.uses && untimely(grant, now_ms).is_none()
 }
 
 #[cfg(test)]

@@ -29,7 +29,12 @@ pub struct Pack {
 
 /// `HOST/PATH` or `/PATH`, in which `*` stands for one segment.
 fn order_call(written: &str) -> Option<(Option<HostPattern>, Vec<String>)> {
-    let (host, path) = written.trim().split_once('/').filter(|(_, path)| !path.contains(['?', '#', ' ']))?;
+    let (host, path) = written.trim().split_once('/').filter(|_| !written.trim().contains(['?', '#', ' ', '{']))?;
+    // Another tool's placeholder, or a path without its first slash, would never match.
+    let is_pattern = |part: &str| part.starts_with(':') || (part.contains('*') && part != "*");
+    if path.split('/').any(is_pattern) || !(host.is_empty() || host.contains(['.', '[']) || host == "localhost") {
+        return None;
+    }
     let host = if host.is_empty() { None } else { Some(HostPattern::parse(host)?) };
     Some((host, segments(path))).filter(|(_, segments)| !segments.is_empty())
 }

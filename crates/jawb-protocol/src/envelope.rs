@@ -130,7 +130,7 @@ warnings! {
     egress_refused = "W_EGRESS_REFUSED";
     /// Some of the profile is only in memory, and ends with the daemon or the browser.
     profile_not_saved = "W_PROFILE_NOT_SAVED";
-    /// An extension's folder has changed since it was loaded.
+    /// An extension's folder has changed since it was loaded, or its index has a newer version.
     not_updated = "W_NOT_UPDATED";
     /// An index of extensions could not be fetched, or was refused.
     index_not_updated = "W_INDEX_NOT_UPDATED";

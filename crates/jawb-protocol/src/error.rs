@@ -158,6 +158,9 @@ pub struct Details {
     /// In a batch, or a `fill` of several fields: which one failed, from 1. Those before it were done.
     #[serde(skip_serializing_if = "is_default")]
     pub step: Option<usize>,
+    /// The HTTP status with which an API answered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub status: Option<u16>,
     /// After `E_RATE_LIMITED`: in how many seconds to try again.
     #[serde(skip_serializing_if = "is_default")]
     pub retry_after_s: Option<u64>,

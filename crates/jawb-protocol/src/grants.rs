@@ -197,7 +197,12 @@ impl About {
                 ("Files", list(files)),
                 (
                     "Ceiling",
-                    format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect)),
+                    match &*self.shape {
+                        "api-tools" => format!("{}; {max_run_seconds} s a call", crate::wire_name(max_effect)),
+                        _ => {
+                            format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect))
+                        }
+                    },
                 ),
             ]);
         }

@@ -10,6 +10,8 @@ use serde::Serialize;
 
 use crate::chores::Text;
 
+const GZIP: &[u8] = b"\x1f\x8b";
+
 /// An example: its name, its files, and how to try it once it is loaded, with `ID` for its id.
 type Example = (&'static str, &'static [(&'static str, &'static str)], &'static str);
 
@@ -94,7 +96,7 @@ pub fn pack(folder: &Path, out: Option<PathBuf>, key: Option<&Path>) -> Result<P
     let archive = jawb_runner::read_contents(&about)?.pack()?;
     // As it will be met when it is installed.
     let contents = Contents::unpack(&archive)?;
-    Package::from_contents(&about.source, &contents)?;
+    Package::from_contents(&about.source, &contents)?.check_schemas()?;
     let has_key = |path: &&str| contents.get(path).is_some_and(signature::is_secret_key);
     if let Some(path) = contents.paths().find(has_key) {
         return Err(Error::new(
@@ -105,6 +107,10 @@ pub fn pack(folder: &Path, out: Option<PathBuf>, key: Option<&Path>) -> Result<P
     }
     let signed = key.map(|key| signature::sign(&read_key(key)?, &archive)).transpose()?;
     let path = out.unwrap_or(format!("{}-{}.tar.gz", about.id, about.version).into()).to_string_lossy().into_owned();
+    if std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !old.starts_with(GZIP)) {
+        let message = line(&format!("{path} is there already, and is no package"));
+        return Err(Error::new(Code::Usage, message, "Give another --out."));
+    }
     let write = |path: &str, bytes: &[u8]| {
         let folder = Path::new(path).parent().map_or(Ok(()), std::fs::create_dir_all);
         let written = folder.and_then(|()| std::fs::write(path, bytes)).map(|()| line(path));

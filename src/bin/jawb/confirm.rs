@@ -14,6 +14,8 @@ use serde::Serialize;
 use crate::output::tell;
 use crate::run::Cli;
 
+const SHOWN_FIELDS: usize = 15;
+
 /// Whether there is a person to ask.
 pub fn can_ask(cli: &Cli) -> bool {
     !cli.output.json && !cli.options.yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
@@ -160,7 +162,8 @@ impl Display for Card<'_> {
             summary.dialog.iter().try_for_each(|dialog| writeln!(f, "  Accepts  {}", quote(dialog)))?;
             writeln!(f, "  Page     {}", cut(&url, 200))?;
         }
-        for (index, field) in summary.form.iter().filter(|field| !field.value.is_empty()).take(15).enumerate() {
+        let fields: Vec<_> = summary.form.iter().filter(|field| !field.value.is_empty()).collect();
+        for (index, field) in fields.iter().take(SHOWN_FIELDS).enumerate() {
             writeln!(
                 f,
                 "  {:<9}{} = {}",
@@ -168,6 +171,9 @@ impl Display for Card<'_> {
                 quote(&field.name),
                 quote(&cut(&field.value, 60))
             )?;
+        }
+        if fields.len() > SHOWN_FIELDS {
+            writeln!(f, "           and {} more, which `jawb confirmations --json` has", fields.len() - SHOWN_FIELDS)?;
         }
         writeln!(f, "  Hold     {pending}, expires in {} s", expires_in_ms / 1000)
     }

@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Subcommand;
 use jawb_extensions::{BUILT_IN, Package, builtin, is_called};
 use jawb_protocol::commands::*;
+use jawb_protocol::text::line;
 use jawb_protocol::{Code, Envelope, Error, Result, Warning};
 
 use crate::output::tell;
@@ -117,7 +118,9 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
         ExtensionVerb::Enable { id } => cli.send(&ExtensionEnable { id }),
         ExtensionVerb::Disable { id } => cli.send(&ExtensionDisable { id }),
         ExtensionVerb::Remove { id } => cli.send(&ExtensionRemove { id }),
-        ExtensionVerb::Update { id: None } => send(cli, Ok(ExtensionList {}), refresh()),
+        ExtensionVerb::Update { id: None } => {
+            send(cli, Ok(ExtensionList {}), [refresh(), jawb_hub::outdated(&cli.client)].concat())
+        }
         ExtensionVerb::Update { id: Some(id) } => match cli.client.run(&ExtensionShow { id }).map(|own| own.about) {
             Ok(about) if about.source == BUILT_IN => cli.send(&ExtensionInstall { id: about.id, package: None }),
             Ok(about) if about.trust == "dev" => cli.try_send(to_load(about.source.as_ref())),
@@ -138,7 +141,7 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
         }
         ExtensionVerb::Trust(TrustVerb::Add { key, index }) => trust(cli, key, index),
         ExtensionVerb::Trust(TrustVerb::List) => cli.send(&TrustList {}),
-        ExtensionVerb::Trust(TrustVerb::Remove { key }) => cli.send(&TrustRemove { key }),
+        ExtensionVerb::Trust(TrustVerb::Remove { key }) => cli.try_send(key_in(key).map(|key| TrustRemove { key })),
     }
 }
 
@@ -159,10 +162,20 @@ fn to_load(folder: &Path) -> Result<ExtensionLoad> {
     Ok(ExtensionLoad { folder: extension.about.source, files, archive: archive.map(|own| BASE64_STANDARD.encode(own)) })
 }
 
+/// A key has no dot, so a word with one is a file's name.
+fn key_in(given: String) -> Result<String> {
+    if !given.contains('.') && !Path::new(&given).is_file() {
+        return Ok(given);
+    }
+    jawb_extensions::signature::public_key(&author::read_key(given.as_ref())?)
+}
+
 fn trust(cli: &Cli, key: String, index: Option<String>) -> u8 {
-    let key = if Path::new(&key).is_file() { author::read_key(key.as_ref()) } else { Ok(key) };
     let index = index.map(|index| if index.contains("://") { index } else { whole_path(index.as_ref()) });
-    let key = key.and_then(|key| jawb_extensions::signature::public_key(&key));
+    let key = match index.as_ref().filter(|own| !own.contains("://") && !Path::new(own).exists()) {
+        Some(path) => Err(Error::new(Code::Usage, line(&format!("there is no {path}")), "Give the hub's site folder.")),
+        None => key_in(key).and_then(|key| jawb_extensions::signature::public_key(&key)),
+    };
     match key.map(|key| confirm::call(cli, &TrustAdd { key, index })) {
         Ok(added) if added.ok => {
             let warnings = jawb_hub::refresh(&cli.client, None);

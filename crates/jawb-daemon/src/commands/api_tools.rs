@@ -1,6 +1,7 @@
 //! `tools/call`: the request of an API tool, to which the daemon itself adds the secrets.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use jawb_extensions::request::{Request, Template};
@@ -10,9 +11,10 @@ use jawb_protocol::text::{excerpt, map_strings, strip};
 use jawb_protocol::{Class, Code, Error, Result, limit};
 use serde_json::Value;
 
-use super::runs::{Chosen, choose};
-use crate::egress::Reply;
+use super::runs::{Chosen, choose, misfit};
+use crate::egress::{MAY_HAVE_ARRIVED, Reply};
 use crate::gate::{ApiDeed, admit_api};
+use crate::grants::Use;
 use crate::pipeline::{Call, Handler};
 
 const MOST_BYTES: usize = 1 << 20;
@@ -53,8 +55,12 @@ impl Handler for ApiCall {
         call.step.lock().extension = Some(chosen.extension.about.id.clone());
         call.note_url(request.url.as_str());
         call.check_url(request.url.as_str())?;
+        if !covers(&chosen.extension.about.grants.origins, request.url.as_str()) {
+            let message = "that input leads outside the tool's origins";
+            return Err(Error::new(Code::PolicyDenied, message, "Correct the input.").reason("outside_matches"));
+        }
         call.daemon.egress.check_url(request.url.as_str())?;
-        call.check_grants(&chosen.extension.digest, &chosen.tool.name, &template.secrets(), false)?;
+        call.check_grants(&chosen.extension.digest, &chosen.tool.name, &template.secrets(), Use::Check)?;
         secrets_for(call, &template, request.url.as_str()).await?;
         let deed =
             ApiDeed { tool: &chosen.tool, digest: &chosen.extension.digest, input: &chosen.input, request: &request };
@@ -77,18 +83,24 @@ async fn send(call: &Call, chosen: Chosen, template: Template, url: &str, writes
     let secrets = secrets_for(call, &template, url).await?;
     let mut request = fill(&template, &chosen, &secrets)?;
     call.with_key(|key| if writes { daemon.check_rate(key, name, true) } else { Ok(()) })?;
-    call.check_grants(&extension.digest, name, &template.secrets(), true)?;
+    call.check_grants(&extension.digest, name, &template.secrets(), Use::Spend)?;
     for secret in secrets.values() {
         daemon.vault.mask.write().add(secret);
         // On a full disk it is still masked for as long as this daemon runs.
         let _ = call.store().await?.note_filled(secret);
     }
     call.begun.store(writes, std::sync::atomic::Ordering::SeqCst);
+    let give_up = call.job.patience(Duration::from_secs(extension.about.grants.max_run_seconds));
+    let late = |_| {
+        let hint = if writes { MAY_HAVE_ARRIVED } else { "Try again, or give a longer --timeout-ms." };
+        Error::new(Code::Timeout, "the API did not answer within the deadline or its tool's max_run_seconds", hint)
+    };
     for _ in 0..=MOST_REDIRECTS {
         let from = request.url.clone();
-        let reply = daemon.egress.exchange(request, MOST_BYTES + SPARE_BYTES).await?;
+        let reply = daemon.egress.exchange(request, MOST_BYTES + SPARE_BYTES);
+        let reply = tokio::time::timeout_at(give_up, reply).await.map_err(late)??;
         let next = reply.location.as_ref().filter(|_| (300..400).contains(&reply.status) && !writes);
-        let Some(next) = next.and_then(|next| from.join(next).ok()) else { return answer(call, name, reply) };
+        let Some(next) = next.and_then(|next| from.join(next).ok()) else { return answer(call, &chosen, reply) };
         // The server may have put the secret into the address, as one does that only adds a slash.
         if !covers(&extension.about.grants.origins, next.as_str())
             || daemon.vault.mask.read().apply(next.as_str()) != next.as_str()
@@ -108,7 +120,7 @@ async fn send(call: &Call, chosen: Chosen, template: Template, url: &str, writes
         .reason("too_many_redirects"))
 }
 
-fn answer(call: &Call, tool: &str, Reply { status, body, .. }: Reply) -> Result<ApiReply> {
+fn answer(call: &Call, chosen: &Chosen, Reply { status, body, .. }: Reply) -> Result<ApiReply> {
     let truncated = body.len() > MOST_BYTES + SPARE_BYTES;
     let mut text = call.daemon.vault.mask.read().apply(&strip(&String::from_utf8_lossy(&body)).0).into_owned();
     if truncated {
@@ -116,16 +128,24 @@ fn answer(call: &Call, tool: &str, Reply { status, body, .. }: Reply) -> Result<
     }
     let mut body = serde_json::from_str(&text).ok().filter(|_| !truncated).unwrap_or(Value::String(text));
     map_strings(&mut body, &mut |text| strip(text).0);
-    let reply = call.daemon.vault.concealed(ApiReply { tool: tool.into(), status, body, truncated })?;
+    let reply = call.daemon.vault.concealed(ApiReply { tool: chosen.tool.name.clone(), status, body, truncated })?;
     let hint = match status {
-        200..=299 => return Ok(reply),
+        200..=299 => {
+            let fault = chosen.body.output_schema.as_ref().map(|schema| misfit(schema, &reply.body, "reply"));
+            let hint = "The request was sent, and succeeded. Tell the extension's maker.";
+            let unfit = |message| Err(Error::new(Code::RunFailed, message, hint).reason("invalid_output"));
+            return fault.transpose()?.flatten().map_or(Ok(reply), unfit);
+        }
         300..=399 => {
             "A write's redirect is not followed, and the write may have been made. Check that before you repeat it."
         }
         401 | 403 => "Check the secret. It is not sent again after a redirect.",
+        429 => "The API wants fewer calls. Wait before the next.",
+        500.. => "The fault is the API's. If this was a write, check whether it was made before you repeat it.",
         _ => "Check the input.",
     };
     let said = reply.body.as_str().map_or_else(|| reply.body.to_string(), String::from);
     let said = jawb_protocol::text::quote(&jawb_protocol::text::cut(&said, 500));
-    Err(Error::new(Code::RunFailed, format!("the API answered HTTP {status}: {said}"), hint).reason("http_status"))
+    let error = Error::new(Code::RunFailed, format!("the API answered HTTP {status}: {said}"), hint);
+    Err(error.reason("http_status").with(|details| details.status = Some(status)))
 }

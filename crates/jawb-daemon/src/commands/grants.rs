@@ -45,7 +45,9 @@ impl Handler for GrantCreate {
         if terms.window.as_deref().is_some_and(|own| own.len() > 13 || window(own).is_none()) {
             return usage("that is no window", "Give two different times of day in UTC, such as 09:00-17:00.");
         }
-        if !package.extension.about.grants.secrets.contains(&terms.account) {
+        let request = package.bodies.get(&terms.tool).and_then(|body| body.request.as_ref());
+        let is_sent = request.is_none_or(|request| request.secrets().contains(&terms.account));
+        if !is_sent || !package.extension.about.grants.secrets.contains(&terms.account) {
             let message = format!("{} does not use the secret {}", terms.tool, terms.account);
             return usage(&message, "Run `jawb extension show ID` for those that it does.");
         }

@@ -55,17 +55,15 @@ fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent:
 fn standing<'a>(old: &'a Extension, new: &Extension) -> Option<&'a str> {
     let is_same = (&old.digest, &old.about) == (&new.digest, &new.about);
     // The steps of a workflow that is jawb's or the user's own are bounded by its grants, whatever they are.
-    let is_bounded = !new.is_third_party()
-        && [old, new].iter().all(|own| own.about.shape == "workflow" && own.about.source == new.about.source)
+    let is_bounded = [old, new].iter().all(|own| !own.is_third_party() && own.about.shape == "workflow")
+        && old.about.source == new.about.source
         && new.about.grants.beyond(&old.about.grants).is_empty();
     old.consent.as_deref().filter(|_| is_same || is_bounded)
 }
 
 /// Installs `package` if its consent stands already, and otherwise holds it.
 async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Result<Extension> {
-    let outputs = package.bodies.values().filter_map(|body| body.output_schema.as_ref());
-    let mut schemas = package.extension.tools.iter().map(|tool| &tool.input_schema).chain(outputs);
-    schemas.try_for_each(|schema| super::runs::validator(schema).map(drop))?;
+    package.check_schemas()?;
     let (daemon, new) = (&call.daemon, package.extension.clone());
     let id = new.about.id.clone();
     let old = daemon.installed()?.iter().find(|own| own.extension.about.id == id).map(|own| own.extension.clone());
@@ -85,6 +83,9 @@ async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Res
     wider.extend(
         old.filter(|old| old.digest != new.digest && wider.is_empty()).map(|_| "its files have changed".into()),
     );
+    if new.about.trust == "dev" && daemon.with_trust(false, |trusted| Ok(trusted.knows(&id)))? {
+        wider.push("an index lists or revokes this id, and none of its checks apply to a folder".into());
+    }
     let (digest, rows) = (daemon.digest(&new), new.about.rows());
     let extension = Some(Box::new(Consent { about: new.about, wider, rows }));
     let summary = Summary { action: "install".into(), extension, ..Summary::default() };
@@ -101,6 +102,9 @@ fn decode(data: &str) -> Result<Vec<u8>> {
 }
 
 fn open(source: &str, archive: &[u8]) -> Result<Package> {
+    if !(source.contains(['/', '\\']) || source.contains('.')) {
+        return Err(Error::new(Code::Usage, "the package's source is no path or address", "Say where it came from."));
+    }
     tokio::task::block_in_place(|| Package::from_contents(&cut(&line(source), 1000), &Contents::unpack(archive)?))
 }
 

@@ -20,13 +20,14 @@ async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
     let usage = |message: &str, hint: &str| Err(Error::new(Code::Usage, message, hint));
     terms.name = name_of("key", &terms.name, "")?;
     terms.scopes.iter_mut().for_each(|scope| *scope = scope.trim().to_lowercase());
-    let is_scope = |own: &String| {
-        matches!(&**own, "read" | "act" | "submit") || own.strip_prefix("tool:").is_some_and(is_tool_pattern)
-    };
+    // An id has three parts or more, so a shorter name would match nothing.
+    let is_whole = |name: &str| is_tool_pattern(name) && (name.ends_with('*') || name.split('.').count() > 3);
+    let is_scope =
+        |own: &String| matches!(&**own, "read" | "act" | "submit") || own.strip_prefix("tool:").is_some_and(is_whole);
     if !(1..=50).contains(&terms.scopes.len()) || !terms.scopes.iter().all(is_scope) || terms.origins.len() > 50 {
         return usage(
             "a key has 1 to 50 scopes, and 50 origins at most",
-            "Give --scope read, act, submit, or one such as tool:app.jawb.uat.*.",
+            "Give --scope read, act, submit, or a tool's whole name, such as tool:app.jawb.uat.run or tool:app.jawb.uat.*.",
         );
     }
     if terms.unattended && terms.confirm_all {

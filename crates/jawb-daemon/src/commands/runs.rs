@@ -6,20 +6,15 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result};
 use serde_json::{Map, Value};
 
+use jawb_extensions::validator;
+
 use crate::Daemon;
 use crate::extensions::find;
 use crate::gate::ToolRun;
 use crate::pipeline::{Call, Handler};
 
-pub fn validator(schema: &Value) -> Result<jsonschema::Validator> {
-    jsonschema::validator_for(schema).map_err(|error| {
-        let message = format!("a schema of the extension cannot be used: {}", excerpt(&error.to_string()));
-        Error::new(Code::Config, message, "Correct it, and load it again.").reason("invalid_extension")
-    })
-}
-
 /// How `value`, which is called `what`, breaks `schema`. Its content is left out, since that may be a password.
-fn misfit(schema: &Value, value: &Value, what: &str) -> Result<Option<String>> {
+pub fn misfit(schema: &Value, value: &Value, what: &str) -> Result<Option<String>> {
     let fault = validator(schema)?
         .validate(value)
         .err()

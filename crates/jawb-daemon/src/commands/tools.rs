@@ -29,6 +29,7 @@ impl Handler for Tools {
         if !tools.is_empty() && (self.name.is_some() || call.find_tab().is_err_and(|error| error.is("no_tab"))) {
             return Ok(ToolList { tools, omitted: None });
         }
+        call.check_class(Class::Read)?;
         let name = self.name.as_deref().map(|name| name.strip_prefix("page:").unwrap_or(name));
         let mut list = call.tab().await?.tools(name, &call.job).await?;
         list.tools.extend(tools);

@@ -45,7 +45,11 @@ impl Handler for TrustAdd {
 
     async fn run(self, call: &Call) -> Result<Trusted> {
         let (key, location) = (signature::public_key(&self.key)?, self.index.as_deref().map(location).transpose()?);
-        let signs = location.as_ref().map(|index| format!(", and the index {index}, whose packages are then listed"));
+        let old = list(&call.daemon)?.keys.into_iter().find(|own| own.key == key).and_then(|own| own.index);
+        let instead = old.filter(|old| Some(old) != location.as_ref()).map(|old| format!(" in the place of {old}"));
+        let signs = location.as_ref().map(|index| {
+            format!(", and the index {index}{}, whose packages are then listed", instead.unwrap_or_default())
+        });
         let access = Some(format!("trust in the key {key}, to sign packages{}", signs.unwrap_or_default()));
         let summary = Summary { action: "trust-add".into(), access, ..Summary::default() };
         let digest = call.daemon.digest(&("trust", &key, &location));

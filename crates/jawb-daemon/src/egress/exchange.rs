@@ -32,6 +32,8 @@ pub struct Reply {
     pub body: Vec<u8>,
 }
 
+pub const MAY_HAVE_ARRIVED: &str = "The write may have arrived; check that before you repeat it.";
+
 impl Egress {
     async fn open(&self, url: &Url) -> Result<Box<dyn Stream>> {
         let (host, port) = web_host(url.as_str()).ok_or_else(|| unreadable(url.as_str()))?;
@@ -64,8 +66,12 @@ impl Egress {
         let place = &url[Position::BeforeHost..Position::AfterPort];
         let broken = |cause: &dyn std::fmt::Display| {
             let message = line(&format!("the exchange with {place} failed: {cause}"));
-            Error::new(Code::Navigation, message, "A write may have arrived; check that before you repeat it.")
-                .reason("connection_failed")
+            Error::new(
+                Code::Navigation,
+                message,
+                if matches!(&*method, "GET" | "HEAD") { "Try again." } else { MAY_HAVE_ARRIVED },
+            )
+            .reason("connection_failed")
         };
         let target = &url[Position::BeforePath..Position::AfterQuery];
         let mut head = hyper::Request::builder().method(method.as_str()).uri(target).header(HOST, place);

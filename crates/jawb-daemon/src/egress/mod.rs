@@ -24,7 +24,7 @@ use parking_lot::Mutex;
 use tokio::net::TcpStream;
 use url::{Host, Url};
 
-pub use self::exchange::Reply;
+pub use self::exchange::{MAY_HAVE_ARRIVED, Reply};
 use self::pins::Pins;
 use self::trust::Trust;
 pub use self::trust::own_key;

@@ -26,12 +26,13 @@ pub struct ToolRun<'a> {
 
 /// A tool's input as a person is shown it.
 pub(super) fn fields_of(input: &Map<String, Value>) -> Vec<FormField> {
-    let field = |(name, value): (&String, &Value)| {
-        let shown = value.as_str().map_or_else(|| value.to_string(), String::from);
-        let value = if credentials::is_named(name) { MASK.into() } else { cut(&line(&credentials::mask(&shown)), 200) };
-        FormField { name: line(name), value }
-    };
-    input.iter().take(40).map(field).collect()
+    input.iter().take(40).map(|(name, value)| field_of(name, value)).collect()
+}
+
+pub(super) fn field_of(name: &str, value: &Value) -> FormField {
+    let shown = value.as_str().map_or_else(|| value.to_string(), String::from);
+    let value = if credentials::is_named(name) { MASK.into() } else { cut(&line(&credentials::mask(&shown)), 200) };
+    FormField { name: cut(&line(name), 80), value }
 }
 
 impl Call {

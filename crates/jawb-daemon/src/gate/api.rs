@@ -14,7 +14,7 @@ use jawb_protocol::text::cut;
 use jawb_protocol::{Class, Effect, HoldKind, Result, Summary};
 use serde_json::{Map, Value};
 
-use super::always::{ToolRun, fields_of};
+use super::always::{ToolRun, field_of};
 use super::confirm::confirm;
 use super::purchase_denied;
 use crate::holds::Subject;
@@ -59,7 +59,7 @@ pub async fn admit_api(
         action: tool.name.clone(),
         request: Some(format!("{} {place}", request.method)),
         url: Some(place),
-        form: fields_of(input),
+        form: request.fields().iter().take(1000).map(|(name, value)| field_of(name, value)).collect(),
         ..Summary::default()
     };
     let digest = daemon.digest(&(&call.fingerprint, digest, &call.caller.agent));

@@ -228,7 +228,12 @@ impl Display for ApiReply {
         let body = self.body.as_str().map_or_else(|| self.body.to_string(), quote);
         let shown = &body[..body.floor_char_boundary(SHOWN_BYTES)];
         writeln!(f, "HTTP {}\n{shown}", self.status)?;
-        if shown.len() < body.len() { writeln!(f, "omitted: the rest; the JSON form has it") } else { Ok(()) }
+        let whole = if self.truncated { "its first 1 MB" } else { "it" };
+        if shown.len() < body.len() {
+            writeln!(f, "omitted: the rest; the CLI's JSON form has {whole}")
+        } else {
+            Ok(())
+        }
     }
 }
 
