@@ -75,6 +75,7 @@ export interface Page {
   toolCall: Act<{ name: string; input: Result }>;
   click: Act;
   dblclick: Act;
+  rightclick: Act;
   hover: Act;
   submit: Act;
   check: Act;

@@ -4,6 +4,7 @@
 mod acting;
 mod api;
 mod api_tools;
+mod applications;
 mod autonomy;
 mod batch;
 mod checkouts;

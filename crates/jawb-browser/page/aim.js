@@ -1,6 +1,6 @@
-// Finds the place at which a pointer reaches an element, and checks that the press really lands there.
+// Finds the place at which a pointer reaches an element.
 
-import { activity, changeCount, nextFrame } from './changes.js';
+import { activity, nextFrame } from './changes.js';
 import { shownRole, surfaceOf } from './describe.js';
 import {
   Problem,
@@ -41,7 +41,7 @@ const PLACES = [
  * @param {Element | null} hit
  * @returns {hit is Element}
  */
-function reaches(element, hit) {
+export function reaches(element, hit) {
   if (!hit || (isFrame(hit) && hit !== element)) return false;
   // A card's link is often stretched over the card's words.
   const card =
@@ -235,75 +235,4 @@ export function narrow(owner, text) {
       .take(6)
       .find((up) => CONTROLS.has(shownRole(scene, up))) ?? owner
   );
-}
-
-/** What became of the act that is under way. */
-export const outcome = {
-  /** @type {Element | null} */
-  expected: null,
-  /** `landed` or `missed`, once the press has arrived. */
-  press: '',
-  hovered: false,
-  submitted: false,
-  /** @type {string[]} */
-  invalid: [],
-};
-
-/**
- * Starts an act. Until `outcome.expected` is cleared, a press that lands on anything else is swallowed.
- * @param {Element} target
- * @param {boolean} pointer Whether the act uses the pointer. A key can cause a click too.
- */
-export function expectAct(target, pointer) {
-  Object.assign(outcome, {
-    expected: pointer ? target : null,
-    press: '',
-    hovered: false,
-    submitted: false,
-    invalid: [],
-  });
-  // `document.open` drops listeners, and adding the same one again changes nothing.
-  for (const type of ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
-    addEventListener(type, guardPress, true);
-  for (const root of [window, target.getRootNode()]) {
-    for (const type of ['submit', 'invalid']) root.addEventListener(type, noteSending, true);
-  }
-}
-
-let changesAtPress = 0;
-
-/** @param {Event} event */
-function guardPress(event) {
-  if (!outcome.expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
-  if (event.type === 'pointermove') {
-    outcome.hovered = true;
-    return;
-  }
-  if (event.type === 'pointerdown' && !outcome.press) {
-    outcome.press = reaches(outcome.expected, elementAt(event.clientX, event.clientY)) ? 'landed' : 'missed';
-  }
-  if (event.type === 'pointerdown') changesAtPress = changeCount();
-  // A style for hovering can take the target from under the pointer. No script has answered, so it is pressed again.
-  const slipped = event.type === 'click' && outcome.press === 'landed' && changeCount() === changesAtPress;
-  if (slipped && event.detail && event.target instanceof Element && event.target !== outcome.expected)
-    if (holds(event.target, outcome.expected) && !reaches(outcome.expected, elementAt(event.clientX, event.clientY)))
-      outcome.press = 'missed';
-  if (outcome.press === 'missed') {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-}
-
-/** @param {Event} event */
-function noteSending({ type, target }) {
-  if (type === 'submit') outcome.submitted = true;
-  else if (target instanceof HTMLElement && 'validationMessage' in target && outcome.invalid.length < 8) {
-    const scene = new Scene();
-    const label =
-      labelsOf(target)
-        .map((each) => visibleText(scene, each, target))
-        .join(' ') || target.getAttribute('name');
-    const reason = shorten(`${label ?? 'A field'}: ${target.validationMessage}`, 160);
-    if (!outcome.invalid.includes(reason)) outcome.invalid.push(reason);
-  }
 }

@@ -1,17 +1,17 @@
 // Which elements without a control's role react to the pointer.
 
-import { attribute, childCount, childElements, rectOf, tagOf } from './dom.js';
+import { attribute, childCount, childElements, tagOf } from './dom.js';
+import { iconOf } from './icons.js';
 
 /** @typedef {import('./box.js').Box} Box */
 
-const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
-const ANY_CONTROLS = `${NATIVE_CONTROLS}, [role=tab], [role=menuitem], [role=option], [role=button]`;
+const CONTROL_TAGS = 'a[href], button, input, select, textarea';
 
 /** Elements with a click or pointer listener, which the daemon finds and hands in. @type {WeakSet<Element>} */
 export const listening = new WeakSet();
 
 /** @param {Element} element */
-export const hasNativeControl = (element) => element.querySelector(NATIVE_CONTROLS) !== null;
+export const hasNativeControl = (element) => element.querySelector(CONTROL_TAGS) !== null;
 
 /** @param {Box} box */
 const hasOwnPointer = ({ style, parent }) => style.cursor === 'pointer' && parent?.style.cursor !== 'pointer';
@@ -30,32 +30,23 @@ function listensForRows(element) {
   return first !== '' && first === second && (first === third || !first.startsWith('.'));
 }
 
-/** @param {Element} element Whether it has no words but those of the controls in it. */
-function onlyWraps(element) {
-  /** @param {Element} part */
-  const letters = (part) => part.textContent.replace(/\s/g, '').length;
-  const outermost = [...element.querySelectorAll(ANY_CONTROLS)].filter(
-    (control, i, all) => !all.slice(0, i).some((outer) => outer.contains(control)),
-  );
-  return (
-    outermost.some(
-      (control) =>
-        control.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && rectOf(control).width > 3,
-    ) && outermost.reduce((sum, control) => sum + letters(control), 0) === letters(element)
-  );
-}
+/** @param {Box} box Whether it is the cross of a tab or a chip, whose list listens for it. */
+const isCross = ({ element, tag, parent }) =>
+  (tag === 'div' || tag === 'span') &&
+  parent !== null &&
+  attribute(parent.element, 'role') === 'tab' &&
+  !/\S/.test(element.textContent) &&
+  iconOf(element) === 'close';
 
 /** @param {Box} box */
 export function isClickable(box) {
   const { element, parent, tag } = box;
   if (tag === 'html' || tag === 'body' || tag === 'label' || !parent) return false;
-  const pointer = hasOwnPointer(box);
+  if (hasOwnPointer(box) || isCross(box)) return true;
   const isRow = parent.tag !== 'body' && listensForRows(parent.element) && !hasOwnPointer(parent) && rowKind(element);
-  if (!pointer && !isRow && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
-  // A listener on a list, around controls, or on most of the page, is there for the things inside it.
-  if (!pointer && listensForRows(element)) return false;
-  const controls = element.querySelectorAll(ANY_CONTROLS).length;
-  if (controls === 0) return true;
-  if (controls >= 6) return pointer;
-  return (pointer || box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2) && !onlyWraps(element);
+  if (!isRow && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
+  // A listener on a list, or on most of the page, is there for the things inside it.
+  if (listensForRows(element)) return false;
+  const controls = element.querySelectorAll(CONTROL_TAGS).length;
+  return controls === 0 || (controls < 6 && box.rect.width * box.rect.height < (innerWidth * innerHeight) / 2);
 }

@@ -4,7 +4,7 @@ import { surfaceOf } from './describe.js';
 import { Problem, attribute, focusedElement, holds, lineage, queryEverywhere, squeeze, tagOf } from './dom.js';
 import { takesText } from './facts.js';
 import { nameOf, visibleText } from './names.js';
-import { FORMATTED, checkedState, isDisabled, isEditor, isReadOnly, nativeValue, roleOf } from './roles.js';
+import { FIELDS, FORMATTED, checkedState, isDisabled, isEditor, isReadOnly, nativeValue, roleOf } from './roles.js';
 import { Scene } from './scene.js';
 
 /** @type {Record<string, string>} */
@@ -25,13 +25,25 @@ const FORMATS = {
 export function fieldFor(element) {
   if (element.matches('input, textarea, select') || isEditor(element)) return element;
   const label = element.closest('label')?.control;
-  if (label) return label;
+  if (label && (!(label instanceof HTMLSelectElement) || !surfaceOf(new Scene(), label).hidden)) return label;
   if (element instanceof HTMLElement && element.isContentEditable)
     return element.closest('[contenteditable]') ?? element;
   const inner = (element.shadowRoot ?? element).querySelectorAll(
     'input:not([type=hidden], [aria-hidden=true]), textarea, select, [contenteditable=true]',
   );
-  return inner.length === 1 && !checkedState(element) ? inner[0] : element;
+  if (inner.length === 1 && !checkedState(element)) return inner[0];
+  return fieldAfter(element) ?? label ?? element;
+}
+
+/** @param {Element} words The field that follows a label which names none, or none that can be seen. */
+function fieldAfter(words) {
+  const scene = new Scene();
+  for (let next = words.closest('label')?.nextElementSibling; next; next = next.nextElementSibling) {
+    const parts = [next, ...next.querySelectorAll('*').values().take(20)];
+    const field = parts.find((part) => FIELDS.has(roleOf(part)) && !surfaceOf(scene, part).hidden);
+    if (field || visibleText(scene, next, undefined, 1)) return field;
+  }
+  return undefined;
 }
 
 /**

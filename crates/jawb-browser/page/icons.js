@@ -6,7 +6,7 @@ import { attribute } from './dom.js';
 const ICONS = new Set(
   `add archive attach back bell bold bookmark calendar cart check close copy delete down download edit expand filter
    forward heart help home info italic left like link lock logout mail menu minus more next pause pencil play plus
-   prev print redo refresh remove reply retweet right save search send settings share sort star stop trash underline
+   prev previous print redo refresh remove reply retweet right save search send settings share sort star stop trash underline
    undo up upload user zoom`.split(/\s+/),
 );
 /** In a class, these more often say where a thing stands than what it shows. */

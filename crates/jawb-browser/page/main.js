@@ -1,6 +1,6 @@
 // The calls that the daemon makes into a frame. This runs in an isolated world, which the page cannot reach.
 
-import { aimAt, carried, expectAct, frameMatrix, narrow, outcome, throughFrame, usable } from './aim.js';
+import { aimAt, carried, frameMatrix, narrow, throughFrame, usable } from './aim.js';
 import { annotate } from './annotate.js';
 import { atRest, nextChange, watch } from './changes.js';
 import { listening } from './clickable.js';
@@ -34,6 +34,7 @@ import {
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
+import { expectAct, outcome } from './outcome.js';
 import { CONTROLS, checkedState, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
 import { Scene, pageSize } from './scene.js';

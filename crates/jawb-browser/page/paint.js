@@ -1,7 +1,7 @@
 // What is painted under and over a place, by CSS's painting order.
 
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
-import { attribute, childCount } from './dom.js';
+import { attribute, childCount, childElements } from './dom.js';
 import { edgesOf } from './edges.js';
 import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
 import { pictureOf } from './pictures.js';
@@ -223,6 +223,9 @@ export function composite(paints, backdrop, place) {
 export function isTransient({ box }) {
   for (let /** @type {Box | null} */ up = box; up; up = up.parent) {
     const role = attribute(up.element, 'role') ?? '';
+    // A library's popup is often a painted box around the list that has the role.
+    const list = up.position !== 'static' && childCount(up.element) === 1 && childElements(up.element)[0];
+    if (list && /^(menu|listbox)$/.test(attribute(list, 'role') ?? '')) return true;
     if (up.topLayer || up.tag === 'dialog' || /^(alertdialog|dialog|menu|listbox|tooltip)$/.test(role)) return true;
     if (up.position === 'fixed' && up.element.querySelector('a[href], button, input, [role=button], iframe'))
       return true;

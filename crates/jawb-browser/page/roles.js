@@ -73,6 +73,8 @@ export function roleOf(element) {
     const role = INPUT_ROLES.get(element.type) ?? 'textbox';
     return element.list && role !== 'slider' ? 'combobox' : role;
   }
+  // The item that opens a submenu is often left without its role.
+  if (tag === 'li' && attribute(element, 'aria-haspopup') && element.parentElement?.role === 'menu') return 'menuitem';
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
   if (tag === 'a' || tag === 'area')
     return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';

@@ -2,7 +2,7 @@
 
 import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
-import { hasNativeControl, listening } from './clickable.js';
+import { hasNativeControl } from './clickable.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
 import {
   attribute,
@@ -38,7 +38,7 @@ import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
  * @property {boolean} fresh
  * @property {boolean} whole Whether it is walked wherever it lies.
  * @property {Element | null} row
- * @property {Box | null} inClickable The nearest control around it, if that has no role.
+ * @property {Box | null} around The nearest control around it, if that is of a kind that has others in it.
  */
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
@@ -89,8 +89,9 @@ export function framingOf(scene, box) {
 export const hiddenFrame = (scene, box) =>
   hiddenBox(scene, box) || (Math.min(box.rect.width, box.rect.height) < 10 ? 'tiny' : '');
 
-/** @type {(part: Box, whole: Box) => boolean} */
-const isSmallPart = ({ rect }, whole) => 2 * rect.width * rect.height < whole.rect.width * whole.rect.height;
+/** @type {(part: Box, whole: Box) => boolean} Whether it is a small part of it, or hangs out of it as a menu does. */
+const standsApart = ({ rect }, whole) =>
+  2 * rect.width * rect.height < whole.rect.width * whole.rect.height || !encloses(whole.rect, rect, 4);
 
 export class Walk {
   /** @type {Item[]} */
@@ -102,7 +103,7 @@ export class Walk {
   /** The elements whose content was looked at. @type {WeakSet<Element>} */
   entered = new WeakSet();
   /** @type {Context[]} */
-  #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null, inClickable: null }];
+  #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null, around: null }];
   /** @type {Set<Element>} */
   #listed = new Set();
   /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, hidden: string, context: Context} | null} */
@@ -131,7 +132,7 @@ export class Walk {
       enter: (element) => this.#enter(element, element === root),
       text: (node, parent) => this.#text(node, parent),
       leave: (element) => {
-        this.#contexts.pop();
+        if (this.#contexts.pop()?.around?.element === element) this.#dropIfWrapper(element);
         this.#cross(this.scene.box(element));
       },
     });
@@ -273,9 +274,8 @@ export class Walk {
       (picture && (context.muted || (Math.min(box.rect.width, box.rect.height) < 24 && !isSign(box))))
     )
       return;
-    // What only looks clickable inside a control is part of that control. A row's own star or bin is not.
-    const apart =
-      role === 'clickable' && context.inClickable && listening.has(element) && isSmallPart(box, context.inClickable);
+    // What only looks clickable inside a control is part of that control. A row's star or a tab's cross is not.
+    const apart = role === 'clickable' && context.around && standsApart(box, context.around);
     if ((role === 'clickable' || role === 'heading') && context.muted && !apart) return;
     const { surface, hidden } = surfaceOf(scene, element);
     if (hidden) {
@@ -294,7 +294,7 @@ export class Walk {
     if (!FIELDS.has(role) && (item.label.length > LONGEST_LABEL || card)) item.label = shorten(item.label, 60);
     else if (!container) context.muted ||= seen || FIELDS.has(role) || CONTROLS.has(role);
     if (container) context.muted = false;
-    context.inClickable = role === 'clickable' ? box : null;
+    context.around = /^(clickable|tab|treeitem)$/.test(role) ? box : null;
     const last = this.items[this.items.length - 1];
     // A heading that is one link is listed once, as the link.
     if (last?.role === 'heading' && last.label === item.label && this.#context.muted && item.role === 'link') {
@@ -303,6 +303,20 @@ export class Walk {
     const shown = scene.box(surface);
     if (!hidden && (CONTROLS.has(role) || role === 'clickable') && isBehind(scene, shown)) item.covered = true;
     this.#push(item, shown.rect.top, context);
+  }
+
+  /** @param {Element} element It is not listed if it only listens around controls, and has no words but theirs. */
+  #dropIfWrapper(element) {
+    const key = keyOf(element);
+    const place = this.items.findLastIndex((item) => item.key === key && item.role !== 'text');
+    const [own, ...inner] = this.items.slice(place);
+    if (place < 0 || own.role !== 'clickable' || this.#run || !inner.length) return;
+    /** @param {Item[]} items */
+    const letters = (items) => items.map(({ label }) => label.replace(/\s|…$/g, '')).join('');
+    const isWrapper = own.label
+      ? letters(inner).startsWith(letters([own]))
+      : inner.some(({ role }) => CONTROLS.has(role));
+    if (isWrapper && inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role))) this.items.splice(place, 1);
   }
 
   /** @param {HTMLSelectElement} select @param {Context} context */

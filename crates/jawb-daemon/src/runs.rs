@@ -22,7 +22,7 @@ const MOST_RUNS: usize = 100;
 const REMEMBERED: Duration = Duration::from_secs(60);
 /// All that a run may send.
 const PAGE_COMMANDS: &str = "open back forward reload close wait observe read screenshot pdf viewport emulate console \
-    network media media-save tools tool-call click dblclick drag eval hover submit check uncheck fill type press select \
+    network media media-save tools tool-call click dblclick rightclick drag eval hover submit check uncheck fill type press select \
     scroll upload download";
 
 pub struct Run {

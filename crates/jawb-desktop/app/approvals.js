@@ -71,8 +71,8 @@ function factsOf({ summary, agent, profile }) {
     ['New', extension?.wider.join('; ')],
     ...(extension?.rows.slice(1) ?? []),
     .../** @type {Rows} */ (summary.form.slice(0, 15).map(({ name, value }) => [`“${name}”`, value])),
-['Not shown', summary.form.length > 15 && `${summary.form.length - 15} more fields`],
-['Agent', agent],
+    ['Not shown', summary.form.length > 15 && `${summary.form.length - 15} more fields`],
+    ['Agent', agent],
     ['Profile', profile !== 'default' && profile],
     ['Page', summary.url?.slice(0, 200)],
   ]);

@@ -160,8 +160,10 @@ pub fn usual() -> Vec<Tool> {
              Returns what changed. An order is held for the user.",
         )
         .with::<bool>("double")
-        .by(|mut call| match call.take("double")? {
-            Some(true) => call.send::<Dblclick>(),
+        .with::<bool>("right")
+        .by(|mut call| match (call.take("double")?, call.take("right")?) {
+            (_, Some(true)) => call.send::<Rightclick>(),
+            (Some(true), _) => call.send::<Dblclick>(),
             _ => call.send::<Click>(),
         }),
         Tool::acts::<Fill>(

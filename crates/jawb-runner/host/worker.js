@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 
 const COMMANDS = `back forward reload close wait observe read screenshot pdf viewport emulate console network media
-  mediaSave tools toolCall click dblclick drag eval hover submit check uncheck fill type press select scroll upload
+  mediaSave tools toolCall click dblclick rightclick drag eval hover submit check uncheck fill type press select scroll upload
   download`.split(/\s+/);
 
 /** @type {Map<string, (input: unknown, run: object) => unknown>} */

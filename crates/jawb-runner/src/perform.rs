@@ -112,7 +112,7 @@ impl Session<'_> {
         let (ms, dialog, dialog_text) = (step.timeout_ms.unwrap_or(usual_ms), step.dialog, None);
         macro_rules! act {
             ($command:ident, $target:ident $(, $field:ident)*) => {
-                self.act(&$command { target: $target.clone(), $($field,)* dialog, dialog_text }, Option::from(&$target), ms)
+                self.act(&$command { target: $target.clone().into(), $($field,)* dialog, dialog_text }, Option::from(&$target), ms)
             };
         }
         let fill = |target: &Target| Fill { target: Some(target.clone()), dialog, ..Fill::default() };

@@ -194,6 +194,9 @@ pub enum Verb {
     /// Double-click an element
     #[command(override_usage = "jawb dblclick TARGET")]
     Dblclick(ActArgs),
+    /// Click an element with the right button
+    #[command(override_usage = "jawb rightclick TARGET")]
+    Rightclick(ActArgs),
     /// Drag an element onto another
     #[command(override_usage = "jawb drag TARGET TO_ID|TO_TEXT")]
     Drag(ActArgs),
@@ -220,7 +223,7 @@ pub enum Verb {
         secret_ref: Option<String>,
     },
     /// Type text key by key
-    #[command(override_usage = "jawb type TARGET TEXT")]
+    #[command(override_usage = "jawb type [TARGET] TEXT")]
     Type(ActArgs),
     /// Press a key or a chord, such as Enter or Control+a
     #[command(override_usage = "jawb press KEY [TARGET]")]

@@ -83,6 +83,7 @@ impl Cli {
             }
             Verb::Click(args) => act!(args, Click { target } = |words| (words.alone()?,)),
             Verb::Dblclick(args) => act!(args, Dblclick { target } = |words| (words.alone()?,)),
+            Verb::Rightclick(args) => act!(args, Rightclick { target } = |words| (words.alone()?,)),
             Verb::Drag(args) => act!(
                 args,
                 Drag { target, to } =
@@ -105,7 +106,9 @@ impl Cli {
                     (target, value, secret_ref, field.iter().map(|field| field_value(field)).collect::<Result<_>>()?)
                 }
             ),
-            Verb::Type(args) => act!(args, Type { target, text } = |words| words.with_one("the text")?),
+            Verb::Type(args) => {
+                act!(args, Type { text, target } = |words| (words.last("the text")?, words.optional()?))
+            }
             Verb::Press(args) => {
                 act!(args, Press { key, target } = |words| (words.first("the key")?, words.optional()?))
             }

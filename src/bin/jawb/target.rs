@@ -66,12 +66,7 @@ impl TargetArgs {
 
     /// The target, if there is one. No word may be left over.
     pub fn optional(&mut self) -> Result<Option<Target>> {
-        let given = !self.words.is_empty()
-            || self.text.is_some()
-            || self.role.is_some()
-            || self.css.is_some()
-            || self.at.is_some()
-            || self.nth.is_some();
+        let given = !self.words.is_empty() || self.is_named() || self.nth.is_some();
         given.then(|| self.alone()).transpose()
     }
 
@@ -90,6 +85,18 @@ impl TargetArgs {
     pub fn with_none_after(&mut self, what: &str) -> Result<String> {
         let word = self.first(what)?;
         self.end().map(|()| word)
+    }
+
+    /// The last word.
+    pub fn last(&mut self, what: &str) -> Result<String> {
+        // A number alone is an id that lacks what should follow it.
+        let is_id = self.words.len() == 1 && self.words[0].parse::<u32>().is_ok() && !self.is_named();
+        self.words.truncate(if is_id { 0 } else { usize::MAX });
+        self.words.pop().map_or_else(|| self.first(what), Ok)
+    }
+
+    fn is_named(&self) -> bool {
+        self.text.is_some() || self.role.is_some() || self.css.is_some() || self.at.is_some()
     }
 
     /// The first word.

@@ -37,6 +37,8 @@ pub enum Action {
     Click,
     /// Presses it twice.
     DoubleClick,
+    /// Presses the right button on it.
+    RightClick,
     /// Drags it onto another.
     Drag(Target),
     /// Runs a script.
@@ -114,6 +116,7 @@ enum Plan {
     Nothing,
     Click(Aim),
     DoubleClick(Aim),
+    RightClick(Aim),
     Drag(Aim, Node),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
@@ -123,7 +126,7 @@ enum Plan {
     Insert(Node, String),
     InsertSecret(Node, String),
     SetFormatted(Node, String),
-    Type(Node, String),
+    Type(Option<Node>, String),
     Press(Option<Node>, Stroke),
     SelectNative(Node, Vec<String>),
     SelectAria(Aim, Vec<String>),
@@ -216,6 +219,7 @@ impl Tab {
             (Action::Scroll(direction), node) => {
                 Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
             }
+            (Action::Type(text), None) => self.prepare_type(None, text, job).await?,
             (Action::Eval(script), _) => Prepared {
                 facts: ActFacts { script: true, ..ActFacts::default() },
                 target: None,
@@ -227,6 +231,7 @@ impl Tab {
             }
             (Action::Click, Some(node)) => aim(node, true).await?.prepared(Plan::Click),
             (Action::DoubleClick, Some(node)) => aim(node, true).await?.prepared(Plan::DoubleClick),
+            (Action::RightClick, Some(node)) => aim(node, true).await?.prepared(Plan::RightClick),
             (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
             (Action::Hover, Some(node)) => {
                 Prepared { facts: ActFacts::default(), ..aim(node, false).await?.prepared(Plan::Hover) }
@@ -234,6 +239,9 @@ impl Tab {
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };
+        if act.target.as_ref().is_some_and(|target| target.id.is_some()) {
+            prepared.target.as_ref().map_or(Ok(()), |now| self.check_not_recycled(now))?;
+        }
         let guard = &self.session.guard;
         for field in prepared.facts.sends.iter_mut().flat_map(|form| &mut form.fields) {
             field.value =
@@ -296,13 +304,16 @@ impl Tab {
                 Ok(Prepared { plan: Plan::InsertSecret(node, secret.clone()), ..prepared })
             }
             (Action::Type(text), "line" | "lines" | "formatted" | "select" | "choice") => {
-                self.prepare_type(node, text, job).await
+                self.prepare_type(Some(node), text, job).await
             }
             (action, _) => {
                 let (cannot, hint) = match action {
                     Action::Check(_) => ("cannot be checked", "Use `jawb click`, and read its diff."),
                     Action::Select(_) => ("has no options", "Click it, then click an option; or use `jawb fill`."),
-                    _ => ("takes no text", "Give a textbox from `jawb observe`. For a single key, use `jawb press`."),
+                    _ => (
+                        "takes no text",
+                        "Give a textbox from `jawb observe`. Or click it, and use `jawb type` or `jawb press` without a target.",
+                    ),
                 };
                 let Element { role, label, .. } = self.describe(node).await?.element;
                 let message = format!("{role} {} {cannot}", quote(&cut(&label, 80)));
@@ -386,6 +397,7 @@ impl Tab {
             Plan::Nothing => Ok(Expect::Anything),
             Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
             Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::RightClick(aim) => self.right_click(&aim).await.map(|()| Expect::Change),
             Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),

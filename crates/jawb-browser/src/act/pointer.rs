@@ -166,6 +166,19 @@ impl Tab {
         Ok(())
     }
 
+    pub(super) async fn right_click(&self, aim: &Aim) -> Result<()> {
+        self.hover(aim).await?;
+        let press = async {
+            for (kind, buttons) in [("mousePressed", 2), ("mouseReleased", 0)] {
+                let event = json!({ "type": kind, "x": aim.x, "y": aim.y, "button": "right", "buttons": buttons, "clickCount": 1 });
+                self.unless_leaving(self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)).await?;
+            }
+            Ok(())
+        };
+        let landed = self.watching(aim.item.node, true, false, press).await?.press != "missed";
+        landed.then_some(()).ok_or_else(displaced)
+    }
+
     /// Sends mouse events together, and waits until the page has had them all.
     pub(super) async fn send_mouse(&self, kinds: &[&str], (x, y): (f64, f64), count: u8) -> Result<()> {
         let sending = kinds.iter().map(|kind| {
@@ -214,8 +227,7 @@ impl Tab {
                 return Err(needs_own_decision("what now lies under the pointer"));
             }
         }
-        let message = "something else came under the pointer each time, so nothing was pressed";
-        Err(Error::new(Code::NotActionable, message, "Run `jawb wait idle`, then retry.").reason("moving"))
+        Err(displaced())
     }
 
     /// Runs `input` while the frame of `node` watches for it. With `sends`, a form that fails its own checks is an error.
@@ -253,4 +265,9 @@ impl Tab {
             }
         }
     }
+}
+
+fn displaced() -> Error {
+    let message = "something else came under the pointer each time, so nothing was pressed";
+    Error::new(Code::NotActionable, message, "Run `jawb wait idle`, then retry.").reason("moving")
 }

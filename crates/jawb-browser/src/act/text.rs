@@ -6,6 +6,7 @@ use jawb_protocol::{Code, Element, Error, Result, Target, Warning};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use super::keyboard::Keyed;
 use super::keys::{Effects, Stroke};
 use super::{Expect, FieldKind, Plan, Prepared, Vet};
 use crate::see::Want;
@@ -30,11 +31,15 @@ impl Tab {
         .await
     }
 
-    pub(super) async fn prepare_type(&self, node: Node, text: &str, job: &Job) -> Result<Prepared> {
+    pub(super) async fn prepare_type(&self, node: Option<Node>, text: &str, job: &Job) -> Result<Prepared> {
         let text = text.replace("\r\n", "\n");
         let effects =
             Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None };
-        self.prepare_text(node, Value::Null, &effects, Plan::Type(node, text), job).await
+        let Some(node) = node else {
+            let Keyed { item, facts, .. } = self.keyed(None, &effects).await?;
+            return Ok(Prepared { facts, target: item, plan: Plan::Type(None, text) });
+        };
+        self.prepare_text(node, Value::Null, &effects, Plan::Type(Some(node), text), job).await
     }
 
     async fn prepare_text(
@@ -67,9 +72,19 @@ impl Tab {
         Ok(Expect::Value { before, wanted: value })
     }
 
-    pub(super) async fn type_into(&self, node: Node, text: &str, vet: Vet<'_>) -> Result<Expect> {
+    pub(super) async fn type_into(&self, node: Option<Node>, text: &str, vet: Vet<'_>) -> Result<Expect> {
+        // A terminal or a canvas takes keys through a field that nobody sees, and that keeps nothing.
+        let Some(node) = node else { return self.type_keys(text, vet).await.map(|()| Expect::Change) };
         self.focus(node, "end").await?;
         let before = self.raw_value(node).await?;
+        self.type_keys(text, vet).await?;
+        // After Enter or Tab a page may rightly clear the field, and a select takes letters as a search.
+        let plain = !text.contains(['\n', '\r', '\t'])
+            && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
+        Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
+    }
+
+    async fn type_keys(&self, text: &str, vet: Vet<'_>) -> Result<()> {
         let document = self.state.borrow().document;
         for (typed, c) in text.chars().enumerate() {
             if self.state.borrow().is_leaving() || self.state.borrow().document != document {
@@ -80,10 +95,7 @@ impl Tab {
             }
             self.press(None, &Stroke::typing(c), vet).await?;
         }
-        // After Enter or Tab a page may rightly clear the field, and a select takes letters as a search.
-        let plain = !text.contains(['\n', '\r', '\t'])
-            && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
-        Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
+        Ok(())
     }
 
     /// What filling `target` would write into, as far as that shows before the fields that come first are filled.

@@ -105,7 +105,7 @@ impl Tab {
         diff.removed = removed.kept.iter().map(|(_, item)| self.present(item)).collect();
         for (place, item) in &shown.kept {
             let list = match news[*place] {
-                index if changes.reordered.contains(&index) => &mut diff.reordered,
+                index if changes.reordered.contains(&index) && !added.contains(&index) => &mut diff.reordered,
                 index if changed.contains(&index) => &mut diff.changed,
                 _ => &mut diff.added,
             };

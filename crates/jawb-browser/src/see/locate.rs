@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Hidden, Result, Selector, Target};
 use serde::Deserialize;
 use serde_json::json;
@@ -13,6 +14,7 @@ use crate::tab::{Node, World};
 use crate::{Job, Tab};
 
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
+const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
 const BOXES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 
 /// The kind of element that an act is for. Of several with one name, that kind is meant.
@@ -59,7 +61,17 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> 
     };
     let scored: Vec<_> = items.iter().filter_map(|item| Some((score(item)?, item))).collect();
     let top = scored.iter().map(|(score, _)| *score).min();
-    scored.into_iter().filter(|(score, _)| Some(*score) == top).map(|(_, item)| item).collect()
+    let mut best: Vec<_> = scored.into_iter().filter(|(score, _)| Some(*score) == top).map(|(_, item)| item).collect();
+    // What listens around a row or a button has its words too, and comes just before it.
+    if let [outer, inner] = best[..]
+        && name.is_some()
+        && outer.element.role == "clickable"
+        && outer.element.label.len() > inner.element.label.len()
+        && outer.element.label.contains(&inner.element.label)
+    {
+        best.remove(0);
+    }
+    best
 }
 
 /// What a selector matches: the elements that a person can see, and a few of those that they cannot.
@@ -143,6 +155,24 @@ impl Tab {
             }
             _ => Ok(node),
         }
+    }
+
+    /// A list may keep its rows' nodes and move their words, so that an id comes to stand for another file or entry.
+    pub(crate) fn check_not_recycled(&self, now: &Item) -> Result<()> {
+        let name = |item: &Item| {
+            fold(&item.element.label)
+                .split([' ', '…'])
+                .find(|word| word.contains(char::is_alphabetic))
+                .map(String::from)
+        };
+        let memory = self.memory.lock();
+        let shown = memory.baseline.items.iter().find(|known| known.told && known.item.node == now.node);
+        let is_other = |shown: &Item| name(shown).zip(name(now)).is_some_and(|(old, new)| !new.starts_with(&old));
+        if !ROWS.contains(&&*now.element.role) || !shown.is_some_and(|known| is_other(&known.item)) {
+            return Ok(());
+        }
+        let message = format!("that element has become {} since it was shown", excerpt(&now.element.label));
+        Err(Error::new(Code::Stale, message, "Run `jawb observe`.").reason("relabelled"))
     }
 
     async fn by_css(&self, css: &str, target: &Target, job: &Job) -> Result<Node> {

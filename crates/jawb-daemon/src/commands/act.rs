@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action};
 use jawb_protocol::commands::{
-    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Scroll, Select, Submit, ToolCall, Type, Uncheck,
-    Upload,
+    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
+    Uncheck, Upload,
 };
 use jawb_protocol::{Class, Code, Diff, Error, Result, limit};
 
@@ -28,6 +28,7 @@ macro_rules! acts {
 acts! {
     Click {} => Action::Click;
     Dblclick {} => Action::DoubleClick;
+    Rightclick {} => Action::RightClick;
     Drag { to } => Action::Drag(to);
     Hover {} => Action::Hover;
     Submit {} => Action::Submit;

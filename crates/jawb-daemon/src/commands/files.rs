@@ -28,9 +28,18 @@ impl Handler for Download {
             (Some(target), None) => {
                 let tab = call.tab().await?;
                 let click = Act::new(Action::Click, Some(target), DialogAnswer::Dismiss, None);
-                match gate::act(call, &tab.tab, click).await?.diff.download {
-                    Some(download) => download.id,
-                    None => tab.await_download(&call.job).await?,
+                let diff = gate::act(call, &tab.tab, click).await?.diff;
+                let shown = |error: Error| match &diff.navigation {
+                    Some(page) => Error {
+                        message: format!("no download began: the tab went to {}", excerpt(&page.url)),
+                        hint: "To save that, give its URL. `jawb back` returns.".into(),
+                        ..error
+                    },
+                    None => error,
+                };
+                match &diff.download {
+                    Some(download) => download.id.clone(),
+                    None => tab.await_download(&call.job).await.map_err(shown)?,
                 }
             }
             (None, Some(url)) => fetch(call, &url, Go::To).await?,

@@ -28,13 +28,17 @@ pub fn is_checkout(url: &Url) -> bool {
         || stems(url).iter().any(|stem| CALLS.paths.checkout.contains(stem))
 }
 
-/// Whether a write to `url` places an order. `/tasks/order` only sorts a list.
+/// Whether a write to `url` places an order. `/tasks/order` only sorts a list, and `/admin/orders` edits those that were placed.
 pub fn is_order(url: &Url) -> bool {
     let stems = stems(url);
     let is_prefix = |stem: &String| {
         ["api", "rest", "shop", "store", "cart", "checkout"].contains(&stem.as_str()) || stem.len() <= 2
     };
     stems.split_last().is_some_and(|(last, before)| {
+        let is_back_office = before.iter().any(|stem| ["admin", "wpadmin", "backoffice"].contains(&stem.as_str()));
+        if is_back_office && last.starts_with("order") {
+            return false;
+        }
         CALLS.paths.order.contains(last) && (last != "order" || before.last().is_none_or(is_prefix))
     })
 }
@@ -75,6 +79,7 @@ mod tests {
             assert!(!is_checkout(&at(path)), "{path}");
         }
         assert!(is_order(&at("/api/v2/order")) && is_order(&at("/orders.json")));
+        assert!(!is_order(&at("/admin/shop/order/")) && is_order(&at("/admin/billing/purchase")));
         assert!(!is_order(&at("/tasks/order")) && !is_order(&at("/orders/7/comment")));
     }
 }

@@ -37,6 +37,12 @@ acts! {
         pub target: Target,
     }
 
+    /// Clicks an element with the right button, for the page's own context menu.
+    pub struct Rightclick {
+        /// What to click.
+        pub target: Target,
+    }
+
     /// Drags one element onto another.
     pub struct Drag {
         /// What to drag.
@@ -98,10 +104,10 @@ acts! {
         pub input: serde_json::Map<String, serde_json::Value>,
     }
 
-    /// Types text key by key, after what the field holds.
+    /// Types text key by key: after what the field holds, or at its caret if it has the focus.
     pub struct Type {
-        /// The field.
-        pub target: Target,
+        /// The field. Without one, whatever has the focus.
+        pub target: Option<Target>,
         /// The text. A newline is the Enter key.
         pub text: String,
     }

@@ -89,6 +89,7 @@ macro_rules! with_commands {
             ToolCall, "tool-call", Acted, true;
             Click, "click", Acted, true;
             Dblclick, "dblclick", Acted, true;
+            Rightclick, "rightclick", Acted, true;
             Drag, "drag", Acted, true;
             Eval, "eval", Acted, true;
             Hover, "hover", Acted, true;

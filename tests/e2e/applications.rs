@@ -1,0 +1,84 @@
+//! What applications are made of: lists that listen for their rows, icons, context menus and terminals.
+
+use crate::support::*;
+
+fn on(name: &str) -> (Site, Jawb) {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    jawb.open(&site.page("/", &std::fs::read_to_string(source(&format!("tests/pages/{name}.html"))).unwrap()));
+    (site, jawb)
+}
+
+#[test]
+fn rows_icons_and_crosses_are_listed_and_what_only_wraps_them_is_not() {
+    let (site, jawb) = on("file-manager");
+    let page = jawb.text("observe");
+    assert_has(
+        &page,
+        &[
+            "tab \"notes\"",
+            "(close icon)",
+            "button \"Upload\"",
+            "clickable \"a.txt\"",
+            "(trash icon)",
+            "clickable \"b.txt\"",
+        ],
+    );
+    assert_lacks(&page, &["clickable \"Upload", "a.txt b.txt", "ignore"]);
+    let id = |line: &str| page.lines().find(|own| own.contains(line)).unwrap().split(' ').next().unwrap();
+    jawb.ok(&format!("click {}", id("trash icon")));
+    jawb.ok(&format!("click {}", id("close icon")));
+    jawb.ok("click --role tab:log");
+    assert_eq!(["/trash", "/close", "/tab"].map(|path| site.received(path).len()), [1, 1, 1]);
+
+    let menu = jawb.text("rightclick --text b.txt");
+    assert_has(&menu, &["menuitem \"Open with\"", "menuitem \"Rename b.txt\""]);
+    assert_lacks(&menu, &["- "]);
+    assert_has(&jawb.text("fill --text 'New name' c.txt"), &["= \"c.txt\""]);
+}
+
+#[test]
+fn an_id_is_stale_once_its_row_has_another_rows_words() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let refresh = site.withhold("/list", Reply::new(200, "text/plain", "b.txt now"));
+    jawb.open(&site.page(
+        "/",
+        "<a href=/open>a.txt now</a><script>fetch('/list').then(list => list.text()).then(text => {
+           document.links[0].text = text; fetch('/refreshed') })</script>",
+    ));
+    refresh();
+    site.first("/refreshed");
+    assert_eq!((jawb.reason("click 1", "E_STALE"), site.count("/open")), ("relabelled".into(), 0));
+    jawb.ok("observe");
+    jawb.ok("click 1");
+    assert_eq!(site.count("/open"), 1);
+}
+
+#[test]
+fn keys_reach_a_terminal_through_its_unseen_field() {
+    let (site, jawb) = on("terminal");
+    jawb.ok("click --role canvas");
+    jawb.ok("type 'ls -l\n'");
+    assert_eq!(site.first("/run").body, "ls -l");
+    jawb.fails("type 1", "E_USAGE");
+}
+
+#[test]
+fn a_download_of_a_link_that_opens_a_page_says_where_the_tab_went() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.reply("/a.txt", Reply::new(200, "text/plain", "a"));
+    jawb.open(&site.page("/", "<a href=/a.txt>Notes</a>"));
+    assert_has(&jawb.fails("download 1", "E_NO_EFFECT").to_string(), &["the tab went to", "/a.txt"]);
+}
+
+#[test]
+fn a_drag_ends_in_the_middle_of_a_target_that_the_dragged_thing_covers() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    jawb.open(&site.page(
+        "/",
+        "<body style=margin:0><div style=width:200px;height:200px;cursor:pointer>Tray</div>
+         <div style=position:absolute;top:70px;left:90px;width:60px;height:60px;background:tan onmousedown=0>Card</div>
+         <script>onmouseup = ({ x, y }) => fetch('/dropped', { method: 'POST', body: [x, y].map(at => Math.round(at / 10)) })</script>",
+    ));
+    jawb.ok("drag --text Card Tray");
+    assert_eq!(site.first("/dropped").body, "10,10");
+}
