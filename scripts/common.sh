@@ -47,3 +47,23 @@ need_node_22() {
     npm install --global --prefix target/node --no-audit --no-fund --loglevel=error node@22
   fi
 }
+
+# need_python FOLDER PIP-ARGUMENT…
+need_python() {
+  folder=$1
+  shift
+  python3 -m venv "$folder" 2>/dev/null || { apt_install python3-venv; python3 -m venv "$folder"; }
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+}
+
+# Moves to a folder that goes when the script ends, with a daemon that saves its profile and reaches only loopback.
+in_a_scratch_daemon() {
+  scratch=$(mktemp -d)
+  server=
+  trap 'jawb daemon stop >/dev/null; [ -z "$server" ] || { kill $server; wait $server || :; }; rm -rf "$scratch"' EXIT
+  cd "$scratch"
+  export JAWB_DATA_DIR="$scratch/data" JAWB_VAULT_KEYFILE="$scratch/key"
+  mkdir -m 700 data
+  echo 'egress.allow = ["127.0.0.1"]' >data/config.toml
+  jawb setup keyfile key >/dev/null
+}
