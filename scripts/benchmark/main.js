@@ -29,14 +29,20 @@ const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascrip
 
 /** The most that jawb's figure may be, as a ratio to the best peer's. @type {Record<string, number>} */
 const TARGETS = {
-  'Cold start to first observation of book (ms)': 1,
-  'A command that does nothing (ms)': 1,
+  'Cold start to first observation of book (ms)': 0.5,
+  'Memory on book, all processes (MB)': 0.6,
+  'A command that does nothing (ms)': 0.6,
+  'Open and observe book (ms)': 1,
+  'Click, and see what changed (ms)': 1,
   'Observe book (ms)': 0.3,
   'Observe all of book (ms)': 0.5,
   'Observe Vec (ms)': 0.05,
   'Observe all of Vec (ms)': 0.5,
   'Observe all of Vec (KB)': 0.5,
 };
+
+/** The most that the figure itself may be. @type {Record<string, number>} */
+const CEILINGS = { 'Memory on book, daemon (MB)': 25, 'Memory after Vec, daemon (MB)': 60, 'Observe Vec (KB)': 8 };
 
 const server = createServer((request, response) => {
   const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
@@ -127,13 +133,19 @@ try {
     // Only agent-browser pays, as jawb does, for starting a process for each command.
     const rivals = name.includes('does nothing') ? peers.slice(0, 1) : peers;
     const ratio = figure / Math.min(...rivals.map((peer) => peer[name]));
-    const missed = ratio > TARGETS[name] || (name === 'Observe Vec (KB)' && figure > 8);
+    const missed = ratio > TARGETS[name] || figure > CEILINGS[name];
+    const target = TARGETS[name] ?? (CEILINGS[name] ? `${CEILINGS[name]} ${name.slice(-3, -1)}` : '');
     const cells = results.map((result) => result[name].toFixed(result[name] < 20 ? 1 : 0));
-    console.log(
-      `| ${name} | ${cells.join(' | ')} | ${ratio.toFixed(2)} | ${TARGETS[name] ?? ''}${missed ? ' missed' : ''} |`,
-    );
+    console.log(`| ${name} | ${cells.join(' | ')} | ${ratio.toFixed(2)} | ${target}${missed ? ' missed' : ''} |`);
     if (missed) process.exitCode = 1;
   }
+  const starts = [];
+  for (let run = 0; run < 41; run++) {
+    const began = performance.now();
+    await cli('true', {})();
+    starts.push(performance.now() - began);
+  }
+  console.log(`\nStarting a program that does nothing takes ${starts.sort((a, b) => a - b)[20].toFixed(1)} ms.`);
   const program = join(built, 'release/jawb');
   const saving = cli(program, setUp(program, join(scratch, 'saving')));
   if (!(await measureSaving(saving, `${origin}/signed-in.html`))) process.exitCode = 1;

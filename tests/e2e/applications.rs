@@ -82,3 +82,15 @@ fn a_drag_ends_in_the_middle_of_a_target_that_the_dragged_thing_covers() {
     jawb.ok("drag --text Card Tray");
     assert_eq!(site.first("/dropped").body, "10,10");
 }
+
+#[test]
+fn an_act_waits_for_an_animation_that_a_script_steps() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    jawb.open(&site.page(
+        "/",
+        "<button onclick=slide(0)>Open</button><div id=panel style=height:0;overflow:hidden><p style=margin-top:150px>Last line</div>
+         <script>function slide(height) {
+           panel.style.height = height + 1 + 'px'; if (height < 200) requestAnimationFrame(() => slide(height + 25)) }</script>",
+    ));
+    assert_has(&jawb.text("click 1"), &["+ \"Last line\""]);
+}

@@ -1,7 +1,7 @@
 // Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
 
 import { passwords } from './describe.js';
-import { childCount, exceeds } from './dom.js';
+import { attribute, childCount, exceeds } from './dom.js';
 
 const MOST_DIRTY = 200;
 const LONGEST_ANIMATION_MS = 1200;
@@ -16,6 +16,28 @@ const watched = new Set();
 let waiting = [];
 export const activity = { count: 0, lastMs: -Infinity };
 
+/** A script's animation sets a style at least this often. */
+const STEP_MS = 45;
+/** When each element's present run of style changes began, and last went on. @type {WeakMap<Element, [number, number]>} */
+const glides = new WeakMap();
+let glidesUntil = 0;
+
+/** @param {Element} element Notes that a script may be sliding or fading it. @param {string | null} before */
+function noteGlide(element, before) {
+  const [now, style] = [activity.lastMs, attribute(element, 'style')];
+  if (style === before || !/opacity|height|transform/.test(style ?? '') || exceeds(element, 2000)) return;
+  const [first, last] = glides.get(element) ?? [now, now];
+  const began = now - last > LONGEST_ANIMATION_MS ? now : first;
+  glides.set(element, [began, now]);
+  // One that goes on for longer is a ticker, and is not waited for.
+  if (now - began < LONGEST_ANIMATION_MS && glidesUntil < now + STEP_MS && hasContent(element))
+    glidesUntil = now + STEP_MS;
+}
+
+/** @param {Element | null} element An arrow that turns shows nothing new. */
+const hasContent = (element) =>
+  /[\p{L}\p{N}]/u.test(element?.textContent ?? '') || Boolean(element?.querySelector('input, button, img, iframe'));
+
 /** @param {MutationRecord[]} records */
 function note(records) {
   if (!records.length) return;
@@ -24,6 +46,7 @@ function note(records) {
   for (const { type, target, addedNodes, attributeName, oldValue } of records) {
     const element = target instanceof Element ? target : target.parentElement;
     if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
+    if (element && attributeName === 'style') noteGlide(element, oldValue);
     if (dirty.size >= MOST_DIRTY) continue;
     const added = [...addedNodes];
     for (const node of added) if (node instanceof Element && dirty.size < MOST_DIRTY) dirty.add(node);
@@ -83,13 +106,9 @@ export function arrivals() {
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     const left = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
     const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
-    // An arrow that turns, or a button that grows under the pointer, shows nothing new.
-    const content =
-      /[\p{L}\p{N}]/u.test(effect.target?.textContent ?? '') ||
-      effect.target?.querySelector('input, button, img, iframe');
-    return (
-      left <= LONGEST_ANIMATION_MS && moves && Boolean(content) && !effect.target?.matches('a:hover, button:hover')
-    );
+    // A button that grows under the pointer shows nothing new.
+    const content = hasContent(effect.target) && !effect.target?.matches('a:hover, button:hover');
+    return left <= LONGEST_ANIMATION_MS && moves && content;
   });
 }
 
@@ -98,9 +117,11 @@ export function arrivals() {
  * @param {number} most
  */
 export async function atRest(most) {
+  const giveUp = performance.now() + LONGEST_ANIMATION_MS;
   for (let frames = 0, animated = false; frames < most; frames++) {
     const before = changeCount();
     await nextFrame();
+    if (!animated) while (performance.now() < Math.min(glidesUntil, giveUp)) await nextFrame();
     const running = animated ? [] : arrivals();
     if (running.length) {
       animated = true;

@@ -20,7 +20,7 @@ mod tool;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use jawb_protocol::text::strip;
 use jawb_protocol::{Code, Error};
 
@@ -28,11 +28,19 @@ use crate::args::Arguments;
 use crate::output::Output;
 
 fn main() -> ExitCode {
-    match Arguments::try_parse() {
+    match parse_one_command().map_or_else(Arguments::try_parse, Ok) {
         Ok(arguments) => run::run(arguments),
         Err(error) => misused(&error),
     }
     .into()
+}
+
+/// Parses with only the command that was named. Giving each of the others the common flags is a third of a short run.
+fn parse_one_command() -> Option<Arguments> {
+    let all = Arguments::command();
+    let named = all.find_subcommand(std::env::args_os().nth(1)?)?.clone();
+    let matches = clap::Command::new("jawb").args(all.get_arguments()).subcommand(named).try_get_matches().ok()?;
+    Arguments::from_arg_matches(&matches).ok()
 }
 
 /// Prints the help that was asked for, or a usage error in the same form as any other error.

@@ -48,6 +48,8 @@ impl Content {
             }
         } else if is_binary(text) {
             self.opaque = true;
+            // JSON may have such characters in one field, and a card number in the next.
+            serde_json::from_str(text).into_iter().for_each(|json| self.add_json("", &json, 1));
         } else if media.contains("graphql") && !text.trim_start().starts_with("{\"") {
             self.add("query", text, 0);
         } else if !text.trim_start().starts_with(['{', '[', '<']) && text.contains('=') {
