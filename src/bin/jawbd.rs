@@ -2,13 +2,12 @@
 
 use std::io::{Read, Write};
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use jawb_protocol::{Code, Error, Result};
-
 use jawb_store::DataDir;
-use std::path::PathBuf;
 
 /// The daemon of jawb, a web browser for AI agents
 #[derive(Parser)]

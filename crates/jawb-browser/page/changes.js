@@ -100,7 +100,7 @@ export const nextChange = (ms) =>
   Promise.race([new Promise((resolve) => waiting.push(() => resolve(undefined))), after(ms)]);
 
 /** The short animations that are bringing content in, or taking it out. */
-export function arrivals() {
+function arrivals() {
   return document.getAnimations().filter((animation) => {
     const { effect, playState } = animation;
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;

@@ -5,13 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jawb_browser::{Browser, Guard, Launch, Session, Tab};
+use jawb_browser::{Browser, Guard, Kind, Launch, Session, Tab};
 use jawb_policy::settings::Settings;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result, TabId, limit};
 use parking_lot::Mutex;
-
-use jawb_browser::Kind;
 
 const IDLE_EXIT: Duration = Duration::from_secs(300);
 

@@ -4,16 +4,14 @@ use std::sync::{Arc, Weak};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use jawb_browser::{Guard, Lane, Paused, Source, Stream, Tab};
+use jawb_browser::{Guard, KeptFile, Lane, Paused, Source, Stream, Tab};
 use jawb_policy::credentials;
 use jawb_protocol::Result;
 use jawb_protocol::facts::{Field, Request};
+use jawb_store::DownloadFolder;
 
 use crate::egress::Egress;
 use crate::{Daemon, gate};
-
-use jawb_browser::KeptFile;
-use jawb_store::DownloadFolder;
 
 pub struct PolicyGuard {
     pub daemon: Weak<Daemon>,

@@ -27,7 +27,7 @@ mod vault;
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -47,9 +47,7 @@ use crate::fleet::Fleet;
 use crate::gate::{Confirms, Ledger};
 use crate::guard::PolicyGuard;
 use crate::holds::Holds;
-
 use crate::vault::Vault;
-use std::path::PathBuf;
 
 const USUAL_PORT: u16 = 4180;
 

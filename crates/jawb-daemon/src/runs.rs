@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use jawb_browser::Tab;
-
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::{Extension, ExtensionTool, Step};
 use jawb_protocol::text::excerpt;

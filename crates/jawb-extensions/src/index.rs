@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use jawb_protocol::About;
 use jawb_protocol::commands::Offer;
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{About, Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{is_file_name, is_id};

@@ -3,7 +3,6 @@
 use jawb_protocol::Target;
 use jawb_protocol::commands::{DialogAnswer, Direction, Emulate};
 use jawb_protocol::text::excerpt;
-
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 

@@ -14,11 +14,10 @@ use rmcp::{RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 use tokio::sync::{mpsc, watch};
 
-use crate::Setup;
 use crate::call::{Call, Misfit};
 use crate::extensions::{self, Watch};
 use crate::reply::Audience;
-use crate::tools;
+use crate::{Setup, tools};
 
 const REVISIONS: &[ProtocolVersion] = &[
     ProtocolVersion::V_2025_03_26,

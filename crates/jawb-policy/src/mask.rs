@@ -1,14 +1,13 @@
 //! Hides known secret values, in each form in which a page commonly hands one back.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use jawb_protocol::text::MASK;
 use regex::{Regex, RegexBuilder};
-
 use serde_json::Value;
-use std::collections::VecDeque;
-use std::sync::LazyLock;
 
 /// Shorter than this, a value's other letter cases and its base64 are too likely to be something else.
 const DISTINCT: usize = 6;

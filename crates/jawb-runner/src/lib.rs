@@ -15,7 +15,6 @@ mod uat;
 mod workflow;
 
 use std::fmt::{self, Display};
-
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
-use crate::target::TargetArgs;
-
 use crate::state::{CookiesVerb, ProfileVerb, SecretVerb, StorageVerb};
+use crate::target::TargetArgs;
 
 const AFTER_HELP: &str = "\
 A TARGET is an id from `observe`, or one of --text, --role and --css. Every act prints what it changed.

@@ -173,7 +173,7 @@ impl Display for Card<'_> {
             )?;
         }
         if fields.len() > SHOWN_FIELDS {
-            writeln!(f, "           and {} more, which `jawb confirmations --json` has", fields.len() - SHOWN_FIELDS)?;
+            writeln!(f, "           and {} more, which `jawb confirm --json` has", fields.len() - SHOWN_FIELDS)?;
         }
         writeln!(f, "  Hold     {pending}, expires in {} s", expires_in_ms / 1000)
     }

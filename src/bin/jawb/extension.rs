@@ -64,7 +64,7 @@ pub enum ExtensionVerb {
         #[arg(default_value = ".")]
         dir: PathBuf,
         /// The package [default: ID-VERSION.tar.gz]
-        #[arg(long, short, value_name = "FILE")]
+        #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
         /// Sign it with this secret key, from `jawb hub keygen`
         #[arg(long, value_name = "FILE")]

@@ -46,7 +46,7 @@ pub enum GrantVerb {
         #[arg(long)]
         key: String,
         /// The secret's name
-        #[arg(long, value_name = "SECRET")]
+        #[arg(long, visible_alias = "secret", value_name = "SECRET")]
         account: String,
         /// The tool's name, or a unique ending
         #[arg(long)]

@@ -8,10 +8,8 @@ use serde::de::DeserializeOwned;
 
 use crate::args::*;
 use crate::output::{Output, say};
-use crate::target::field_value;
+use crate::target::{field_value, id_or_text};
 use crate::{batch, chores, confirm, demo, files};
-
-use crate::target::id_or_text;
 
 /// A client, with the flags that every command takes.
 pub struct Cli {

@@ -22,6 +22,7 @@ pub enum ProfileVerb {
     /// Choose the one for new tabs, or with JAWB_AGENT for that agent's
     Use { name: String },
     /// Delete one, with its logins
+    #[command(visible_alias = "remove")]
     Delete { name: String },
 }
 
@@ -83,6 +84,7 @@ pub enum SecretVerb {
     /// List their names and origins
     List,
     /// Remove one
+    #[command(visible_alias = "remove")]
     Rm { name: String },
 }
 

@@ -1,5 +1,6 @@
 //! The real binaries, with a data directory of their own.
 
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -7,8 +8,6 @@ use rexpect::process::wait::WaitStatus;
 use rexpect::session::PtySession;
 use serde_json::Value;
 use tempfile::TempDir;
-
-use std::io::{Seek, Write};
 
 /// Every browser in the tests reaches loopback and nothing else.
 const LOOPBACK: &str = "egress.allow = ['127.0.0.1', 'localhost', '*.localhost']\n";

@@ -10,10 +10,8 @@ use tokio::time::timeout_at;
 
 use super::pointer::Aim;
 use super::{FieldKind, Plan, Prepared, Vet};
-use crate::tab::Node;
+use crate::tab::{Node, World};
 use crate::{Job, Tab};
-
-use crate::tab::World;
 
 /// A multiple of four, so that each part is base64 by itself.
 const PART_CHARS: usize = 4 << 20;

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Download, DownloadId, limit};
+use jawb_protocol::{Code, Download, DownloadId, Error, Result, limit};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Session;
 use super::cdp::{BROWSER, Event};
 use super::targets::Targets;
-
 use crate::KeptFile;
-use jawb_protocol::{Code, Error, Result};
 
 const IN_PROGRESS: &str = "in_progress";
 const MOST_KEPT: usize = 100;

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use jawb_protocol::Error;
 use jawb_protocol::facts::{Body, Request, Route};
 use serde::Deserialize;
@@ -11,10 +13,7 @@ use serde_json::json;
 use super::cdp::{BROWSER, Cdp, Event};
 use super::targets::Targets;
 use crate::Source;
-
 use crate::profile::origin_of;
-use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

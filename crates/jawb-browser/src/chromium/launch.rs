@@ -1,14 +1,12 @@
 //! Starts Chromium with the flags that jawb's guarantees and speed rest on.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::PathBuf;
 use std::process::Command;
 
 use jawb_os::BrowserProcess;
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error};
-
-use std::io::Read;
 use tokio::sync::oneshot;
 
 /// How to start Chromium.

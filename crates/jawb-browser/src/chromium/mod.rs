@@ -29,9 +29,8 @@ pub use self::launch::Launch;
 use self::launch::Spawned;
 use self::proxy::Proxy;
 use self::targets::Targets;
-use crate::Keeper;
 use crate::profile::Saving;
-use crate::{Guard, Tab};
+use crate::{Guard, Keeper, Tab};
 
 const START_TIMEOUT: Duration = Duration::from_secs(25);
 

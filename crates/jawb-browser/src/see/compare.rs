@@ -1,11 +1,10 @@
 //! Compares the items of a page with those that it had before.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::snapshot::{Item, Part};
 use crate::tab::Node;
-
-use std::ops::Range;
 
 /// An item, and whether the agent has been shown it.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_protocol::commands::{Console, Exchange, Message, Messages, Network, Payload, Requests};
-use jawb_protocol::text::{MASK, cut, strip};
+use jawb_protocol::text::{MASK, cut, excerpt, strip};
 use jawb_protocol::{Code, Error, Omitted, Result};
 use serde_json::{Value, json};
 
@@ -13,8 +13,6 @@ use super::budget::BUDGET;
 use super::locate::fold;
 use crate::Tab;
 use crate::tab::Entry;
-
-use jawb_protocol::text::excerpt;
 
 const KINDS: &str =
     "document, fetch, script, stylesheet, image, media, font, eventsource, ping, preflight, manifest, other";

@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jawb_protocol::commands::{Format, Read, Reading};
 use jawb_protocol::facts::FileText;
-use jawb_protocol::text::line;
+use jawb_protocol::text::{MASK, line};
 use jawb_protocol::{Hidden, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,8 +15,6 @@ use super::observe::check_page;
 use super::snapshot::{add_hidden, clean};
 use crate::tab::World;
 use crate::{Job, Tab};
-
-use jawb_protocol::text::MASK;
 
 const PAGE_BYTES: usize = 40_000;
 

@@ -1,5 +1,6 @@
 //! `viewport` and `emulate`.
 
+use futures_util::future::try_join_all;
 use jawb_protocol::commands::{Device, Emulate, Emulated};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result};
@@ -9,8 +10,6 @@ use tokio::time::Instant;
 use super::Tab;
 use crate::Job;
 use crate::chromium::cdp::BROWSER;
-
-use futures_util::future::try_join_all;
 
 const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
 

@@ -11,7 +11,6 @@ use super::{End, State, Tab};
 use crate::act::PageTool;
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
-
 use crate::profile::origin_of;
 
 const MOST_FORMS: usize = 20;

@@ -10,6 +10,7 @@ mod settle;
 mod state;
 mod world;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -29,7 +30,6 @@ pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 use crate::see::Memory;
-use std::sync::atomic::AtomicBool;
 
 /// A page that does not answer for this long, after a deadline has passed, is stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);

@@ -1,6 +1,6 @@
 //! What Chromium's events have told of a tab.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
@@ -10,11 +10,8 @@ use jawb_protocol::{Dialog, DownloadId, Error, Warning};
 use tokio::time::Instant;
 
 use super::logs::Logs;
-use super::{Tab, World};
+use super::{Node, Tab, World};
 use crate::act::PageTool;
-
-use super::Node;
-use std::collections::HashSet;
 
 const MOST_OF_A_KIND: usize = 5;
 

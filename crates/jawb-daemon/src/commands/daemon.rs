@@ -1,24 +1,20 @@
 //! The daemon itself.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use jawb_os::verifier;
+use jawb_os::{keystore, verifier};
 use jawb_protocol::commands::{
     Bridge, Checkup, Cleared, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Step, Steps, Stopping, Trace,
     TraceClear,
 };
-use jawb_protocol::{API_LEVEL, Class, Result, VERSION};
+use jawb_protocol::{API_LEVEL, Class, Error, Result, VERSION, Warning};
+use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 
 use super::tabs::tab_for;
 use crate::approvals::must_verify;
 use crate::fleet::{Place, find_chromium};
 use crate::pipeline::{Call, Handler};
-
-use jawb_os::keystore;
-use jawb_protocol::{Error, Warning};
-use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
-use std::sync::Arc;
-use std::time::Duration;
 
 const SET_UP: &str = "On Linux, install polkitd and run `sudo $(which jawb) setup polkit`.";
 

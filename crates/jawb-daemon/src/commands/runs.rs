@@ -1,12 +1,10 @@
 //! `run-start` and `run-end`.
 
-use jawb_extensions::{Body, Package, builtin};
+use jawb_extensions::{Body, Package, builtin, validator};
 use jawb_protocol::commands::{Closed, Extension, ExtensionTool, Run, RunEnd, RunStart};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result};
 use serde_json::{Map, Value};
-
-use jawb_extensions::validator;
 
 use crate::Daemon;
 use crate::extensions::find;

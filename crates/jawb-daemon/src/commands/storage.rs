@@ -1,5 +1,7 @@
 //! `cookies` and `storage`.
 
+use std::sync::Arc;
+
 use jawb_browser::{Session, parse_url};
 use jawb_protocol::commands::{
     Cookies, CookiesClear, CookiesList, Exported, StorageClear, StorageExport, StorageImport, Tally,
@@ -13,7 +15,6 @@ use jawb_store::exchange::{State, keep_other_keys};
 use crate::fleet::Place;
 use crate::gate;
 use crate::pipeline::{Call, Handler};
-use std::sync::Arc;
 
 /// Less localStorage than this always fits.
 const SURE_TO_FIT: usize = 1 << 20;

@@ -1,6 +1,7 @@
 //! Opening, moving, listing and closing tabs.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use jawb_browser::{Go, Tab, parse_url};
 use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
@@ -9,8 +10,6 @@ use jawb_protocol::{Class, Code, Error, Result, TabInfo};
 use crate::fleet::Place;
 use crate::gate;
 use crate::pipeline::{Call, Handler, Turn};
-
-use std::sync::atomic::Ordering;
 
 /// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
 pub struct NewTab<'a>(&'a Call, Option<Arc<Tab>>);

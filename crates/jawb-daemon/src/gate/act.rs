@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jawb_browser::{Act, Action, Go, Prepared, Sent, Tab};
 use jawb_policy::classify::{self, Demand, Ruling};
-
 use jawb_policy::hold::Refusal;
 use jawb_policy::purchase::page::Page;
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Acted;
-use jawb_protocol::facts::ActFacts;
+use jawb_protocol::facts::{ActFacts, Field};
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Class, ConfirmedVia, Diff, FormField, HoldKind, Result, Summary, Target};
 
@@ -22,8 +21,6 @@ use super::{purchase_denied, ungated};
 use crate::Daemon;
 use crate::holds::{Held, Subject};
 use crate::pipeline::{Call, Caller, without_credentials};
-
-use jawb_protocol::facts::Field;
 
 /// An act that is ready, and what the policy makes of it.
 struct Case {

@@ -11,6 +11,7 @@ mod look;
 mod replay;
 mod waiting;
 
+use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Summary, Warning};
 
 pub use self::access::permit_access;
@@ -21,8 +22,6 @@ pub use self::confirm::{Confirms, allow_local_network, confirm_download};
 pub use self::effect::{dialog, request, socket};
 pub use self::ledger::Ledger;
 pub use self::look::look;
-
-use jawb_protocol::text::excerpt;
 
 /// The refusal of `purchase.gate = "deny"`.
 fn purchase_denied(summary: &Summary) -> Error {

@@ -9,13 +9,12 @@ use axum::routing::{get, post};
 use axum::{Extension, Router};
 use jawb_protocol::{Confirmations, Denial, Envelope, Result, limit};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Shared, body, respond};
 use crate::Daemon;
 use crate::holds::Held;
 use crate::pipeline::Caller;
-
-use serde::de::DeserializeOwned;
 
 type Asker = Extension<Caller>;
 type Id = Result<Path<String>, PathRejection>;

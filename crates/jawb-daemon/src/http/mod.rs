@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, Uri, header::CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
@@ -22,11 +23,10 @@ use jawb_protocol::{API_LEVEL, Code, Command, Envelope, Error, VERSION, commands
 use serde::Serialize;
 use tokio::net::TcpListener;
 
-use crate::Daemon;
-use crate::pipeline::{self, Caller, Handler};
-
 pub use self::access::{confirmer_required, is_token};
+use crate::Daemon;
 use crate::desk::Online;
+use crate::pipeline::{self, Caller, Handler};
 
 type Shared = State<Arc<Daemon>>;
 

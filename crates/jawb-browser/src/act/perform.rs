@@ -1,0 +1,132 @@
+//! Sends a prepared act's input, and reports what came of it.
+
+use jawb_protocol::commands::{Acted, DialogAnswer};
+use jawb_protocol::text::cut;
+use jawb_protocol::{Diff, Element, Error, Result, Warning};
+use serde_json::json;
+
+use super::verify::Expect;
+use super::{Act, Action, Plan, Prepared, Sent, Vet};
+use crate::tab::Answers;
+use crate::{Job, Tab};
+
+impl Tab {
+    /// Sends the input.
+    pub async fn perform(&self, act: &Act, prepared: Prepared, vet: Vet<'_>, job: &Job) -> Result<Sent> {
+        let answers =
+            Answers { accept: act.dialog == DialogAnswer::Accept, text: act.dialog_text.clone(), leaving: false };
+        let _answering = self.answer_dialogs(answers.clone());
+        let Prepared { target, plan, .. } = prepared;
+        let frame = target.as_ref().and_then(|item| self.world_of(item.node).ok()).map(|world| world.frame.clone());
+        self.state.send_modify(|state| (state.failure, state.acting_frame) = (None, frame.unwrap_or_default()));
+        let sent = Sent {
+            target,
+            looks_around: matches!(plan, Plan::Scroll(..) | Plan::Press(..)),
+            answers,
+            more: act.more,
+            ..Sent::default()
+        };
+        match self.send_input(act, plan, vet, job).await {
+            Err(error) if error.is("tab_closed") => Ok(sent),
+            expect => Ok(Sent { expect: expect?, ..sent }),
+        }
+    }
+
+    /// Waits for what an act caused, checks that it took, and reports what changed.
+    pub async fn conclude(&self, sent: Sent, job: &Job) -> Result<Acted> {
+        let Sent { mut target, expect, began, looks_around, answers, more } = sent;
+        let _answering = self.answer_dialogs(answers);
+        let outcome = async {
+            self.settle(target.as_ref().map(|item| item.node), began, job).await?;
+            let value = match &mut target {
+                Some(item) => self.read_back(item, &expect, job).await?,
+                None => None,
+            };
+            let diff = if more { Diff::default() } else { self.diff(looks_around, job).await? };
+            if matches!(expect, Expect::Change) && diff == Diff::default() {
+                job.warn(Warning::no_change(
+                    "the page got the input, and no text or control changed; only a screenshot shows a change of look",
+                ));
+            }
+            Ok((value, diff))
+        };
+        let (value, diff) = match outcome.await {
+            Err::<_, Error>(error) if error.is("tab_closed") => {
+                job.warn(Warning::tab_closed(format!("tab {} closed; run `jawb tabs` to see the open ones", self.id)));
+                (None, Diff::default())
+            }
+            outcome => outcome?,
+        };
+        let target = target.map(|mut item| {
+            item.element.value = item.element.value.map(|value| cut(&value, 200));
+            Element { id: self.memory.lock().ids.known(item.node), ..item.element }
+        });
+        let returned = if let Expect::Returned(value) = expect { value } else { None };
+        Ok(Acted { target, value, returned, ..self.acted(diff) })
+    }
+
+    /// The result of an act without a target.
+    pub fn acted(&self, diff: Diff) -> Acted {
+        let revision = self.memory.lock().revision;
+        Acted {
+            tab: self.id.clone(),
+            url: self.url(),
+            revision,
+            target: None,
+            value: None,
+            fields: Vec::new(),
+            returned: None,
+            confirmed_via: None,
+            diff,
+        }
+    }
+
+    async fn send_input(&self, act: &Act, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
+        match plan {
+            Plan::Nothing => Ok(Expect::Anything),
+            Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
+            Plan::RightClick(aim) => self.right_click(&aim).await.map(|()| Expect::Change),
+            Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
+            Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
+            Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
+            Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
+            Plan::Toggle(aim, on) => self.click(aim, vet, job).await.map(|()| Expect::Checked(on)),
+            Plan::RequestSubmit(form) => {
+                let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
+                self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
+            }
+            Plan::Insert(node, value) => {
+                let expect = self.insert(node, value, vet).await?;
+                if act.commit {
+                    self.unless_leaving(self.ask_of::<()>(node, "commit", &[])).await?;
+                }
+                Ok(expect)
+            }
+            Plan::InsertSecret(node, secret) => self.insert_secret(node, secret).await,
+            Plan::SetFormatted(node, value) => {
+                let before = self.raw_value(node).await?;
+                Ok(Expect::Value { before, wanted: self.ask_of(node, "setFormatted", &[value.into()]).await? })
+            }
+            Plan::Type(node, text) => self.type_into(node, &text, vet).await,
+            Plan::Press(node, stroke) => self.press(node, &stroke, vet).await.map(|()| Expect::Anything),
+            Plan::SelectNative(node, options) => {
+                Ok(Expect::Selected(self.ask_of(node, "selectNative", &[options.into()]).await?))
+            }
+            Plan::SelectAria(aim, options) => {
+                self.select_aria(aim, &options, vet, job).await.map(|()| Expect::Anything)
+            }
+            Plan::Upload(node, aim) => {
+                let files = if let Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
+                self.upload(node, aim, files, vet, job).await.map(|()| Expect::Change)
+            }
+            Plan::Scroll(node, direction) => {
+                let world = self.world_for(node).await?;
+                if !self.ask::<bool>(&world, "scroll", json!([node.map(|node| node.key), direction])).await? {
+                    job.warn(Warning::no_change("it scrolls no further that way"));
+                }
+                Ok(Expect::Anything)
+            }
+        }
+    }
+}

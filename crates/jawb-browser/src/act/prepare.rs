@@ -1,0 +1,139 @@
+//! Makes an act ready: finds its target, and gathers the facts that the policy rules on. No input is sent.
+
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::text::{MASK, cut, line, quote};
+use jawb_protocol::{Code, Element, Error, Result, SummaryTarget, Target};
+
+use super::keys::Stroke;
+use super::{Act, Action, FieldKind, Plan, Prepared};
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+impl Tab {
+    /// Finds the target, scrolls to it, and waits until it can be used.
+    pub async fn prepare(&self, act: &Act, job: &Job) -> Result<Prepared> {
+        let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };
+        match act.action {
+            Action::Eval(_) => self.refuse_after_secret("eval")?,
+            _ if stroke.copies() => self.refuse_after_secret("copying")?,
+            _ => {}
+        }
+        let want = act.action.want();
+        self.await_commit(job).await?;
+        let place = act.target.as_ref().and_then(|target| target.at);
+        let aim = async |node, enabled| match place {
+            Some(place) => self.aim_at_place(place).await,
+            None => self.aim(node, enabled, job).await,
+        };
+        let node = match &act.target {
+            Some(target) => Some(self.locate(target, want, job).await?),
+            None => None,
+        };
+        let mut prepared = match (&act.action, node) {
+            (Action::Press(_), node) => self.prepare_press(node, stroke, job).await?,
+            (Action::Scroll(direction), node) => {
+                Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
+            }
+            (Action::Type(text), None) => self.prepare_type(None, text, job).await?,
+            (Action::Eval(script), _) => Prepared {
+                facts: ActFacts { script: true, ..ActFacts::default() },
+                target: None,
+                plan: Plan::Eval(script.clone()),
+            },
+            (Action::Tool(name, input), _) => self.prepare_tool(name, input, job).await?,
+            (_, None) => {
+                return Err(Error::new(Code::Usage, "this act needs a target", "Give an id from `jawb observe`."));
+            }
+            (Action::Click, Some(node)) => aim(node, true).await?.prepared(Plan::Click),
+            (Action::DoubleClick, Some(node)) => aim(node, true).await?.prepared(Plan::DoubleClick),
+            (Action::RightClick, Some(node)) => aim(node, true).await?.prepared(Plan::RightClick),
+            (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
+            (Action::Hover, Some(node)) => {
+                Prepared { facts: ActFacts::default(), ..aim(node, false).await?.prepared(Plan::Hover) }
+            }
+            (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
+            (action, Some(node)) => self.prepare_field(action, node, job).await?,
+        };
+        if act.target.as_ref().is_some_and(|target| target.id.is_some()) {
+            prepared.target.as_ref().map_or(Ok(()), |now| self.check_not_recycled(now))?;
+        }
+        let guard = &self.session.guard;
+        for field in prepared.facts.sends.iter_mut().flat_map(|form| &mut form.fields) {
+            field.value =
+                if guard.is_secret(field) && !field.value.is_empty() { MASK.into() } else { line(&field.value) };
+        }
+        Ok(prepared)
+    }
+
+    /// The origin of the document that the target of `prepared` is in.
+    pub fn origin_of(&self, prepared: &Prepared) -> Option<String> {
+        Some(self.world_of(prepared.target.as_ref()?.node).ok()?.origin.clone())
+    }
+
+    /// The target of `act`, by name if it was given by id or place.
+    pub fn replay_target(&self, act: &Act, prepared: &Prepared) -> Option<Target> {
+        let given = act.target.as_ref()?;
+        let by_name = given.id.is_none() && given.at.is_none();
+        if by_name {
+            Some(given.clone())
+        } else {
+            Some(self.lasting_target(prepared.target.as_ref()?, act.action.want()))
+        }
+    }
+
+    /// The target of `prepared`, for a summary or the trace.
+    pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
+        if let Plan::Tool(tool, ..) = &prepared.plan {
+            return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.name() });
+        }
+        let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
+        Some(SummaryTarget { id, role, label })
+    }
+
+    async fn prepare_field(&self, action: &Action, node: Node, job: &Job) -> Result<Prepared> {
+        let field: FieldKind = self.ask_of(node, "field", &[]).await?;
+        if let Action::Upload(_) = action {
+            return self.prepare_upload(node, &field, job).await;
+        }
+        let node = Node { key: field.key, ..node };
+        let switch = |value: &str| match value.trim().to_lowercase().as_str() {
+            "true" | "on" | "yes" | "checked" | "1" => Ok(true),
+            "false" | "off" | "no" | "unchecked" | "0" => Ok(false),
+            _ => {
+                Err(Error::new(Code::Usage, "that is a box, which is on or off", "Use `jawb check` or `jawb uncheck`."))
+            }
+        };
+        match (action, field.kind.as_str()) {
+            (Action::Check(on), "checkbox" | "radio") => self.prepare_toggle(node, &field, *on, job).await,
+            (Action::Fill(value), "checkbox" | "radio") => self.prepare_toggle(node, &field, switch(value)?, job).await,
+            (Action::Select(options), "select" | "choice") => self.prepare_select(node, &field, options, job).await,
+            (Action::Select(options), "line") if self.describe(node).await?.element.role == "combobox" => {
+                self.prepare_select(node, &field, options, job).await
+            }
+            (Action::Fill(value), "select" | "choice") => {
+                self.prepare_select(node, &field, std::slice::from_ref(value), job).await
+            }
+            (Action::Fill(value), "line" | "lines" | "formatted") => self.prepare_fill(node, &field, value, job).await,
+            (Action::FillSecret(secret, _), "line" | "lines") => {
+                let prepared = self.prepare_fill(node, &field, secret, job).await?;
+                Ok(Prepared { plan: Plan::InsertSecret(node, secret.clone()), ..prepared })
+            }
+            (Action::Type(text), "line" | "lines" | "formatted" | "select" | "choice") => {
+                self.prepare_type(Some(node), text, job).await
+            }
+            (action, _) => {
+                let (cannot, hint) = match action {
+                    Action::Check(_) => ("cannot be checked", "Use `jawb click`, and read its diff."),
+                    Action::Select(_) => ("has no options", "Click it, then click an option; or use `jawb fill`."),
+                    _ => (
+                        "takes no text",
+                        "Give a textbox from `jawb observe`. Or click it, and use `jawb type` or `jawb press` without a target.",
+                    ),
+                };
+                let Element { role, label, .. } = self.describe(node).await?.element;
+                let message = format!("{role} {} {cannot}", quote(&cut(&label, 80)));
+                Err(Error::new(Code::NotActionable, message, hint).reason("wrong_kind"))
+            }
+        }
+    }
+}
