@@ -43,8 +43,8 @@ export interface Target {
 export type Options = { timeout_ms?: number; await_confirm?: string };
 export type Result = Record<string, any>;
 export type Element = Result & { id?: number; role: string; label: string };
-export type Observation = Result & { url: string; title: string; status?: number; elements: Element[] };
-export type Opened = Observation & { tab: string };
+export type Observation = Result & { url: string; title: string; elements: Element[] };
+export type Opened = { tab: string; url: string; title: string; status?: number; observation: Observation };
 export type Reading = Result & { url: string; title: string; content: string; page: number; pages: number };
 
 type Command<Fields, T = Result> = (fields: Fields & Options) => Promise<Envelope<T>>;
@@ -62,13 +62,13 @@ export interface Page {
   close: Plain<{ all?: boolean }>;
   wait: Command<{ condition: string; target?: Target }>;
   observe: Plain<Look & { interactive_only?: boolean; find?: string }, Observation>;
-  read: Plain<Look & { format?: 'markdown' | 'text' }, Reading>;
+  read: Plain<Look & { format?: 'md' | 'text' | 'json' }, Reading>;
   screenshot: Plain<{ target?: Target; full?: boolean; annotate?: boolean }>;
   pdf: Plain;
   viewport: Command<{ size: string }>;
   emulate: Command<Result>;
   console: Plain<Log & { level?: 'error' | 'warning' | 'info' | 'debug' }>;
-  network: Plain<Log & { id?: number; failed?: boolean; kind?: string }>;
+  network: Plain<Log & { id?: number; failed?: boolean; type?: string }>;
   media: Plain<{ page?: number }>;
   mediaSave: Command<{ id: number }>;
   tools: Plain<{ name?: string }>;
@@ -85,13 +85,13 @@ export interface Page {
     | ({ target: Target } & ({ value: string } | { secret_ref: string }))
     | { fields: { target: Target; value: string }[] }
   >;
-  type: Act<{ target: Target; text: string }>;
+  type: Act<{ target?: Target; text: string }>;
   press: Act<{ key: string; target?: Target }>;
   select: Act<{ target: Target; options: string[] }>;
   scroll: Act<{ direction: 'up' | 'down' | 'top' | 'bottom'; target?: Target }>;
   eval: Act<{ script: string }>;
   /** `data` is base64. */
-  upload: Act<{ target: Target; files: { name: string; media: string; data: string }[] }>;
+  upload: Act<{ target: Target; files: { name: string; type: string; data: string }[] }>;
   download: Command<{ target?: Target; url?: string }>;
 }
 
