@@ -140,5 +140,9 @@ fn remove(cli: &Cli) -> Result<Text> {
     entries.iter().try_for_each(delete)?;
     // The folder goes only if nothing else is in it.
     let _ = std::fs::remove_dir(dir);
-    Ok(Text { text: format!("deleted:\n{list}To remove the programs too, run `cargo uninstall jawb`.\n") })
+    Ok(Text {
+        text: format!(
+            "deleted:\n{list}To remove the programs too, run `cargo uninstall jawb`, or delete the archive's files.\n"
+        ),
+    })
 }
