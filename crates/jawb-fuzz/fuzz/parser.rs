@@ -2,5 +2,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    std::env::var("JAWB_FUZZ").ok().and_then(|name| jawb_fuzz::check_of(&name)).expect("JAWB_FUZZ names a parser")(bytes)
+    let check = std::env::var("JAWB_FUZZ").ok().and_then(|name| jawb_fuzz::check_of(&name));
+    check.expect("JAWB_FUZZ names a parser")(bytes);
 });
