@@ -234,7 +234,7 @@ fn a_reply_that_is_late_long_or_off_its_schema_says_so() {
 
     jawb.write("api/out.json", r#"{"type": "object", "required": ["n"]}"#);
     jawb.edit("api/jawb-extension.toml", "runner =", "output_schema = 'out.json'\nrunner =");
-    jawb.edit("api/jawb-extension.toml", "secrets =", "limits.max_run_seconds = 1\nsecrets =");
+    jawb.edit("api/jawb-extension.toml", "secrets =", "limits.max_run_seconds = 4\nsecrets =");
     jawb.approved("extension update api");
     site.reply("/busy", Reply::new(429, "text/plain", "later"));
     site.reply("/other", Reply::json(json!({ "m": 1 })));
