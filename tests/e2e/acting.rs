@@ -41,6 +41,17 @@ fn a_press_that_would_land_on_something_else_is_swallowed() {
 }
 
 #[test]
+fn each_candidate_has_the_visible_words_of_its_own_row() {
+    let (_site, jawb) = visit(
+        "<ul><li><button>Delete</button> Ada <i style='opacity:0'>unseen</i><li><div><button>Delete</button></div> Grace</ul>",
+    );
+    for target in ["--text Delete", "--css button"] {
+        let candidates = jawb.fails(&format!("click {target}"), "E_AMBIGUOUS")["details"]["candidates"].take();
+        assert_eq!([&candidates[0]["within"], &candidates[1]["within"]], ["Ada", "Grace"]);
+    }
+}
+
+#[test]
 fn several_matches_are_ambiguous_until_one_is_chosen() {
     let (site, jawb) = visit("<a href=/1>Edit</a> <a href=/2>Edit</a> <a href=/3>Edit all</a>");
     for target in ["--text edit", "--role link:Edit"] {

@@ -139,6 +139,7 @@ fn a_key_gets_in_only_through_an_exact_unexpired_grant() {
     let is_closed = |client: &Jawb, tool: &str| reason(&client.tool(tool, json!({}))) == "outside_key_scope";
     let line = |terms: &str| format!("grant create --key ci --account key --tool get {terms}");
     let grant = |terms: &str| jawb.approved(&line(terms))["id"].take();
+    assert_has(&keyed(&jawb, "only --scope tool:*").text("tools"), &[".get", ".also"]);
     assert!(is_closed(&client, "get"));
     client.fails(&line("--expires 1h --uses 1"), "E_POLICY_DENIED");
     jawb.deny(&jawb.held(&line("--expires 1h --uses 1 --yes")));

@@ -69,3 +69,30 @@ fn a_rule_on_a_tool_or_a_download_lets_one_call_through_for_each_approval() {
         assert_eq!(site.received(path).len(), 1);
     }
 }
+
+#[test]
+fn a_rule_on_navigation_holds_a_link_and_one_approval_covers_a_read_under_two_rules() {
+    let (site, jawb) = visit("<a href=OTHER/far>Far</a> <a href=/near>Near</a>");
+    jawb.ok("config set approval.always_confirm navigate@localhost");
+    let link = jawb.held("click --text Far");
+    assert_eq!(jawb.record(&link)["class"], "escalated");
+    jawb.deny(&link);
+    assert!(site.received("/far").is_empty());
+    jawb.ok("click --text Near");
+
+    jawb.ok("config set approval.always_confirm navigate@localhost,navigate,read");
+    let read = format!("read {}", site.page("/news", "<body><script>document.body.append('Made by script')</script>"));
+    let pending = jawb.held(&read);
+    jawb.approve(&pending);
+    assert_has(&jawb.text(&format!("{read} --await-confirm {pending}")), &["Made by script"]);
+    assert_ne!(jawb.held(&read), pending);
+}
+
+#[test]
+fn a_rule_on_a_host_is_tested_against_where_the_command_goes() {
+    let (site, jawb) = visit("<img src=OTHER/logo.svg width=90 height=90 alt=Logo>");
+    jawb.ok("config set approval.always_confirm read@localhost,download@localhost");
+    jawb.held(&format!("media {}", jawb.ok("media")["media"][0]["id"]));
+    jawb.held(&format!("observe {}", site.url("/far").replace("127.0.0.1", "localhost")));
+    assert!(site.received("/far").is_empty());
+}

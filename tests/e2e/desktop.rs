@@ -139,3 +139,15 @@ fn what_a_person_types_comes_back_by_no_hold_reload_or_popup() {
     assert_eq!(jawb.reason(&format!("reload --tab {tab}"), "E_POLICY_DENIED"), "resend");
     assert_eq!(site.received("/sent").len(), 1);
 }
+
+#[test]
+fn a_tab_that_is_handed_back_between_two_waits_ends_the_second() {
+    let (_site, jawb) = visit("<h1>Signed in</h1>");
+    let tab = json!({ "tab": jawb.ok("tabs")["tabs"][0]["tab"] });
+    let (person, wait) = (jawb_sdk::Client::new(jawb.dir()), "handoff --reason 'Sign in'");
+    assert!(person.as_person("pause", &tab).ok);
+    assert_eq!(jawb.reason(&format!("{wait} --timeout-ms 100"), "E_TIMEOUT"), "pending");
+    assert!(person.as_person("resume", &tab).ok);
+    assert_has(&jawb.text(&format!("{wait} --timeout-ms 30000")), &["Signed in"]);
+    assert_eq!(jawb.reason(&format!("{wait} --timeout-ms 100"), "E_TIMEOUT"), "pending");
+}

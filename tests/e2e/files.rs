@@ -65,7 +65,7 @@ fn a_harmless_download_is_saved_from_a_link_a_script_or_a_url() {
 
 #[test]
 fn a_program_cannot_be_fetched_until_it_is_confirmed_and_is_not_downloaded_twice() {
-    let (site, jawb) = visit("<a href=/setup.exe>Installer</a>");
+    let (site, jawb) = visit("<a href=/setup.exe>Installer</a> <button onclick=\"fetch('/other')\">Other</button>");
     site.reply("/setup.exe", Reply::new(200, "application/octet-stream", "MZ"));
     let details = jawb.fails("click --text Installer", "E_CONFIRMATION_REQUIRED")["details"].take();
     assert_eq!(details["class"], "download");
@@ -75,6 +75,8 @@ fn a_program_cannot_be_fetched_until_it_is_confirmed_and_is_not_downloaded_twice
         jawb.dir().join("out").display()
     );
     jawb.fails(&save, "E_CONFIRMATION_REQUIRED");
+    jawb.ok(&format!("click --text Other --yes --confirm-token {}", details["confirm_token"]));
+    assert_eq!(site.received("/other").len(), 1);
     assert_eq!(
         jawb.ok(&format!("click --text Installer --confirm-token {}", details["confirm_token"]))["diff"]["download"]["state"],
         "complete"

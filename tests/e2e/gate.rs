@@ -179,6 +179,19 @@ fn an_agent_that_waits_for_the_page_does_not_keep_an_approved_act_from_running()
 }
 
 #[test]
+fn a_held_request_is_not_sent_once_the_gate_denies() {
+    let (site, jawb) = visit(&posting("Next", "/checkout/x"));
+    let pending = jawb.held("click --text Next");
+    jawb.ok("config set purchase.gate deny");
+    jawb.approve(&pending);
+    assert_eq!(
+        jawb.reason(&format!("click --text Next --await-confirm {pending}"), "E_POLICY_DENIED"),
+        "purchase_denied"
+    );
+    assert!(site.received("/checkout/x").is_empty());
+}
+
+#[test]
 fn the_gate_can_deny_or_allow_and_standard_detection_has_no_context() {
     let (site, jawb) = (Site::start(), Jawb::with_config("profiles.default.purchase.gate = 'deny'"));
     let url = site.page(

@@ -43,7 +43,8 @@ fn the_token_is_not_sent_to_whatever_took_the_daemons_port() {
     let (site, jawb) = (Site::start(), Jawb::new());
     jawb.ok("status");
     jawb.ok("daemon stop");
-    let health = r#"{"v":1,"command":"health","ok":true,"warnings":[],"result":{"version":"1","api":41,"proof":"00"}}"#;
+    let health =
+        r#"{"v":1,"command":"health","ok":true,"warnings":[],"result":{"version":"1","api_level":41,"proof":"00"}}"#;
     site.reply("/v1/health", Reply::new(200, "application/json", health).header("x-jawb-api", "41"));
     std::fs::write(jawb.dir().join("daemon.json"), format!(r#"{{"url":"{}","pid":1}}"#, site.url(""))).unwrap();
     assert_ne!(jawb.ok("status")["url"], site.url(""));
@@ -52,6 +53,8 @@ fn the_token_is_not_sent_to_whatever_took_the_daemons_port() {
 
     site.reply("/v1/health", Reply::new(200, "application/json", health).header("x-jawb-api", "39"));
     jawb.fails(&format!("status --daemon {}", site.url("")), "E_VERSION_MISMATCH");
+    // Its level is no bar to stopping it; here only its proof is.
+    jawb.fails(&format!("daemon stop --daemon {}", site.url("")), "E_UNAUTHORIZED");
 }
 
 #[test]

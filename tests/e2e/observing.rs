@@ -163,6 +163,10 @@ fn fields_named_like_dom_properties_break_nothing() {
         "id",
         "getAttribute",
         "localName",
+        "matches",
+        "closest",
+        "contains",
+        "hasAttributes",
     ];
     let fields: String = names.iter().map(|name| format!("<input name={name} placeholder={name}>")).collect();
     let (site, jawb) =

@@ -81,3 +81,16 @@ fn a_tool_that_says_it_failed_fails_and_a_password_given_to_it_is_masked() {
     assert_has(&error.to_string(), &["No such user"]);
     assert_has(&jawb.text("console"), &["\"••••\""]);
 }
+
+#[test]
+fn the_tools_of_a_frame_go_when_it_is_hidden() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.page("/inner", TOOLS);
+    jawb.open(
+        &site.page("/", "<button onclick='inner.hidden = true'>Hide</button><iframe id=inner src=/inner></iframe>"),
+    );
+    until("the frame has offered its tools", || jawb.text("tools").contains("Saves a note").then_some(()));
+    jawb.ok("click --text Hide");
+    assert_lacks(&jawb.text("tools"), &["Saves a note"]);
+    assert_eq!(jawb.reason("tool call note --yes", "E_NOT_FOUND"), "unknown_tool");
+}

@@ -144,7 +144,7 @@ fn it_has_only_page_commands_its_own_tabs_and_its_limits() {
         "config-set",
         "secret-list",
         "cookies-list",
-        "downloads",
+        "downloads-list",
         "run-start",
         "extension-enable",
         "shutdown",

@@ -29,7 +29,7 @@ const ROUTES: [(&str, &str); 5] = [
     ),
     (
         "token",
-        "downloads downloads-save profile-list profile-create profile-use profile-delete cookies-list cookies-clear storage-export \
+        "downloads-list downloads-save profile-list profile-create profile-use profile-delete cookies-list cookies-clear storage-export \
          storage-import storage-clear secret-set secret-list secret-rm config-list config-get config-set config-unset config-reload \
          extension-install extension-load extension-show extension-enable extension-disable extension-remove key-create key-list \
          key-revoke grant-create grant-list grant-revoke extension-search trust-add trust-list trust-remove index-update \

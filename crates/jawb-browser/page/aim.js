@@ -4,6 +4,7 @@ import { activity, nextFrame } from './changes.js';
 import { shownRole, surfaceOf } from './describe.js';
 import {
   Problem,
+  containsNode,
   elementAt,
   exceeds,
   flatChildren,
@@ -47,7 +48,11 @@ export function reaches(element, hit) {
   const card =
     hit instanceof HTMLAnchorElement && hit.href && hit.offsetParent !== document.body ? hit.offsetParent : null;
   if (card && holds(card, element) && !CONTROLS.has(roleOf(element)) && !isFrame(element)) return true;
-  if (element instanceof HTMLInputElement && hit.contains(element) && surfaceOf(new Scene(), element).surface === hit)
+  if (
+    element instanceof HTMLInputElement &&
+    containsNode(hit, element) &&
+    surfaceOf(new Scene(), element).surface === hit
+  )
     return true;
   return (
     holds(element, hit) || labelsOf(element).some((label) => label instanceof HTMLLabelElement && holds(label, hit))

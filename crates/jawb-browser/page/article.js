@@ -1,6 +1,6 @@
 // Finds an article's own text among a page's blocks: the element that holds the most prose and the least else.
 
-import { attribute } from './dom.js';
+import { attribute, isMatch } from './dom.js';
 
 /** @typedef {import('./blocks.js').Placed} Placed */
 /** @typedef {import('./box.js').Box} Box */
@@ -25,8 +25,8 @@ const TEASER = 600;
 
 /** @param {Element} element Whether its id is only its heading's words, for a link to point at. */
 const isAnchor = (element) =>
-  element.matches('h1, h2, h3, h4, h5, h6') ||
-  (element.matches(':is(section:not([class]), .section):has(> :is(h2, h3, h4))') &&
+  isMatch(element, 'h1, h2, h3, h4, h5, h6') ||
+  (isMatch(element, ':is(section:not([class]), .section):has(> :is(h2, h3, h4))') &&
     element.parentElement?.querySelector(':scope > :is(h1, h2, h3)') !== null);
 
 /** @param {Box} box The words of its class, id and like, each between spaces. */

@@ -1,11 +1,11 @@
 // Turns what a person can read into the blocks of a document, each as plain text and as Markdown.
 
-import { attribute, flatChildren, isFrame, shorten, squeeze, traverse } from './dom.js';
+import { UNDRAWN, attribute, closestTo, flatChildren, isFrame, isMatch, shorten, squeeze, traverse } from './dom.js';
+import { framingOf, hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
 import { generatedText, isBlock, isSign, markNumber, mathSign, nameOf } from './names.js';
 import { headingLevel, nativeValue, roleOf } from './roles.js';
-import { hiddenBox, sightText } from './visibility.js';
-import { framingOf, hiddenFrame } from './walk.js';
+import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -36,7 +36,6 @@ function carryDown({ cells, tall }) {
 
 /** @type {Map<string, string>} */
 const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', strike: '~~' }));
-const SILENT = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'defs', 'datalist', 'rp']);
 
 /** @param {string} text So that a page's words stay words. */
 const escapeMarkdown = (text) =>
@@ -128,7 +127,7 @@ export class Blocks {
         Math.abs(lines[0].top - this.#line.top) < 8 &&
         lines[0].left - this.#line.right > 7;
       const marked =
-        this.#literal || box.element.closest('del, s, strike')
+        this.#literal || closestTo(box.element, 'del, s, strike')
           ? text
           : markNumber(text, box, apart ? '' : this.#text.slice(-1));
       this.#write(apart && !/^[,.;:)]/.test(text) ? ` ${marked}` : marked, box);
@@ -194,7 +193,7 @@ export class Blocks {
   /** @param {Box} box */
   #enter(box) {
     const { element, tag } = box;
-    if (SILENT.has(tag)) return null;
+    if (UNDRAWN.has(tag)) return null;
     if (box.hidden && !this.showHidden) {
       if (/\S/.test(element.textContent ?? '')) this.#count(box.hidden);
       return null;
@@ -233,13 +232,15 @@ export class Blocks {
     const role = roleOf(box.element);
     // A list of tasks.
     if (role === 'checkbox' && this.#lists.length && !this.#text.trim() && !hiddenBox(this.scene, box))
-      return this.#write(box.element.matches(':checked') ? '[x] ' : '[ ] ', box);
+      return this.#write(isMatch(box.element, ':checked') ? '[x] ' : '[ ] ', box);
     if (
       !(role === 'button' || box.tag === 'select' || (role === 'img' && (this.#links || isSign(box)))) ||
       hiddenBox(this.scene, box)
     )
       return;
-    if (role === 'img' && this.scene.box(box.element.closest('a') ?? box.element).element.textContent?.trim()) return;
+    if (box.tag === 'select' && hiddenValue(this.scene, box)) return;
+    if (role === 'img' && this.scene.box(closestTo(box.element, 'a') ?? box.element).element.textContent?.trim())
+      return;
     this.#write(
       ` ${box.tag === 'select' ? nativeValue(box.element) : nameOf(this.scene, box.element, role).label} `,
       box,

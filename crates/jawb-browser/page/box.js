@@ -1,7 +1,7 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
 import { coloursIn } from './colour.js';
-import { tagOf } from './dom.js';
+import { isMatch, tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
 
 import { clipVeil, maskVeil } from './veils.js';
@@ -209,7 +209,7 @@ export class Box {
   /** Whether its own text is drawn as letters. A field's dots stand for a value that the daemon masks. */
   get showsText() {
     const dotted = () =>
-      this.style.getPropertyValue('-webkit-text-security') !== 'none' && !this.element.matches(':read-write');
+      this.style.getPropertyValue('-webkit-text-security') !== 'none' && !isMatch(this.element, ':read-write');
     return (this.#showsText ??= this.style.visibility === 'visible' && !dotted());
   }
 

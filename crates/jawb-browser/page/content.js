@@ -6,8 +6,8 @@ import { attribute } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf } from './keys.js';
 import { waitingIn, withReveals } from './reveal.js';
+import { isChrome } from './roles.js';
 import { Scene, framing, route } from './scene.js';
-import { isChrome } from './walk.js';
 
 /** @typedef {import('./blocks.js').Placed} Placed */
 /** @typedef {import('./box.js').Box} Box */

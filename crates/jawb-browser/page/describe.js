@@ -1,7 +1,7 @@
 // One control as the daemon is told of it.
 
 import { isClickable } from './clickable.js';
-import { attribute, flatChildren, shorten, squeeze, traverse } from './dom.js';
+import { attribute, flatChildren, focusedElement, holds, isMatch, shorten, squeeze, traverse } from './dom.js';
 import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
@@ -72,14 +72,16 @@ function textBefore(scene, field) {
     node = before ?? node.parentElement;
     if (
       before instanceof Element &&
-      (before.matches('input:not([type=hidden]), select') || before.querySelector('input:not([type=hidden]), select'))
+      (isMatch(before, 'input:not([type=hidden]), select') || before.querySelector('input:not([type=hidden]), select'))
     )
       break;
+    const seen =
+      before instanceof Text && before.parentElement && sightText(scene, before, scene.box(before.parentElement));
     const text =
       before instanceof Element
         ? visibleText(scene, before, undefined, 60)
-        : before instanceof Text
-          ? squeeze(before.data)
+        : seen && !seen.hidden
+          ? squeeze(seen.text)
           : '';
     if (/\p{L}/u.test(text)) return text.length <= 60 && !/\p{Sc}/u.test(text) ? text : '';
   }
@@ -92,6 +94,7 @@ function textBefore(scene, field) {
  * @param {Element} editor
  */
 function editorText(scene, editor) {
+  const isEdited = isEditor(editor) && holds(editor, focusedElement());
   let text = '';
   /** @param {Element} element */
   const edge = (element) => {
@@ -107,7 +110,9 @@ function editorText(scene, editor) {
       return scene.box(element).hidden || decoration ? null : flatChildren(element);
     },
     text(node, parent) {
-      if (!/\S/.test(node.data) || !sightText(scene, node, scene.box(parent)).hidden) text += node.data;
+      const seen = /\S/.test(node.data) ? sightText(scene, node, scene.box(parent)) : null;
+      // The caret reaches what the edge of an editor cuts off.
+      if (!seen?.hidden) text += seen && !isEdited ? seen.text : node.data;
     },
     leave: edge,
   });
@@ -153,7 +158,7 @@ export function surfaceOf(scene, element) {
     return { surface: element, hidden: '' };
   // A library's slider or box keeps a native input for the keyboard, inside the thumb or mark that it draws.
   const kept =
-    element.matches('input:is([type=range], [type=checkbox], [type=radio])') &&
+    isMatch(element, 'input:is([type=range], [type=checkbox], [type=radio])') &&
     /clipped|tiny/.test(hidden) &&
     box.parent;
   if (
@@ -200,8 +205,11 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
   if (!value) return item;
   if (FIELDS.has(role)) item.field = fieldOf(scene, element);
   const box = scene.box(element);
-  const typed = element.matches('input:read-write, input[readonly], textarea');
+  // A clear select lies over a drawn one, which shows its value.
+  const typed =
+    isMatch(element, 'input:not([type=range], [type=color], [type=file]), textarea') ||
+    (box.tag === 'select' && Number(box.style.opacity) >= 0.1);
   // A code editor draws a clear textarea over its own rendering, so the value being edited counts as seen.
-  if (!typed || element.matches(':focus') || !hiddenValue(scene, box)) item.value = value;
+  if (!typed || isMatch(element, ':focus') || !hiddenValue(scene, box)) item.value = value;
   return item;
 }

@@ -27,6 +27,14 @@ export const formElements = getter(HTMLFormElement.prototype, 'elements');
 
 /** @type {(element: Element, name: string) => string | null} */
 export const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+/** @type {(element: Element) => boolean} */
+export const hasAttributes = (element) => Element.prototype.hasAttributes.call(element);
+/** @type {(element: Element, selector: string) => boolean} */
+export const isMatch = (element, selector) => Element.prototype.matches.call(element, selector);
+/** @type {(element: Element, selector: string) => any} */
+export const closestTo = (element, selector) => Element.prototype.closest.call(element, selector);
+/** @type {(outer: Element, inner: Node) => boolean} Unlike `holds`, it stays within one tree. */
+export const containsNode = (outer, inner) => Node.prototype.contains.call(outer, inner);
 /** @type {(element: Element) => DOMRect} */
 export const rectOf = (element) => Element.prototype.getBoundingClientRect.call(element);
 /** @type {(element: Element, count: number) => boolean} Whether it holds more elements, without counting them all. */
@@ -64,6 +72,9 @@ export const closedRoots = new WeakMap();
 
 /** @param {Element} element */
 export const shadowOf = (element) => openRoot(element) ?? closedRoots.get(element) ?? null;
+
+/** Elements that are no content, and whose words are not counted as hidden. */
+export const UNDRAWN = new Set('script style template noscript head meta link title defs desc datalist rp'.split(' '));
 
 /** Elements whose children are never drawn as page text. */
 const OPAQUE = new Set(

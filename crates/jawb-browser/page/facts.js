@@ -1,7 +1,7 @@
 // What an act would set off, for the policy to judge before any input is sent.
 
 import { fieldOf, shownRole, valueOf } from './describe.js';
-import { attribute, formElements, lineage, queryEverywhere, shorten } from './dom.js';
+import { attribute, formElements, isMatch, lineage, queryEverywhere, shorten } from './dom.js';
 import { generatedText, nameOf, unseenNames, visibleText } from './names.js';
 import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 
@@ -60,8 +60,8 @@ export function formOf(scene, form, submitter) {
   const setting = (name) => (submitter && attribute(submitter, `form${name}`)) ?? attribute(form, name) ?? '';
   const enabled = [...formElements(form)].filter((element) => {
     return (
-      element.matches('input, select, textarea') &&
-      !element.matches(':disabled, [type=hidden i]') &&
+      isMatch(element, 'input, select, textarea') &&
+      !isMatch(element, ':disabled, [type=hidden i]') &&
       roleOf(element) !== 'button'
     );
   });
@@ -140,7 +140,7 @@ export function keyFacts(scene, element, keys) {
   const accessed =
     wanted && queryEverywhere('[accesskey]').findLast((each) => attribute(each, 'accesskey')?.toLowerCase() === wanted);
   if (accessed) return { ...pressFacts(scene, accessed, accessed), writes };
-  const field = element.matches('input, select') && roleOf(element) !== 'button';
+  const field = isMatch(element, 'input, select') && roleOf(element) !== 'button';
   const form = keys.enter && field ? formAround(element) : null;
   if (form) {
     const button = defaultButton(form);

@@ -1,11 +1,23 @@
 // Gets a field ready for input, and sets the values that no key can.
 
 import { surfaceOf } from './describe.js';
-import { Problem, attribute, focusedElement, holds, lineage, queryEverywhere, squeeze, tagOf } from './dom.js';
+import {
+  Problem,
+  attribute,
+  closestTo,
+  focusedElement,
+  holds,
+  isMatch,
+  lineage,
+  queryEverywhere,
+  squeeze,
+  tagOf,
+} from './dom.js';
 import { takesText } from './facts.js';
 import { nameOf, visibleText } from './names.js';
 import { FIELDS, FORMATTED, checkedState, isDisabled, isEditor, isReadOnly, nativeValue, roleOf } from './roles.js';
 import { Scene } from './scene.js';
+import { shownOptions } from './visibility.js';
 
 /** @type {Record<string, string>} */
 const FORMATS = {
@@ -23,11 +35,11 @@ const FORMATS = {
  * @param {Element} element
  */
 export function fieldFor(element) {
-  if (element.matches('input, textarea, select') || isEditor(element)) return element;
-  const label = element.closest('label')?.control;
+  if (isMatch(element, 'input, textarea, select') || isEditor(element)) return element;
+  const label = closestTo(element, 'label')?.control;
   if (label && (!(label instanceof HTMLSelectElement) || !surfaceOf(new Scene(), label).hidden)) return label;
   if (element instanceof HTMLElement && element.isContentEditable)
-    return element.closest('[contenteditable]') ?? element;
+    return closestTo(element, '[contenteditable]') ?? element;
   const inner = (element.shadowRoot ?? element).querySelectorAll(
     'input:not([type=hidden], [aria-hidden=true]), textarea, select, [contenteditable=true]',
   );
@@ -38,7 +50,7 @@ export function fieldFor(element) {
 /** @param {Element} words The field that follows a label which names none, or none that can be seen. */
 function fieldAfter(words) {
   const scene = new Scene();
-  for (let next = words.closest('label')?.nextElementSibling; next; next = next.nextElementSibling) {
+  for (let next = closestTo(words, 'label')?.nextElementSibling; next; next = next.nextElementSibling) {
     const parts = [next, ...next.querySelectorAll('*').values().take(20)];
     const field = parts.find((part) => FIELDS.has(roleOf(part)) && !surfaceOf(scene, part).hidden);
     if (field || visibleText(scene, next, undefined, 1)) return field;
@@ -86,13 +98,13 @@ export function checkWritable(element, value) {
 /**
  * Gives `element` the focus.
  * @param {Element} element
- * @param {'all' | 'end' | 'tail' | 'keep'} selection `end` leaves the caret of a field that has the focus, and `tail` does not.
+ * @param {'all' | 'end' | 'tail'} selection `end` leaves the caret of a field that has the focus, and `tail` does not.
  */
 export function focusOn(element, selection) {
   const had = holds(element, focusedElement());
   if (!had && (element instanceof HTMLElement || element instanceof SVGElement)) element.focus({ preventScroll: true });
   if (!holds(element, focusedElement())) throw new Problem('no_focus');
-  if (selection === 'keep' || (selection === 'end' && had)) return;
+  if (selection === 'end' && had) return;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
   else if (isEditor(element)) getSelection()?.selectAllChildren(element);
   else return;
@@ -164,7 +176,7 @@ function choose(options, wanted) {
 export function nativeChoices(element, wanted) {
   const select = /** @type {HTMLSelectElement} */ (element);
   if (wanted.length > 1 && !select.multiple) throw new Problem('one_option');
-  const shown = [...select.options].filter((option) => getComputedStyle(option).display !== 'none');
+  const shown = shownOptions(new Scene(), select);
   const options = shown.map((option) => ({ element: option, label: squeeze(option.label) }));
   return wanted.map((each) => choose(options, each).element);
 }

@@ -9,6 +9,7 @@ import { describe, surfaceOf } from './describe.js';
 import {
   Problem,
   closedRoots,
+  closestTo,
   cuts,
   elementAt,
   focusedElement,
@@ -31,9 +32,11 @@ import {
   setFormatted,
   showsChoice,
 } from './fields.js';
+import { hiddenFrame } from './frames.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
+import { wordsAround } from './names.js';
 import { expectAct, outcome } from './outcome.js';
 import { CONTROLS, checkedState, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
@@ -44,7 +47,6 @@ import { signs } from './signs.js';
 import { outOfReach, snapshot } from './snapshot.js';
 import { dumpStorage } from './storage.js';
 import { deliverFiles, receiveFile } from './upload.js';
-import { hiddenFrame } from './walk.js';
 
 /** @param {Element} element */
 function describeOne(element) {
@@ -117,6 +119,8 @@ const calls = {
       frames: frames.map(keyOf),
     };
   },
+  /** @param {number} key @param {number[]} rivals */
+  wordsAround: (key, rivals) => wordsAround(new Scene(), elementOf(key), rivals.map(elementOf)),
   /** @param {number} key @param {string} text */
   narrow: (key, text) => keyOf(narrow(elementOf(key), text)),
   /** @param {number} key */
@@ -128,7 +132,7 @@ const calls = {
   async aim(key, enabled, force) {
     const element = elementOf(key);
     const { x, y, hit, scrolled } = await aimAt(element, enabled, force);
-    const downloads = hit.closest('a[href][download]') !== null;
+    const downloads = closestTo(hit, 'a[href][download]') !== null;
     return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
   },
   /** @param {number | null} key */

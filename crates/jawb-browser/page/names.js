@@ -2,7 +2,7 @@
 
 import { parseColour } from './colour.js';
 import { copiedText } from './copies.js';
-import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { attribute, flatChildren, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { CHECKABLE, FIELDS } from './roles.js';
 import { hiddenBox, hiddenValue, inkShows, sightText } from './visibility.js';
 
@@ -30,12 +30,18 @@ function pseudoText(scene, box, pseudo) {
   if (!style.content.startsWith('"') || style.display === 'none' || style.visibility !== 'visible') return '';
   // It has no box to measure, so only what is plainly drawn in the flow counts.
   const plain = style.position === 'static' && Number(style.opacity) > 0.3 && parseFloat(style.fontSize) >= 6;
-  if (!plain || parseColour(style.color)[3] < 0.3 || /icon|awesome|symbol/i.test(style.fontFamily)) return '';
-  if (!inkShows(scene, box, parseColour(style.color), parseColour(style.backgroundColor))) return '';
+  const ink = parseColour(style.webkitTextFillColor);
+  if (!plain || ink[3] < 0.3 || /icon|awesome|symbol/i.test(style.fontFamily)) return '';
+  if (!inkShows(scene, box, ink, parseColour(style.backgroundColor))) return '';
   const strings = style.content.split(' / ')[0].matchAll(/"((?:[^"\\]|\\.)*)"/g);
-  return [...strings]
+  const words = [...strings]
     .map(([, text]) => text.replace(/\\[\da-f]{1,6} ?/g, ' ').replace(/\\(.)|\p{Co}/gu, '$1'))
     .join('');
+  // They must be able to fit in what is not clipped away, even in narrow letters.
+  const [{ left, top, right, bottom }, size] = [box.flow.clip, parseFloat(style.fontSize)];
+  const lines = style.whiteSpace === 'nowrap' ? 1 : Math.floor((bottom - top) / size + 0.4);
+  const room = ((right - left - Math.abs(parseFloat(style.textIndent))) / (0.3 * size)) * lines;
+  return words.trim().length > room ? '' : words;
 }
 
 /**
@@ -108,6 +114,18 @@ export function visibleText(scene, root, except, most = 2000) {
     },
   });
   return squeeze(text);
+}
+
+/**
+ * The words around `element` in the largest box that holds none of `rivals`, such as its row or its card.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {Element[]} rivals
+ */
+export function wordsAround(scene, element, rivals) {
+  const shared = new Set(rivals.flatMap((rival) => [...lineage(rival)]));
+  const row = [...lineage(element)].findLast((up) => !shared.has(up));
+  return row && rivals.length ? shorten(visibleText(scene, row, element, 200), 80) : '';
 }
 
 /**

@@ -57,7 +57,8 @@ function guardPress(event) {
   if (slipped && event.detail && event.target instanceof Element && event.target !== outcome.expected)
     if (holds(event.target, outcome.expected) && !reaches(outcome.expected, elementAt(event.clientX, event.clientY)))
       outcome.press = 'missed';
-  if (outcome.press === 'missed') {
+  // A click without a count is a key's, and no part of this press.
+  if (outcome.press === 'missed' && (event.type !== 'click' || event.detail)) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }

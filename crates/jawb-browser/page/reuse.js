@@ -1,6 +1,7 @@
 // Gives a walk's result again for as long as nothing that it rests on can have changed.
 
 import { activity, watchedRoots } from './changes.js';
+import { isMatch } from './dom.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
@@ -32,7 +33,7 @@ function undrawnState() {
   const states = live.map((element) => {
     if (element instanceof HTMLImageElement) return [element.complete, element.naturalWidth];
     const { value, checked, indeterminate } = /** @type {HTMLInputElement} */ (element);
-    return [value, checked, indeterminate, element.matches(':user-invalid'), element.matches(':focus')];
+    return [value, checked, indeterminate, isMatch(element, ':user-invalid'), isMatch(element, ':focus')];
   });
   const fetched = performance.getEntriesByType('resource').length;
   return JSON.stringify([activity.count, document.URL, scrollX, scrollY, innerWidth, innerHeight, fetched, states]);

@@ -1,6 +1,6 @@
 // An element's role, states and value, as ARIA and HTML define them.
 
-import { attribute, isFrame, squeeze, tagOf } from './dom.js';
+import { attribute, closestTo, isFrame, isMatch, squeeze, tagOf } from './dom.js';
 
 /** Roles that take input. */
 export const CONTROLS = new Set(
@@ -82,7 +82,8 @@ export function roleOf(element) {
 }
 
 /** @param {Element} element */
-export const isDisabled = (element) => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+export const isDisabled = (element) =>
+  isMatch(element, ':disabled') || closestTo(element, '[aria-disabled=true]') !== null;
 
 /** @param {Element} element */
 export const isReadOnly = (element) =>
@@ -133,10 +134,10 @@ export function statesOf(element, role) {
   if (role !== 'link' || is('aria-disabled')) {
     if (isDisabled(element)) states.push('disabled');
     if (isReadOnly(element)) states.push('readonly');
-    if (element.matches(':required') || is('aria-required')) states.push('required');
-    if (element.matches(':user-invalid') || is('aria-invalid')) states.push('invalid');
+    if (isMatch(element, ':required') || is('aria-required')) states.push('required');
+    if (isMatch(element, ':user-invalid') || is('aria-invalid')) states.push('invalid');
   }
-  if (role.endsWith('dialog') && (is('aria-modal') || element.matches(':modal'))) states.push('modal');
+  if (role.endsWith('dialog') && (is('aria-modal') || isMatch(element, ':modal'))) states.push('modal');
   return states;
 }
 
@@ -153,4 +154,13 @@ export function nativeValue(element) {
   if (!(element instanceof HTMLInputElement)) return null;
   if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
   return /^(button|checkbox|radio)$/.test(INPUT_ROLES.get(element.type) ?? '') ? null : element.value;
+}
+
+/** @param {import('./box.js').Box} box Whether it is the site's own furniture. */
+export function isChrome({ element, tag }) {
+  const role = attribute(element, 'role');
+  if (role) return /^(navigation|banner|contentinfo|complementary|search)$/.test(role);
+  return (
+    tag === 'nav' || (/^(header|footer|aside)$/.test(tag) && !closestTo(element, 'article, main, section, dialog'))
+  );
 }

@@ -1,6 +1,6 @@
 // Puts a vault secret into a field, and keeps it out of pictures.
 
-import { Problem, attribute, focusedElement, holds, queryEverywhere } from './dom.js';
+import { Problem, attribute, focusedElement, holds, isMatch, queryEverywhere } from './dom.js';
 import { focusOn } from './fields.js';
 import { keyOf, liveElement } from './keys.js';
 import { labelsOf } from './names.js';
@@ -40,7 +40,7 @@ export function cover(keys) {
   for (const element of keys.flatMap((key) => liveElement(key) ?? []).flatMap((own) => [own, ...labelsOf(own)])) {
     if (!(element instanceof HTMLElement || element instanceof SVGElement)) continue;
     const { style } = element;
-    const [name, covered] = element.matches('img, :placeholder-shown')
+    const [name, covered] = isMatch(element, 'img, :placeholder-shown')
       ? ['opacity', '0']
       : ['-webkit-text-security', 'disc'];
     const [value, priority, styled] = [

@@ -4,9 +4,9 @@ import { activity, watchedRoots } from './changes.js';
 import { fieldOf } from './describe.js';
 import { attribute, queryEverywhere } from './dom.js';
 import { formOf } from './facts.js';
+import { hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
 import { Scene, pageSize } from './scene.js';
-import { hiddenFrame } from './walk.js';
 
 const SOUGHT = 'form, iframe, select, input:not([type=hidden i], [type=checkbox i], [type=radio i], [type=submit i])';
 const MOST_OF_A_KIND = 120;

@@ -2,6 +2,7 @@
 
 import { FAINTEST } from './box.js';
 import { CLEAR, blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
+import { containsNode } from './dom.js';
 import { centre, clamp, encloses, overlap, spans } from './geometry.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
@@ -333,7 +334,7 @@ export function hiddenBox(scene, box) {
   if (!spans(shown, 3)) return encloses(box.space.plane.extent, box.rect, 0) ? 'clipped' : 'offscreen';
   const [x, y] = centre(shown);
   /** @param {Paint} paint What a control holds is part of it. */
-  const isOther = (paint) => !box.element.contains(paint.box.element);
+  const isOther = (paint) => !containsNode(box.element, paint.box.element);
   /** @param {number} at */
   const covered = (at) =>
     paintsAround(scene, box.space.plane, at, y).some(
@@ -362,6 +363,24 @@ export function hiddenValue(scene, box) {
 }
 
 /**
+ * The options that a person finds in `select`. Only a list box draws them in the page's own styles on every system.
+ * @param {Scene} scene
+ * @param {HTMLSelectElement} select
+ */
+export function shownOptions(scene, select) {
+  const box = scene.box(select);
+  const isDrawn = (select.multiple || select.size > 1) && !hiddenBox(scene, box);
+  return [...select.options].filter((option) => {
+    const { display, visibility, opacity, fontSize, webkitTextFillColor, backgroundColor } = getComputedStyle(option);
+    if (display === 'none' || getComputedStyle(option.parentElement ?? option).display === 'none') return false;
+    if (!isDrawn) return true;
+    if (visibility !== 'visible' || Number(opacity) < FAINTEST || parseFloat(fontSize) * framing.scale < 5)
+      return false;
+    return inkShows(scene, box, parseColour(webkitTextFillColor), parseColour(backgroundColor));
+  });
+}
+
+/**
  * Whether a modal, or something fixed to the viewport, is over `box` now.
  * @param {Scene} scene
  * @param {Box} box
@@ -369,7 +388,7 @@ export function hiddenValue(scene, box) {
 export function isBehind(scene, box) {
   if (scene.overlay) {
     const overlay = scene.box(scene.overlay);
-    if (paintsOver(overlay, box) && !box.element.contains(overlay.element)) return true;
+    if (paintsOver(overlay, box) && !containsNode(box.element, overlay.element)) return true;
   }
   const [x, y] = centre(box.rect);
   if (box.space.plane !== scene.roots.page.plane || y < 0 || y > innerHeight) return false;

@@ -5,24 +5,27 @@ import { dirty, watch } from './changes.js';
 import { hasNativeControl } from './clickable.js';
 import { describe, shownRole, surfaceOf } from './describe.js';
 import {
+  UNDRAWN,
   attribute,
   exceeds,
   flatChildren,
   flatParent,
+  hasAttributes,
   holds,
   isFrame,
+  isMatch,
   lineage,
   shadowOf,
   shorten,
   squeeze,
   traverse,
 } from './dom.js';
-import { encloses, overlap, rectAt } from './geometry.js';
+import { framingOf, hiddenFrame } from './frames.js';
+import { encloses } from './geometry.js';
 import { keyOf } from './keys.js';
 import { generatedText, isBlock, isSign, markNumber, mathSign } from './names.js';
-import { CONTROLS, FIELDS } from './roles.js';
-import { framing } from './scene.js';
-import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
+import { CONTROLS, FIELDS, isChrome } from './roles.js';
+import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 
 /** @typedef {import('./band.js').Band} Band */
 /** @typedef {import('./box.js').Box} Box */
@@ -43,51 +46,7 @@ import { coloursBehind, hiddenBox, isBehind, sightText } from './visibility.js';
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
 const LONGEST_LABEL = 160;
-const UNLISTED = new Set([
-  'script',
-  'style',
-  'template',
-  'noscript',
-  'head',
-  'meta',
-  'link',
-  'title',
-  'defs',
-  'desc',
-  'datalist',
-]);
 export const MESSAGES = '[role=alert], [role=status], [aria-live=assertive], [aria-live=polite], output';
-
-/** @param {Box} box Whether it is the site's own furniture. */
-export function isChrome({ element, tag }) {
-  const role = attribute(element, 'role');
-  if (role) return /^(navigation|banner|contentinfo|complementary|search)$/.test(role);
-  return tag === 'nav' || (/^(header|footer|aside)$/.test(tag) && !element.closest('article, main, section, dialog'));
-}
-
-/**
- * What a frame's own walk needs to know of the place that it is drawn in.
- * @param {Scene} scene
- * @param {Box} box
- */
-export function framingOf(scene, box) {
-  const { offsetHeight } = /** @type {HTMLElement} */ (box.element);
-  const scale = box.rect.height / (offsetHeight || 1);
-  const { left, top, right, bottom } = overlap(box.rect, box.space.clip);
-  const shown = encloses(box.space.clip, box.rect, 1)
-    ? null
-    : rectAt(
-        (left - box.rect.left) / scale,
-        (top - box.rect.top) / scale,
-        (right - left) / scale,
-        (bottom - top) / scale,
-      );
-  return { scale: scale * framing.scale, opacity: box.opacity, shown, backdrop: coloursBehind(scene, box) };
-}
-
-/** @param {Scene} scene @param {Box} box Why nothing in a frame can be read, or ''. */
-export const hiddenFrame = (scene, box) =>
-  hiddenBox(scene, box) || (Math.min(box.rect.width, box.rect.height) < 10 ? 'tiny' : '');
 
 /** @type {(part: Box, whole: Box) => boolean} Whether it is a small part of it, or hangs out of it as a menu does. */
 const standsApart = ({ rect }, whole) =>
@@ -184,7 +143,7 @@ export class Walk {
       return null;
     }
     const box = scene.box(element);
-    if (UNLISTED.has(box.tag)) return null;
+    if (UNDRAWN.has(box.tag)) return null;
     const role =
       box.hidden && box.tag !== 'input' && box.tag !== 'select' && !this.showHidden ? '' : shownRole(scene, element);
     if (box.hidden && !role && !this.showHidden) {
@@ -195,7 +154,7 @@ export class Walk {
     context.fresh ||= dirty.has(element);
     if (role.endsWith('dialog') || element === scene.overlay) context.part = 'dialog';
     else if (context.part !== 'dialog' && box.display !== 'contents') {
-      if (element.hasAttributes() && element.matches(MESSAGES) && box.rect.height < 300) context.part = 'message';
+      if (hasAttributes(element) && isMatch(element, MESSAGES) && box.rect.height < 300) context.part = 'message';
       else if (!context.part && isChrome(box)) context.part = 'chrome';
     }
     if (box.display === 'table-row') context.row = element;
@@ -322,8 +281,7 @@ export class Walk {
   /** @param {HTMLSelectElement} select @param {Context} context */
   #options(select, context) {
     if (!this.#listed.has(select)) return;
-    for (const option of select.options) {
-      if (getComputedStyle(option).display === 'none') continue;
+    for (const option of shownOptions(this.scene, select)) {
       const { key, role, label, states } = describe(this.scene, option, 'option');
       this.#push({ key, role, label, states }, select.getBoundingClientRect().top + 16 * option.index, context);
     }

@@ -1,5 +1,5 @@
-// Tells the daemon of each form as it is sent, by whatever script. A page cannot be asked anything once its navigation
-// is paused, so this runs in every document from its start, in a world of its own. It stands alone, and stays small.
+// Tells the daemon of each form outside shadow roots as it is sent, by whatever script. A page cannot be asked anything
+// once its navigation is paused, so this runs in every document from its start, in a world of its own. It stands alone.
 
 addEventListener(
   'formdata',

@@ -122,7 +122,7 @@ async fn verify(held: &Held, steps: bool) -> Result<(), Unverified> {
         return Err(Unverified::Unavailable(format!("{} is not set up", verifier::NAME)));
     }
     let Subject { summary, kind, profile, .. } = &held.subject;
-    let host = summary.url.as_deref().and_then(|url| url.split('/').nth(2)).unwrap_or("an unknown site");
+    let host = held.subject.site().unwrap_or("an unknown site".into());
     let amount = summary.amount.as_deref().unwrap_or("an amount that the page does not make clear");
     let profile = profile.as_ref().map_or("incognito".into(), |name| format!("profile {name}"));
     let message = match kind {

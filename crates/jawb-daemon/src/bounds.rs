@@ -7,10 +7,10 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result, TabId};
 
 use crate::Daemon;
+use crate::call::{Call, Caller};
 use crate::grants::Use;
 use crate::holds::Held;
 use crate::keys::{Key, outside_scope};
-use crate::pipeline::{Call, Caller};
 use crate::runs::Run;
 
 impl Caller {

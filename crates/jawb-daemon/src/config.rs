@@ -11,9 +11,9 @@ use jawb_store::DataDir;
 use parking_lot::Mutex;
 
 use crate::Daemon;
+use crate::call::Caller;
 use crate::egress::Rules;
 use crate::holds::{Held, Subject};
-use crate::pipeline::Caller;
 
 /// The rules of all enabled policy packs. They have a file of their own, without which the daemon does not start, so that
 /// a damaged list of extensions cannot take them away.
@@ -40,7 +40,7 @@ struct Loaded {
 pub struct Config(Mutex<Loaded>);
 
 impl Config {
-    /// Nothing but the egress lists that were last in force. [`Daemon::load_config`] does the rest.
+    /// Nothing but the packs, and the lists of rules that were last in force. [`Daemon::load_config`] does the rest.
     pub fn new(dir: &DataDir) -> Result<Self> {
         let Settings { hosts, always_confirm, .. } =
             Settings::parse(&dir.kept_rules()?, &dir.kept_rules_path().to_string_lossy())?;
@@ -118,15 +118,7 @@ impl Daemon {
             return Ok(None);
         }
         let summary = Summary { action: "config".into(), changes, ..Summary::default() };
-        let subject = Subject {
-            class: Class::Config,
-            kind: None,
-            tab: None,
-            summary,
-            digest: random_hex(32),
-            profile: None,
-            result: None,
-        };
+        let subject = Subject::new(Class::Config, summary, random_hex(32));
         let (held, _) = self.raise(subject, loaded.in_force.clone())?;
         loaded.hold = Some(held.clone());
         tokio::spawn(self.clone().keep_weakening(held.clone()));

@@ -26,6 +26,8 @@ pub struct Lent {
 #[derive(Default)]
 pub struct Desk {
     pub lent: watch::Sender<HashMap<TabId, Lent>>,
+    /// For a tab that came back while its agent was not waiting: what it had asked for, and whether that was declined.
+    pub unheard: Mutex<HashMap<TabId, (String, bool)>>,
     devices: AtomicUsize,
     port: AtomicU16,
     last_step: Mutex<Option<TraceId>>,

@@ -7,7 +7,7 @@ use jawb_extensions::{BUILT_IN, Contents, Package, builtin, is_called};
 use jawb_policy::pack::Pack;
 use jawb_protocol::commands::Extension;
 use jawb_protocol::text::{excerpt, line};
-use jawb_protocol::{Code, Error, Grants, Result};
+use jawb_protocol::{Backing, Code, Error, Grants, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +49,7 @@ struct Stored {
 #[derive(Serialize, Deserialize)]
 struct Provenance {
     sha256: String,
-    trust: String,
+    trust: Backing,
     publisher: String,
     revoked: Option<String>,
 }

@@ -7,8 +7,8 @@ use jawb_policy::grant::{counts, untimely};
 use jawb_protocol::commands::Grant;
 use jawb_protocol::{Error, Result};
 
+use crate::call::Call;
 use crate::keys::outside_scope;
-use crate::pipeline::Call;
 use crate::{Daemon, now_ms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,11 +1,12 @@
 //! jawb's daemon.
 //!
-//! Every command takes one path: `http` authenticates and parses it, `pipeline` gives it a deadline and traces it,
+//! Every command takes one path: `http` authenticates and parses it, `pipeline` admits it as a `call` with a deadline,
 //! its handler in `commands` finds its tab, and `gate` decides on an act before its input is sent, and on each request
 //! before it leaves.
 
 mod approvals;
 mod bounds;
+mod call;
 mod commands;
 mod config;
 mod desk;
@@ -60,7 +61,7 @@ struct Daemon {
     egress: Arc<Egress>,
     fleet: Fleet,
     extensions: extensions::Registry,
-    trust: trust::Trust,
+    trust: trust::Signers,
     runs: runs::Runs,
     keys: keys::Keys,
     desk: desk::Desk,

@@ -10,8 +10,8 @@ use jawb_store::{Profile, Store};
 use tokio::time::Instant;
 
 use crate::Daemon;
+use crate::call::Call;
 use crate::fleet::{Opening, Place};
-use crate::pipeline::Call;
 use crate::vault::name_of;
 
 /// What a page changes by itself, while no command runs, is saved this often.

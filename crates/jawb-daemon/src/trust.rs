@@ -4,7 +4,7 @@ use jawb_extensions::index::{self, Index, Revocation};
 use jawb_extensions::signature;
 use jawb_protocol::commands::{Offer, TrustedKey};
 use jawb_protocol::text::quote;
-use jawb_protocol::{About, Code, Error, Result};
+use jawb_protocol::{About, Backing, Code, Error, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ const SKEW_S: u64 = 86_400;
 
 /// Held while the file is read and written.
 #[derive(Default)]
-pub struct Trust(Mutex<()>);
+pub struct Signers(Mutex<()>);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Trusted {
@@ -157,16 +157,15 @@ impl Trusted {
             Some(offer) => {
                 about.publisher =
                     offer.owners.iter().map(|owner| format!("github:{owner}")).collect::<Vec<_>>().join(", ");
-                "listed"
+                Backing::Listed
             }
             None if !listed.is_empty() => {
                 let message = format!("{} is a listed id, and the index does not have these bytes", about.id);
                 return Err(refused("id_is_listed", message, &format!("Run `jawb extension install {}`.", about.id)));
             }
-            None if verdict.is_some() => "signed",
-            None => "unlisted",
-        }
-        .into();
+            None if verdict.is_some() => Backing::Signed,
+            None => Backing::Unlisted,
+        };
         about.sha256 = Some(sha256);
         Ok(())
     }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Daemon;
-use crate::pipeline::Call;
+use crate::call::Call;
 
 #[derive(Default)]
 pub struct Vault {

@@ -94,8 +94,8 @@ function finder() {
           '.',
         ),
       );
-    // The indexes that were just fetched may have revoked something.
-    await drawSettings();
+    // The indexes that were just fetched may have revoked something. A new search need not wait for that.
+    drawSettings();
   };
   const go = button('Search', search);
   query.onkeydown = ({ key }) => void (key === 'Enter' && go.click());

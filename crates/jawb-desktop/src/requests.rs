@@ -1,6 +1,6 @@
 //! What a paired device may ask for.
 
-use jawb_sdk::protocol::{Class, Code, Confirmation, Envelope, Error, HoldKind, PendingId, Result};
+use jawb_sdk::protocol::{Approval, Class, Code, Confirmation, Denial, Envelope, Error, HoldKind, PendingId, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,14 +40,15 @@ fn typed<T: serde::de::DeserializeOwned>(body: Value) -> Result<T> {
 
 /// Whether it may be approved without being looked at by itself.
 fn is_routine(hold: &Confirmation) -> bool {
-    hold.kind != Some(HoldKind::Order) && hold.class <= Class::PurchaseLike
+    hold.kind != Some(HoldKind::Order) && hold.class < Class::Access
 }
 
-fn settle(app: &App, device: &str, verb: &str, Shown { pending, digest, steps }: Shown) -> Result<Value> {
-    // Fetching it first shows that its id is one, and no path.
-    let pending = app.client.confirmation(&pending)?.pending;
-    let body = json!({ "digest": digest, "steps": steps, "device": device });
-    app.client.as_person(&format!("confirmations/{pending}/{verb}"), &body).into_result()
+fn approve(app: &App, device: &str, Shown { pending, digest, steps }: Shown) -> Result<Value> {
+    app.client.approve(&pending, &Approval { digest, steps, device: Some(device.into()) }).map(|hold| json!(hold))
+}
+
+fn deny(app: &App, device: &str, Shown { pending, .. }: Shown) -> Result<Value> {
+    app.client.deny(&pending, &Denial { device: Some(device.into()) }).map(|hold| json!(hold))
 }
 
 /// Approves, each by its own digest, those of one agent's holds that are routine, and gives how many ran.
@@ -57,12 +58,13 @@ fn approve_all(app: &App, device: &str, shown: Vec<Shown>) -> Result<Value> {
     let agent = shown.iter().find_map(held).map(|first| &first.agent);
     let routine =
         shown.into_iter().filter(|own| held(own).map(|hold| &hold.agent).is_some_and(|own| Some(own) == agent));
-    Ok(routine.flat_map(|own| settle(app, device, "approve", Shown { steps: false, ..own })).count().into())
+    Ok(routine.flat_map(|own| approve(app, device, Shown { steps: false, ..own })).count().into())
 }
 
 pub fn answer(app: &App, device: &str, Request { call, body, .. }: Request) -> Envelope<Value> {
     let outcome = match call.as_str() {
-        verb @ ("approve" | "deny") => typed(body).and_then(|shown| settle(app, device, verb, shown)),
+        "approve" => typed(body).and_then(|shown| approve(app, device, shown)),
+        "deny" => typed(body).and_then(|shown| deny(app, device, shown)),
         "approve-all" => typed(body).and_then(|shown| approve_all(app, device, shown)),
         "device-revoke" => typed::<String>(body).and_then(|name| app.devices.revoke(&name)).map(|()| true.into()),
         "extension-search" => {

@@ -28,6 +28,8 @@ impl App {
                 &start,
                 format!("<meta http-equiv=refresh content='0;url={}/#{}'>", self.url, self.devices.new_ticket()),
             )?;
+            let start = url::Url::from_file_path(std::path::absolute(start)?)
+                .map_err(|()| std::io::ErrorKind::InvalidFilename)?;
             Command::new(chromium)
                 .args([
                     "--no-first-run",
@@ -38,7 +40,7 @@ impl App {
                 .args(["--disable-sync", "--password-store=basic", "--window-size=1100,800"])
                 .args(jawb_os::flags_for_this_machine())
                 .arg(format!("--user-data-dir={}", profile.display()))
-                .arg(format!("--app=file://{}", std::path::absolute(start)?.display()))
+                .arg(format!("--app={start}"))
                 .stdin(Stdio::null())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())

@@ -12,6 +12,7 @@ mod archive;
 mod document;
 mod manifest;
 mod package;
+mod placeholder;
 
 pub use archive::{Contents, sha256};
 pub use document::{Document, Mistake};

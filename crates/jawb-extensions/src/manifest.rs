@@ -4,16 +4,13 @@ use jawb_policy::origin::OriginPattern;
 use jawb_policy::pack::Pack;
 use jawb_protocol::commands::Runtime;
 use jawb_protocol::text::{excerpt, line};
-use jawb_protocol::{Effect, Grants};
+use jawb_protocol::{Effect, Grants, Shape};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::document::{Document, Mistake};
 use crate::request::Template;
 use crate::{is_file_name, is_id};
-
-/// Each shape, and the runner of its tools.
-const SHAPES: [(&str, &str); 4] = [("workflow", "steps"), ("code", "exec"), ("api-tools", "http"), ("policy-pack", "")];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,7 +19,7 @@ pub struct Manifest {
     pub version: String,
     pub publisher: String,
     pub purpose: String,
-    pub shape: String,
+    pub shape: Shape,
     browser_sessions: Option<Vec<String>>,
     #[serde(default)]
     secrets: Vec<String>,
@@ -193,10 +190,13 @@ impl Manifest {
 
     /// Checks that it has what its shape needs and nothing that only another uses, and gives the runner of its tools.
     fn check_shape(&self, document: &Document) -> Result<&'static str, Mistake> {
-        let known = SHAPES.into_iter().find(|(shape, _)| *shape == self.shape);
-        let (shape, runner) =
-            known.ok_or_else(|| document.mistake("/shape", "a shape is workflow, code, api-tools or policy-pack"))?;
-        let (is_pack, start) = (shape == "policy-pack", self.runtime.as_ref());
+        let runner = match self.shape {
+            Shape::Workflow => "steps",
+            Shape::Code => "exec",
+            Shape::ApiTools => "http",
+            Shape::PolicyPack => "",
+        };
+        let (is_pack, start) = (self.shape == Shape::PolicyPack, self.runtime.as_ref());
         let counted = |count: usize| if is_pack { count == 0 } else { (1..=20).contains(&count) };
         let is_range = |range: &String| semver::VersionReq::parse(range).is_ok();
         let rules = [
@@ -219,7 +219,7 @@ impl Manifest {
                 "a policy pack has rules under [policy], and no other shape does",
             ),
             (
-                (shape == "code") == start.is_some(),
+                (self.shape == Shape::Code) == start.is_some(),
                 "/runtime",
                 "code has a [runtime] with its entry, and no other shape does",
             ),
@@ -242,7 +242,7 @@ impl Manifest {
     }
 
     fn has_pages(&self) -> bool {
-        matches!(self.shape.as_str(), "workflow" | "code")
+        matches!(self.shape, Shape::Workflow | Shape::Code)
     }
 
     fn sessions(&self) -> Vec<String> {

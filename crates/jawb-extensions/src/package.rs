@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jawb_policy::pack::Pack;
 use jawb_protocol::commands::{Extension, ExtensionTool};
 use jawb_protocol::text::{line, map_strings, strip};
-use jawb_protocol::{About, Code, Effect, Error, Grants, Result};
+use jawb_protocol::{About, Backing, Code, Effect, Error, Grants, Result};
 use serde_json::{Map, Value, json};
 
 use crate::document::{Document, Mistake};
@@ -128,7 +128,7 @@ impl Package {
                 input_schema,
             });
         }
-        let (runtime, trust) = (manifest.runtime(), if built_in { "builtin" } else { "dev" }.into());
+        let (runtime, trust) = (manifest.runtime(), if built_in { Backing::Builtin } else { Backing::Dev });
         let Manifest { id, version, publisher, purpose, shape, policy, .. } = manifest;
         let extension = Extension {
             about: About {

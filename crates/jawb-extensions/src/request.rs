@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jawb_protocol::text::{cut, excerpt};
-use percent_encoding::utf8_percent_encode;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
-use crate::template::IN_AN_ADDRESS;
+use crate::placeholder::{Piece, in_a_path, pieces, scalar};
 
-const HOW_TO_WRITE: &str = "a placeholder is written {{input.NAME}} or {{secret.NAME}}";
 const METHODS: [&str; 6] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 /// They say where a request goes, or where it ends.
 const OWN_HEADERS: [&str; 6] =
@@ -59,36 +57,6 @@ impl Request {
         let headers = self.headers.iter().filter(|(name, _)| name != "content-type");
         fields.extend(headers.map(|(name, own)| (name.clone(), own.as_str().into())));
         fields
-    }
-}
-
-enum Piece<'a> {
-    Text(&'a str),
-    Input(&'a str),
-    Secret(&'a str),
-}
-
-fn pieces(text: &str) -> Result<Vec<Piece<'_>>, String> {
-    let mut parts = text.split("{{");
-    let mut pieces = vec![Piece::Text(parts.next().unwrap_or_default())];
-    for part in parts {
-        let named = part.split_once("}}").and_then(|(inside, rest)| Some((inside.trim().split_once('.')?, rest)));
-        pieces.extend(match named {
-            Some((("input", name), rest)) => [Piece::Input(name), Piece::Text(rest)],
-            Some((("secret", name), rest)) => [Piece::Secret(name), Piece::Text(rest)],
-            _ => return Err(HOW_TO_WRITE.into()),
-        });
-    }
-    let is_half =
-        |piece: &Piece| matches!(piece, Piece::Text(text) if text.contains("{input.") || text.contains("{secret."));
-    if pieces.iter().any(is_half) { Err(HOW_TO_WRITE.into()) } else { Ok(pieces) }
-}
-
-fn scalar(value: &Value, name: &str) -> Result<String, String> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(format!("{} must be text, a number or a truth value", excerpt(name))),
     }
 }
 
@@ -147,14 +115,6 @@ impl Filling<'_> {
         };
         self.fields(fields)?.into_iter().flat_map(each).collect()
     }
-}
-
-/// Some servers decode a path before they resolve it, so not even an encoded `../` is sent.
-fn in_a_path(given: &str, name: &str) -> Result<String, String> {
-    if given.split(['/', '\\']).any(|part| matches!(part.split(';').next(), Some("" | "." | ".."))) {
-        return Err(format!("{} cannot be {} in an address", excerpt(name), excerpt(given)));
-    }
-    Ok(utf8_percent_encode(given, IN_AN_ADDRESS).to_string())
 }
 
 impl Template {

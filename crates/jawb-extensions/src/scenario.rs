@@ -59,6 +59,10 @@ struct WrittenCriterion {
     steps: Vec<Value>,
 }
 
+fn has_login(url: &Url) -> bool {
+    !url.username().is_empty() || url.password().is_some()
+}
+
 /// The address of a site, if `grants` reach it. Its path ends in a slash, so that pages can be joined to it.
 pub fn base_url(written: &str, grants: &Grants) -> Result<Url, String> {
     let written = written.trim();
@@ -73,7 +77,7 @@ pub fn base_url(written: &str, grants: &Grants) -> Result<Url, String> {
 /// The address of `page`, which may be relative to `base`, if `grants` reach it.
 pub fn page_url(base: &Url, page: &str, grants: &Grants) -> Result<Url, String> {
     let url = base.join(page).map_err(|error| format!("{} is no address: {error}", excerpt(page)))?;
-    if !url.username().is_empty() || url.password().is_some() {
+    if has_login(&url) {
         return Err(NO_LOGIN.into());
     }
     match jawb_policy::origin::covers(&grants.origins, url.as_str()) {
@@ -113,8 +117,12 @@ impl Scenario {
                     &at,
                     r#"a criterion has a tab of its own, so its first step is one such as { open = "/" }"#,
                 );
-                let has_login = |url: &str| Url::parse(url).is_ok_and(|url| url.password().is_some());
-                check(!matches!(&step.action, Action::Open(url) if has_login(url)), &at, NO_LOGIN);
+                let whole = |url| Url::options().base_url(base.as_ref().ok()).parse(url);
+                check(
+                    !matches!(&step.action, Action::Open(url) if whole(url).is_ok_and(|url| has_login(&url))),
+                    &at,
+                    NO_LOGIN,
+                );
                 if step.action == Action::Unsupported {
                     let line = document.mistake(&at, "").line;
                     unsupported_steps.push(Unsupported { criterion: id.clone(), step: step.name.clone(), line });

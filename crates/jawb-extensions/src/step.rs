@@ -243,7 +243,7 @@ impl Action {
             "viewport" => Self::Viewport(viewport(words(value)?)?),
             "emulate" => Self::Emulate(typed(value)?),
             "screenshot" if is_bare => Self::Screenshot { target: None, full: false },
-            "screenshot" => within("name", |own| {
+            "screenshot" => within("target", |own| {
                 Ok(Self::Screenshot {
                     target: own.optional(&["target"], target)?,
                     full: own.optional(&["full"], typed)? == Some(true),

@@ -1,10 +1,10 @@
 //! `{{input.NAME}}` in a workflow's steps. The input stays data: it can be no part of a selector, or of an address's form.
 
 use jawb_protocol::text::excerpt;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::{Map, Value};
 
-pub(crate) const IN_AN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+use crate::placeholder::{IN_AN_ADDRESS, Piece, in_a_path, pieces, scalar};
 
 /// `step` with each placeholder replaced by what `input` has.
 pub fn fill(step: &Value, input: &Map<String, Value>) -> Result<Value, String> {
@@ -23,32 +23,33 @@ fn fill_under(key: &str, value: &Value, input: &Map<String, Value>) -> Result<Va
 }
 
 fn fill_text(key: &str, text: &str, input: &Map<String, Value>) -> Result<String, String> {
-    let mut pieces = text.split("{{");
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
-    for (index, piece) in pieces.enumerate() {
-        let named =
-            piece.split_once("}}").and_then(|(inside, rest)| Some((inside.trim().strip_prefix("input.")?, rest)));
-        let (name, rest) = named.ok_or("a placeholder is written {{input.NAME}}")?;
-        let given = match input.get(name) {
-            Some(Value::String(text)) => text.clone(),
-            Some(plain @ (Value::Number(_) | Value::Bool(_))) => plain.to_string(),
-            _ => return Err(format!("the input has no text, number or truth value called {}", excerpt(name))),
+    let mut pieces = pieces(text)?;
+    pieces.retain(|piece| !matches!(piece, Piece::Text("")));
+    let waits_for = |kind| key == "wait" && text.trim_start().to_lowercase().starts_with(kind);
+    let is_selector = key == "css" || waits_for("element") || waits_for("gone");
+    let mut filled = String::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        let name = match *piece {
+            Piece::Text(text) => {
+                filled += text;
+                continue;
+            }
+            Piece::Input(name) => name,
+            Piece::Secret(_) => return Err("a step takes a secret only by fill_secret".into()),
         };
-        let leads = index == 0 && filled.is_empty();
-        let is_selector = key == "css"
-            || (key == "wait" && ["element", "gone"].iter().any(|kind| text.to_lowercase().starts_with(kind)));
-        match key {
-            _ if is_selector && !(leads && rest.is_empty()) => {
+        let given = scalar(input.get(name).ok_or_else(|| format!("the input has no {}", excerpt(name)))?, name)?;
+        let is_before_slash = matches!(pieces.get(index + 1), Some(Piece::Text(rest)) if rest.starts_with('/'));
+        filled += &match key {
+            _ if is_selector && pieces.len() > 1 => {
                 return Err("input cannot be part of a selector; use text or role".into());
             }
-            "open" if leads => {
-                filled.push_str(if rest.starts_with('/') { given.trim_end_matches('/') } else { &given })
+            "open" if index == 0 && is_before_slash => given.trim_end_matches('/').into(),
+            "open" if index > 0 && filled.contains(['?', '#']) => {
+                utf8_percent_encode(&given, IN_AN_ADDRESS).to_string()
             }
-            "open" if matches!(&*given, "." | "..") => return Err(format!("{name} cannot be {given} in an address")),
-            "open" => filled.extend(utf8_percent_encode(&given, IN_AN_ADDRESS)),
-            _ => filled.push_str(&given),
-        }
-        filled.push_str(rest);
+            "open" if index > 0 => in_a_path(&given, name)?,
+            _ => given,
+        };
     }
     Ok(filled)
 }
@@ -65,7 +66,7 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), ..Config::default() })]
 
         #[test]
-        fn input_stays_data(given in r"[a-z/?#&=%. {}]{0,8}(\{\{input\.q\}\})?.{3,6}") {
+        fn input_stays_data(given in r"(a[/?#&=%. {}]){0,4}(\{\{input\.q\}\})?a[^/\\]{3,6}") {
             let input = Map::from_iter([("q".into(), given.clone().into())]);
             let step = fill(&json!({ "open": "http://a/b/{{input.q}}?q={{ input.q }}", "value": "<{{input.q}}>" }), &input).unwrap();
             let url = url::Url::parse(step["open"].as_str().unwrap()).unwrap();
@@ -74,6 +75,10 @@ mod tests {
             prop_assert_eq!(&step["value"], &format!("<{given}>"));
             let selector = json!({ "css": "a[b={{input.q}}]" });
             prop_assert!(fill(&selector, &input).is_err());
+            let spaced = json!({ "wait": " Element:a[b={{input.q}}]" });
+            prop_assert!(fill(&spaced, &input).is_err());
+            let (climbing, step) = (Map::from_iter([("q".into(), format!("../{given}").into())]), json!({ "open": "/b/{{input.q}}" }));
+            prop_assert!(fill(&step, &climbing).is_err());
         }
     }
 }

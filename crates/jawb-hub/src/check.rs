@@ -1,6 +1,5 @@
 //! `hub check`: all that can be told of a hub's listings without a person.
 
-use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,11 +8,11 @@ use jawb_extensions::{Contents, Package, sha256};
 use jawb_sdk::protocol::commands::Offer;
 use jawb_sdk::protocol::text::line;
 use jawb_sdk::protocol::{Code, Error, Result, limit};
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::fetch::{Fetcher, is_address};
 use crate::listing::{self, Listing, Version};
+use crate::report::Report;
 use crate::{Services, flags};
 
 const FETCHER: Fetcher = Fetcher { client: None, timeout: Duration::from_secs(60) };
@@ -30,24 +29,6 @@ pub struct Hub {
     pub services: Services,
 }
 
-#[derive(Default, Serialize)]
-pub struct Report {
-    pub listings: usize,
-    /// The serial of the index that they were compared with, if there was one.
-    pub compared_with: Option<u64>,
-    pub faults: Vec<Fault>,
-    /// The new revocations that are against nothing listed, which may be mistyped.
-    pub unmatched: Vec<Revocation>,
-}
-
-#[derive(Serialize)]
-pub struct Fault {
-    pub file: String,
-    /// `listing`, `package`, `changed`, `ownership` or `flagged`.
-    pub kind: &'static str,
-    pub message: String,
-}
-
 /// What a hub would publish.
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -56,34 +37,6 @@ pub(crate) struct Survey {
     pub listings: Vec<Listing>,
     pub offers: Vec<Offer>,
     pub revocations: Vec<Revocation>,
-}
-
-impl Report {
-    fn note(&mut self, file: &str, kind: &'static str, message: impl Display) {
-        self.faults.push(Fault { file: line(file), kind, message: line(&message.to_string()) });
-    }
-
-    /// The error that goes with its faults, if it has any.
-    pub fn error(&self) -> Option<Error> {
-        let message =
-            format!("the hub has {} fault{}", self.faults.len(), if self.faults.len() == 1 { "" } else { "s" });
-        let error = Error::new(Code::RunFailed, message, "Correct each, and run this again.").reason("bad_listing");
-        (!self.faults.is_empty()).then_some(error)
-    }
-}
-
-impl Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.faults.iter().try_for_each(|Fault { file, kind, message }| writeln!(f, "{file}: {kind}: {message}"))?;
-        for Revocation { id, version, sha256, .. } in &self.unmatched {
-            let named: Vec<_> = [id, version, sha256].into_iter().flatten().cloned().collect();
-            writeln!(f, "note: {} is revoked for good, and is nothing that is listed", named.join(" "))?;
-        }
-        let compared = self
-            .compared_with
-            .map_or("no earlier index to compare with".into(), |serial| format!("compared with index {serial}"));
-        writeln!(f, "checked {} listing{}; {compared}", self.listings, if self.listings == 1 { "" } else { "s" })
-    }
 }
 
 fn is_against(revocation: &Revocation, offer: &Offer) -> bool {
@@ -198,7 +151,7 @@ impl Hub {
                         );
                         report.note(&file_of(id), "flagged", message);
                     }
-                    (offer.purpose, offer.shape) = (extension.about.purpose, extension.about.shape);
+                    (offer.purpose, offer.shape) = (extension.about.purpose, extension.about.shape.to_string());
                     keep.as_mut().map_or(Ok(()), |keep| keep(&offer, bytes))?;
                 }
                 Some(Err(cause)) => report.note(&file_of(id), "package", format!("{}: {cause}", offer.version)),

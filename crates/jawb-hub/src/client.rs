@@ -9,7 +9,7 @@ use jawb_sdk::protocol::commands::{
     ExtensionInstall, ExtensionList, ExtensionSearch, IndexUpdate, Offer, PackageFile, TrustList, TrustedKey,
 };
 use jawb_sdk::protocol::text::{cut, excerpt, line};
-use jawb_sdk::protocol::{Code, Error, Result, Warning, limit};
+use jawb_sdk::protocol::{Backing, Code, Error, Result, Warning, limit};
 
 use crate::fetch::Fetcher;
 
@@ -56,7 +56,8 @@ pub fn from_source(client: &Client, source: String, sha256: Option<String>) -> R
 pub fn to_install(client: &Client, wanted: &str) -> Result<ExtensionInstall> {
     let (id, version) = wanted.split_once('@').map_or((wanted, None), |(id, version)| (id, Some(version.trim())));
     if builtin::ALL.iter().any(|own| is_called(&own.extension.about.id, id)) {
-        return Ok(ExtensionInstall { id: id.into(), package: None });
+        let fixed = || Error::new(Code::Usage, "a built-in extension has the version of jawb", "Leave @VERSION out.");
+        return version.map_or(Ok(ExtensionInstall { id: id.into(), package: None }), |_| Err(fixed()));
     }
     let mut offers = client.run(&ExtensionSearch { query: String::new() })?.offers;
     let is_whole = offers.iter().any(|own| own.id.eq_ignore_ascii_case(id.trim()));
@@ -81,7 +82,7 @@ pub fn to_install(client: &Client, wanted: &str) -> Result<ExtensionInstall> {
 pub fn outdated(client: &Client) -> Vec<Warning> {
     let offers = client.run(&ExtensionSearch { query: String::new() }).map(|own| own.offers).unwrap_or_default();
     let installed = client.run(&ExtensionList {}).map(|own| own.extensions).unwrap_or_default();
-    let newest = installed.iter().filter(|own| own.about.trust == "listed").filter_map(|own| {
+    let newest = installed.iter().filter(|own| own.about.trust == Backing::Listed).filter_map(|own| {
         offers.iter().find(|offer| offer.id == own.about.id).filter(|offer| offer.version != own.about.version)
     });
     let warn =

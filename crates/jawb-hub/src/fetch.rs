@@ -43,7 +43,7 @@ impl Fetcher<'_> {
         let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
         let config = ureq::Agent::config_builder()
             .tls_config(tls.unversioned_rustls_crypto_provider(provider.into()).build())
-            .proxy(ureq::Proxy::try_from_env().filter(|_| clearance.is_none_or(|own| !own.is_loopback)))
+            .proxy(ureq::Proxy::try_from_env().filter(|_| clearance.is_none_or(|own| !own.loopback)))
             .user_agent(format!("jawb/{VERSION}"))
             .max_redirects(0)
             .http_status_as_error(false)

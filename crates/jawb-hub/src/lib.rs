@@ -8,8 +8,10 @@ mod fetch;
 mod flags;
 mod listing;
 mod owner;
+mod report;
 
 pub use self::build::{Built, build, write_new};
-pub use self::check::{Hub, Report, check};
+pub use self::check::{Hub, check};
 pub use self::client::{from_source, outdated, refresh, to_install};
 pub use self::owner::Services;
+pub use self::report::Report;

@@ -100,7 +100,7 @@ pub fn call_tool(mut call: Call) -> Outcome {
         return Ok(Reply::of(&page()));
     }
     let start = RunStart { tool: command.name.clone(), input: command.input.clone() };
-    let options = Options { confirm_token, ..call.usual.clone() };
+    let options = Options { confirm_token, timeout_ms: call.options.timeout_ms, ..call.usual.clone() };
     let mut ran = jawb_runner::call(&call.client, &options, start, &call.watch, &call.watch.canceler);
     ran.result.iter_mut().for_each(shorten_reply);
     // The arguments of an `ext_` tool are all its extension's, so a token has no place among them.

@@ -31,9 +31,21 @@ pub fn total(control: &str, lines: &[String]) -> Option<String> {
         // In a row of a table the sum is in the last cell. Two different sums in one place are no total.
         sums.extend(line.rsplit(" | ").map(price::all).find(|found| !found.is_empty()).unwrap_or_default());
     }
-    let digits = |sum: &str| sum.replace(".00", "").replace(|c: char| c.is_whitespace() || c.is_alphabetic(), "");
     let first = sums.first()?;
-    sums.iter().all(|sum| digits(sum) == digits(first)).then(|| (*first).to_owned())
+    sums.iter().all(|sum| sums.iter().all(|other| are_equal(sum, other))).then(|| (*first).to_owned())
+}
+
+/// Whether two sums are one: "$12" and "USD $12.00" are, and "12 USD" and "12 EUR" are not.
+fn are_equal(a: &str, b: &str) -> bool {
+    let parts = |sum: &str| {
+        let (code, rest): (String, String) =
+            sum.chars().filter(|c| !c.is_whitespace()).partition(|c| c.is_alphabetic());
+        let (number, sign): (String, String) = rest.chars().partition(|c| c.is_numeric() || ".,'’".contains(*c));
+        let whole = number.strip_suffix(".00").or(number.strip_suffix(",00")).unwrap_or(&number).to_owned();
+        (whole, sign, code.to_lowercase())
+    };
+    let (a, b) = (parts(a), parts(b));
+    a.0 == b.0 && a.1 == b.1 && (a.2 == b.2 || a.2.is_empty() || b.2.is_empty())
 }
 
 /// `line` without sums that are struck out, or that only remark on another: "Total (incl. $3.50 tax) $38.50".
@@ -86,6 +98,8 @@ mod tests {
         assert_eq!(on("Buy", "Kettle £24.99"), None);
         assert_eq!(on("Buy", "Total £1.00\nTotal £900.00"), None);
         assert_eq!(on("Pay £1", "Total £900.00"), None);
+        assert_eq!(on("Pay 10,00 €", "Gesamt 1.000,00 €"), None);
+        assert_eq!(on("Pay 12 USD", "Total 12 EUR"), None);
     }
 
     #[test]

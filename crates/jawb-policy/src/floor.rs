@@ -1,4 +1,4 @@
-//! The floor under the settings. The file can make a guard stricter at once, and weaker only once a person agrees.
+//! The floor under the settings. A guard goes below its default, or a list of rules shrinks, only once a person agrees.
 
 use jawb_protocol::Change;
 

@@ -29,6 +29,8 @@ pub enum Class {
     LocalNetwork,
     /// May spend money.
     PurchaseLike,
+    /// Would run, but for a rule that a person always confirms it.
+    Escalated,
     /// Hands over a profile's logins.
     Access,
     /// Installs an extension.

@@ -38,7 +38,7 @@ pub struct Health {
     /// The daemon's version.
     pub version: String,
     /// The daemon's API level.
-    pub api: u32,
+    pub api_level: u32,
     /// With `?challenge=C`: the hex HMAC-SHA256 of `C`, keyed by `daemon.token`; or with `&key=ID`, by that key's hash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<String>,

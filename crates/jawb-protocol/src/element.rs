@@ -31,6 +31,9 @@ pub struct Element {
     /// With `show_hidden`: why a person could not see it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: Option<String>,
+    /// Among an error's candidates: the words of its row or card, which tell it from the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub within: Option<String>,
 }
 
 impl Display for Element {
@@ -50,6 +53,9 @@ impl Display for Element {
         }
         if let Some(reason) = &self.hidden {
             write!(f, " (hidden: {reason})")?;
+        }
+        if let Some(words) = &self.within {
+            write!(f, " in {}", quote(words))?;
         }
         match &self.frame {
             Some(origin) => write!(f, " @{}", line(origin)),
@@ -277,8 +283,22 @@ pub struct Download {
     pub media: String,
     /// In bytes, so far.
     pub size: u64,
-    /// `in_progress`, `complete`, `unconfirmed` or `failed`. Only a complete one can be saved.
-    pub state: String,
+    /// How far it has come.
+    pub state: DownloadState,
+}
+
+/// How far a download has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DownloadState {
+    /// It is arriving.
+    InProgress,
+    /// It can be saved.
+    Complete,
+    /// It may be a program, so saving it needs a confirm.
+    Unconfirmed,
+    /// It did not arrive.
+    Failed,
 }
 
 impl Download {
@@ -292,6 +312,14 @@ impl Download {
 
 impl Display for Download {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} ({}, {} bytes, {})", self.id, quote(&self.name), self.media, self.size, self.state)
+        write!(
+            f,
+            "{} {} ({}, {} bytes, {})",
+            self.id,
+            quote(&self.name),
+            self.media,
+            self.size,
+            crate::wire_name(&self.state)
+        )
     }
 }

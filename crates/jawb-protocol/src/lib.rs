@@ -4,15 +4,18 @@
 
 pub mod commands;
 pub mod discovery;
+#[doc(hidden)]
 pub mod facts;
+#[doc(hidden)]
 pub mod state;
 pub mod text;
 
 mod confirmation;
+mod consent;
 mod element;
 mod envelope;
 mod error;
-mod grants;
+mod extension;
 mod id;
 mod target;
 
@@ -21,7 +24,7 @@ pub use confirmation::*;
 pub use element::*;
 pub use envelope::*;
 pub use error::*;
-pub use grants::*;
+pub use extension::*;
 pub use id::*;
 pub use target::*;
 

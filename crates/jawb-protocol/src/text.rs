@@ -53,13 +53,18 @@ pub fn excerpt(text: &str) -> String {
     quote(&cut(text, 120))
 }
 
-/// Changes each string in `value`. Keys stay.
+/// Changes each string in `value`, and each key.
 pub fn map_strings(value: &mut serde_json::Value, change: &mut impl FnMut(&str) -> String) {
     use serde_json::Value;
     match value {
         Value::String(text) => *text = change(text),
         Value::Array(items) => items.iter_mut().for_each(|item| map_strings(item, change)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| map_strings(field, change)),
+        Value::Object(fields) => {
+            for (key, mut field) in std::mem::take(fields) {
+                map_strings(&mut field, change);
+                fields.insert(change(&key), field);
+            }
+        }
         _ => {}
     }
 }
@@ -108,6 +113,13 @@ mod tests {
         {
             assert_eq!(strip(text), (text.into(), 0));
         }
+    }
+
+    #[test]
+    fn the_keys_of_json_are_text_too() {
+        let mut value = serde_json::json!([{ "a\u{9B}": { "\u{E0041}b": "c\u{202E}" } }]);
+        map_strings(&mut value, &mut line);
+        assert_eq!(value, serde_json::json!([{ "a": { "b": "c" } }]));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use jawb_extensions::is_called;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{ApiCall, Extension, ExtensionList, RunStart};
-use jawb_sdk::protocol::{Envelope, Options};
+use jawb_sdk::protocol::{Envelope, Options, Shape};
 use serde_json::json;
 
 use crate::{COMMAND, Host, Ran};
@@ -16,7 +16,7 @@ pub fn owners(client: &Client, name: &str) -> Vec<Extension> {
 }
 
 pub fn is_api(owners: &[Extension]) -> bool {
-    !owners.is_empty() && owners.iter().all(|own| own.about.shape == "api-tools")
+    !owners.is_empty() && owners.iter().all(|own| own.about.shape == Shape::ApiTools)
 }
 
 /// Whether `name` is that of an API tool, which unlike a run can go on with a token or with a hold's outcome.

@@ -2,7 +2,8 @@
 
 use jawb_sdk::protocol::text::strip;
 
-use crate::report::{Report, Verdict};
+use crate::report::Report;
+use crate::verdict::Verdict;
 
 fn escape(text: &str) -> String {
     let text = strip(text).0.replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");

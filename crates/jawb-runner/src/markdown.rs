@@ -2,8 +2,9 @@
 
 use jawb_sdk::protocol::text::{cut, line, strip};
 
-use crate::report::{Header, Judged, Report, Verdict};
+use crate::report::{Header, Judged, Report};
 use crate::screens::Page;
+use crate::verdict::Verdict;
 
 const MOST_SHOWN: usize = 50;
 

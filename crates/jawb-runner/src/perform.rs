@@ -62,7 +62,8 @@ impl Session<'_> {
     /// Opens a page in the run's tab, or in a new one.
     pub fn open(&mut self, open: Open, timeout_ms: u64) -> Result<Opened> {
         let incognito = self.options.tab.is_none() && self.options.profile.is_none();
-        let opened = self.send(&Open { incognito, ..open }, timeout_ms + if self.is_warm { 0 } else { TO_START_MS })?;
+        let opened = self
+            .send(&Open { incognito, ..open }, timeout_ms.saturating_add(if self.is_warm { 0 } else { TO_START_MS }))?;
         (self.options.tab, self.is_warm) = (Some(opened.tab.clone()), true);
         Ok(opened)
     }

@@ -3,63 +3,12 @@
 use std::time::Instant;
 
 use jawb_sdk::protocol::commands::Status;
-use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error, PendingId, RunId, TraceId};
+use jawb_sdk::protocol::{Backing, Error, PendingId, RunId, TraceId};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::session::Session;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Verdict {
-    Pass,
-    Fail,
-    Uncertain,
-    Blocked,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 4] = [Self::Pass, Self::Fail, Self::Uncertain, Self::Blocked];
-
-    /// What a step's error says of the site, or nothing if the run itself cannot go on.
-    pub fn of(error: &Error, opens: bool) -> Option<Self> {
-        let is_missing =
-            ["connection_refused", "connection_failed", "name_not_resolved"].iter().any(|reason| error.is(reason));
-        let ends = ["canceled", "no_run", "browser_exited", "cannot_write", "outside_folder", "unknown_profile"];
-        Some(match error.code {
-            _ if error.code.exit_code() == 3 || (opens && is_missing) || ends.iter().any(|reason| error.is(reason)) => {
-                return None;
-            }
-            _ if error.is("run_limit") || error.is("unknown_secret") => Self::Uncertain,
-            Code::PolicyDenied | Code::ConfirmationRequired | Code::RateLimited => Self::Blocked,
-            Code::Ambiguous | Code::Limit | Code::Usage | Code::Config | Code::Timeout | Code::TabCrashed => {
-                Self::Uncertain
-            }
-            _ => Self::Fail,
-        })
-    }
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&jawb_sdk::protocol::wire_name(self))
-    }
-}
-
-/// An error's cause, without the ids that differ from run to run.
-pub fn reason_of(error: &Error) -> String {
-    let is_id = |word: &str| {
-        let tail = word.split_once('_').filter(|(kind, _)| matches!(*kind, "t" | "tr" | "ct" | "pc" | "d" | "r"));
-        tail.is_some_and(|(_, tail)| tail.len() >= 8 && tail.bytes().take(8).all(|byte| byte.is_ascii_hexdigit()))
-    };
-    let message = line(&error.message).split(' ').filter(|word| !is_id(word)).collect::<Vec<_>>().join(" ");
-    match error.details.reason.as_ref().filter(|_| error.code == Code::PolicyDenied) {
-        Some(reason) => format!("{message} ({reason})"),
-        None if error.code == Code::Ambiguous => format!("{message}; add nth, from 1, or a role"),
-        None => message,
-    }
-}
+use crate::verdict::{Verdict, reason_of};
 
 pub fn elapsed_ms(began: Instant) -> u64 {
     u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX)
@@ -128,16 +77,6 @@ impl Clock {
     }
 }
 
-/// The error of a run that `cause` has ended.
-pub fn ended_by(cause: Error) -> Error {
-    match cause.code {
-        _ if cause.is("canceled") || cause.is("no_run") => Error { code: Code::RunFailed, ..cause }.reason("canceled"),
-        _ if cause.is("unknown_profile") => Error { code: Code::Config, ..cause },
-        Code::Config => cause,
-        _ => Error { code: Code::HarnessDrift, message: format!("there is no verdict: {}", cause.message), ..cause },
-    }
-}
-
 impl Header {
     /// `error` is the run's own, which may also be that of `fail_on`.
     pub fn new(session: &Session, clock: &Clock, verdicts: &[Verdict], error: Option<&Error>) -> Self {
@@ -148,11 +87,11 @@ impl Header {
         Self {
             v: 1,
             tool: run.tool.name.trim_start_matches("app.jawb.").into(),
-            extension: json!({ "id": about.id, "version": about.version, "dev": run.extension.about.trust == "dev" }),
+            extension: json!({ "id": about.id, "version": about.version, "dev": run.extension.about.trust == Backing::Dev }),
             run_id: run.id.clone(),
             attribution: "client-claim",
             session: session.options.profile.as_ref().map_or("incognito".into(), |name| format!("profile:{name}")),
-            jawbd: json!({ "version": status.as_ref().map(|own| &own.version), "api_level": status.as_ref().map(|own| own.api) }),
+            jawbd: json!({ "version": status.as_ref().map(|own| &own.version), "api_level": status.as_ref().map(|own| own.api_level) }),
             started_at: format!("{:.3}", clock.0),
             ended_at: format!("{:.3}", jiff::Timestamp::now()),
             duration_ms: elapsed_ms(clock.1),

@@ -11,8 +11,9 @@ use url::Url;
 
 use crate::folder::Folder;
 use crate::perform::Album;
-use crate::report::{Clock, Header, Verdict, ended_by, reason_of};
+use crate::report::{Clock, Header};
 use crate::session::{STEP_TIMEOUT_MS, Session};
+use crate::verdict::{Verdict, ended_by, reason_of};
 use crate::{Ending, Progress, bad_input, markdown};
 
 #[derive(Deserialize)]

@@ -13,8 +13,9 @@ use url::Url;
 
 use crate::folder::Folder;
 use crate::perform::Album;
-use crate::report::{Clock, Header, Judged, Logged, Report, Subject, Verdict, elapsed_ms, ended_by, reason_of};
+use crate::report::{Clock, Header, Judged, Logged, Report, Subject, elapsed_ms};
 use crate::session::{STEP_TIMEOUT_MS, Session};
+use crate::verdict::{Verdict, ended_by, reason_of};
 use crate::{Ending, Progress, bad_input, junit, markdown};
 
 const MOST_LINES: usize = 20;

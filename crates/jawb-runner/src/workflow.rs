@@ -11,8 +11,9 @@ use serde_json::json;
 
 use crate::folder::Folder;
 use crate::perform::Album;
-use crate::report::{Verdict, elapsed_ms, ended_by};
+use crate::report::elapsed_ms;
 use crate::session::{STEP_TIMEOUT_MS, Session};
+use crate::verdict::{Verdict, ended_by};
 use crate::{Ending, bad_input};
 
 const MOST_BYTES: usize = 6000;

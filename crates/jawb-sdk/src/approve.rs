@@ -1,7 +1,7 @@
 //! Answering holds. This is behind the `approve` feature, so that a program that an agent drives need not link it.
 
 use jawb_protocol::discovery::CONFIRM_TOKEN_FILE;
-use jawb_protocol::{Approval, Code, Confirmation, Error, PendingId, Result, header};
+use jawb_protocol::{Approval, Code, Confirmation, Denial, Error, PendingId, Result, header};
 
 use crate::Client;
 use crate::client::{LONGEST, confirmation_route, exchange};
@@ -13,8 +13,8 @@ impl Client {
     }
 
     /// Denies a hold.
-    pub fn deny(&self, pending: &PendingId) -> Result<Confirmation> {
-        self.answer(pending, "deny", &serde_json::Map::new())
+    pub fn deny(&self, pending: &PendingId, denial: &Denial) -> Result<Confirmation> {
+        self.answer(pending, "deny", denial)
     }
 
     /// Sends `body` to any route under `/v1` for a person, who may pause a tab and use it. Call it only for one.

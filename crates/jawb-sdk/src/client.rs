@@ -10,7 +10,8 @@ use jawb_protocol::commands::{Shutdown, Step, Stopping};
 use jawb_protocol::discovery::{ADDRESS_FILE, Address, TOKEN_FILE};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{
-    Code, Command, Confirmation, Confirmations, Envelope, Error, Options, PendingId, Result, VERSION, header, limit,
+    API_LEVEL, Code, Command, Confirmation, Confirmations, Envelope, Error, Options, PendingId, Result, VERSION,
+    header, limit,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -168,13 +169,14 @@ impl Client {
 
     /// Stops the daemon if one is running, and returns once Chromium has gone and the store and the port are closed.
     pub fn stop(&self) -> Result<Stopping> {
-        let connection = match self.running() {
+        // A daemon of any level can be stopped, or there would be no way to upgrade.
+        let connection = match self.running(0) {
             Some(connection) => connection?,
             None => return Ok(Stopping { pid: None }),
         };
         let stopping = exchange(&connection, Shutdown::NAME, Some(&Shutdown {}), GRACE)?.into_result()?;
         let began = Instant::now();
-        while matches!(self.running(), Some(Ok(_))) && began.elapsed() < GRACE {
+        while matches!(self.running(0), Some(Ok(_))) && began.elapsed() < GRACE {
             std::thread::sleep(Duration::from_millis(2));
         }
         Ok(stopping)
@@ -186,8 +188,8 @@ impl Client {
 
     /// The daemon, started if need be. It is challenged before every call, since its port may have changed hands.
     pub(crate) fn connect(&self) -> Result<Connection> {
-        self.running().unwrap_or_else(|| match self.starts {
-            true => crate::start::start(&self.data_dir, || self.running()),
+        self.running(API_LEVEL).unwrap_or_else(|| match self.starts {
+            true => crate::start::start(&self.data_dir, || self.running(API_LEVEL)),
             false => Err(Error::new(
                 Code::DaemonUnavailable,
                 "the daemon is not running",
@@ -197,13 +199,14 @@ impl Client {
     }
 
     /// The daemon, or `None` if this data directory has none.
-    fn running(&self) -> Option<Result<Connection>> {
+    fn running(&self, least_level: u32) -> Option<Result<Connection>> {
         let read = |name| std::fs::read_to_string(self.data_dir.join(name)).ok();
         let open = |address| {
             Connection::open(
                 &self.http,
                 address,
                 self.key.clone().or_else(|| read(TOKEN_FILE)).as_deref().map(str::trim),
+                least_level,
             )
         };
         let connection = match self.address {

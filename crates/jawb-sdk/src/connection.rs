@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jawb_protocol::discovery::{Health, proof};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{API_LEVEL, Code, Envelope, Error, Result, header, random_hex};
+use jawb_protocol::{Code, Envelope, Error, Result, header, random_hex};
 use serde::de::DeserializeOwned;
 use ureq::config::Config;
 use ureq::http::{Request, Response, Uri};
@@ -59,7 +59,7 @@ pub struct Connection {
 
 impl Connection {
     /// Challenges whatever listens at `address`. The token is sent only to something that already knows it.
-    pub fn open(agent: &Agent, address: SocketAddr, token: Option<&str>) -> Result<Self> {
+    pub fn open(agent: &Agent, address: SocketAddr, token: Option<&str>, least_level: u32) -> Result<Self> {
         let mut connection = Self { agent: agent.clone(), address, headers: Vec::new() };
         let challenge = random_hex(16);
         // Of a scoped key, the daemon has only the hash.
@@ -70,8 +70,8 @@ impl Connection {
         let level = response.headers().get(header::API).and_then(|level| level.to_str().ok()?.parse::<u32>().ok());
         match level {
             None => return Err(connection.unavailable("what listens there is not jawbd")),
-            Some(level) if level < API_LEVEL => {
-                let message = format!("the daemon has API level {level}, and this client needs {API_LEVEL}");
+            Some(level) if level < least_level => {
+                let message = format!("the daemon has API level {level}, and this client needs {least_level}");
                 return Err(Error::new(Code::VersionMismatch, message, "Run `jawb daemon restart`."));
             }
             Some(_) => {}

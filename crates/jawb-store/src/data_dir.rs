@@ -111,17 +111,17 @@ impl DataDir {
         self.write("config.toml", text)
     }
 
-    /// The path of the egress lists that were last in force.
+    /// The path of the lists of rules that were last in force.
     pub fn kept_rules_path(&self) -> PathBuf {
         self.0.join(KEPT_RULES)
     }
 
-    /// The egress lists that were last in force, in the form of `config.toml`.
+    /// The lists of rules that were last in force, in the form of `config.toml`.
     pub fn kept_rules(&self) -> Result<String> {
         Ok(self.read(KEPT_RULES)?.unwrap_or_default())
     }
 
-    /// Remembers the egress lists that are in force.
+    /// Remembers the lists of rules that are in force.
     pub fn keep_rules(&self, text: &str) -> Result<()> {
         if self.kept_rules()? == text { Ok(()) } else { self.write(KEPT_RULES, text) }
     }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use crate::daemon::DaemonVerb;
+use crate::setup::SetupVerb;
 use crate::state::{CookiesVerb, ProfileVerb, SecretVerb, StorageVerb};
 use crate::target::TargetArgs;
 
@@ -383,26 +385,7 @@ pub enum Verb {
     #[command(subcommand)]
     Grant(crate::keys::GrantVerb),
     /// List the latest commands and decisions
-    Trace {
-        /// `clear` forgets them
-        #[arg(value_parser = ["clear"])]
-        action: Option<String>,
-        /// How many [default: 50]
-        #[arg(long, value_name = "N")]
-        last: Option<usize>,
-        /// Go on printing steps as they happen
-        #[arg(long, conflicts_with = "action")]
-        follow: bool,
-        /// Only the steps of this run
-        #[arg(long, value_name = "R", conflicts_with = "action")]
-        run: Option<String>,
-        /// Print what was done in --tab, or in the last tab, as a scenario for uat.run
-        #[arg(long, conflicts_with_all = ["action", "follow", "run", "last"])]
-        as_scenario: bool,
-        /// With `clear`: only the steps of this key
-        #[arg(long, value_name = "NAME", requires = "action")]
-        key: Option<String>,
-    },
+    Trace(crate::trace::TraceArgs),
     /// List, make, choose or delete the profiles that logins are saved in
     #[command(subcommand)]
     Profile(ProfileVerb),
@@ -442,31 +425,6 @@ pub enum Verb {
     Man { folder: PathBuf },
     /// Watch an agent shop in a built-in store, up to the order that stops for you
     Demo,
-}
-
-#[derive(Subcommand)]
-pub enum DaemonVerb {
-    /// Start it. Any other command does too
-    Start,
-    /// Close every tab and stop it
-    Stop,
-    /// Stop it, and start it with today's settings and environment
-    Restart,
-    /// Print the end of its log
-    Logs,
-}
-
-#[derive(Subcommand)]
-pub enum SetupVerb {
-    /// Have polkit verify whoever approves a hold. Run it with sudo
-    Polkit,
-    /// Make a key for saved logins, on a machine without a key store
-    Keyfile {
-        /// A new file, outside the data directory
-        path: PathBuf,
-    },
-    /// Stop the daemon and delete what jawb has stored, after asking
-    Remove,
 }
 
 #[derive(Subcommand)]

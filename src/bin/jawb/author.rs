@@ -8,7 +8,7 @@ use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Result};
 use serde::Serialize;
 
-use crate::chores::Text;
+use crate::output::Text;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 

@@ -104,7 +104,10 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
             | Verb::Desktop { .. }
             | Verb::Mcp { .. }
             | Verb::Secret(crate::state::SecretVerb::Set { .. })
-            | Verb::Trace { follow: true, .. } => Err(wrong(number, "that command cannot be a step")),
+            | Verb::Extension(crate::extension::ExtensionVerb::Watch)
+            | Verb::Trace(crate::trace::TraceArgs { follow: true, .. }) => {
+                Err(wrong(number, "that command cannot be a step"))
+            }
             _ if step.globals.daemon.is_some() => Err(wrong(number, "--daemon goes on the batch itself")),
             _ => Ok(step),
         }

@@ -9,7 +9,7 @@ use clap::Subcommand;
 use jawb_extensions::{BUILT_IN, Package, builtin, is_called};
 use jawb_protocol::commands::*;
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Envelope, Error, Result, Warning};
+use jawb_protocol::{Backing, Code, Envelope, Error, Result, Warning};
 
 use crate::output::tell;
 use crate::run::Cli;
@@ -100,6 +100,11 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
             let warnings = if is_built_in { Vec::new() } else { refresh() };
             let command = match file {
                 Some(file) => jawb_hub::from_source(&cli.client, whole_path(&file), sha256),
+                None if is_built_in && sha256.is_some() => Err(Error::new(
+                    Code::Usage,
+                    "a built-in extension is no package, and has no digest",
+                    "Leave --sha256 out.",
+                )),
                 None if id.contains("://") => jawb_hub::from_source(&cli.client, id, sha256),
                 None => jawb_hub::to_install(&cli.client, &id).map(|mut command| {
                     command
@@ -123,21 +128,21 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
         }
         ExtensionVerb::Update { id: Some(id) } => match cli.client.run(&ExtensionShow { id }).map(|own| own.about) {
             Ok(about) if about.source == BUILT_IN => cli.send(&ExtensionInstall { id: about.id, package: None }),
-            Ok(about) if about.trust == "dev" => cli.try_send(to_load(about.source.as_ref())),
+            Ok(about) if about.trust == Backing::Dev => cli.try_send(to_load(about.source.as_ref())),
             Ok(about) => {
                 let warnings = refresh();
-                let command = match about.trust.as_str() {
-                    "listed" => jawb_hub::to_install(&cli.client, &about.id),
+                let command = match about.trust {
+                    Backing::Listed => jawb_hub::to_install(&cli.client, &about.id),
                     _ => jawb_hub::from_source(&cli.client, about.source, None),
                 };
                 send(cli, command.map(|command| ExtensionInstall { id: about.id, ..command }), warnings)
             }
-            Err(error) => cli.output.fail("extension", error),
+            Err(error) => cli.output.fail(ExtensionShow::NAME, error),
         },
-        ExtensionVerb::Watch => cli.output.fail("extension", watch(cli)),
-        ExtensionVerb::New { dir, shape } => cli.output.finish("extension", author::scaffold(&dir, &shape)),
+        ExtensionVerb::Watch => cli.output.fail("extension-watch", watch(cli)),
+        ExtensionVerb::New { dir, shape } => cli.output.finish("extension-new", author::scaffold(&dir, &shape)),
         ExtensionVerb::Pack { dir, out, key } => {
-            cli.output.finish("extension", author::pack(&dir, out, key.as_deref()))
+            cli.output.finish("extension-pack", author::pack(&dir, out, key.as_deref()))
         }
         ExtensionVerb::Trust(TrustVerb::Add { key, index }) => trust(cli, key, index),
         ExtensionVerb::Trust(TrustVerb::List) => cli.send(&TrustList {}),

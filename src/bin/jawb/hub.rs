@@ -9,7 +9,7 @@ use jawb_protocol::text::line;
 use jawb_protocol::{Code, Envelope, Error, Result};
 
 use crate::author::read_key;
-use crate::chores::Text;
+use crate::output::Text;
 use crate::run::Cli;
 
 #[derive(Subcommand)]

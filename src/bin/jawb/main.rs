@@ -3,19 +3,24 @@
 mod args;
 mod author;
 mod batch;
-mod chores;
+mod card;
 mod confirm;
+mod daemon;
 mod demo;
 mod desktop;
 mod extension;
 mod files;
 mod hub;
 mod keys;
+mod manuals;
+mod mcp;
 mod output;
 mod run;
+mod setup;
 mod state;
 mod target;
 mod tool;
+mod trace;
 
 use std::process::ExitCode;
 

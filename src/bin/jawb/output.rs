@@ -1,6 +1,6 @@
 //! Prints an answer: as text, or as exactly one envelope.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::Write;
 use std::sync::Arc;
 
@@ -51,5 +51,17 @@ impl Output {
 
     pub fn fail(&self, command: &str, error: Error) -> u8 {
         self.finish::<String>(command, Err(error))
+    }
+}
+
+/// A result that is only text.
+#[derive(Serialize)]
+pub struct Text {
+    pub text: String,
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }

@@ -2,14 +2,14 @@
 
 use jawb_protocol::commands::*;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Envelope, Error, Result, VERSION};
+use jawb_protocol::{Code, Error, Result, VERSION};
 use jawb_sdk::Client;
 use serde::de::DeserializeOwned;
 
 use crate::args::*;
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::target::{field_value, id_or_text};
-use crate::{batch, chores, confirm, demo, files};
+use crate::{batch, confirm, demo, files, manuals};
 
 /// A client, with the flags that every command takes.
 pub struct Cli {
@@ -191,22 +191,15 @@ impl Cli {
             Verb::Key(verb) => crate::keys::run(self, verb),
             Verb::Grant(verb) => crate::keys::grant(self, verb),
             Verb::Hub(verb) => crate::hub::run(self, verb),
-            Verb::Trace { action: Some(_), key, .. } => self.send(&TraceClear { key }),
-            Verb::Trace { as_scenario: true, .. } => {
-                let trace = self.client.call(&Trace { last: Some(10_000), run: None }, &self.options);
-                let scenario = trace.into_result().and_then(|trace| jawb_runner::scenario_of(&trace.steps));
-                self.output.print(&Envelope::new(Trace::NAME, scenario.map(|text| chores::Text { text })).untrusted())
-            }
-            Verb::Trace { last, run, follow: false, .. } => self.send(&Trace { last, run: run.map(Into::into) }),
-            Verb::Trace { last, run, .. } => self.follow(&Trace { last, run: run.map(Into::into) }),
+            Verb::Trace(args) => crate::trace::run(self, args),
             Verb::Status => self.send(&Status {}),
             Verb::Doctor => self.send(&Doctor {}),
-            Verb::Daemon(verb) => chores::daemon(self, &verb),
-            Verb::Setup(verb) => chores::setup(self, &verb),
-            Verb::Completions { shell } => chores::completions(self, shell),
-            Verb::Mcp { tools } => chores::mcp(self, tools.eq_ignore_ascii_case("all")),
-            Verb::Man { folder } => chores::man(self, &folder),
-            Verb::Skill => chores::skill(self),
+            Verb::Daemon(verb) => crate::daemon::run(self, &verb),
+            Verb::Setup(verb) => crate::setup::run(self, &verb),
+            Verb::Completions { shell } => manuals::completions(self, shell),
+            Verb::Mcp { tools } => crate::mcp::run(self, tools.eq_ignore_ascii_case("all")),
+            Verb::Man { folder } => manuals::man(self, &folder),
+            Verb::Skill => manuals::skill(self),
             Verb::Demo => demo::run(self.output.clone()),
         }
     }
@@ -217,27 +210,5 @@ impl Cli {
 
     pub fn try_send<C: Command>(&self, command: Result<C>) -> u8 {
         command.map_or_else(|error| self.output.fail(C::NAME, error), |command| self.send(&command))
-    }
-
-    /// Prints the latest steps, then each new one. With `--json`, each is an envelope on a line of its own.
-    fn follow(&self, trace: &Trace) -> u8 {
-        let start = || Ok((self.client.events()?, self.client.call(trace, &self.options).into_result()?.steps));
-        let (events, past) = match start() {
-            Ok(started) => started,
-            Err(error) => return self.output.fail(Trace::NAME, error),
-        };
-        let tab = &self.options.tab;
-        let events = events.filter(|step| trace.run.is_none() || step.run == trace.run);
-        let new =
-            events.filter(|step| (tab.is_none() || step.tab == *tab) && !past.iter().any(|old| old.id == step.id));
-        let is_read = past.iter().cloned().chain(new).all(|step| match self.output.json {
-            true => say(format_args!(
-                "{}\n",
-                serde_json::json!(Envelope::new(Trace::NAME, Ok(Steps { steps: vec![step] })).untrusted())
-            )),
-            false => say(format_args!("{step}\n")),
-        });
-        is_read.then(|| crate::output::tell("the daemon has stopped, so the trace ends here\n"));
-        0
     }
 }

@@ -1,11 +1,12 @@
 //! `tool call`: an extension's tool, which runs in this process, or else the page's.
 
 use std::io::IsTerminal;
-use std::sync::Arc;
+use std::sync::{Arc, Once, Weak};
 
 use jawb_protocol::commands::{RunStart, ToolCall};
 use jawb_protocol::{Error, Options};
 use jawb_runner::{Canceler, Host, Progress};
+use parking_lot::Mutex;
 
 use crate::confirm;
 use crate::output::tell;
@@ -33,23 +34,28 @@ impl Host for Cli {
     }
 }
 
-/// Has Ctrl-C cancel a run, so that its tabs close and its report says so.
+/// Has Ctrl-C cancel a run, so that its tabs close and its report says so. A batch's runs share one listener.
 fn cancel_on_interrupt(cli: &Cli) -> Arc<Canceler> {
+    static CURRENT: Mutex<Weak<Canceler>> = Mutex::new(Weak::new());
+    static LISTENING: Once = Once::new();
     let (canceler, client) = (Arc::<Canceler>::default(), cli.client.clone());
-    let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else { return canceler };
-    let first = {
-        let _inside = runtime.enter();
-        jawb_os::interrupted()
-    };
-    let own = Arc::downgrade(&canceler);
-    std::thread::spawn(move || {
-        runtime.block_on(first);
-        // With no run to cancel, or at a second one, it ends the program as it always does.
-        if let Some(canceler) = own.upgrade() {
-            canceler.cancel(&client);
-            runtime.block_on(async { jawb_os::interrupted().await });
-        }
-        std::process::exit(130)
+    *CURRENT.lock() = Arc::downgrade(&canceler);
+    LISTENING.call_once(|| {
+        let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else { return };
+        let first = {
+            let _inside = runtime.enter();
+            jawb_os::interrupted()
+        };
+        std::thread::spawn(move || {
+            runtime.block_on(first);
+            let current = CURRENT.lock().upgrade();
+            // With no run to cancel, or at a second one, it ends the program as it always does.
+            if let Some(canceler) = current {
+                canceler.cancel(&client);
+                runtime.block_on(async { jawb_os::interrupted().await });
+            }
+            std::process::exit(130)
+        });
     });
     canceler
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Result, Warning};
 use serde_json::json;
 use tokio::time::Instant;
 
+use super::aim::Aim;
 use super::keys::Stroke;
-use super::pointer::Aim;
 use super::{FieldKind, Plan, Prepared, Vet, needs_own_decision};
 use crate::see::RawItem;
 use crate::tab::Node;
@@ -69,12 +69,16 @@ impl Tab {
             if !vet(&aim.facts) {
                 return Err(needs_own_decision(&format!("the option {}", excerpt(&option.label))));
             }
-            let began = Instant::now();
+            let (began, document) = (Instant::now(), self.document());
             self.click(aim, vet, job).await?;
             self.settle(Some(widget), began, job).await?;
             let choice = [option.key.into(), option.label.as_str().into()];
             let taken = self.unless_leaving(self.ask_of(widget, "showsChoice", &choice));
-            if taken.await? == Some(false) {
+            let taken = taken.await?;
+            if taken.is_none() && self.document() == document {
+                job.warn(Warning::unverified("the control was drawn anew, so its choice was not read back"));
+            }
+            if taken == Some(false) {
                 let message =
                     format!("the option {} was clicked, and the control does not show it", excerpt(&option.label));
                 return Err(

@@ -4,7 +4,8 @@ use jawb_protocol::{Code, Error, Result};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::pointer::Aim;
+use super::aim::Aim;
+use super::outcome::Press;
 use super::{Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
@@ -33,7 +34,7 @@ impl Tab {
         self.hover(&aim).await?;
         let start = (aim.x, aim.y);
         if self.watching(aim.item.node, true, false, self.send_mouse(&["mousePressed"], start, 1)).await?.press
-            == "missed"
+            == Press::Missed
         {
             self.send_mouse(&["mouseReleased"], (-1.0, -1.0), 0).await?;
             let message = "something else came under the pointer, so nothing was dragged";

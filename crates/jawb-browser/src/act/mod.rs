@@ -1,17 +1,20 @@
 //! Acts. Each is prepared, which sends no input and gathers the facts for the policy, and only then performed.
 
+mod aim;
 mod choose;
+mod download;
 mod drag;
 mod eval;
-mod files;
 mod keyboard;
 mod keys;
+mod outcome;
 mod perform;
 mod pointer;
 mod prepare;
 mod secret;
 mod text;
 mod tools;
+mod upload;
 mod verify;
 
 use std::sync::Arc;
@@ -23,8 +26,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
+use self::aim::Aim;
 use self::keys::Stroke;
-use self::pointer::Aim;
 pub(crate) use self::tools::PageTool;
 use self::verify::Expect;
 use crate::Job;
@@ -103,6 +106,7 @@ impl Act {
 }
 
 /// Says whether the decision that let an act begin also covers a later step of it, whose facts were not known then.
+/// A person's approval covers one step, and asking spends it.
 pub type Vet<'a> = &'a (dyn Fn(&ActFacts) -> bool + Sync);
 
 /// An act that is ready to be performed.

@@ -8,8 +8,25 @@ use super::keys::Stroke;
 use super::{Act, Action, FieldKind, Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
+use serde::Deserialize;
 
 impl Tab {
+    async fn prepare_submit(&self, node: Node, job: &Job) -> Result<Prepared> {
+        #[derive(Deserialize)]
+        struct Sender {
+            key: u32,
+            facts: Option<ActFacts>,
+        }
+        let sender: Sender = self.ask_of(node, "sender", &[]).await?;
+        let sending = Node { key: sender.key, ..node };
+        match sender.facts {
+            None => Ok(self.aim(sending, true, job).await?.prepared(Plan::Click)),
+            Some(facts) => {
+                Ok(Prepared { facts, target: Some(self.describe(node).await?), plan: Plan::RequestSubmit(sending) })
+            }
+        }
+    }
+
     /// Finds the target, scrolls to it, and waits until it can be used.
     pub async fn prepare(&self, act: &Act, job: &Job) -> Result<Prepared> {
         let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };

@@ -56,7 +56,8 @@ impl Tab {
             Some(name) => vec![self.tool(name, job).await?],
             None => self.offered(job).await?,
         };
-        let mut tools: Vec<Tool> = offered.into_iter().map(|(tool, world)| shown(tool, &world)).collect();
+        let mut tools: Vec<Tool> =
+            offered.into_iter().map(|(tool, world)| shown(tool, &world, &*self.session.guard)).collect();
         let (mut room, mut short) = (BUDGET.saturating_sub(tools.iter().map(|tool| tool.name.len() + 70).sum()), 0);
         for tool in tools.iter_mut().filter(|_| name.is_none()) {
             match room.checked_sub(tool.to_string().len()) {
@@ -73,14 +74,17 @@ impl Tab {
         self.await_commit(job).await?;
         // A call into the page comes back after whatever it has registered so far.
         self.ask::<u64>(&*self.main_world().await?, "pageSize", json!([])).await?;
-        if self.state.borrow().tools.iter().any(|tool| tool.frame_id != self.target) {
-            self.query("html", job).await?;
-        }
+        let is_framed = self.state.borrow().tools.iter().any(|tool| tool.frame_id != self.target);
+        let roots = if is_framed { self.query("html", job).await? } else { Default::default() };
+        let is_seen = |world: &World| {
+            world.owner.is_none() || roots.seen.iter().chain(&roots.unseen).any(|root| *root == world.node(root.key))
+        };
         let state = self.state.borrow();
         let mut offered: Vec<_> = state
             .tools
             .iter()
             .filter_map(|tool| Some((tool.clone(), state.frames.get(&tool.frame_id)?.world.clone()?)))
+            .filter(|(_, world)| is_seen(world))
             .collect();
         offered.sort_by_key(|(_, world)| world.owner.is_some());
         Ok(offered)
@@ -166,12 +170,12 @@ impl PageTool {
     }
 }
 
-fn shown(tool: PageTool, world: &World) -> Tool {
+fn shown(tool: PageTool, world: &World, guard: &dyn crate::Guard) -> Tool {
     let mut hidden_characters = false;
     let mut clean = |text: &str| {
         let (kept, stripped) = strip(text);
         hidden_characters |= stripped > 0;
-        cut(&kept, LONGEST_DESCRIPTION)
+        cut(&guard.conceal(&kept), LONGEST_DESCRIPTION)
     };
     let (name, description) = (clean(&tool.name), clean(&tool.description));
     let mut input_schema = tool.input_schema.unwrap_or(json!({ "type": "object" }));

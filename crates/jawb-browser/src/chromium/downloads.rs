@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Download, DownloadId, Error, Result, limit};
+use jawb_protocol::{Code, Download, DownloadId, DownloadState, Error, Result, limit};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,7 +12,6 @@ use super::cdp::{BROWSER, Event};
 use super::targets::Targets;
 use crate::KeptFile;
 
-const IN_PROGRESS: &str = "in_progress";
 const MOST_KEPT: usize = 100;
 const BYTES_KEPT: u64 = 4 * limit::FILE_BYTES as u64;
 
@@ -38,14 +37,15 @@ impl Targets {
     pub fn download_began(&self, event: &Event) -> Option<()> {
         let Notice { guid, frame_id, url, suggested_filename, .. } = event.params()?;
         let tab = self.tab_of_frame(&frame_id)?;
-        let (name, url) = (cut(&line(&suggested_filename), 200), cut(&self.guard.conceal(&url), 300));
+        let (name, url) =
+            (cut(&self.guard.conceal(&line(&suggested_filename)), 200), cut(&self.guard.conceal(&url), 300));
         let about = Download {
             id: DownloadId::random(),
             name,
             url,
             media: "application/octet-stream".into(),
             size: 0,
-            state: IN_PROGRESS.into(),
+            state: DownloadState::InProgress,
         };
         // A tab that was opened only to download closes again, so its opener is told.
         let opener = self
@@ -103,7 +103,11 @@ impl Session {
                 return;
             };
             let harmless = bytes.as_ref().map(|bytes| self.guard.harmless_type(&about.name, bytes));
-            about.state = harmless.map_or("failed", |media| media.map_or("unconfirmed", |_| "complete")).into();
+            about.state = match harmless {
+                Some(Some(_)) => DownloadState::Complete,
+                Some(None) => DownloadState::Unconfirmed,
+                None => DownloadState::Failed,
+            };
             harmless.flatten().inspect(|media| about.media = (*media).into());
             (*slot, about.size) = (Some(file), bytes.map_or(0, |bytes| bytes.len() as u64));
             while kept.len() > MOST_KEPT || kept.iter().map(|own| own.about.size).sum::<u64>() > BYTES_KEPT {
@@ -122,7 +126,9 @@ impl Session {
         drop(
             self.downloads
                 .subscribe()
-                .wait_for(|kept| !kept.iter().any(|own| own.about.id == *id && own.about.state == IN_PROGRESS))
+                .wait_for(|kept| {
+                    !kept.iter().any(|own| own.about.id == *id && own.about.state == DownloadState::InProgress)
+                })
                 .await,
         );
         self.downloads().into_iter().find(|about| about.id == *id)
@@ -131,8 +137,9 @@ impl Session {
     /// Lets an unconfirmed download be fetched.
     pub fn confirm_download(&self, id: &DownloadId) {
         self.downloads.send_modify(|kept| {
-            let waiting = kept.iter_mut().filter(|own| own.about.id == *id && own.about.state == "unconfirmed");
-            waiting.for_each(|own| own.about.state = "complete".into());
+            let waiting =
+                kept.iter_mut().filter(|own| own.about.id == *id && own.about.state == DownloadState::Unconfirmed);
+            waiting.for_each(|own| own.about.state = DownloadState::Complete);
         });
     }
 
@@ -146,7 +153,7 @@ impl Session {
 
     /// The bytes of a download that is harmless or has been confirmed.
     pub async fn download_bytes(&self, id: &DownloadId) -> Result<Vec<u8>> {
-        let may_leave = |own: &&Transfer| own.about.id == *id && own.about.state != "unconfirmed";
+        let may_leave = |own: &&Transfer| own.about.id == *id && own.about.state != DownloadState::Unconfirmed;
         let file = self.downloads.borrow().iter().find(may_leave).and_then(|own| own.file.clone());
         read(file).await
     }

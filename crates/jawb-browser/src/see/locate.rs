@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, join_all};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Hidden, Result, Selector, Target};
+use jawb_protocol::{Code, Element, Error, Hidden, Result, Selector, Target};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::snapshot::{Item, RawItem, Scope};
+use super::budget::shortened;
+use super::snapshot::{Item, RawItem, Scope, clean};
 use crate::tab::{Node, World};
 use crate::{Job, Tab};
 
+const CANDIDATES: usize = 10;
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
 const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
 const BOXES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
@@ -78,7 +80,7 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> 
 #[derive(Default)]
 pub struct Matches {
     pub seen: Vec<Node>,
-    unseen: Vec<Node>,
+    pub unseen: Vec<Node>,
 }
 
 impl Tab {
@@ -99,7 +101,7 @@ impl Tab {
                         Vec::new()
                     };
                     let shown = if matches.is_empty() { &nameless } else { &matches };
-                    let candidates = self.candidates(shown.iter().copied());
+                    let candidates = self.candidates(shown).await;
                     return Err(
                         no_single(selector, matches.len(), target.nth).with(|details| details.candidates = candidates)
                     );
@@ -183,11 +185,25 @@ impl Tab {
             return Ok(node);
         }
         let mut items = Vec::new();
-        for node in matches.iter().take(10) {
+        for node in matches.iter().take(CANDIDATES + 1) {
             items.push(self.describe(*node).await?);
         }
-        let candidates = self.candidates(items.iter());
+        let candidates = self.candidates(&items.iter().collect::<Vec<_>>()).await;
         Err(no_single(Selector::Css(css), matches.len(), target.nth).with(|details| details.candidates = candidates))
+    }
+
+    /// The first of `items`, as an error's evidence.
+    async fn candidates(&self, items: &[&Item]) -> Vec<Element> {
+        let items = &items[..items.len().min(CANDIDATES + 1)];
+        let described = items.iter().take(CANDIDATES).map(|item| async {
+            let others =
+                items.iter().map(|own| own.node).filter(|own| own.world == item.node.world && *own != item.node);
+            let rivals = json!(others.map(|own| own.key).collect::<Vec<_>>());
+            let words: String = self.ask_of(item.node, "wordsAround", &[rivals]).await.unwrap_or_default();
+            let within = Some(self.session.guard.conceal(&clean(&words, &mut Hidden::new())));
+            Element { within: within.filter(|words| !words.is_empty()), ..self.present(&shortened(item, 120).0) }
+        });
+        join_all(described.collect::<Vec<_>>()).await
     }
 
     /// The matches of `css` in every frame and shadow root.

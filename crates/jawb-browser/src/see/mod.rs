@@ -9,7 +9,9 @@ mod ids;
 mod locate;
 mod logs;
 mod media;
+mod memory;
 mod observe;
+mod popups;
 mod read;
 mod screenshot;
 mod signs;
@@ -18,16 +20,6 @@ mod wait;
 
 pub(crate) use self::budget::BUDGET;
 pub(crate) use self::locate::Want;
+pub(crate) use self::memory::Memory;
 pub use self::read::Readable;
 pub(crate) use self::snapshot::{Item, RawItem};
-
-/// What the agent has been told of a tab.
-#[derive(Default)]
-pub(crate) struct Memory {
-    pub ids: ids::Ids,
-    pub revision: u64,
-    /// The document that `baseline` is of.
-    pub document: Option<u64>,
-    url: String,
-    baseline: compare::Baseline,
-}

@@ -73,7 +73,12 @@ impl Tab {
         let look = || async {
             let world = self.world_for(root).await?;
             let origin = self.main_world().await?.origin.clone();
-            let ask = json!({ "full": request.full, "showHidden": request.show_hidden, "root": root.map(|root| root.key), "scriptless": scriptless });
+            let ask = json!({
+                "full": request.full,
+                "showHidden": request.show_hidden,
+                "root": root.map(|root| root.key),
+                "scriptless": scriptless,
+            });
             self.read_frame(world, ask, &origin, 0, job).await
         };
         let mut content = self.steadily(job, look).await?;
@@ -119,17 +124,20 @@ impl Tab {
                 self.ask_with_roots(&world, "readPage", json!([ask]), |c: &Content| c.hosts).await?;
             for mut block in std::mem::take(&mut content.blocks) {
                 if block.kind == "frame" {
-                    let ask = json!({ "full": ask["full"], "showHidden": ask["showHidden"], "framing": block.framing, "scriptless": ask["scriptless"] });
+                    let mut ask = ask.clone();
+                    (ask["root"], ask["framing"]) = (Value::Null, block.framing);
                     let inner = self.in_frame((&world, block.key, depth), job, |world| {
                         self.read_frame(world, ask, origin, depth + 1, job)
                     });
                     let inner = inner.await.unwrap_or_default();
                     add_hidden(&mut content.hidden, inner.hidden);
-// A frame that fills itself in by script may be all that the page has.
-content.instead = content.instead.or(inner.instead.filter(|instead| instead == "shell" && content.thin));
+                    // A frame that fills itself in by script may be all that the page has.
+                    content.instead =
+                        content.instead.or(inner.instead.filter(|instead| instead == "shell" && content.thin));
                     content.blocks.extend(inner.blocks);
                 } else {
-                    let [text, markdown] = [clean(&block.text, &mut content.hidden), clean(&block.markdown, &mut Hidden::new())];
+                    let [text, markdown] =
+                        [clean(&block.text, &mut content.hidden), clean(&block.markdown, &mut Hidden::new())];
                     [block.text, block.markdown] = [&text, &markdown].map(|own| self.session.guard.conceal(own));
                     // Markup may stand in the middle of a secret.
                     if block.markdown.matches(MASK).count() < block.text.matches(MASK).count() {

@@ -1,21 +1,17 @@
 //! Gathers the items of all of a tab's frames into one list. Secrets are masked and text is cleaned here, on the way in.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use jawb_protocol::facts::Field;
 use jawb_protocol::text::{MASK, strip};
-use jawb_protocol::{Element, Hidden, Result, Warning};
+use jawb_protocol::{Element, Hidden, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::tab::{Node, World};
 use crate::{Job, Tab};
-
-const DEEPEST_FRAME: usize = 8;
-const FOR_A_FRAME: Duration = Duration::from_secs(3);
 
 /// Where an item stands in the page.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -122,22 +118,6 @@ pub fn add_hidden(hidden: &mut Hidden, more: Hidden) {
 }
 
 impl Tab {
-    /// Runs `look` on a page that is not between documents, and again if the document changes under it.
-    pub(crate) async fn steadily<T, F: Future<Output = Result<T>>>(
-        &self,
-        job: &Job,
-        look: impl Fn() -> F,
-    ) -> Result<T> {
-        for _ in 0..4 {
-            self.await_commit(job).await?;
-            match look().await {
-                Err(error) if error.is("document_gone") => tokio::task::yield_now().await,
-                seen => return seen,
-            }
-        }
-        look().await
-    }
-
     pub(crate) async fn snapshot(&self, scope: Scope, job: &Job) -> Result<Snapshot> {
         let mut snapshot = self
             .steadily(job, || async {
@@ -148,33 +128,6 @@ impl Tab {
             .await?;
         snapshot.title = if scope.root.is_some() { self.info().title } else { self.set_title(&snapshot.title) };
         Ok(snapshot)
-    }
-
-    /// The world of `root`, or without one the main frame's.
-    pub(crate) async fn world_for(&self, root: Option<Node>) -> Result<Arc<World>> {
-        match root {
-            Some(root) => self.world_of(root),
-            None => self.main_world().await,
-        }
-    }
-
-    /// What `look` finds in the frame that an element holds. A frame that is stuck or gone is left out.
-    pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
-        &self,
-        (outer, key, depth): (&World, u32, usize),
-        job: &Job,
-        look: impl FnOnce(Arc<World>) -> F,
-    ) -> Option<T> {
-        let inside = async {
-            let world = self.inner_world(outer, key).await.ok().flatten().filter(|_| depth < DEEPEST_FRAME)?;
-            let alive = self.ask::<u64>(&world, "pageSize", json!([]));
-            alive.await.ok().map(|_| world)
-        };
-        let Ok(world) = tokio::time::timeout_at(job.patience(FOR_A_FRAME), inside).await else {
-            job.warn(Warning::still_loading("a frame does not answer, and is left out"));
-            return None;
-        };
-        look(world?).await.ok()
     }
 
     fn walk<'a>(
@@ -256,6 +209,7 @@ impl Tab {
             states: raw.states,
             frame: world.owner.map(|_| world.origin.clone()),
             hidden: raw.hidden,
+            within: None,
         };
         Item { node: world.node(raw.key), element, y: raw.y, part: raw.part, covered: raw.covered, fresh: raw.fresh }
     }

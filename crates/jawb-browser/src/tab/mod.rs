@@ -2,6 +2,7 @@
 
 mod device;
 mod events;
+mod frames;
 mod logs;
 mod navigate;
 mod problem;

@@ -81,15 +81,17 @@ impl Tab {
             (state.document, state.moves)
         };
         self.state.send_modify(|state| (state.failure, state.own_navigation) = (None, !matches!(go, Go::Follow(_))));
-        match go {
-            Go::To(url) | Go::Follow(url) => self.go_to(&url).await?,
-            Go::Back => self.step(-1).await?,
-            Go::Forward => self.step(1).await?,
+        let started = match go {
+            Go::To(url) | Go::Follow(url) => self.go_to(&url).await,
+            Go::Back => self.step(-1).await,
+            Go::Forward => self.step(1).await,
             Go::Reload => {
                 self.state.send_modify(|state| state.asked = true);
-                self.call::<IgnoredAny>("Page.reload", json!({})).await?;
+                self.call::<IgnoredAny>("Page.reload", json!({})).await.map(drop)
             }
-        }
+        };
+        // Otherwise the page's next navigation would pass for the agent's own.
+        started.inspect_err(|_| self.state.send_modify(|state| state.own_navigation &= state.pending.is_some()))?;
         self.until(|state| {
             state.failure.is_some() || state.pending.is_some() || (state.document, state.moves) != before
         })

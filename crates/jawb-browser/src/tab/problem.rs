@@ -96,13 +96,18 @@ pub fn document_gone() -> Error {
     Error::new(Code::Stale, "the page or frame that this was for is gone", OBSERVE).reason("document_gone")
 }
 
-/// Chromium, or jawb's code in the page, failed for `cause`.
+/// Chromium refused a call. It gives no code for a document that has gone, only words.
 pub fn refused(cause: &str) -> Error {
     let gone =
         ["context", "Could not find object", "navigated", "No frame", "Session with", "Not attached", "collected"];
     if gone.iter().any(|sign| cause.contains(sign)) {
         return document_gone();
     }
+    failed(cause)
+}
+
+/// A call into the page failed for `cause`.
+pub fn failed(cause: &str) -> Error {
     // A call that passes nodes has no way to return a problem but to throw it.
     if cause.starts_with("Problem: too_large") {
         return Problem { reason: "too_large".into(), detail: String::new(), options: Vec::new() }.into();

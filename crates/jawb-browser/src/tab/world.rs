@@ -67,7 +67,7 @@ impl Evaluated {
     fn remote(self) -> Result<Remote> {
         match self.exception_details {
             None => Ok(self.result),
-            Some(_) => Err(problem::refused(self.result.description.as_deref().unwrap_or("its script was stopped"))),
+            Some(_) => Err(problem::failed(self.result.description.as_deref().unwrap_or("its script was stopped"))),
         }
     }
 }
@@ -157,7 +157,7 @@ impl Tab {
         async move {
             let remote = reply.await?;
             let json = repair(remote.value.as_ref().and_then(Value::as_str).unwrap_or_default().into());
-            match serde_json::from_str(&json).map_err(|error| problem::refused(&error.to_string()))? {
+            match serde_json::from_str(&json).map_err(|error| problem::failed(&error.to_string()))? {
                 Answer::Value(value) => Ok(value),
                 Answer::Problem(problem) => Err(problem.concealed(&**guard).into()),
             }

@@ -8,8 +8,9 @@ use jawb_protocol::commands::{
 };
 use jawb_protocol::{Class, Code, Diff, Error, Result, limit};
 
+use crate::call::Call;
 use crate::gate;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 macro_rules! acts {
     ($($command:ident { $($field:ident),* } => $action:expr;)*) => {$(

@@ -12,10 +12,11 @@ use jawb_protocol::{Class, Code, Error, Result, limit};
 use serde_json::Value;
 
 use super::runs::{Chosen, choose, misfit};
+use crate::call::Call;
 use crate::egress::{MAY_HAVE_ARRIVED, Reply};
 use crate::gate::{ApiDeed, admit_api};
 use crate::grants::Use;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 const MOST_BYTES: usize = 1 << 20;
 /// Read past the limit and then dropped, so that no secret is cut in two, however it is spelled.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use jawb_protocol::commands::{ConfigGet, ConfigList, ConfigReload, ConfigSet, ConfigUnset, Configuration, Setting};
 use jawb_protocol::{Class, Result, Warning};
 
+use crate::call::Call;
 use crate::holds::Held;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 fn setting(call: &Call, key: &str) -> Result<Setting> {
     let (value, configured) = (call.daemon.config.in_force().get(key)?, call.daemon.config.wanted().get(key)?);

@@ -13,8 +13,9 @@ use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 
 use super::tabs::tab_for;
 use crate::approvals::must_verify;
+use crate::call::Call;
 use crate::fleet::{Place, find_chromium};
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 const SET_UP: &str = "On Linux, install polkitd and run `sudo $(which jawb) setup polkit`.";
 
@@ -47,7 +48,7 @@ impl Handler for Status {
         let (store, vault_store) = keeper(call).await;
         Ok(StatusReport {
             version: VERSION.into(),
-            api: API_LEVEL,
+            api_level: API_LEVEL,
             pid: std::process::id(),
             url: daemon.url.clone(),
             profile: match &call.caller.key {
@@ -55,7 +56,7 @@ impl Handler for Status {
                 None => store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.agent)),
             },
             tabs: daemon.fleet.tabs().iter().filter(|tab| call.caller.owns(daemon, &tab.id)).count(),
-            pending: daemon.holds.pending_for(&call.caller).len(),
+            held: daemon.holds.pending_for(&call.caller).len(),
             bridge: Bridge {
                 state: state.into(),
                 path: path.map(|path| path.to_string_lossy().into()),

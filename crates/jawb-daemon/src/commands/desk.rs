@@ -1,12 +1,16 @@
 //! `handoff`, and what only a person's app may ask.
 
+use std::time::Duration;
+
+use jawb_browser::Tab;
 use jawb_protocol::commands::{Console, Glance, Glimpse, Handoff, Network, Opened, Pause, Resume, TabList};
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Class, Code, Error, Result, TabId};
 
 use crate::Daemon;
+use crate::call::Call;
 use crate::desk::Lent;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 /// Takes a request back that no person has taken up, once nobody waits for it.
 struct Asking<'a>(&'a Daemon, TabId);
@@ -18,6 +22,26 @@ impl Drop for Asking<'_> {
     }
 }
 
+/// Asks a person to take `tab`, which is lent as `id`, and gives whether they declined.
+async fn ask(call: &Call, tab: &Tab, id: TabId, reason: String) -> Result<bool> {
+    let desk = &call.daemon.desk;
+    desk.lent.send_modify(|all| all.entry(id.clone()).or_default().reason = Some(reason));
+    let _asking = Asking(&call.daemon, id);
+    let mut returned = desk.lent(tab).map(|(_, lent)| lent.returned).unwrap_or_default().subscribe();
+    let declined = async { returned.wait_for(Option::is_some).await.is_ok_and(|own| *own == Some(true)) };
+    tokio::select! {
+        declined = declined => return Ok(declined),
+        _ = tab.ended() => return Ok(false),
+        () = tokio::time::sleep_until(call.job.deadline() - Duration::from_millis(20)) => {}
+    }
+    let hint = if desk.is_online() {
+        "Repeat this command to go on waiting."
+    } else {
+        "Ask the user to run `jawb desktop`, and repeat this command."
+    };
+    Err(Error::new(Code::Timeout, "no person has handed the tab back yet", hint).reason("pending"))
+}
+
 impl Handler for Handoff {
     const CLASS: Class = Class::Navigate;
 
@@ -27,17 +51,11 @@ impl Handler for Handoff {
             return Err(Error::new(Code::Usage, "the reason is empty", "Say what the person is to do."));
         }
         let id = desk.lent(&tab).map_or(tab.id.clone(), |(id, _)| id);
-        desk.lent.send_modify(|all| all.entry(id.clone()).or_default().reason = Some(reason));
-        let (_asking, returned) =
-            (Asking(&call.daemon, id), desk.lent(&tab).map(|(_, lent)| lent.returned).unwrap_or_default());
-        let mut returned = returned.subscribe();
-        let declined = tokio::select! {
-            declined = async { returned.wait_for(Option::is_some).await.is_ok_and(|own| *own == Some(true)) } => declined,
-            _ = tab.ended() => false,
-            () = tokio::time::sleep_until(call.job.deadline() - std::time::Duration::from_millis(20)) => {
-                let hint = if desk.is_online() { "Repeat this command to go on waiting." } else { "Ask the user to run `jawb desktop`, and repeat this command." };
-                return Err(Error::new(Code::Timeout, "no person has handed the tab back yet", hint).reason("pending"));
-            }
+        let unheard =
+            desk.unheard.lock().remove(&id).filter(|(asked, _)| *asked == reason && desk.lent(&tab).is_none());
+        let declined = match unheard {
+            Some((_, declined)) => declined,
+            None => ask(call, &tab, id, reason).await?,
         };
         if declined {
             return Err(Error::new(
@@ -83,7 +101,11 @@ impl Handler for Resume {
             own.network(&Network { all: true, clear: true, ..Network::default() }).await?;
         }
         desk.lent.send_modify(|all| {
-            all.remove(&root).iter().for_each(|lent| _ = lent.returned.send_replace(Some(self.declined)))
+            if let Some(lent) = all.remove(&root)
+                && lent.returned.send(Some(self.declined)).is_err()
+            {
+                desk.unheard.lock().extend(lent.reason.map(|reason| (root, (reason, self.declined))));
+            }
         });
         Ok(TabList { tabs: vec![tab.info()] })
     }

@@ -3,7 +3,8 @@
 use jawb_protocol::commands::{Emulate, Emulated, Viewport};
 use jawb_protocol::{Class, Result};
 
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 
 impl Handler for Viewport {
     const CLASS: Class = Class::Interact;

@@ -8,8 +8,9 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Change, Class, Code, Error, Result, Summary};
 
 use crate::Daemon;
+use crate::call::Call;
 use crate::extensions::find;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 pub fn one_of<'a>(packages: impl Iterator<Item = &'a Package>, id: &str, what: &str) -> Result<Package> {
     find(packages.map(|own| (own.extension.about.id.as_str(), own)), id, "extension")?.cloned().ok_or_else(|| {

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action, Go, Session, parse_url};
+use jawb_browser::{Act, Action, Go, Session};
 use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, MediaSave, SavedFile};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, DownloadId, Error, Result};
 
-use super::tabs::new_tab;
+use super::tabs::{destination, new_tab};
+use crate::call::Call;
 use crate::fleet::Place;
 use crate::gate;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 impl Handler for Download {
     const CLASS: Class = Class::Download;
@@ -51,10 +52,7 @@ impl Handler for Download {
 
 /// Downloads what is at `url`.
 async fn fetch(call: &Call, url: &str, go: fn(url::Url) -> Go) -> Result<DownloadId> {
-    let url = parse_url(url)?;
-    call.note_url(url.as_str());
-    call.check_url(url.as_str())?;
-    call.daemon.egress.check_url(url.as_str())?;
+    let url = destination(call, url, Class::Download)?;
     // A tab of its own, with the current one's cookies, leaves that one's page alone.
     let place = match call.find_tab() {
         Err(error) if error.is("no_tab") || (error.is("other_profile") && call.options.tab.is_none()) => Place::Profile,

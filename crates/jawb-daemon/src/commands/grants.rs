@@ -8,7 +8,8 @@ use jawb_protocol::{Class, Code, Error, Result, Summary};
 use super::keys::LONGEST_S;
 use super::runs::find_tool;
 use super::secrets::secret_name;
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 use crate::{Daemon, now_ms};
 
 const MOST_PER_KEY: usize = 100;

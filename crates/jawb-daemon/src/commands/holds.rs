@@ -7,7 +7,8 @@ use jawb_protocol::commands::{Acted, ApiReply, Cancel, Canceled, HoldOutcome, Op
 use jawb_protocol::text::cut;
 use jawb_protocol::{Class, HoldState, Result};
 
-use crate::pipeline::{Call, Handler, broken};
+use crate::call::Call;
+use crate::pipeline::{Handler, broken};
 
 /// So that the answer is that it still waits, and not that the deadline has passed.
 const RESERVE: Duration = Duration::from_millis(20);

@@ -4,12 +4,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_extensions::{Contents, Package, builtin, is_called, sha256};
 use jawb_protocol::commands::{Extension, ExtensionInstall, ExtensionLoad, PackageFile};
 use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Class, Code, ConfirmedVia, Consent, Error, Result, Summary};
+use jawb_protocol::{Backing, Class, Code, ConfirmedVia, Consent, Error, Result, Shape, Summary};
 
 use super::extensions::{installed, one_of};
 use crate::Daemon;
 use crate::approvals::must_verify;
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 
 const PREAPPROVED: &str = "preapproved-extensions";
 
@@ -55,7 +56,7 @@ fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent:
 fn standing<'a>(old: &'a Extension, new: &Extension) -> Option<&'a str> {
     let is_same = (&old.digest, &old.about) == (&new.digest, &new.about);
     // The steps of a workflow that is jawb's or the user's own are bounded by its grants, whatever they are.
-    let is_bounded = [old, new].iter().all(|own| !own.is_third_party() && own.about.shape == "workflow")
+    let is_bounded = [old, new].iter().all(|own| !own.is_third_party() && own.about.shape == Shape::Workflow)
         && old.about.source == new.about.source
         && new.about.grants.beyond(&old.about.grants).is_empty();
     old.consent.as_deref().filter(|_| is_same || is_bounded)
@@ -69,7 +70,7 @@ async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Res
     let old = daemon.installed()?.iter().find(|own| own.extension.about.id == id).map(|own| own.extension.clone());
     let consent = match old.as_ref().and_then(|old| standing(old, &new)) {
         _ if call.options.await_confirm.is_some() => None,
-        None if new.about.trust == "builtin" && is_preapproved(&id)? => Some("machine"),
+        None if new.about.trust == Backing::Builtin && is_preapproved(&id)? => Some("machine"),
         standing => standing,
     };
     if let Some(consent) = consent {
@@ -83,7 +84,7 @@ async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Res
     wider.extend(
         old.filter(|old| old.digest != new.digest && wider.is_empty()).map(|_| "its files have changed".into()),
     );
-    if new.about.trust == "dev" && daemon.with_trust(false, |trusted| Ok(trusted.knows(&id)))? {
+    if new.about.trust == Backing::Dev && daemon.with_trust(false, |trusted| Ok(trusted.knows(&id)))? {
         wider.push("an index lists or revokes this id, and none of its checks apply to a folder".into());
     }
     let (digest, rows) = (daemon.digest(&new), new.about.rows());

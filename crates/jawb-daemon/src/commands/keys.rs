@@ -7,8 +7,9 @@ use jawb_protocol::discovery::hash_of;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, Error, Result, random_hex};
 
+use crate::call::Call;
 use crate::keys::Key;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 use crate::vault::name_of;
 use crate::{gate, now_ms};
 

@@ -3,7 +3,8 @@
 use jawb_protocol::commands::{Console, Messages, Network, Requests};
 use jawb_protocol::{Class, Result};
 
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 
 impl Handler for Console {
     const CLASS: Class = Class::Read;

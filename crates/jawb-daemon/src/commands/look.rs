@@ -6,9 +6,10 @@ use jawb_protocol::facts::FileText;
 use jawb_protocol::{Class, Code, Error, Observation, Result};
 
 use super::tabs::tab_for;
+use crate::call::{Call, without_credentials};
 use crate::fleet::Place;
 use crate::gate;
-use crate::pipeline::{Call, Handler, without_credentials};
+use crate::pipeline::Handler;
 
 fn check_element(url: Option<&str>, element: Option<u32>) -> Result<()> {
     let error = || {
@@ -19,6 +20,10 @@ fn check_element(url: Option<&str>, element: Option<u32>) -> Result<()> {
 
 impl Handler for Observe {
     const CLASS: Class = Class::Read;
+
+    fn address(&self) -> Option<&str> {
+        self.url.as_deref()
+    }
 
     async fn run(self, call: &Call) -> Result<Observation> {
         check_element(self.url.as_deref(), self.element)?;

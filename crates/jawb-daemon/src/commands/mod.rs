@@ -1,4 +1,4 @@
-//! One handler for each command, in files named as their types' are in `jawb-protocol`.
+//! The handlers, in files named for what their commands are about.
 
 mod act;
 mod api_tools;

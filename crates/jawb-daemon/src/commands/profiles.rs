@@ -4,7 +4,8 @@ use jawb_protocol::commands::{ProfileCreate, ProfileDelete, ProfileInfo, Profile
 use jawb_protocol::{Class, Result};
 use jawb_store::{DEFAULT_PROFILE, Store};
 
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 use crate::vault::name_of;
 
 fn list(call: &Call, store: &Store) -> Profiles {

@@ -7,9 +7,10 @@ use jawb_protocol::{Class, Code, Error, Result};
 use serde_json::{Map, Value};
 
 use crate::Daemon;
+use crate::call::Call;
 use crate::extensions::find;
 use crate::gate::ToolRun;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 /// How `value`, which is called `what`, breaks `schema`. Its content is left out, since that may be a password.
 pub fn misfit(schema: &Value, value: &Value, what: &str) -> Result<Option<String>> {

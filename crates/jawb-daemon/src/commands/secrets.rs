@@ -5,7 +5,8 @@ use jawb_policy::origin::OriginPattern;
 use jawb_protocol::commands::{SecretInfo, SecretList, SecretRm, SecretSet, Secrets};
 use jawb_protocol::{Class, Code, Error, Result, limit};
 
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 use crate::vault::name_of;
 
 const MOST_ORIGINS: usize = 100;

@@ -12,9 +12,10 @@ use jawb_protocol::{Class, Code, Error, Result, Warning, limit};
 use jawb_store::Profile;
 use jawb_store::exchange::{State, keep_other_keys};
 
+use crate::call::Call;
 use crate::fleet::Place;
 use crate::gate;
-use crate::pipeline::{Call, Handler};
+use crate::pipeline::Handler;
 
 /// Less localStorage than this always fits.
 const SURE_TO_FIT: usize = 1 << 20;

@@ -7,9 +7,10 @@ use jawb_browser::{Go, Tab, parse_url};
 use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
 use jawb_protocol::{Class, Code, Error, Result, TabInfo};
 
+use crate::call::{Call, Turn};
 use crate::fleet::Place;
 use crate::gate;
-use crate::pipeline::{Call, Handler, Turn};
+use crate::pipeline::Handler;
 
 /// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
 pub struct NewTab<'a>(&'a Call, Option<Arc<Tab>>);
@@ -47,14 +48,19 @@ pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn, NewTab<'_>)> {
     Ok((call.take_turn(tab).await, new))
 }
 
-/// Checks `url`, and finds the tab to open it in: the one that the call names, or a new one.
-pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go, Turn, NewTab<'a>)> {
+/// `url`, if the command may go there for something of this `class`.
+pub fn destination(call: &Call, url: &str, class: Class) -> Result<url::Url> {
     let url = parse_url(url)?;
     call.note_url(url.as_str());
-    call.raise_class(Class::Navigate);
+    call.raise_class(class);
     call.check_url(url.as_str())?;
     call.daemon.egress.check_url(url.as_str())?;
-    call.pass(Class::Navigate, Some(url.as_str()), None)?;
+    call.pass(class, Some(url.as_str()), None).map(|_| url)
+}
+
+/// Checks `url`, and finds the tab to open it in: the one that the call names, or a new one.
+pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go, Turn, NewTab<'a>)> {
+    let url = destination(call, url, Class::Navigate)?;
     if call.options.tab.is_some() {
         return Ok((Go::To(url), call.tab().await?, NewTab(call, None)));
     }

@@ -4,7 +4,8 @@ use jawb_extensions::is_called;
 use jawb_protocol::commands::{Tool, ToolList, Tools};
 use jawb_protocol::{Class, Effect, Result};
 
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 
 impl Handler for Tools {
     const CLASS: Class = Class::Read;

@@ -8,7 +8,8 @@ use jawb_protocol::text::{excerpt, line};
 use jawb_protocol::{Class, Code, Error, Result, Summary};
 
 use crate::Daemon;
-use crate::pipeline::{Call, Handler};
+use crate::call::Call;
+use crate::pipeline::Handler;
 use crate::trust::Signer;
 
 const MOST_KEYS: usize = 20;

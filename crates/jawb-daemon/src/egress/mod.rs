@@ -147,7 +147,7 @@ impl Egress {
         let addresses = self.addresses(&self.check_host(&host.to_string(), port)?, port).await?;
         let trust = self.rules().trust.clone().filter(|_| all_in(&addresses, Zone::Lan));
         let certificates = trust.map(|trust| trust.certificates).unwrap_or_default();
-        Ok(Clearance { is_loopback: all_in(&addresses, Zone::Loopback), certificates })
+        Ok(Clearance { loopback: all_in(&addresses, Zone::Loopback), certificates })
     }
 
     pub async fn connect(self: &Arc<Self>, host: &str, port: u16, lane: Lane) -> Result<Box<dyn Stream>> {

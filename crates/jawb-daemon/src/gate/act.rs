@@ -19,8 +19,8 @@ use super::ledger::{Acting, Window, site};
 use super::look::{look, watch_for_challenge};
 use super::{purchase_denied, ungated};
 use crate::Daemon;
+use crate::call::{Call, Caller, without_credentials};
 use crate::holds::{Held, Subject};
-use crate::pipeline::{Call, Caller, without_credentials};
 
 /// An act that is ready, and what the policy makes of it.
 struct Case {
@@ -81,7 +81,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
 fn hold(call: &Call, tab: &Arc<Tab>, act: Act, case: Case, rule: Option<String>) -> Result<Acted> {
     let Case { summary, digest, ruling: Ruling { demand, class, reason }, .. } = case;
     let (profile, result) = (tab.session.profile().map(String::from), Some(TypeId::of::<Acted>()));
-    let reason = if rule.is_some() { "always_confirm" } else { reason };
+    let (class, reason) = if rule.is_some() { (Class::Escalated, "always_confirm") } else { (class, reason) };
     let subject = Subject {
         class,
         kind: demand.hold(),

@@ -10,9 +10,9 @@ use jawb_protocol::text::{MASK, cut, line};
 use jawb_protocol::{Class, FormField, Result, Summary};
 use serde_json::{Map, Value};
 
+use crate::call::{Call, without_credentials};
 use crate::holds::Subject;
 use crate::keys::Key;
-use crate::pipeline::{Call, without_credentials};
 
 const MOST_INSTALLATIONS: usize = 50;
 
@@ -59,6 +59,11 @@ impl Call {
             },
             always::is_write(facts),
         )
+        .or_else(|| {
+            let urls: Vec<_> = facts.activates.iter().filter_map(|control| control.href.clone()).collect();
+            let follows = (!urls.is_empty()).then(|| Deed { classes: vec![Class::Navigate], urls, ..Deed::default() });
+            self.rule_on(follows?, false)
+        })
     }
 
     /// Fails if the act is a write for which its key has no room. With `spends`, it counts one.
@@ -80,7 +85,12 @@ impl Call {
         };
         let Some(rule) = self.rule_on(deed, tool.is_some_and(|tool| tool.writes)) else { return Ok(false) };
         let digest = self.daemon.digest(&(&self.fingerprint, &self.caller.agent, url));
+        // One command may come here twice: as a read and as a navigation, or for its page and for a file of that.
+        if self.passed.lock().as_ref().is_some_and(|passed| passed.0 == digest || passed.1 == rule) {
+            return Ok(true);
+        }
         if let Some(held) = self.daemon.holds.spend_pass(&digest) {
+            *self.passed.lock() = Some((digest, rule));
             let mut step = self.step.lock();
             (step.confirmed_via, step.decision) = (held.record().confirmed_via, jawb_protocol::Decision::Confirm);
             return Ok(true);
@@ -90,8 +100,7 @@ impl Call {
         let form = tool.map(|tool| fields_of(tool.input)).unwrap_or_default();
         let summary =
             Summary { action, url: url.map(without_credentials), rule: Some(rule), form, ..Summary::default() };
-        self.hold(Subject { class, kind: None, tab: None, summary, digest, profile: None, result: None }, |_, _| Ok(()))
-            .map(|()| false)
+        self.hold(Subject::new(Class::Escalated, summary, digest), |_, _| Ok(())).map(|()| false)
     }
 
     /// Holds a key's first use from an installation.
@@ -113,18 +122,14 @@ impl Call {
             ..Summary::default()
         };
         let (digest, profile) = (self.daemon.digest(&(&id, &installation)), key.info.terms.use_profile.clone());
-        self.hold(
-            Subject { class: Class::Access, kind: None, tab: None, summary, digest, profile, result: None },
-            move |daemon, _| {
-                daemon.with_keys(true, |keys| {
-                    for known in keys.iter_mut().filter(|key| key.info.id == id).map(|key| &mut key.info.installations)
-                    {
-                        known.insert(0, installation.clone());
-                        known.truncate(MOST_INSTALLATIONS);
-                    }
-                    Ok(())
-                })
-            },
-        )
+        self.hold(Subject { profile, ..Subject::new(Class::Access, summary, digest) }, move |daemon, _| {
+            daemon.with_keys(true, |keys| {
+                for known in keys.iter_mut().filter(|key| key.info.id == id).map(|key| &mut key.info.installations) {
+                    known.insert(0, installation.clone());
+                    known.truncate(MOST_INSTALLATIONS);
+                }
+                Ok(())
+            })
+        })
     }
 }

@@ -17,8 +17,8 @@ use serde_json::{Map, Value};
 use super::always::{ToolRun, field_of};
 use super::confirm::confirm;
 use super::purchase_denied;
+use crate::call::Call;
 use crate::holds::Subject;
-use crate::pipeline::Call;
 
 /// A call of an API tool. Its request has no secret in it yet.
 pub struct ApiDeed<'a> {

@@ -5,16 +5,19 @@ use std::collections::VecDeque;
 use jawb_browser::Session;
 use jawb_policy::token::ConfirmTokens;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Code, ConfirmToken, ConfirmedVia, Decision, Download, Error, Result, Summary};
+use jawb_protocol::{
+    Class, Code, ConfirmToken, ConfirmedVia, Decision, Download, DownloadState, Error, Result, Summary,
+};
 
+use crate::call::Call;
 use crate::now_ms;
-use crate::pipeline::Call;
 
 #[derive(Default)]
 pub struct Confirms {
     tokens: ConfirmTokens,
-    /// The downloads that wait for these tokens. They have arrived, so the repeated command must not run again.
-    downloads: VecDeque<(ConfirmToken, Download)>,
+    /// The downloads that wait for these tokens, from the commands of these fingerprints. They have arrived, so a repeated
+    /// command must not run again.
+    downloads: VecDeque<(ConfirmToken, String, Download)>,
 }
 
 /// How the caller has confirmed what `digest` stands for. If it has not, the error has a token with which it can.
@@ -65,7 +68,7 @@ pub fn allow_local_network(call: &Call) -> Result<ConfirmedVia> {
 pub fn confirm_download(call: &Call, session: &Session, download: &mut Download) -> Result<()> {
     call.raise_class(Class::Download);
     let action = call.step.lock().command.clone();
-    if download.state != "unconfirmed" {
+    if download.state != DownloadState::Unconfirmed {
         return Ok(());
     }
     let summary = Summary { action, url: Some(download.url.clone()), ..Summary::default() };
@@ -79,12 +82,13 @@ pub fn confirm_download(call: &Call, session: &Session, download: &mut Download)
     );
     if let Some(token) = confirmed.as_ref().err().and_then(|error| error.details.confirm_token.clone()) {
         let waiting = &mut call.daemon.confirms.lock().downloads;
-        waiting.push_front((token, download.clone()));
+        waiting.push_front((token, call.fingerprint.clone(), download.clone()));
         waiting.truncate(100);
     }
     confirmed?;
+    call.daemon.confirms.lock().downloads.retain(|(.., waiting)| waiting.id != download.id);
     session.confirm_download(&download.id);
-    download.state = "complete".into();
+    download.state = DownloadState::Complete;
     Ok(())
 }
 
@@ -95,7 +99,9 @@ impl Call {
         confirms
             .downloads
             .iter()
-            .find(|(token, _)| Some(token) == self.options.confirm_token.as_ref())
-            .map(|(_, download)| download.clone())
+            .find(|(token, command, _)| {
+                Some(token) == self.options.confirm_token.as_ref() && *command == self.fingerprint
+            })
+            .map(|(.., download)| download.clone())
     }
 }

@@ -181,10 +181,8 @@ async fn judge(
         };
         stops_page = tokio::time::timeout(FOR_A_LOOK, looking).await.is_err();
     }
-    let place = cut(
-        &line(&crate::pipeline::without_credentials(request.url.split(['?', '#']).next().unwrap_or_default())),
-        200,
-    );
+    let place =
+        cut(&line(&crate::call::without_credentials(request.url.split(['?', '#']).next().unwrap_or_default())), 200);
     let what = if is_socket { format!("WebSocket traffic to {place}") } else { format!("{} {place}", request.method) };
     // The command that waits for this count finds any hold that follows, since nothing is awaited before it is made.
     let mut counted = Some(Counted(|| _ = count(-1)));

@@ -12,9 +12,9 @@ use jawb_protocol::{Error, HoldKind, PendingId, Summary, TabId, Warning};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::call::Caller;
 use crate::holds::Held;
 use crate::now_ms;
-use crate::pipeline::Caller;
 
 const WINDOW_MS: u64 = 3000;
 const STEPS_MS: u64 = 600_000;

@@ -6,6 +6,7 @@ mod always;
 mod api;
 mod confirm;
 mod effect;
+mod hold;
 mod ledger;
 mod look;
 mod replay;

@@ -6,7 +6,7 @@ use jawb_protocol::text::cut;
 use jawb_protocol::wire_name;
 
 use crate::Daemon;
-use crate::pipeline::Call;
+use crate::call::Call;
 
 const MOST_BYTES: usize = 2000;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jawb_browser::{Sent, Tab};
 use jawb_policy::hold::Refusal;
 use jawb_policy::purchase::effect::Examined;
+use jawb_policy::settings::Gate;
 use jawb_protocol::commands::{Acted, Opened};
 use jawb_protocol::{Class, ConfirmedVia, HoldKind, Summary, random_hex};
 use tokio::sync::watch;
@@ -14,8 +15,8 @@ use super::act::attend;
 use super::effect::Parties;
 use super::ledger::{Acting, Books, Waiting, Window};
 use super::look::watch_for_challenge;
+use crate::call::{Call, without_credentials};
 use crate::holds::{Held, Subject};
-use crate::pipeline::{Call, without_credentials};
 use crate::{Daemon, now_ms};
 
 /// What is to be held.
@@ -131,7 +132,12 @@ impl OwnHold {
                 () = abandoned => Refusal::PageChanged,
             }
         };
-        let via = match self.held.verdict(withdrawn).await {
+        let Subject { kind, profile, summary, .. } = &self.held.subject;
+        let unless_denied = |via| match self.daemon.settings().gate_of(profile.as_deref()) {
+            Gate::Deny if kind.is_some() => Err(super::purchase_denied(summary)),
+            _ => Ok(via),
+        };
+        let via = match self.held.verdict(withdrawn).await.and_then(unless_denied) {
             Ok(via) => via,
             Err(error) => {
                 if let (Some(owner), Some(own)) = (&self.owner, &self.window) {

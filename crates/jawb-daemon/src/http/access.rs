@@ -14,8 +14,8 @@ use subtle::ConstantTimeEq;
 
 use super::{Shared, command_of, refuse};
 use crate::Daemon;
+use crate::call::Caller;
 use crate::keys::Key;
-use crate::pipeline::Caller;
 
 /// The one route that needs no token.
 pub const HEALTH: &str = "/v1/health";

@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 
 use super::{Shared, body, respond};
 use crate::Daemon;
+use crate::call::Caller;
 use crate::holds::Held;
-use crate::pipeline::Caller;
 
 type Asker = Extension<Caller>;
 type Id = Result<Path<String>, PathRejection>;

@@ -25,8 +25,9 @@ use tokio::net::TcpListener;
 
 pub use self::access::{confirmer_required, is_token};
 use crate::Daemon;
+use crate::call::Caller;
 use crate::desk::Online;
-use crate::pipeline::{self, Caller, Handler};
+use crate::pipeline::{self, Handler};
 
 type Shared = State<Arc<Daemon>>;
 
@@ -69,7 +70,7 @@ async fn health(State(daemon): Shared, uri: Uri) -> Response {
         Some((challenge, id)) => daemon.find_key(|key| key.info.id == id).map(|key| proof(&key.hash, challenge)),
         None => Some(proof(&daemon.tokens.daemon, query)),
     });
-    respond(&Envelope::new("health", Ok(Health { version: VERSION.into(), api: API_LEVEL, proof })))
+    respond(&Envelope::new("health", Ok(Health { version: VERSION.into(), api_level: API_LEVEL, proof })))
 }
 
 /// Server-sent events. A reader that falls too far behind is cut off, and never silently misses a step.

@@ -56,6 +56,8 @@ pub struct Examined {
     order_sign: Option<&'static str>,
     has_order_word: bool,
     analytics: bool,
+    /// Whether its fields cannot be read.
+    opaque: bool,
     harmless: bool,
     /// Whether a policy pack calls it an order.
     listed: bool,
@@ -91,10 +93,11 @@ impl Examined {
                 .mutations
                 .iter()
                 .any(|name| ["order", "pay", "purchase", "complete"].iter().any(|word| name.contains(word)));
+        let opaque = content.opaque || request.route == Route::Socket;
         let signs = [
             (has_order_word, "order_word"),
             (path::is_final(&url) || (is_write && path::is_order(&url)), "final_path"),
-            (content.opaque || request.route == Route::Socket, "unreadable"),
+            (opaque, "unreadable"),
         ];
         let fixed =
             path::segments(url.path()).into_iter().filter(|segment| !segment.contains(|c: char| c.is_ascii_digit()));
@@ -108,6 +111,7 @@ impl Examined {
             order_sign: signs.into_iter().find_map(|(present, sign)| present.then_some(sign)),
             has_order_word,
             analytics: is_write && call.is_analytics(),
+            opaque,
             harmless: call.only_queries
                 || (is_write && call.only_updates())
                 || is_oauth(request, &content)
@@ -215,9 +219,8 @@ impl Examined {
 
     /// Whether it is the submission of `form`, by the browser or by a script.
     fn sends(&self, form: &Form) -> bool {
-        let same_fields = form.names.is_empty()
-            || self.order_sign == Some("unreadable")
-            || form.names.iter().any(|name| self.names.contains(name));
+        let same_fields =
+            form.names.is_empty() || self.opaque || form.names.iter().any(|name| self.names.contains(name));
         self.route != Route::OwnNavigation && self.goes_where(form) && same_fields
     }
 }

@@ -30,9 +30,11 @@ mod keys;
 mod logs;
 mod look;
 mod profiles;
+mod runs;
 mod secrets;
 mod tabs;
 mod tools;
+mod trace;
 mod trust;
 
 pub use act::*;
@@ -48,9 +50,11 @@ pub use keys::*;
 pub use logs::*;
 pub use look::*;
 pub use profiles::*;
+pub use runs::*;
 pub use secrets::*;
 pub use tabs::*;
 pub use tools::*;
+pub use trace::*;
 pub use trust::*;
 
 /// A request that the daemon answers.
@@ -103,7 +107,7 @@ macro_rules! with_commands {
             Scroll, "scroll", Acted, true;
             Upload, "upload", Acted, true;
             Download, "download", SavedFile, true;
-            Downloads, "downloads", DownloadList, true;
+            Downloads, "downloads-list", DownloadList, true;
             DownloadsSave, "downloads-save", SavedFile, true;
             ProfileList, "profile-list", Profiles, false;
             ProfileCreate, "profile-create", Profiles, false;

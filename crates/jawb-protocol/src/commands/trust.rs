@@ -104,7 +104,7 @@ wire! {
     /// How to download from an address that the rules allow.
     pub struct Clearance {
         /// Whether it is on this machine.
-        pub is_loopback: bool,
+        pub loopback: bool,
         /// Those of `tls.trust` that count for it, as DER in base64.
         pub certificates: Vec<String>,
     }

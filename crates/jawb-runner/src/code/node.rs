@@ -7,7 +7,7 @@ use jawb_extensions::Contents;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Extension, Runtime};
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error, Result};
+use jawb_sdk::protocol::{Backing, Code, Error, Result};
 use semver::{Version, VersionReq};
 
 const OLDEST: u64 = 22;
@@ -43,7 +43,7 @@ pub fn checked_folder(client: &Client, Extension { about, digest, .. }: &Extensi
         })
     };
     check(Contents::of_folder(&folder), "the data directory")?;
-    if about.trust == "dev" {
+    if about.trust == Backing::Dev {
         check(crate::read_contents(about), &about.source)?;
     }
     Ok(folder)

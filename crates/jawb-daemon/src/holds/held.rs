@@ -1,4 +1,4 @@
-//! The actions that wait for a person. The rules of each are in [`jawb_policy::hold`]; this adds time and waiting.
+//! One hold. Its rules are in [`jawb_policy::hold`]; this adds time and waiting.
 
 use std::any::TypeId;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,19 +11,11 @@ use jawb_protocol::{
     Approval, Class, Code, Confirmation, ConfirmedVia, Decision, Error, HoldKind, HoldState, Options, PendingId,
     Result, Summary, TabId, Warning,
 };
-use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 
-use crate::pipeline::{Answer, Call, Caller};
+use crate::call::{Call, Caller};
+use crate::pipeline::Answer;
 use crate::{Daemon, now_ms};
-
-/// How long a hold is remembered after its time to answer has run out.
-const KEPT_MS: u64 = 15 * 60 * 1000;
-/// A hold by a rule lasts this long from when a device shows it, and waits for one so much longer.
-const BY_RULE_MS: u64 = 5 * 60 * 1000;
-const UNSEEN_MS: u64 = 30 * 60 * 1000;
-const JUST_DENIED_MS: u64 = 30_000;
-const MOST_PENDING: usize = 100;
 
 /// What a hold is about.
 pub struct Subject {
@@ -37,21 +29,35 @@ pub struct Subject {
     pub result: Option<TypeId>,
 }
 
+impl Subject {
+    /// One in which no page has a part.
+    pub fn new(class: Class, summary: Summary, digest: String) -> Self {
+        Self { class, kind: None, tab: None, summary, digest, profile: None, result: None }
+    }
+
+    /// The host and port of its page.
+    pub fn site(&self) -> Option<String> {
+        let url = url::Url::parse(self.summary.url.as_deref()?).ok()?;
+        let origin = url.origin().ascii_serialization();
+        origin.split_once("://").map(|(_, site)| site.into())
+    }
+}
+
 /// One hold.
 pub struct Held {
     pub id: PendingId,
     pub subject: Subject,
     created_ms: u64,
-    expires_ms: u64,
+    pub(super) expires_ms: u64,
     hold: watch::Sender<Hold>,
     reason: OnceLock<&'static str>,
     steps: AtomicBool,
     spent: AtomicBool,
     is_persons: AtomicBool,
-    finished_ms: OnceLock<u64>,
+    pub(super) finished_ms: OnceLock<u64>,
     /// Withdraws the dialog that the daemon raised for it.
     pub unprompt: Notify,
-    denied_ms: OnceLock<u64>,
+    pub(super) denied_ms: OnceLock<u64>,
     outcome: OnceLock<Answer>,
     agent: OnceLock<String>,
     /// The id of the key that asks.
@@ -60,30 +66,13 @@ pub struct Held {
     changed: watch::Sender<()>,
 }
 
-#[derive(Default)]
-pub struct Holds(Mutex<Vec<Arc<Held>>>, watch::Sender<()>);
-
-impl Holds {
-    /// The open hold on `subject`, and whether it is new. Whoever makes one must see it to its `finish`.
-    pub fn raise(&self, subject: Subject, timeout_s: u64, is_shown: bool) -> Result<(Arc<Held>, bool)> {
-        let now = now_ms();
-        let mut all = self.0.lock();
-        all.retain(|held| held.expires_ms + KEPT_MS > now);
-        let open: Vec<_> = all.iter().filter(|held| held.is_open()).collect();
-        if let Some(same) = open.iter().find(|held| held.subject.digest == subject.digest) {
-            return Ok(((*same).clone(), false));
-        }
-        if open.len() >= MOST_PENDING {
-            let message = format!("{MOST_PENDING} holds already wait for a person, so this was refused");
-            return Err(Error::new(Code::Limit, message, "Run `jawb confirm` to list them."));
-        }
-        let expires_ms = now
-            + subject.summary.rule.as_ref().map_or(timeout_s * 1000, |_| if is_shown { BY_RULE_MS } else { UNSEEN_MS });
+impl Held {
+    pub(super) fn new(subject: Subject, created_ms: u64, expires_ms: u64, changed: watch::Sender<()>) -> Arc<Self> {
         let hold = watch::Sender::new(Hold::new(subject.digest.clone(), expires_ms));
-        let held = Arc::new(Held {
+        Arc::new(Self {
             id: PendingId::random(),
             subject,
-            created_ms: now,
+            created_ms,
             expires_ms,
             hold,
             reason: OnceLock::new(),
@@ -97,82 +86,12 @@ impl Holds {
             agent: OnceLock::new(),
             key: OnceLock::new(),
             answered_by: OnceLock::new(),
-            changed: self.1.clone(),
-        });
-        all.push(held.clone());
-        self.1.send_replace(());
-        Ok((held, true))
-    }
-
-    pub fn get(&self, id: &PendingId) -> Result<Arc<Held>> {
-        self.0.lock().iter().find(|held| held.id == *id).cloned().ok_or_else(|| {
-            let message = format!("there is no hold {}", excerpt(id.as_str()));
-            Error::new(Code::NotFound, message, "Run `jawb confirm` to list the holds.").reason("unknown_hold")
+            changed,
         })
     }
 
-    /// The hold, unless it is not that of the caller's key.
-    pub fn seen_by(&self, id: &PendingId, caller: &Caller) -> Result<Arc<Held>> {
-        self.get(id).and_then(|held| {
-            if caller.sees(&held) { Ok(held) } else { Err(crate::keys::outside_scope("see that hold")) }
-        })
-    }
-
-    /// The hold, if the caller may have its outcome, which shows the page.
-    pub fn collected_by(&self, id: &PendingId, caller: &Caller) -> Result<Arc<Held>> {
-        let held = self.seen_by(id, caller)?;
-        if held.is_persons() && !caller.is_person { Err(crate::desk::paused()) } else { Ok(held) }
-    }
-
-    /// Uses up the approval of a command that a rule held.
-    pub fn spend_pass(&self, digest: &str) -> Option<Arc<Held>> {
-        let fits = |held: &&Arc<Held>| {
-            let is_fresh = held.finished_ms.get().is_some_and(|finished_ms| now_ms() < finished_ms + BY_RULE_MS);
-            is_fresh
-                && held.is_pass()
-                && held.subject.digest == digest
-                && held.state() == HoldState::Completed
-                && held.spend()
-        };
-        self.0.lock().iter().find(fits).cloned()
-    }
-
-    /// A device has come online, so the holds that waited for one have their usual time from now.
-    pub fn begin_showing(&self) {
-        let waiting =
-            self.0.lock().iter().filter(|held| held.subject.summary.rule.is_some()).cloned().collect::<Vec<_>>();
-        waiting.iter().for_each(|held| held.change(|hold| hold.shorten(now_ms() + BY_RULE_MS)));
-    }
-
-    /// Tells of each hold that is raised, answered or ended.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.1.subscribe()
-    }
-
-    /// Those that wait or run, oldest first.
-    pub fn open(&self) -> Vec<Confirmation> {
-        self.0.lock().iter().filter(|held| held.is_open()).map(|held| held.record()).collect()
-    }
-
-    pub fn pending_for(&self, caller: &Caller) -> Vec<Confirmation> {
-        let own = self.0.lock().iter().filter(|held| caller.sees(held)).map(|held| held.record()).collect::<Vec<_>>();
-        own.into_iter().filter(|record| record.state == HoldState::Pending).collect()
-    }
-
-    pub fn was_just_denied(&self, tab: Option<&TabId>) -> bool {
-        let just = |held: &Held| held.denied_ms.get().is_some_and(|denied_ms| now_ms() < denied_ms + JUST_DENIED_MS);
-        self.0.lock().iter().any(|held| held.subject.tab.as_ref() == tab && just(held))
-    }
-
-    /// Oldest first.
-    pub fn pending(&self) -> Vec<Confirmation> {
-        self.pending_for(&Caller::default())
-    }
-}
-
-impl Held {
     /// Lets time pass, then changes the hold, and wakes whoever waits on it.
-    fn change<T>(&self, change: impl FnOnce(&mut Hold) -> T) -> T {
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut Hold) -> T) -> T {
         let mut outcome = None;
         self.hold.send_modify(|hold| {
             let before = hold.state();
@@ -183,7 +102,7 @@ impl Held {
         outcome.expect("send_modify calls its closure")
     }
 
-    fn state(&self) -> HoldState {
+    pub(super) fn state(&self) -> HoldState {
         self.hold.borrow().state()
     }
 
@@ -261,10 +180,6 @@ impl Held {
         call
     }
 
-    fn site(&self) -> Option<String> {
-        self.subject.summary.url.as_deref().and_then(|url| url.split('/').nth(2)).map(String::from)
-    }
-
     pub fn record(&self) -> Confirmation {
         let hold = self.change(|hold| hold.clone());
         let Subject { class, kind, tab, summary, digest, .. } = &self.subject;
@@ -276,7 +191,7 @@ impl Held {
             reason: hold.refusal().map(|refusal| refusal.reason().into()),
             tab: tab.clone(),
             profile: self.subject.profile.clone(),
-            site: self.site(),
+            site: self.subject.site(),
             action: tab.as_ref().map(|_| summary.action.clone()),
             summary: summary.clone(),
             digest: digest.clone(),
@@ -361,7 +276,7 @@ impl Held {
             self.subject.summary,
             request.as_ref().map_or("run", |_| "been sent")
         );
-        let (site, kind, expires_in_ms) = (self.site(), self.subject.kind, self.left_ms());
+        let (site, kind, expires_in_ms) = (self.subject.site(), self.subject.kind, self.left_ms());
         let site = site.map(|site| format!(" It is on {}.", excerpt(&site))).unwrap_or_default();
         let steps = if kind == Some(HoldKind::Step) { " They can approve all of its steps at once." } else { "" };
         let hint = format!(

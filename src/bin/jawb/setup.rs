@@ -1,78 +1,30 @@
-//! The commands that look after jawb itself.
+//! `setup`.
 
-use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-use jawb_protocol::commands::Status;
-use jawb_protocol::discovery::LOG_FILE;
-use jawb_protocol::text::{line, strip};
+use clap::Subcommand;
+use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Result};
 use jawb_store::DataDir;
-use serde::Serialize;
 
-use crate::args::{Arguments, DaemonVerb, SetupVerb};
 use crate::confirm;
+use crate::output::Text;
 use crate::run::Cli;
 
-const LOG_LINES: usize = 200;
-
-/// A result that is only text.
-#[derive(Serialize)]
-pub struct Text {
-    pub text: String,
+#[derive(Subcommand)]
+pub enum SetupVerb {
+    /// Have polkit verify whoever approves a hold. Run it with sudo
+    Polkit,
+    /// Make a key for saved logins, on a machine without a key store
+    Keyfile {
+        /// A new file, outside the data directory
+        path: PathBuf,
+    },
+    /// Stop the daemon and delete what jawb has stored, after asking
+    Remove,
 }
 
-impl Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-pub fn daemon(cli: &Cli, verb: &DaemonVerb) -> u8 {
-    let start = || cli.client.run(&Status {});
-    match verb {
-        DaemonVerb::Start => cli.output.finish("daemon", start()),
-        DaemonVerb::Stop => cli.output.finish("daemon", cli.client.stop()),
-        DaemonVerb::Restart => cli.output.finish("daemon", cli.client.stop().and_then(|_| start())),
-        DaemonVerb::Logs => {
-            let log = std::fs::read(cli.client.data_dir().join(LOG_FILE)).unwrap_or_default();
-            let log = strip(&String::from_utf8_lossy(&log)).0;
-            let lines: Vec<_> = log.split_inclusive('\n').collect();
-            cli.output.finish("daemon", Ok(Text { text: lines[lines.len().saturating_sub(LOG_LINES)..].concat() }))
-        }
-    }
-}
-
-pub fn mcp(cli: &Cli, all_tools: bool) -> u8 {
-    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let agent = variable("JAWB_AGENT").unwrap_or_else(|| format!("mcp-{}", jawb_protocol::random_hex(4)));
-    let client = cli.client.clone().agent(agent).named(format!("jawb-mcp/{}", jawb_protocol::VERSION));
-    let transcript = variable("JAWB_MCP_TRANSCRIPT").map(PathBuf::from);
-    let served = jawb_mcp::serve(jawb_mcp::Setup { client, options: cli.options.clone(), all_tools, transcript });
-    // Stdout is the protocol's, even with --json.
-    served.map_or_else(|error| crate::output::Output::new(false).fail("mcp", error), |()| 0)
-}
-
-pub fn skill(cli: &Cli) -> u8 {
-    cli.output.finish("skill", Ok(Text { text: include_str!("SKILL.md").into() }))
-}
-
-pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "jawb", &mut script);
-    cli.output.finish("completions", Ok(Text { text: String::from_utf8_lossy(&script).into() }))
-}
-
-pub fn man(cli: &Cli, folder: &Path) -> u8 {
-    let name = line(&folder.to_string_lossy());
-    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), folder));
-    let failed = |error| Error::new(Code::Usage, format!("cannot write to {name}: {error}"), "Give another folder.");
-    cli.output
-        .finish("man", written.map(|()| Text { text: format!("wrote the man pages to {name}\n") }).map_err(failed))
-}
-
-pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
+pub fn run(cli: &Cli, verb: &SetupVerb) -> u8 {
     match verb {
         SetupVerb::Polkit => {
             let failed = |error| {
@@ -84,14 +36,14 @@ pub fn setup(cli: &Cli, verb: &SetupVerb) -> u8 {
             };
             let installed = jawb_os::verifier::install().map_err(failed);
             cli.output.finish(
-                "setup",
+                "setup-polkit",
                 installed.map(|place| Text {
                     text: format!("{place}\nFrom now on, the system verifies whoever approves a hold.\n"),
                 }),
             )
         }
-        SetupVerb::Keyfile { path } => cli.output.finish("setup", keyfile(cli, path)),
-        SetupVerb::Remove => cli.output.finish("setup", remove(cli)),
+        SetupVerb::Keyfile { path } => cli.output.finish("setup-keyfile", keyfile(cli, path)),
+        SetupVerb::Remove => cli.output.finish("setup-remove", remove(cli)),
     }
 }
 

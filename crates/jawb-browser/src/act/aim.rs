@@ -1,0 +1,135 @@
+//! Finds where the pointer reaches an element, through any frames.
+
+use std::time::Duration;
+
+use jawb_protocol::facts::ActFacts;
+use jawb_protocol::{Hidden, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::{Plan, Prepared};
+use crate::see::{Item, RawItem};
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+/// A cover that is fading out is gone by then. One that stays needs the agent, who should hear soon.
+const FOR_A_COVER: Duration = Duration::from_millis(600);
+const TO_APPEAR: Duration = Duration::from_millis(1500);
+const TO_BE_READY: Duration = Duration::from_secs(4);
+
+/// A place in the main frame's viewport at which the pointer reaches an element.
+pub struct Aim {
+    pub item: Item,
+    /// What a press there sets off.
+    pub facts: ActFacts,
+    /// Whether it is a link that downloads, which Chromium tells of only later.
+    pub downloads: bool,
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Aim {
+    pub(super) fn prepared(self, plan: impl FnOnce(Self) -> Plan) -> Prepared {
+        Prepared { facts: self.facts.clone(), target: Some(self.item.clone()), plan: plan(self) }
+    }
+}
+
+#[derive(Deserialize)]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+impl Tab {
+    /// Scrolls to `node`, and waits until it is still, uncovered and, with `enabled`, enabled.
+    pub(super) async fn aim(&self, node: Node, enabled: bool, job: &Job) -> Result<Aim> {
+        let limits = [FOR_A_COVER, TO_APPEAR, TO_BE_READY].map(|patience| job.patience(patience));
+        let framed = self.world_of(node)?.owner.is_some();
+        let mut scrolled = false;
+        // A frame cannot tell whether its parent shows it, so its target is brought into view when it is not reached.
+        let mut alignments = [Value::Null, "center".into(), "end".into(), "start".into()].into_iter().cycle();
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let force = alignments.next().filter(|_| framed).unwrap_or_default();
+            scrolled |= !force.is_null();
+            let error = match self.try_aim(node, enabled, force, &mut scrolled).await {
+                Ok(aim) if scrolled => return self.rebase(job).await.map(|()| aim),
+                Ok(aim) => return Ok(aim),
+                Err(error) => error,
+            };
+            let give_up = match error.details.reason.as_deref() {
+                Some("covered" | "unreachable") if framed && attempt < 4 => continue,
+                Some("covered" | "unreachable") => limits[0],
+                Some("hidden") => limits[1],
+                Some("disabled" | "moving") => limits[2],
+                _ => return Err(error),
+            };
+            if Instant::now() >= give_up {
+                return Err(error);
+            }
+            self.ask::<()>(&*self.world_of(node)?, "nextChange", json!([30])).await?;
+        }
+    }
+
+    async fn try_aim(&self, node: Node, enabled: bool, force: Value, scrolled: &mut bool) -> Result<Aim> {
+        #[derive(Deserialize)]
+        struct Aimed {
+            #[serde(flatten)]
+            point: Point,
+            scrolled: bool,
+            downloads: bool,
+            target: RawItem,
+            facts: ActFacts,
+        }
+        let world = self.world_of(node)?;
+        let forced = !force.is_null();
+        let aimed: Aimed = self.ask_of(node, "aim", &[enabled.into(), force]).await?;
+        *scrolled |= aimed.scrolled;
+        if world.owner.is_some() && (forced || aimed.scrolled) {
+            // The scroll reaches a parent in another process a moment later.
+            self.at_rest(Some(node)).await?;
+        }
+        let (mut point, mut owner) = (aimed.point, world.owner);
+        while let Some(frame) = owner {
+            point = self.ask_of(frame, "throughFrame", &[point.x.into(), point.y.into()]).await?;
+            owner = self.world_of(frame)?.owner;
+        }
+        Ok(Aim {
+            item: self.item(&world, aimed.target, &mut Hidden::new()),
+            facts: aimed.facts,
+            downloads: aimed.downloads,
+            x: point.x,
+            y: point.y,
+        })
+    }
+
+    /// The aim at a place in the viewport, with what lies there in whichever frame.
+    pub(crate) async fn aim_at_place(&self, [x, y]: [u32; 2]) -> Result<Aim> {
+        // The place is in a screenshot's pixels, which on a phone may not be the page's.
+        let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
+        self.aim_at_point(f64::from(x) / scale, f64::from(y) / scale).await
+    }
+
+    pub(super) async fn aim_at_point(&self, x: f64, y: f64) -> Result<Aim> {
+        #[derive(Deserialize)]
+        struct Found {
+            /// For a frame, the same place inside it.
+            inside: Option<Point>,
+            target: RawItem,
+            facts: ActFacts,
+        }
+        let (mut world, mut point) = (self.main_world().await?, Point { x, y });
+        loop {
+            let Found { inside, target, facts } = self.ask(&world, "at", json!([point.x, point.y])).await?;
+            if let Some(inside) = inside
+                && let Some(inner) = self.inner_world(&world, target.key).await?
+            {
+                (world, point) = (inner, inside);
+                continue;
+            }
+            return Ok(Aim { item: self.item(&world, target, &mut Hidden::new()), facts, downloads: false, x, y });
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Has a tab begin a download, and waits for one.
+
+use std::time::Duration;
+
+use jawb_protocol::{Code, DownloadId, Error, Result};
+use serde_json::json;
+use tokio::time::timeout_at;
+
+use crate::tab::World;
+use crate::{Job, Tab};
+
+const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
+
+impl Tab {
+    /// Makes a download of the document that the tab is showing.
+    pub async fn save_page(&self) -> Result<()> {
+        if let Some(status @ 400..) = { self.state.borrow().status } {
+            let message = format!("the server answered HTTP {status}");
+            return Err(Error::new(Code::Navigation, message, "Check the address, and that the tab is signed in.")
+                .reason("http_error"));
+        }
+        self.start_download(&*self.main_world().await?, None).await
+    }
+
+    /// Has `world` download `url`, or its own document. One that the page began earlier is then not taken for it.
+    pub(crate) async fn start_download(&self, world: &World, url: Option<&str>) -> Result<()> {
+        self.state.send_modify(|state| state.happenings.download = None);
+        self.ask(world, "save", json!(url.as_slice())).await
+    }
+
+    /// The download that the page starts next, if it does so soon.
+    pub async fn await_download(&self, job: &Job) -> Result<DownloadId> {
+        let _ = timeout_at(job.patience(FOR_A_DOWNLOAD), self.until(|state| state.happenings.download.is_some())).await;
+        let mut begun = None;
+        self.state.send_modify(|state| begun = state.happenings.download.take());
+        begun.ok_or_else(|| {
+            Error::new(Code::NoEffect, "no download began", "To save a page or a picture, give its URL.")
+                .reason("no_download")
+        })
+    }
+}

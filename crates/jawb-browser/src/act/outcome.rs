@@ -1,0 +1,54 @@
+//! Watches input arrive in a frame.
+
+use jawb_protocol::text::quote;
+use jawb_protocol::{Code, Error, Result};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Tab;
+use crate::tab::Node;
+
+/// Where a press of the pointer went.
+#[derive(Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Press {
+    Landed,
+    /// On something else, which was kept from hearing of it.
+    Missed,
+    /// The target's frame was not told of it.
+    #[serde(rename = "")]
+    Unseen,
+    /// The page has gone since.
+    #[default]
+    PageLeft,
+}
+
+/// What `outcome` in `main.js` saw.
+#[derive(Default, Deserialize)]
+pub struct Outcome {
+    pub press: Press,
+    pub hovered: bool,
+    invalid: Vec<String>,
+}
+
+impl Tab {
+    /// Runs `input` while the frame of `node` watches for it. With `sends`, a form that fails its own checks is an error.
+    pub(super) async fn watching(
+        &self,
+        node: Node,
+        pointer: bool,
+        sends: bool,
+        input: impl Future<Output = Result<()>>,
+    ) -> Result<Outcome> {
+        let world = self.world_of(node)?;
+        self.ask_of::<()>(node, "expect", &[pointer.into()]).await?;
+        input.await?;
+        let outcome: Outcome = self.unless_leaving(self.ask(&world, "outcome", json!([]))).await?.unwrap_or_default();
+        if !sends || outcome.invalid.is_empty() {
+            return Ok(outcome);
+        }
+        let reasons: Vec<_> = outcome.invalid.iter().map(|reason| quote(reason)).collect();
+        let message = format!("the form was not sent: {}", reasons.join(", "));
+        Err(Error::new(Code::NoEffect, message, "Correct those fields, and send it again.").reason("form_invalid"))
+    }
+}

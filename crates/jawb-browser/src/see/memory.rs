@@ -1,0 +1,154 @@
+//! What the agent has been told of a tab, and how the page differs from that.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use jawb_protocol::Result;
+use serde_json::json;
+
+use super::budget::distance;
+use super::compare::{Baseline, Known};
+use super::snapshot::{Item, Part, Scope, Snapshot};
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+/// How many items that have been scrolled away are remembered, so that their return is not news.
+const REMEMBERED: usize = 2000;
+const FOR_A_FRAME: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub ids: super::ids::Ids,
+    pub revision: u64,
+    /// The document that `baseline` is of.
+    pub document: Option<u64>,
+    pub(super) url: String,
+    pub(super) baseline: Baseline,
+}
+
+/// The differences between a snapshot and the baseline.
+pub(super) struct Changes {
+    /// Indexes into the snapshot.
+    pub added: Vec<usize>,
+    pub changed: Vec<usize>,
+    pub reordered: std::ops::Range<usize>,
+    /// For each item of the snapshot, whether the agent knew of it.
+    pub told: Vec<bool>,
+    pub removed: Vec<Known>,
+    /// Still on the page, beyond what was walked.
+    pub beyond: Vec<Known>,
+}
+
+impl Changes {
+    /// Whether the page itself changed, and did not only scroll.
+    pub fn any(&self, snapshot: &Snapshot, whole: bool) -> bool {
+        !self.changed.is_empty()
+            || !self.removed.is_empty()
+            || !self.reordered.is_empty()
+            || self.added.iter().any(|i| whole || snapshot.items[*i].fresh)
+    }
+}
+
+impl Tab {
+    /// Compares `snapshot` with the baseline. For another document, everything is new.
+    pub(super) async fn changes(&self, snapshot: &Snapshot) -> Changes {
+        let (mut changes, missing) = {
+            let memory = self.memory.lock();
+            let nothing = Baseline::default();
+            let baseline = if memory.document == Some(snapshot.document) { &memory.baseline } else { &nothing };
+            let pairing = baseline.pair(&snapshot.items);
+            let pairs = || pairing.earlier.iter().zip(&snapshot.items).enumerate();
+            let changes = Changes {
+                added: pairs()
+                    .filter(|(_, (old, item))| old.is_none() && item.part != Part::Outline)
+                    .map(|(i, _)| i)
+                    .collect(),
+                changed: pairs()
+                    .filter(|(_, (old, item))| old.is_some_and(|old| baseline.has_changed(old, item)))
+                    .map(|(i, _)| i)
+                    .collect(),
+                told: pairing.earlier.iter().map(|old| old.is_some_and(|old| baseline.items[old].told)).collect(),
+                reordered: baseline.reordered(&snapshot.items, &pairing.earlier),
+                removed: Vec::new(),
+                beyond: Vec::new(),
+            };
+            (changes, pairing.missing.iter().map(|index| baseline.items[*index].clone()).collect::<Vec<_>>())
+        };
+        let beyond = if snapshot.pruned { self.out_of_reach(&missing).await } else { HashSet::new() };
+        (changes.beyond, changes.removed) = missing.into_iter().partition(|known| beyond.contains(&known.item.node));
+        changes
+    }
+
+    /// Which of `missing` are still drawn, where the last walk did not go.
+    async fn out_of_reach(&self, missing: &[Known]) -> HashSet<Node> {
+        let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
+        missing.iter().for_each(|known| keys.entry(known.item.node.world).or_default().push(known.item.node.key));
+        let mut beyond = HashSet::new();
+        for (world, keys) in keys {
+            let Ok(world) = self.world_of(Node { world, key: 0 }) else { continue };
+            let asking = tokio::time::timeout(FOR_A_FRAME, self.ask::<Vec<u32>>(&world, "outOfReach", json!([keys])));
+            beyond.extend(asking.await.into_iter().flatten().flatten().map(|key| world.node(key)));
+        }
+        beyond
+    }
+
+    /// Makes `snapshot` the baseline, and returns the tab's revision.
+    pub(super) fn remember(&self, snapshot: Snapshot, changes: Changes, revised: bool) -> u64 {
+        let mut memory = self.memory.lock();
+        let new_document = memory.document.replace(snapshot.document) != Some(snapshot.document);
+        if new_document {
+            memory.ids.retain(|node| self.world_of(node).is_ok());
+        }
+        let seen =
+            snapshot.items.into_iter().zip(changes.told).map(|(item, told)| Known { item, told, in_order: true });
+        let items = seen
+            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| Known { in_order: false, ..known }))
+            .collect();
+        memory.baseline = Baseline { items, whole: !snapshot.pruned };
+        memory.url = self.url();
+        memory.revision += u64::from(revised || new_document);
+        memory.revision
+    }
+
+    /// After jawb has scrolled to a target: what that brought into view is not the act's doing.
+    pub(crate) async fn rebase(&self, job: &Job) -> Result<()> {
+        if self.memory.lock().baseline.whole {
+            return Ok(());
+        }
+        let snapshot = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?;
+        let mut memory = self.memory.lock();
+        let earlier = memory.baseline.pair(&snapshot.items).earlier;
+        let arrived = snapshot.items.into_iter().zip(earlier).filter(|(item, old)| old.is_none() && !item.fresh);
+        memory.baseline.items.extend(arrived.map(|(item, _)| Known {
+            told: distance(&item, snapshot.height) == 0,
+            item,
+            in_order: false,
+        }));
+        Ok(())
+    }
+
+    /// The control that the page has drawn in the place of `gone`, if it has only been drawn anew.
+    pub(crate) async fn successor(&self, gone: &Item, job: &Job) -> Result<Option<Node>> {
+        if self.world_of(gone.node).is_err() {
+            return Ok(None);
+        }
+        let now = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?.items;
+        let memory = self.memory.lock();
+        let is_twin =
+            |item: &&Item| (&item.element.role, &item.element.label) == (&gone.element.role, &gone.element.label);
+        let before: Vec<_> = memory.baseline.items.iter().map(|known| &known.item).filter(is_twin).collect();
+        let now: Vec<_> = now.iter().filter(is_twin).collect();
+        // With a twin more or fewer, it cannot be told which is which.
+        let place = before.iter().position(|item| item.node == gone.node).or((before.len() <= 1).then_some(0));
+        let place = place.filter(|_| before.len().max(1) == now.len());
+        Ok(place.map(|place| now[place].node).filter(|node| before.iter().all(|item| item.node != *node)))
+    }
+
+    /// The tab's revision, counting changes that no result has reported yet.
+    pub(crate) async fn true_revision(&self, job: &Job) -> Result<u64> {
+        let snapshot = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?;
+        let changes = self.changes(&snapshot).await;
+        let memory = self.memory.lock();
+        Ok(memory.revision + u64::from(changes.any(&snapshot, memory.baseline.whole)))
+    }
+}

@@ -1,0 +1,101 @@
+//! What a person is told of an extension before they agree to it.
+
+use std::fmt::{self, Display};
+
+use crate::text::{line, quote};
+use crate::{About, Backing, Effect, Grants, Shape};
+
+impl Grants {
+    /// What a run of page commands reads, sends and writes.
+    fn in_words(&self) -> [(&'static str, String); 3] {
+        let profiles: Vec<_> = self.sessions.iter().filter_map(|own| own.strip_prefix("profile:")).collect();
+        let reads = match profiles.join(" and ").as_str() {
+            "" => "pages of those origins and the frames in them, signed out".into(),
+            names => {
+                format!("pages of those origins and the frames in them, also signed in as you are in profile {names}")
+            }
+        };
+        let sends = match self.max_effect {
+            Effect::Read => "only the addresses that it opens there",
+            Effect::Act => "clicks and typed text to those pages, and whatever their scripts then send",
+            Effect::Submit => "clicks, typed text and forms to those pages, but no password",
+            Effect::Credential => "clicks, typed text, forms and passwords to those pages",
+            Effect::Purchase => {
+                "clicks, typed text, forms and passwords to those pages, and orders once you approve each"
+            }
+        };
+        let writes = match self.folders().map(|folder| format!("./{folder}")).collect::<Vec<_>>().join(" and ").as_str()
+        {
+            "" => "no files".into(),
+            folders => format!("files under {folders}, wherever it is run"),
+        };
+        [("Reads", reads), ("Sends", sends.into()), ("Writes", writes)]
+    }
+}
+
+impl About {
+    /// The publisher, the source, and what is known of them.
+    fn by(&self) -> String {
+        let known = match self.trust {
+            Backing::Listed => "listed: it passed an index's automated checks, which are no review",
+            Backing::Signed => "signed by a key that you trust; the publisher is its own claim",
+            Backing::Unlisted => "UNLISTED: nobody vouches for it, and the publisher is its own claim",
+            _ => return format!("{}, from {}", quote(&self.publisher), self.source),
+        };
+        format!("{}, from {} ({known})", quote(&self.publisher), self.source)
+    }
+
+    /// What it reads, sends and writes, in plain words.
+    fn in_words(&self) -> [(&'static str, String); 3] {
+        let words = match self.shape {
+            Shape::Code => ["anything that you can", "anything, to anyone", "any file that you can"],
+            Shape::ApiTools => [
+                "the replies to those requests",
+                "those requests, with its input and those secrets; a write after a confirm, an order once you approve",
+                "no files",
+            ],
+            Shape::PolicyPack => ["nothing", "nothing", "nothing; it only makes jawb's decisions stricter"],
+            _ => return self.grants.in_words(),
+        };
+        [("Reads", words[0].into()), ("Sends", words[1].into()), ("Writes", words[2].into())]
+    }
+
+    /// What a person is shown of it: headings, and their texts.
+    pub fn rows(&self) -> Vec<[String; 2]> {
+        let Grants { origins, sessions, secrets, files, max_effect, max_steps, max_run_seconds } = &self.grants;
+        let list = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
+        let mut rows = vec![("Id", format!("{} {} ({})", self.id, self.version, self.shape)), ("By", self.by())];
+        rows.extend(self.sha256.clone().map(|sha256| ("SHA-256", sha256)));
+        rows.push(("Purpose", quote(&self.purpose)));
+        if self.shape == Shape::Code {
+            let warning =
+                "This code has your FULL ACCESS to this machine. The grants bound only its use of jawb's pages.";
+            rows.push(("Warning", warning.into()));
+        }
+        if self.shape != Shape::PolicyPack {
+            rows.extend([
+                ("Origins", list(origins)),
+                ("Sessions", list(sessions)),
+                ("Secrets", list(secrets)),
+                ("Files", list(files)),
+                (
+                    "Ceiling",
+                    match self.shape {
+                        Shape::ApiTools => format!("{}; {max_run_seconds} s a call", crate::wire_name(max_effect)),
+                        _ => {
+                            format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect))
+                        }
+                    },
+                ),
+            ]);
+        }
+        rows.extend(self.does.iter().map(|what| ("Does", what.clone())).chain(self.in_words()));
+        rows.into_iter().map(|(name, text)| [name.into(), line(&text)]).collect()
+    }
+}
+
+impl Display for About {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rows().iter().try_for_each(|[name, text]| writeln!(f, "  {name:<9}{text}"))
+    }
+}

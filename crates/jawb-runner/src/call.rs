@@ -1,0 +1,119 @@
+//! Calls a tool: finds its kind, begins its run, hands that to its runner, and ends it.
+
+use std::time::Duration;
+
+use jawb_extensions::builtin;
+use jawb_sdk::Client;
+use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
+use jawb_sdk::protocol::{Backing, Code, Envelope, Error, Options, Result, RunId, Warning};
+use serde_json::Value;
+
+use crate::session::Session;
+use crate::{COMMAND, Canceler, Ending, Host, Ran, api, code, read_package, screens, uat, workflow};
+
+/// Before a third party's tool runs, an index is fetched again if it is this old.
+const INDEX_AGE: Duration = Duration::from_secs(3600);
+
+/// `ran`; or if no extension has answered to the name, as `Err` the answer of the page's own tool.
+pub fn or_page_tool<T>(
+    ran: Envelope<Ran>,
+    page: impl FnOnce() -> Envelope<T>,
+) -> Result<Envelope<Ran>, Box<Envelope<T>>> {
+    let is = |error: &Option<Error>, reason| error.as_ref().is_some_and(|error| error.is(reason));
+    if !is(&ran.error, "unknown_tool") && !is(&ran.error, "not_installed") {
+        return Ok(ran);
+    }
+    let own = page();
+    let knows_better = is(&own.error, "no_tab") || (is(&own.error, "unknown_tool") && is(&ran.error, "not_installed"));
+    if knows_better { Ok(ran) } else { Err(Box::new(own)) }
+}
+
+/// Runs a tool to its end. A run that fails has both an error and whatever output it came to.
+pub fn call(
+    client: &Client,
+    options: &Options,
+    start: RunStart,
+    host: &dyn Host,
+    canceler: &Canceler,
+) -> Envelope<Ran> {
+    let owners = api::owners(client, &start.tool);
+    let is_third_party = owners.iter().any(|own| own.is_third_party());
+    let mut warnings = if is_third_party { jawb_hub::refresh(client, Some(INDEX_AGE)) } else { Vec::new() };
+    let mut envelope = match api::is_api(&owners) {
+        true => api::call(client, options, start, host),
+        false => run(client, options, start, host, canceler),
+    };
+    envelope.warnings.append(&mut warnings);
+    envelope
+}
+
+fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, canceler: &Canceler) -> Envelope<Ran> {
+    let mut started =
+        client.call(&start, &Options { await_confirm: options.await_confirm.clone(), ..Options::default() });
+    while let Some(Options { await_confirm, .. }) = started.error.as_ref().and_then(|error| host.confirm(error)) {
+        started = client.call(&start, &Options { await_confirm, ..Options::default() });
+    }
+    let mut warnings = started.warnings.clone();
+    let (run, broken) = match started.into_result() {
+        Ok(run) => (run, None),
+        // A key cannot list the tools until a person has approved its first use.
+        Err(error) if error.is("api_tool") => {
+            return api::call(client, &Options { await_confirm: None, ..options.clone() }, start, host);
+        }
+        Err(error) => match without_daemon(start).filter(|_| error.code.exit_code() == 3) {
+            Some(run) => (run, Some(error)),
+            None => return Envelope { warnings, ..Envelope::new(COMMAND, Err(error)) },
+        },
+    };
+    let about = &run.extension.about;
+    if about.trust == Backing::Dev
+        && run.extension.runtime.is_none()
+        && read_package(about.source.as_ref()).map_or(true, |now| now.extension.digest != run.extension.digest)
+    {
+        let message = format!(
+            "this is {0} as it was loaded, and its folder has changed; run `jawb extension update {0}`",
+            about.id
+        );
+        warnings.push(Warning::not_updated(message));
+    }
+    canceler.run.get_or_init(|| run.id.clone());
+    let mut session = Session::new(client, options, &run, host, canceler, broken);
+    let ending = match run.tool.name.as_str() {
+        "app.jawb.uat.validate" => uat::validate(&session),
+        "app.jawb.uat.run" => uat::run(&mut session),
+        "app.jawb.screens.capture" => screens::capture(&mut session),
+        _ if run.extension.runtime.is_some() => code::run(&mut session),
+        _ => workflow::run(&mut session),
+    };
+    let (output, keep_held) = match &ending {
+        Ok(Ending(output, _, None)) => (Some(output.clone()).filter(|_| run.tool.runner != "builtin"), false),
+        Ok(Ending(_, _, Some(error))) => (None, error.code == Code::ConfirmationRequired),
+        Err(_) => (None, false),
+    };
+    let ended = client.clone().attached().run(&RunEnd {
+        run: run.id.clone(),
+        canceled: canceler.is_canceled(),
+        keep_held: keep_held || session.has_hold,
+        output,
+    });
+    warnings.append(&mut session.warnings);
+    let envelope = match ending {
+        Ok(Ending(output, text, error)) => {
+            let misfit = ended.err().filter(|error| error.is("invalid_output"));
+            // A caller that counts on the schema gets nothing that breaks it.
+            let (output, text) = if misfit.is_some() { (Value::Null, String::new()) } else { (output, text) };
+            let error = error.or(misfit);
+            let ran = Ran { tool: run.tool.name.clone(), run_id: Some(run.id.clone()), output, text };
+            Envelope { ok: error.is_none(), error, ..Envelope::new(COMMAND, Ok(ran)) }
+        }
+        Err(error) => Envelope::new(COMMAND, Err(error)),
+    };
+    Envelope { warnings, ..envelope.untrusted() }
+}
+
+/// A run of a built-in that can take no step. Its report takes the place of an older one, which might be a pass.
+fn without_daemon(RunStart { tool, input }: RunStart) -> Option<Run> {
+    let extension = builtin::with_tool(&tool).filter(|_| tool.contains('.'))?.extension.clone();
+    let tool = extension.tools.iter().find(|own| jawb_extensions::is_called(&own.name, &tool))?.clone();
+    Some(Run { id: RunId::random(), extension, tool, input, steps: Vec::new() })
+}

@@ -1,0 +1,29 @@
+//! `skill`, `completions` and `man`.
+
+use std::path::Path;
+
+use clap::CommandFactory;
+use jawb_protocol::text::line;
+use jawb_protocol::{Code, Error};
+
+use crate::args::Arguments;
+use crate::output::Text;
+use crate::run::Cli;
+
+pub fn skill(cli: &Cli) -> u8 {
+    cli.output.finish("skill", Ok(Text { text: include_str!("SKILL.md").into() }))
+}
+
+pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "jawb", &mut script);
+    cli.output.finish("completions", Ok(Text { text: String::from_utf8_lossy(&script).into() }))
+}
+
+pub fn man(cli: &Cli, folder: &Path) -> u8 {
+    let name = line(&folder.to_string_lossy());
+    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), folder));
+    let failed = |error| Error::new(Code::Usage, format!("cannot write to {name}: {error}"), "Give another folder.");
+    cli.output
+        .finish("man", written.map(|()| Text { text: format!("wrote the man pages to {name}\n") }).map_err(failed))
+}
