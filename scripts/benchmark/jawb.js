@@ -11,6 +11,16 @@ export const cli =
   async (...args) =>
     (await promisify(execFile)(program, args, { env: { ...process.env, ...env }, maxBuffer: 1 << 26 })).stdout;
 
+/** How many runs of a very short command are timed together. */
+export const IN_A_ROW = 100;
+
+/**
+ * Runs a command that often from one shell. Node.js takes longer to start a process than such a command takes.
+ * @type {(env: object, ...command: string[]) => Promise<string>}
+ */
+export const inARow = (env, ...command) =>
+  cli('sh', env)('-ec', `for run in $(seq ${IN_A_ROW}); do "$@"; done`, 'sh', ...command);
+
 /** @param {string} data */
 export const environmentOf = (data) => ({ JAWB_DATA_DIR: data, JAWB_VAULT_KEYFILE: `${data}.key` });
 

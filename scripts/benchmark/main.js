@@ -7,7 +7,7 @@ import { cpus, tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { STORE, measureAcceptance } from './acceptance.js';
-import { cli, setUp } from './jawb.js';
+import { IN_A_ROW, cli, inARow, setUp } from './jawb.js';
 import { measureMcp } from './mcp.js';
 import { megabytes, processesOf } from './memory.js';
 import { SIGNED_IN, measureSaving } from './saving.js';
@@ -92,7 +92,8 @@ async function measure(tool) {
     await sleep(3000);
     figures['Memory on book, all processes (MB)'] = megabytes(processesOf(tool.mark));
     figures['Memory on book, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
-    await time('A command that does nothing', 41, origin, tool.nothing);
+    await time('A command that does nothing', 7, origin, tool.nothing);
+    figures['A command that does nothing (ms)'] /= IN_A_ROW;
     await time('Open and observe book', 7, 'Ownership', book, counter);
     for (const [page, expected, path] of PAGES) {
       await tool.open(origin + path);
@@ -139,13 +140,11 @@ try {
     console.log(`| ${name} | ${cells.join(' | ')} | ${ratio.toFixed(2)} | ${target}${missed ? ' missed' : ''} |`);
     if (missed) process.exitCode = 1;
   }
-  const starts = [];
-  for (let run = 0; run < 41; run++) {
-    const began = performance.now();
-    await cli('true', {})();
-    starts.push(performance.now() - began);
-  }
-  console.log(`\nStarting a program that does nothing takes ${starts.sort((a, b) => a - b)[20].toFixed(1)} ms.`);
+  const began = performance.now();
+  await inARow({}, '/bin/true');
+  console.log(
+    `\nStarting a program that does nothing takes ${((performance.now() - began) / IN_A_ROW).toFixed(1)} ms.`,
+  );
   const program = join(built, 'release/jawb');
   const saving = cli(program, setUp(program, join(scratch, 'saving')));
   if (!(await measureSaving(saving, `${origin}/signed-in.html`))) process.exitCode = 1;

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cli, environmentOf, setUp } from './jawb.js';
+import { IN_A_ROW, cli, environmentOf, inARow, setUp } from './jawb.js';
 import { speakMcp } from './mcp-client.js';
 
 /**
@@ -15,7 +15,7 @@ import { speakMcp } from './mcp-client.js';
  * @property {() => Promise<string>} observe
  * @property {() => Promise<string>} observeAll
  * @property {(observation: string, label: string) => Promise<string>} click Clicks, and sees what changed.
- * @property {() => Promise<string>} nothing
+ * @property {() => Promise<string>} nothing A command that does nothing, `IN_A_ROW` times.
  * @property {() => Promise<unknown>} stop
  */
 
@@ -61,7 +61,7 @@ function jawb(program, data) {
     observe: () => run('observe'),
     observeAll: () => run('observe', '--full'),
     click: (observation, label) => run('click', idIn(observation, label, /^\[(\d+)\]/)),
-    nothing: () => run('tabs'),
+    nothing: () => inARow(environmentOf(data), program, 'tabs'),
     stop() {
       tab = '';
       return run('daemon', 'stop');
@@ -89,7 +89,7 @@ function agentBrowser(peers, chromium, scratch) {
     observe,
     observeAll: observe,
     click: (observation, label) => run('click', `@${idIn(observation, label, /ref=(\w+)/)}`).then(observe),
-    nothing: () => run('get', 'url'),
+    nothing: () => inARow({ ...env, HOME: home }, program, 'get', 'url'),
     stop: () => run('close'),
   };
 }
@@ -113,7 +113,11 @@ function playwright(peers, chromium, scratch) {
     observeAll: observe,
     click: (observation, label) =>
       call('browser_click', { target: idIn(observation, label, /ref=(\w+)/) }).then(observe),
-    nothing: () => call('browser_tabs', { action: 'list' }),
+    async nothing() {
+      let shown = '';
+      for (let run = 0; run < IN_A_ROW; run++) shown = await call('browser_tabs', { action: 'list' });
+      return shown;
+    },
     async stop() {
       await server?.close();
       server = undefined;

@@ -148,7 +148,7 @@ impl Tab {
                 "consume": scope.consume,
                 "root": scope.root.map(|root| root.key),
                 "framing": framing,
-            "drawn": drawn,
+                "drawn": drawn,
             }]);
             let mut snapshot: Snapshot =
                 self.ask_with_roots(&world, "snapshot", request, |s: &Snapshot| s.hosts).await?;
