@@ -265,3 +265,11 @@ fn neither_a_second_press_nor_a_press_into_a_padded_frame_passes_the_gate() {
     jawb.held("click --at 75,75");
     assert!(site.received("/bought").is_empty());
 }
+
+#[test]
+fn a_click_that_only_sends_a_request_says_so() {
+    let (_site, jawb) = visit("<button onclick=\"fetch('/save?token=abc', { method: 'POST' })\">Save</button>");
+    let warnings = jawb.envelope("click --text Save")["warnings"].to_string();
+    assert_has(&warnings, &["W_NO_CHANGE", "POST", "/save", "HTTP 200"]);
+    assert_lacks(&warnings, &["abc"]);
+}

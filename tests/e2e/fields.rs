@@ -190,3 +190,35 @@ fn a_fill_of_several_fields_reads_each_back_after_the_page_has_checked_it() {
     jawb.ok("press Enter");
     assert_eq!(site.first("/sent").path, "/sent?n=abc");
 }
+
+#[test]
+fn an_editor_that_is_a_frames_body_gets_the_text_and_the_field_before_it_does_not() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.page("/editor", "<body contenteditable aria-label=Body><p>Old text");
+    for source in ["/editor", "OTHER/editor"] {
+        jawb.open(&site.page("/", &format!("<label>Subject <input></label><iframe src={source}></iframe>")));
+        jawb.ok("fill --text Subject Hi");
+        assert_eq!(jawb.ok("fill --text Body New")["value"], "New");
+        jawb.ok("type --text Subject !");
+        assert_eq!(jawb.ok("type --text Body er")["value"], "Newer");
+        assert_has(&jawb.text("observe"), &["\"Subject\" = \"Hi!\""]);
+    }
+}
+
+#[test]
+fn select_tells_options_apart_by_group_and_takes_none_from_another_control() {
+    let (_site, jawb) = visit(
+        "<label>Time <select onchange='out.innerText = value'><optgroup label=Monday><option value=17>09:00
+        <optgroup label=Tuesday><option value=42>09:00</select></label><p id=out></p>
+        <label>City <input list=cities></label><datalist id=cities><option>Oslo</datalist>
+        <div role=combobox aria-label=Room tabindex=0>None</div><ul role=listbox aria-label=Floor><li role=option>High</ul>",
+    );
+    assert_has(
+        &jawb.fails("select --text Time 09:00", "E_AMBIGUOUS").to_string(),
+        &["Monday: 09:00", "Tuesday: 09:00"],
+    );
+    assert_has(&jawb.text("select --text Time 'Tuesday: 09:00'"), &["\"42\""]);
+    assert_has(&jawb.text(&format!("observe --element {}", jawb.id("Time"))), &["Monday", "Tuesday"]);
+    assert_eq!(jawb.reason("select --text City High", "E_NOT_ACTIONABLE"), "suggestions");
+    assert_eq!(jawb.reason("select --text Room High", "E_NO_EFFECT"), "no_options");
+}

@@ -265,3 +265,32 @@ fn ticks_ratings_formulas_and_a_footer_that_the_page_uncovers_are_seen() {
     assert_has(&jawb.text("observe --full"), &["img \"No\"", "4 of 5 stars", "26/", "7", "^2", "Small print"]);
     assert_has(&jawb.text("read"), &["| Audit | No |", "4 of 5 stars", "26/7", "x^2"]);
 }
+
+#[test]
+fn find_gives_the_matching_card_and_no_button_of_another() {
+    let card = |name| {
+        format!("<div><h3>{name} kettle</h3><p>$24</p><input value=1 aria-label=Qty><button>Add {name}</button></div>")
+    };
+    let (_site, jawb) = visit(&["Steel", "Glass", "Clay"].map(card).concat());
+    let found = jawb.text("observe --find 'Glass kettle'");
+    assert_has(&found, &["$24", "Qty", "Add Glass"]);
+    assert_lacks(&found, &["Steel", "Clay"]);
+}
+
+#[test]
+fn signs_columns_strikes_icons_and_placeholders_keep_their_meaning() {
+    let (_site, jawb) = visit(
+        "<style>.sum::before { content: 'Profit: ' } .loss::before { content: '−€' } .ok::before { content: '✓' }</style>
+        <p class=sum><b class=loss>320</b></p>
+        <table><tr><th>Item<th>Debit<th>Credit<tr><td><td><td>70<tr><td rowspan=2>Rent<td>50<td>1<tr><td>55<td class=ok></table>
+        <p>Includes <s>free shipping</s></p>
+        <p>Tests <svg width=16 height=16 role=img aria-label=Failed><circle r=8 cx=8 cy=8 /></svg></p>
+        <label>Date <input placeholder=DD.MM.YYYY></label>",
+    );
+    let both = ["Profit: ", "−€320", "Includes ~~free shipping~~", "Failed"];
+    assert_has(&jawb.text("read"), &both);
+    let page = jawb.text("observe");
+    assert_has(&page, &both);
+    assert_has(&page, &["\"| | 70\"", "\"| 55 | ✓\"", "textbox \"Date\" placeholder \"DD.MM.YYYY\""]);
+    jawb.ok("wait 'text:includes free shipping'");
+}

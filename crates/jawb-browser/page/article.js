@@ -25,7 +25,7 @@ const TEASER = 600;
 
 /** @param {Element} element Whether its id is only its heading's words, for a link to point at. */
 const isAnchor = (element) =>
-  isMatch(element, 'h1, h2, h3, h4, h5, h6') ||
+  isMatch(element, 'h1, h2, h3, h4, h5, h6, article :is(h2, h3, h4) + section:not([class], [id*=comment i])') ||
   (isMatch(element, ':is(section:not([class]), .section):has(> :is(h2, h3, h4))') &&
     element.parentElement?.querySelector(':scope > :is(h1, h2, h3)') !== null);
 
@@ -220,7 +220,9 @@ export function articleIn(blocks, main) {
   if (!hasCode) kept = kept.filter((block) => !isHeadline(block));
   /** @param {Placed} block */
   const matters = (block) => proseOf(block) > 0 || isFigures(block) || (block.type === 'item' && !isLink(block));
-  kept = kept.slice(0, kept.findLastIndex(matters) + 1);
+  /** @type {(block: Placed, i: number) => boolean} A section may be one short sentence. */
+  const isSection = (block, i) => kept[i - 1]?.type === 'heading' && block.text.endsWith('.') && !block.linked;
+  kept = kept.slice(0, kept.findLastIndex((block, i) => matters(block) || isSection(block, i)) + 1);
   // A title that stands apart from the text is left to the document's own, if that repeats it.
   const apart = title && blocks[place + 1] !== kept[0] && letters(document.title).includes(letters(title.text));
   return title && !apart && !kept.includes(title) ? [title, ...kept] : kept;

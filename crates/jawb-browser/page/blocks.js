@@ -2,8 +2,9 @@
 
 import { UNDRAWN, attribute, closestTo, flatChildren, isFrame, isMatch, shorten, squeeze, traverse } from './dom.js';
 import { framingOf, hiddenFrame } from './frames.js';
+import { generatedText, wordsAtEnd } from './generated.js';
 import { keyOf } from './keys.js';
-import { generatedText, isBlock, isSign, markNumber, mathSign, nameOf } from './names.js';
+import { isBlock, isSign, markLook, mathSign, nameOf } from './names.js';
 import { headingLevel, nativeValue, roleOf } from './roles.js';
 import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 
@@ -91,6 +92,7 @@ export class Blocks {
       enter: (element) => this.#enter(this.scene.box(element)),
       text: (node, parent) => this.#words(node, this.scene.box(parent)),
       leave: (element) => {
+        this.#write(wordsAtEnd(this.scene, this.scene.box(element), '::after'), this.scene.box(element));
         this.#closers.pop()?.();
         if (element.localName !== 'br') this.#edge(this.scene.box(element));
       },
@@ -106,6 +108,7 @@ export class Blocks {
 
   /** @param {string} text @param {Box} box */
   #write(text, box) {
+    if (!text) return;
     if (!this.#literal) text = text.replace(/\s+/g, ' ').replace(/^ /, /(^|\s)$/.test(this.#text.slice(-1)) ? '' : ' ');
     if (/\S/.test(text)) this.#box ??= box;
     this.#text += text;
@@ -129,7 +132,7 @@ export class Blocks {
       const marked =
         this.#literal || closestTo(box.element, 'del, s, strike')
           ? text
-          : markNumber(text, box, apart ? '' : this.#text.slice(-1));
+          : markLook(text, box, apart ? '' : this.#text.slice(-1));
       this.#write(apart && !/^[,.;:)]/.test(text) ? ` ${marked}` : marked, box);
       this.#line = lines[lines.length - 1];
     }
@@ -208,6 +211,7 @@ export class Blocks {
     else if (!element.firstChild && tag !== 'br' && box.rect.width > 3 && !hiddenBox(this.scene, box))
       this.#write(generatedText(this.scene, box), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
+    this.#write(wordsAtEnd(this.scene, box, '::before'), box);
     return flatChildren(element);
   }
 

@@ -1,7 +1,7 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
 import { coloursIn } from './colour.js';
-import { isMatch, tagOf } from './dom.js';
+import { isMatch, shadowOf, tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
 
 import { clipVeil, maskVeil } from './veils.js';
@@ -105,10 +105,14 @@ const NO_VEILS = [];
 
 /** One element, as it is drawn now. */
 export class Box {
+  /** @type {Element} */
+  element;
   /** @type {boolean | undefined} */
   #showsText;
   /** @type {string | undefined} */
   #display;
+  /** @type {boolean | undefined} */
+  #struck;
   /** Its layers, once `paint.js` has worked them out. @type {import('./paint.js').Ordered[] | undefined} */
   layers;
   depth = 0;
@@ -133,6 +137,8 @@ export class Box {
   topLayer = false;
   /** The box whose rule, of a set thickness, is drawn with its text. @type {Box | null} */
   ruled = null;
+  /** Whether it is in a shadow tree, or slotted into one. */
+  inShadow = false;
   /** Whether it is drawn without its content. */
   folds = false;
   /** Its own space. @type {Space} */
@@ -174,6 +180,7 @@ export class Box {
       this.veils = parent.veils;
       this.flipped = parent.flipped;
       this.sunk = parent.sunk;
+      this.inShadow = parent.inShadow || shadowOf(parent.element) !== null;
     } else {
       this.opacity = roots.opacity;
     }
@@ -211,6 +218,15 @@ export class Box {
     const dotted = () =>
       this.style.getPropertyValue('-webkit-text-security') !== 'none' && !isMatch(this.element, ':read-write');
     return (this.#showsText ??= this.style.visibility === 'visible' && !dotted());
+  }
+
+  /** @returns {boolean} Whether a line is drawn through its text. */
+  get struck() {
+    if (this.#struck !== undefined) return this.#struck;
+    const inherits =
+      this.parent && this.depth < 200 && !/absolute|fixed/.test(this.position) && !this.display.startsWith('inline-');
+    return (this.#struck =
+      this.style.textDecorationLine.includes('line-through') || Boolean(inherits && this.parent?.struck));
   }
 
   /** Its border box. */

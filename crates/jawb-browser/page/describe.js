@@ -1,12 +1,13 @@
 // One control as the daemon is told of it.
 
 import { isClickable } from './clickable.js';
+import { parseColour } from './colour.js';
 import { attribute, flatChildren, focusedElement, holds, isMatch, shorten, squeeze, traverse } from './dom.js';
 import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
 import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
-import { hiddenBox, hiddenValue, sightText } from './visibility.js';
+import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
@@ -22,6 +23,7 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
  * @property {string} role
  * @property {string} label
  * @property {string} [value]
+ * @property {string} [placeholder]
  * @property {string[]} [states]
  * @property {Field} [field] The daemon masks `value` by these.
  * @property {string} [hidden]
@@ -138,6 +140,17 @@ export function valueOf(scene, element, role) {
   return number !== null && Number.isFinite(Number(number)) ? number : null;
 }
 
+/** @param {Scene} scene @param {Element} field What it shows while it is empty, or ''. */
+function placeholderOf(scene, field) {
+  const [box, words] = [scene.box(field), squeeze(attribute(field, 'placeholder') ?? '')];
+  if (!words || !isMatch(field, ':placeholder-shown') || hiddenBox(scene, box) || hiddenValue(scene, box)) return '';
+  const { webkitTextFillColor, opacity, visibility, fontSize } = getComputedStyle(field, '::placeholder');
+  const [red, green, blue, alpha] = parseColour(webkitTextFillColor);
+  const fits = words.length * parseFloat(fontSize) * 0.3 < box.rect.width * (box.tag === 'textarea' ? 3 : 1);
+  const isDrawn = fits && visibility === 'visible' && parseFloat(fontSize) >= 6;
+  return isDrawn && lettersShow(scene, box, [red, green, blue, alpha * Number(opacity)]) ? words : '';
+}
+
 /**
  * What a person would press to work `element`: itself, or the visible label of a checkbox that is not drawn.
  * @param {Scene} scene
@@ -202,7 +215,11 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
   if (icon) states.push(`${icon} icon`);
   if (states.length) item.states = states;
   const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);
-  if (!value) return item;
+  if (!value) {
+    const placeholder = FIELDS.has(role) ? placeholderOf(scene, element) : '';
+    if (!label.toLowerCase().includes(placeholder.toLowerCase())) item.placeholder = shorten(placeholder, 80);
+    return item;
+  }
   if (FIELDS.has(role)) item.field = fieldOf(scene, element);
   const box = scene.box(element);
   // A clear select lies over a drawn one, which shows its value.

@@ -2,7 +2,8 @@
 
 import { fieldOf, shownRole, valueOf } from './describe.js';
 import { attribute, formElements, isMatch, lineage, queryEverywhere, shorten } from './dom.js';
-import { generatedText, nameOf, unseenNames, visibleText } from './names.js';
+import { generatedText } from './generated.js';
+import { nameOf, unseenNames, visibleText } from './names.js';
 import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 
 /** @typedef {import('./describe.js').Field} Field */

@@ -15,7 +15,17 @@ import {
 } from './dom.js';
 import { takesText } from './facts.js';
 import { nameOf, visibleText } from './names.js';
-import { FIELDS, FORMATTED, checkedState, isDisabled, isEditor, isReadOnly, nativeValue, roleOf } from './roles.js';
+import {
+  FIELDS,
+  FORMATTED,
+  checkedState,
+  groupOf,
+  isDisabled,
+  isEditor,
+  isReadOnly,
+  nativeValue,
+  roleOf,
+} from './roles.js';
 import { Scene } from './scene.js';
 import { shownOptions } from './visibility.js';
 
@@ -101,10 +111,12 @@ export function checkWritable(element, value) {
  * @param {'all' | 'end' | 'tail'} selection `end` leaves the caret of a field that has the focus, and `tail` does not.
  */
 export function focusOn(element, selection) {
-  const had = holds(element, focusedElement());
+  // A document's body counts as its active element even while another frame has the keyboard.
+  const had = holds(element, focusedElement()) && element !== document.body;
+  if (element === document.body) focus();
   if (!had && (element instanceof HTMLElement || element instanceof SVGElement)) element.focus({ preventScroll: true });
   if (!holds(element, focusedElement())) throw new Problem('no_focus');
-  if (selection === 'end' && had) return;
+  if (selection === 'end' && (had || (element === document.body && getSelection()?.anchorOffset))) return;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
   else if (isEditor(element)) getSelection()?.selectAllChildren(element);
   else return;
@@ -177,7 +189,12 @@ export function nativeChoices(element, wanted) {
   const select = /** @type {HTMLSelectElement} */ (element);
   if (wanted.length > 1 && !select.multiple) throw new Problem('one_option');
   const shown = shownOptions(new Scene(), select);
-  const options = shown.map((option) => ({ element: option, label: squeeze(option.label) }));
+  const alike = Map.groupBy(shown, ({ label }) => label);
+  const options = shown.map((option) => {
+    // Only its group tells it from another choice of the same words.
+    const isTwin = groupOf(option) && alike.get(option.label)?.some(({ value }) => value !== option.value);
+    return { element: option, label: squeeze(isTwin ? `${groupOf(option)}: ${option.label}` : option.label) };
+  });
   return wanted.map((each) => choose(options, each).element);
 }
 
@@ -206,14 +223,20 @@ let offer = { labels: [''], value: '' };
  */
 export function ariaChoice(widget, wanted) {
   const scene = new Scene();
+  if (widget instanceof HTMLInputElement && widget.list) throw new Problem('suggestions');
   const root = /** @type {Document | ShadowRoot} */ (widget.getRootNode());
   const ids = `${attribute(widget, 'aria-controls') ?? ''} ${attribute(widget, 'aria-owns') ?? ''}`.split(/\s+/);
   const lists = [widget, ...ids.flatMap((id) => root.getElementById(id) ?? [])];
   const all = queryEverywhere('[role=option], [role^=menuitem]').filter((option) => !surfaceOf(scene, option).hidden);
   const own = all.filter((option) => lists.some((list) => holds(list, option)));
-  // A widget that does not name its list can only mean one that is open now, in a layer of its own.
+  // A widget that does not name its list can only mean one that is open now.
   const closed = attribute(widget, 'aria-expanded') === 'false' || roleOf(widget) === 'listbox' || lists.length > 1;
-  const shown = own.length || closed ? own : all.filter((option) => tagOf(option) !== 'a');
+  /** @param {Element} option Whether it is of a list that stands on the page as a control of its own. */
+  const isAnothers = (option) =>
+    option.closest('[role=listbox]:is([aria-label], [aria-labelledby], [tabindex="0"])') !== null &&
+    attribute(widget, 'aria-expanded') !== 'true' &&
+    !lineage(option).some((up) => /absolute|fixed/.test(scene.box(up).position));
+  const shown = own.length || closed ? own : all.filter((option) => tagOf(option) !== 'a' && !isAnothers(option));
   if (!shown.length) throw new Problem('no_options');
   const options = shown.map((element) => ({ element, label: nameOf(scene, element, 'option').label }));
   offer = { labels: options.map(({ label }) => label.toLowerCase()), value: nativeValue(widget) ?? '' };

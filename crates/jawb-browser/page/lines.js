@@ -2,34 +2,9 @@
 
 import { parseColour, standsOut } from './colour.js';
 import { pixels } from './geometry.js';
+import { sheetUses } from './sheets.js';
 
 /** @typedef {import('./box.js').Box} Box */
-
-/** How many rules each sheet had when it was searched, and whether one styles a first line. @type {WeakMap<CSSStyleSheet, [number, boolean]>} */
-const searchedSheets = new WeakMap();
-/** Whether any sheet does, for each look at the page. @type {WeakMap<object, boolean>} */
-const linesStyled = new WeakMap();
-
-/** @param {CSSRuleList} rules @returns {boolean} */
-const hasFirstLine = (rules) =>
-  [...rules].some(
-    (rule) =>
-      (rule instanceof CSSStyleRule && rule.selectorText.includes(':first-line')) ||
-      (rule instanceof CSSGroupingRule && hasFirstLine(rule.cssRules)),
-  );
-
-/** @param {CSSStyleSheet} sheet */
-function stylesFirstLines(sheet) {
-  try {
-    const { cssRules } = sheet;
-    if (searchedSheets.get(sheet)?.[0] !== cssRules.length)
-      searchedSheets.set(sheet, [cssRules.length, hasFirstLine(cssRules)]);
-    return searchedSheets.get(sheet)?.[1];
-  } catch {
-    // Another origin's sheet cannot be searched.
-    return true;
-  }
-}
 
 /**
  * The style of the text of `box` at a height.
@@ -38,9 +13,7 @@ function stylesFirstLines(sheet) {
  */
 export function lineStyle(box, y) {
   const { scene, style } = box;
-  if (!linesStyled.has(scene))
-    linesStyled.set(scene, [...document.styleSheets, ...document.adoptedStyleSheets].some(stylesFirstLines));
-  if (!linesStyled.get(scene) || box.display === 'inline') return style;
+  if (!sheetUses(scene).firstLines || box.display === 'inline') return style;
   const first = getComputedStyle(box.element, '::first-line');
   if (!first.color || first.color === style.color) return style;
   const height = parseFloat(style.lineHeight) || 1.3 * parseFloat(style.fontSize);

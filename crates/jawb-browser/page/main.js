@@ -36,10 +36,11 @@ import { hiddenFrame } from './frames.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
-import { wordsAround } from './names.js';
+
 import { expectAct, outcome } from './outcome.js';
 import { CONTROLS, checkedState, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
+import { cardMates, wordsAround } from './rows.js';
 import { Scene, pageSize } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';
 import { cover, insertSecret, placeholders, uncover } from './secrets.js';
@@ -119,6 +120,8 @@ const calls = {
       frames: frames.map(keyOf),
     };
   },
+  /** @param {number} key @param {number[]} near @param {number} most */
+  cardMates: (key, near, most) => cardMates(elementOf(key), near.map(liveElement), most),
   /** @param {number} key @param {number[]} rivals */
   wordsAround: (key, rivals) => wordsAround(new Scene(), elementOf(key), rivals.map(elementOf)),
   /** @param {number} key @param {string} text */

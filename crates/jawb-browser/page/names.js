@@ -1,10 +1,10 @@
 // What a control is called: its visible words, or only where it has none, a name that nobody sees.
 
-import { parseColour } from './colour.js';
-import { copiedText } from './copies.js';
-import { attribute, flatChildren, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { generatedText, wordsAtEnd } from './generated.js';
 import { CHECKABLE, FIELDS } from './roles.js';
-import { hiddenBox, hiddenValue, inkShows, sightText } from './visibility.js';
+import { SPEAKS } from './sheets.js';
+import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -15,53 +15,19 @@ const LONGEST_UNSEEN = 80;
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text) && !/^[xX]$/.test(text);
 
 /**
- * `own`, with the text that CSS draws before and after it; or for SVG's `use`, what that copies.
- * @param {Scene} scene
- * @param {Box} box
- */
-export const generatedText = (scene, box, own = '') =>
-  box.tag === 'use'
-    ? copiedText(scene, box)
-    : pseudoText(scene, box, '::before') + own + pseudoText(scene, box, '::after');
-
-/** @param {Scene} scene @param {Box} box @param {string} pseudo */
-function pseudoText(scene, box, pseudo) {
-  const style = getComputedStyle(box.element, pseudo);
-  if (!style.content.startsWith('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  // It has no box to measure, so only what is plainly drawn in the flow counts.
-  const plain = style.position === 'static' && Number(style.opacity) > 0.3 && parseFloat(style.fontSize) >= 6;
-  const ink = parseColour(style.webkitTextFillColor);
-  if (!plain || ink[3] < 0.3 || /icon|awesome|symbol/i.test(style.fontFamily)) return '';
-  if (!inkShows(scene, box, ink, parseColour(style.backgroundColor))) return '';
-  const strings = style.content.split(' / ')[0].matchAll(/"((?:[^"\\]|\\.)*)"/g);
-  const words = [...strings]
-    .map(([, text]) => text.replace(/\\[\da-f]{1,6} ?/g, ' ').replace(/\\(.)|\p{Co}/gu, '$1'))
-    .join('');
-  // They must be able to fit in what is not clipped away, even in narrow letters.
-  const [{ left, top, right, bottom }, size] = [box.flow.clip, parseFloat(style.fontSize)];
-  const lines = style.whiteSpace === 'nowrap' ? 1 : Math.floor((bottom - top) / size + 0.4);
-  const room = ((right - left - Math.abs(parseFloat(style.textIndent))) / (0.3 * size)) * lines;
-  return words.trim().length > room ? '' : words;
-}
-
-/**
- * Marks text whose look changes what a number means: "10^3" is not 103, and a price that is struck out is not the price.
+ * Marks text whose look changes what it means: "10^3" is not 103, and a price that is struck out is not the price.
  * @param {string} text
  * @param {Box} box
  * @param {string} before What it follows.
  */
-export function markNumber(text, box, before) {
-  if (!/\d/.test(text)) return text;
+export function markLook(text, box, before) {
+  if (box.struck) return text.replace(/\S(.*\S)?/s, '~~$&~~');
+  if (!/^\d/.test(text) || !/\d$/.test(before)) return text;
   const { verticalAlign, fontSize } = box.style;
   const raised =
     /^(super|top|text-top)$/.test(verticalAlign) ||
     (box.position !== 'static' && fontSize !== box.parent?.style.fontSize);
-  if (/^\d/.test(text) && /\d$/.test(before) && (raised || /^su[pb]$/.test(box.tag)))
-    return `${box.tag === 'sub' ? '_' : '^'}${text}`;
-  const struck = [box, box.parent, box.parent?.parent].some((up) =>
-    up?.style.textDecorationLine.includes('line-through'),
-  );
-  return struck ? text.replace(/\S(.*\S)?/s, '~~$&~~') : text;
+  return raised || /^su[pb]$/.test(box.tag) ? `${box.tag === 'sub' ? '_' : '^'}${text}` : text;
 }
 
 /** @param {Box} box Whether its edges part words. */
@@ -79,8 +45,13 @@ export function mathSign({ element, parent }) {
 }
 
 /** @param {Box} box Whether a picture that is too small to be content says something all the same: a tick or a rating. */
-export function isSign({ rect, parent }) {
-  const alone = parent?.display === 'table-cell' && !parent.element.textContent.trim();
+export function isSign({ element, rect, parent }) {
+  const words = parent?.element.textContent.trim() ?? '';
+  // An icon that comes before words adorns them. One that follows a few is what they ask for, as after "Status".
+  const isLast = !element.nextElementSibling && !element.nextSibling?.textContent?.trim();
+  const alone = words
+    ? isLast && words.length < 40 && !/^h\d$/.test(parent?.tag ?? '')
+    : parent?.display === 'table-cell';
   return Math.min(rect.width, rect.height) >= 10 && rect.height < 40 && (alone || rect.width >= 3 * rect.height);
 }
 
@@ -99,6 +70,7 @@ export function visibleText(scene, root, except, most = 2000) {
       const box = scene.box(element);
       if (box.hidden) return null;
       if (isBlock(box)) text += ' ';
+      text += wordsAtEnd(scene, box, '::before');
       return flatChildren(element);
     },
     text(node, parent) {
@@ -107,25 +79,14 @@ export function visibleText(scene, root, except, most = 2000) {
         return;
       }
       const sighting = sightText(scene, node, scene.box(parent));
-      if (!sighting.hidden) text += markNumber(sighting.text, scene.box(parent), text.slice(-1));
+      if (!sighting.hidden) text += markLook(sighting.text, scene.box(parent), text.slice(-1));
     },
     leave(element) {
+      text += wordsAtEnd(scene, scene.box(element), '::after');
       if (isBlock(scene.box(element))) text += ' ';
     },
   });
   return squeeze(text);
-}
-
-/**
- * The words around `element` in the largest box that holds none of `rivals`, such as its row or its card.
- * @param {Scene} scene
- * @param {Element} element
- * @param {Element[]} rivals
- */
-export function wordsAround(scene, element, rivals) {
-  const shared = new Set(rivals.flatMap((rival) => [...lineage(rival)]));
-  const row = [...lineage(element)].findLast((up) => !shared.has(up));
-  return row && rivals.length ? shorten(visibleText(scene, row, element, 200), 80) : '';
 }
 
 /**
@@ -223,7 +184,7 @@ function seenName(scene, element, role) {
   const nested = /^(menu|tree)item$/.test(role) ? element.querySelector('[role=menu], [role=group], ul') : null;
   const own = visibleText(scene, element, nested ?? undefined);
   if (hasWords(own)) return own;
-  const generated = box.hidden ? '' : drawn(generatedText(scene, box, own));
+  const generated = box.hidden ? '' : SPEAKS.test(own) ? own : drawn(generatedText(scene, box, own));
   return beside() || generated || own;
 }
 

@@ -156,6 +156,9 @@ export function nativeValue(element) {
   return /^(button|checkbox|radio)$/.test(INPUT_ROLES.get(element.type) ?? '') ? null : element.value;
 }
 
+/** @param {HTMLOptionElement} option The label of its group, or ''. */
+export const groupOf = ({ parentElement: group }) => (group instanceof HTMLOptGroupElement ? squeeze(group.label) : '');
+
 /** @param {import('./box.js').Box} box Whether it is the site's own furniture. */
 export function isChrome({ element, tag }) {
   const role = attribute(element, 'role');

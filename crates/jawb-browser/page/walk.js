@@ -21,10 +21,13 @@ import {
   traverse,
 } from './dom.js';
 import { framingOf, hiddenFrame } from './frames.js';
+import { generatedText, wordsAtEnd } from './generated.js';
 import { encloses } from './geometry.js';
 import { keyOf } from './keys.js';
-import { generatedText, isBlock, isSign, markNumber, mathSign } from './names.js';
-import { CONTROLS, FIELDS, isChrome } from './roles.js';
+import { isBlock, isSign, markLook, mathSign } from './names.js';
+import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
+import { columnsSkipped } from './rows.js';
+import { SPEAKS } from './sheets.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 
 /** @typedef {import('./band.js').Band} Band */
@@ -67,6 +70,8 @@ export class Walk {
   #listed = new Set();
   /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, hidden: string, context: Context} | null} */
   #run = null;
+  /** The table row of the last item. @type {Element | null} */
+  #lastRow = null;
   /** What has come between the run and the next text: nothing, a block's edge or a cell's. */
   #edge = '';
 
@@ -91,6 +96,7 @@ export class Walk {
       enter: (element) => this.#enter(element, element === root),
       text: (node, parent) => this.#text(node, parent),
       leave: (element) => {
+        this.#atEnd(this.scene.box(element), '::after');
         if (this.#contexts.pop()?.around?.element === element) this.#dropIfWrapper(element);
         this.#cross(this.scene.box(element));
       },
@@ -163,7 +169,8 @@ export class Walk {
       box.display === 'table-cell' &&
       this.#run?.context.row === context.row &&
       !element.firstElementChild &&
-      !element.textContent.trim()
+      !element.textContent.trim() &&
+      !SPEAKS.test(generatedText(scene, box))
     )
       this.#run.text += ' |';
     this.#cross(box);
@@ -180,6 +187,7 @@ export class Walk {
       this.#generated(box);
 
     this.#contexts.push(context);
+    this.#atEnd(box, '::before');
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
     if (element instanceof HTMLSelectElement && (role === 'listbox' || isRoot)) this.#options(element, context);
@@ -200,6 +208,7 @@ export class Walk {
     if (context.fresh) item.fresh = true;
     this.bytes += Math.min(item.label.length, 500) + 12;
     this.items.push(item);
+    this.#lastRow = context.row;
   }
 
   /** @param {Box} box @param {Context} context */
@@ -281,18 +290,28 @@ export class Walk {
   /** @param {HTMLSelectElement} select @param {Context} context */
   #options(select, context) {
     if (!this.#listed.has(select)) return;
+    let group = '';
     for (const option of shownOptions(this.scene, select)) {
+      const y = select.getBoundingClientRect().top + 16 * option.index;
+      if (group !== (group = groupOf(option)) && group)
+        this.#push({ key: keyOf(select), role: 'text', label: shorten(group, 80) }, y, context);
       const { key, role, label, states } = describe(this.scene, option, 'option');
-      this.#push({ key, role, label, states }, select.getBoundingClientRect().top + 16 * option.index, context);
+      this.#push({ key, role, label, states }, y, context);
     }
+  }
+
+  /** @param {Box} box @param {'::before' | '::after'} pseudo */
+  #atEnd(box, pseudo) {
+    const text = this.#context.muted ? '' : wordsAtEnd(this.scene, box, pseudo);
+    if (text && this.#run && pseudo === '::after') this.#run.text += text;
+    else if (text) this.#append(text, box.element, [box.rect], '');
   }
 
   /** @param {Box} box An empty element, whose text CSS may draw. */
   #generated(box) {
     if (box.hidden || box.rect.width < 4 || box.rect.height < 6) return;
     const text = generatedText(this.scene, box);
-    if (/[\p{L}\p{N}\p{Sc}]/u.test(text) && !hiddenBox(this.scene, box))
-      this.#append(text, box.element, [box.rect], '');
+    if (SPEAKS.test(text) && !hiddenBox(this.scene, box)) this.#append(text, box.element, [box.rect], '');
   }
 
   /** @param {Text} node @param {Element} parent */
@@ -307,7 +326,7 @@ export class Walk {
     if (hidden || partly) this.#count(hidden || partly || '');
     if (hidden ? !this.showHidden : this.#context.muted) return;
     const kept = text.includes('\n') && box.style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ');
-    this.#append(markNumber(kept, box, this.#run?.text.slice(-1) ?? ''), parent, lines, hidden);
+    this.#append(markLook(kept, box, this.#run?.text.slice(-1) ?? ''), parent, lines, hidden);
     if (partly && this.showHidden) this.#append(squeeze(node.data), parent, lines, partly);
   }
 
@@ -335,7 +354,9 @@ export class Walk {
     if (!run) {
       this.#flush();
       const y = (first ?? this.scene.box(parent).rect).top;
-      run = this.#run = { text: '', owner: parent, last: parent, line: first, y, hidden, context };
+      const skipped =
+        context.row && context.row !== this.#lastRow ? columnsSkipped(this.scene, context.row, parent) : 0;
+      run = this.#run = { text: '| '.repeat(skipped), owner: parent, last: parent, line: first, y, hidden, context };
     }
     run.text += text;
     run.last = parent;

@@ -22,6 +22,9 @@ pub struct Element {
     /// What a field holds. Passwords and card numbers are masked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<String>,
+    /// What an empty field shows, unless that is its label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub placeholder: Option<String>,
     /// Such as `checked`, `disabled`, `expanded` or `12 options`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub states: Vec<String>,
@@ -47,6 +50,9 @@ impl Display for Element {
         f.write_str(&quote(&self.label))?;
         if let Some(value) = &self.value {
             write!(f, " = {}", quote(value))?;
+        }
+        if let Some(placeholder) = &self.placeholder {
+            write!(f, " placeholder {}", quote(placeholder))?;
         }
         if !self.states.is_empty() {
             write!(f, " ({})", self.states.join(", "))?;

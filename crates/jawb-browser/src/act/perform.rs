@@ -1,9 +1,10 @@
 //! Sends a prepared act's input, and reports what came of it.
 
 use jawb_protocol::commands::{Acted, DialogAnswer};
-use jawb_protocol::text::cut;
+use jawb_protocol::text::{cut, excerpt};
 use jawb_protocol::{Diff, Element, Error, Result, Warning};
 use serde_json::json;
+use tokio::time::Instant;
 
 use super::verify::Expect;
 use super::{Act, Action, Plan, Prepared, Sent, Vet};
@@ -44,9 +45,7 @@ impl Tab {
             };
             let diff = if more { Diff::default() } else { self.diff(looks_around, job).await? };
             if matches!(expect, Expect::Change) && diff == Diff::default() {
-                job.warn(Warning::no_change(
-                    "the page got the input, and no text or control changed; only a screenshot shows a change of look",
-                ));
+                job.warn(self.unchanged_since(began));
             }
             Ok((value, diff))
         };
@@ -63,6 +62,16 @@ impl Tab {
         });
         let returned = if let Expect::Returned(value) = expect { value } else { None };
         Ok(Acted { target, value, returned, ..self.acted(diff) })
+    }
+
+    /// The warning for input that changed nothing on the page. A request that it sent must not be sent again by mistake.
+    fn unchanged_since(&self, began: Instant) -> Warning {
+        let sent = self.state.borrow().logs.write_since(began).cloned();
+        let more = sent.map_or("only a screenshot shows a change of look".into(), |sent| {
+            let request = self.redact(&format!("{} {}", sent.method, sent.url.split('?').next().unwrap_or_default()));
+            format!("it sent {}, and got HTTP {}", excerpt(&request), sent.status.unwrap_or_default())
+        });
+        Warning::no_change(format!("the page got the input, and no text or control changed; {more}"))
     }
 
     /// The result of an act without a target.

@@ -83,7 +83,7 @@ impl Tab {
             Err(Error::new(
                 Code::NoEffect,
                 message,
-                "The page refused or undid it. Run `jawb observe` to see whether it says why.",
+                "The page refused it, undid it or took it elsewhere. Run `jawb observe` before you repeat it.",
             )
             .reason(reason))
         };

@@ -165,6 +165,11 @@ async fn read(file: Option<Result<Arc<KeptFile>>>) -> Result<Vec<u8>> {
 }
 
 fn incomplete() -> Error {
-    let message = "the download did not arrive whole, or is larger than 100 MB";
-    Error::new(Code::Navigation, message, "Try again, or fetch it with another program.").reason("download_failed")
+    let message = "the server refused the download, it did not arrive whole, or it is larger than 100 MB";
+    Error::new(
+        Code::Navigation,
+        message,
+        "`jawb downloads list` has its address, and `jawb download URL` the server's answer.",
+    )
+    .reason("download_failed")
 }

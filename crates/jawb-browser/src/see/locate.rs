@@ -27,10 +27,10 @@ pub enum Want {
     Checkable,
 }
 
-/// Text as it is compared: in lower case, with plain spaces and quotes.
+/// Text as it is compared: in lower case, with plain spaces and quotes, and not struck out.
 pub fn fold(text: &str) -> String {
     let plain = jawb_protocol::text::strip(text).0.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
-    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+    plain.replace("~~", "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The items that fit `selector` best: by whole name before part of one, then by kind, then not behind a modal.

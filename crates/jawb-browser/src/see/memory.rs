@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::budget::distance;
 use super::compare::{Baseline, Known};
+use super::locate::fold;
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::tab::Node;
 use crate::{Job, Tab};
@@ -134,8 +135,9 @@ impl Tab {
         }
         let now = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?.items;
         let memory = self.memory.lock();
-        let is_twin =
-            |item: &&Item| (&item.element.role, &item.element.label) == (&gone.element.role, &gone.element.label);
+        let is_twin = |item: &&Item| {
+            item.element.role == gone.element.role && fold(&item.element.label) == fold(&gone.element.label)
+        };
         let before: Vec<_> = memory.baseline.items.iter().map(|known| &known.item).filter(is_twin).collect();
         let now: Vec<_> = now.iter().filter(is_twin).collect();
         // With a twin more or fewer, it cannot be told which is which.

@@ -5,6 +5,7 @@ mod compare;
 mod cover;
 mod diff;
 mod discover;
+mod find;
 mod ids;
 mod locate;
 mod logs;

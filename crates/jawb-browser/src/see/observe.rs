@@ -4,7 +4,7 @@ use jawb_protocol::commands::Observe;
 use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result};
 
 use super::budget::{self, BUDGET};
-use super::locate::fold;
+
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::{Job, Tab};
 
@@ -79,7 +79,7 @@ impl Tab {
         };
         snapshot.items.sort_by_key(|item| item.part != Part::Dialog);
         if let Some(text) = &request.find {
-            snapshot.items = find(std::mem::take(&mut snapshot.items), text)?;
+            snapshot.items = self.find(std::mem::take(&mut snapshot.items), text).await?;
         }
         let offered: Vec<usize> = (0..snapshot.items.len())
             .filter(|i| !request.interactive_only || snapshot.items[*i].is_control())
@@ -136,27 +136,6 @@ impl Tab {
             page.items.into_iter().skip_while(|item| item.node != node).take_while(|item| !ends(item)).collect();
         Ok(page)
     }
-}
-
-/// The items that hold `text`, each with what stands on the same row or right beside it.
-fn find(items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
-    let wanted = fold(text);
-    if wanted.is_empty() {
-        return Err(Error::new(Code::Usage, "--find needs some text", "Give the words to look for."));
-    }
-    let holds = |item: &Item| {
-        [Some(&item.element.label), item.element.value.as_ref()]
-            .into_iter()
-            .flatten()
-            .any(|own| fold(own).contains(&wanted))
-    };
-    let mut keep = vec![false; items.len()];
-    for (index, found) in items.iter().enumerate().filter(|(_, item)| holds(item)) {
-        for near in index.saturating_sub(4)..(index + 5).min(items.len()) {
-            keep[near] |= near.abs_diff(index) <= 1 || items[near].y.abs_diff(found.y) < 12;
-        }
-    }
-    Ok(items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect())
 }
 
 fn page_of(items: Vec<Item>, number: usize, budget: usize) -> Result<(Vec<Item>, Option<Omitted>)> {

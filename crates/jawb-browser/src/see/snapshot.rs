@@ -35,6 +35,7 @@ pub struct RawItem {
     pub label: String,
     pub value: Option<String>,
     pub states: Vec<String>,
+    placeholder: Option<String>,
     field: Option<Field>,
     hidden: Option<String>,
     y: i32,
@@ -193,6 +194,7 @@ impl Tab {
         if guard.has_secrets() {
             let was_given_one = self.state.borrow().secret_fields.contains(&item.node);
             element.label = guard.conceal(&element.label);
+            element.placeholder = element.placeholder.take().map(|words| guard.conceal(&words));
             element.value =
                 element.value.take().map(|value| if was_given_one { MASK.into() } else { guard.conceal(&value) });
         }
@@ -206,6 +208,7 @@ impl Tab {
             role: raw.role,
             label: clean(&raw.label, hidden).trim().to_owned(),
             value: raw.value.map(|value| if secret { MASK.into() } else { clean(&value, hidden) }),
+            placeholder: raw.placeholder.map(|words| clean(&words, hidden)),
             states: raw.states,
             frame: world.owner.map(|_| world.origin.clone()),
             hidden: raw.hidden,

@@ -39,6 +39,16 @@ pub struct Logs {
     last_id: u32,
 }
 
+impl Logs {
+    /// The last request since `began` that may have changed something, and has been answered.
+    pub fn write_since(&self, began: Instant) -> Option<&Exchange> {
+        let recent = self.requests.iter().rev().map(|entry| &entry.what).take_while(|own| own.began >= began);
+        recent
+            .map(|own| &own.exchange)
+            .find(|own| !matches!(&*own.method, "GET" | "HEAD" | "OPTIONS") && own.status.is_some())
+    }
+}
+
 /// The fields that are read, of all the events that are kept.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

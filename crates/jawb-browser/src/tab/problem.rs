@@ -56,6 +56,9 @@ impl From<Problem> for Error {
                 (NotActionable, "that element does not take the keyboard's focus".into(), "Click it instead.")
             }
             "no_form" => (NotActionable, "that element is in no form".into(), "Click the button that sends it."),
+            "suggestions" => {
+                (NotActionable, "that field takes any text, and only suggests some".into(), "Use `jawb fill`.")
+            }
             "no_options" => (NoEffect, "that control shows no options".into(), "Click it, then click an option."),
             "no_option" => (NotFound, format!("there is no option {named}; it has {}", listed()), "Give one of those."),
             "many_options" => (Ambiguous, format!("{named} fits {}", listed()), "Give the whole label, or its value."),

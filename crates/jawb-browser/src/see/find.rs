@@ -1,0 +1,51 @@
+//! `observe --find`.
+
+use futures_util::future::join_all;
+use jawb_protocol::{Code, Error, Result};
+use serde_json::json;
+
+use super::locate::fold;
+use super::snapshot::Item;
+use crate::Tab;
+
+/// A box with more items than this is no card.
+const IN_A_CARD: usize = 12;
+const MOST_CARDS: usize = 40;
+
+impl Tab {
+    /// The items that hold `text`, each with the rest of its card, or else with its line and its neighbours.
+    pub(super) async fn find(&self, items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
+        let wanted = fold(text);
+        if wanted.is_empty() {
+            return Err(Error::new(Code::Usage, "--find needs some text", "Give the words to look for."));
+        }
+        let holds = |item: &Item| {
+            let texts = [Some(&item.element.label), item.element.value.as_ref()];
+            texts.into_iter().flatten().any(|own| fold(own).contains(&wanted))
+        };
+        let found: Vec<_> = (0..items.len()).filter(|index| holds(&items[*index])).collect();
+        let cards = found.iter().take(MOST_CARDS).map(|index| self.card_of(&items, *index));
+        let mut cards = join_all(cards.collect::<Vec<_>>()).await.into_iter();
+        let mut keep = vec![false; items.len()];
+        for index in found {
+            let is_beside = |near: &usize| near.abs_diff(index) <= 1 || items[*near].y.abs_diff(items[index].y) < 12;
+            let beside = || around(&items, index, 4).filter(is_beside).collect();
+            cards.next().flatten().unwrap_or_else(beside).into_iter().for_each(|near| keep[near] = true);
+        }
+        Ok(items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect())
+    }
+
+    /// The items of the card or row that the one at `index` is in.
+    async fn card_of(&self, items: &[Item], index: usize) -> Option<Vec<usize>> {
+        let node = items[index].node;
+        let near: Vec<_> =
+            around(items, index, IN_A_CARD).filter(|near| items[*near].node.world == node.world).collect();
+        let keys: Vec<_> = near.iter().map(|near| items[*near].node.key).collect();
+        let inside: Option<Vec<bool>> = self.ask_of(node, "cardMates", &[json!(keys), json!(IN_A_CARD)]).await.ok()?;
+        Some(near.into_iter().zip(inside?).filter_map(|(near, inside)| inside.then_some(near)).collect())
+    }
+}
+
+fn around(items: &[Item], index: usize, reach: usize) -> std::ops::Range<usize> {
+    index.saturating_sub(reach)..(index + reach + 1).min(items.len())
+}
