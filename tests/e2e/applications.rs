@@ -54,6 +54,26 @@ fn an_id_is_stale_once_its_row_has_another_rows_words() {
 }
 
 #[test]
+fn a_button_whose_row_has_become_another_is_stale() {
+    let site = Site::start();
+    let refresh = site.withhold("/rows", Reply::html(""));
+    let row = |name| {
+        format!(
+            "<li><span>{name}</span> <button onclick=\"fetch('/delete?' + previousElementSibling.innerText)\">Delete</button>"
+        )
+    };
+    let script = "<script>fetch('/rows').then(() => {
+        document.querySelector('span').firstChild.data = 'Bob'; fetch('/refreshed') })</script>";
+    let jawb = Jawb::new();
+    jawb.open(&site.page("/", &format!("<ul>{}{}</ul>{script}", row("Alice"), row("Carol"))));
+    refresh();
+    site.first("/refreshed");
+    assert_eq!((jawb.reason("click 1", "E_STALE"), site.count("/delete")), ("relabelled".into(), 0));
+    jawb.ok("click 2");
+    assert_eq!(site.first("/delete").path, "/delete?Carol");
+}
+
+#[test]
 fn keys_reach_a_terminal_through_its_unseen_field() {
     let (site, jawb) = on("terminal");
     jawb.ok("click --role canvas");

@@ -222,3 +222,16 @@ fn select_tells_options_apart_by_group_and_takes_none_from_another_control() {
     assert_eq!(jawb.reason("select --text City High", "E_NOT_ACTIONABLE"), "suggestions");
     assert_eq!(jawb.reason("select --text Room High", "E_NO_EFFECT"), "no_options");
 }
+
+#[test]
+fn select_takes_no_longer_word_and_uncheck_clears_a_mixed_box() {
+    let (_site, jawb) = visit(
+        "<select aria-label=Size><option>-<option>100<option>10.5<option>Nigeria<option>Chad (+235)</select>
+        <input type=checkbox id=all aria-label=All><script>all.indeterminate = true</script>",
+    );
+    for part in ["10", "Niger"] {
+        assert_eq!(jawb.reason(&format!("select 1 {part}"), "E_NOT_FOUND"), "no_option");
+    }
+    assert_eq!(jawb.ok("select 1 chad")["value"], "Chad (+235)");
+    assert_eq!(jawb.ok("uncheck 2")["target"]["states"][0], "unchecked");
+}

@@ -294,3 +294,11 @@ fn signs_columns_strikes_icons_and_placeholders_keep_their_meaning() {
     assert_has(&page, &["\"| | 70\"", "\"| 55 | ✓\"", "textbox \"Date\" placeholder \"DD.MM.YYYY\""]);
     jawb.ok("wait 'text:includes free shipping'");
 }
+
+#[test]
+fn a_chat_that_is_stacked_from_the_bottom_is_given_from_the_top() {
+    let (_site, jawb) = visit("<div style='display:flex;flex-direction:column-reverse'><p>Answer<p>Question</div>");
+    for text in [jawb.text("observe"), jawb.text("read")] {
+        assert!(text.find("Question").unwrap() < text.find("Answer").unwrap(), "{text}");
+    }
+}

@@ -212,7 +212,7 @@ export class Blocks {
       this.#write(generatedText(this.scene, box), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
     this.#write(wordsAtEnd(this.scene, box, '::before'), box);
-    return flatChildren(element);
+    return box.inOrder(flatChildren(element));
   }
 
   /** @param {Box} box */

@@ -229,6 +229,13 @@ export class Box {
       this.style.textDecorationLine.includes('line-through') || Boolean(inherits && this.parent?.struck));
   }
 
+  /** @param {Node[]} children In the order in which a person reads them: a chat is often stacked from the bottom up. */
+  inOrder(children) {
+    return this.display.endsWith('flex') && this.style.flexDirection === 'column-reverse'
+      ? children.toReversed()
+      : children;
+  }
+
   /** Its border box. */
   get rect() {
     return this.scene.rect(this.element);

@@ -154,19 +154,24 @@ export function setFormatted(element, value) {
 }
 
 /**
- * The one of `options` that `wanted` names: by its label, or else by its value, or else by part of its label.
+ * The one of `options` that `wanted` names: by its label, or else by its value, or else by whole words of its label.
  * @template {Element} T
  * @param {{element: T, label: string}[]} options
  * @param {string} wanted
  */
 function choose(options, wanted) {
   const [exact, folded] = [squeeze(wanted), squeeze(wanted).toLowerCase()];
+  // "10" is no part of "100" or of "10.5", nor "Niger" of "Nigeria".
+  const asWords = new RegExp(
+    `(^| )${folded.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{sc=Latin}\\p{sc=Cyrillic}\\p{N}]|[.,]\\d)`,
+    'iu',
+  );
   /** @type {((option: {element: T, label: string}) => boolean)[]} */
   const tests = [
     ({ label }) => label === exact,
     ({ label }) => label.toLowerCase() === folded,
     ({ element }) => (attribute(element, 'value') ?? attribute(element, 'data-value')) === wanted,
-    ({ label }) => folded !== '' && ` ${label.toLowerCase()}`.includes(` ${folded}`),
+    ({ label }) => folded !== '' && asWords.test(label),
   ];
   const found = tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
   const labels = (found.length ? found : options).map(({ label }) => label);

@@ -125,7 +125,9 @@ export function statesOf(element, role) {
   }
   if (CHECKABLE.has(role)) states.push(checkedState(element));
   else if (is('aria-pressed')) states.push('pressed');
-  if (element instanceof HTMLOptionElement ? element.selected : is('aria-selected')) states.push('selected');
+  // A calendar marks the cell around a day's button.
+  const isDay = role === 'button' && isMatch(element, '[role=gridcell][aria-selected=true] > :only-child');
+  if (element instanceof HTMLOptionElement ? element.selected : is('aria-selected') || isDay) states.push('selected');
   const details = tagOf(element) === 'summary' ? element.parentElement : null;
   const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attribute(element, 'aria-expanded');
   if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');

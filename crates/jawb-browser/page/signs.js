@@ -10,6 +10,7 @@ import { Scene, pageSize } from './scene.js';
 
 const SOUGHT = 'form, iframe, select, input:not([type=hidden i], [type=checkbox i], [type=radio i], [type=submit i])';
 const MOST_OF_A_KIND = 120;
+const LAST_DIGITS = /([•*·●]{2}|xxxx|visa|mastercard|amex|end(ing|s|et) \w+|terminant par)\s*-?\d{4}(?!\d)/i;
 
 let lastSigns = { when: '', signs: {} };
 
@@ -20,7 +21,10 @@ export function signs() {
   const drawn = all.filter((element) => !(element instanceof HTMLFormElement) && element.checkVisibility());
   const when = [activity.count, all.length, drawn.length].join();
   if (lastSigns.when === when) return lastSigns.signs;
-  if (!all.length) return {};
+  const names_card =
+    pageSize() < 10_000 &&
+    watchedRoots().some((root) => LAST_DIGITS.test((root instanceof Document ? root.body : root)?.textContent ?? ''));
+  if (!all.length) return { names_card };
   const scene = new Scene();
   /** @type {<T>(list: T[]) => T[]} Both ends of a long list, since a checkout's form follows its rows. */
   const ends = (list) => list.filter((_, i) => i < MOST_OF_A_KIND / 2 || i >= list.length - MOST_OF_A_KIND / 2);
@@ -35,6 +39,7 @@ export function signs() {
       forms: ends(forms).map((form) => formOf(scene, form, null)),
       frames: ends(frames).map((frame) => URL.parse(attribute(frame, 'src') ?? '', document.baseURI)?.href ?? ''),
       keys: ends(frames).map(keyOf),
+      names_card,
     },
   };
   return lastSigns.signs;

@@ -191,10 +191,10 @@ export class Walk {
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
     if (element instanceof HTMLSelectElement && (role === 'listbox' || isRoot)) this.#options(element, context);
-    if (!band || context.whole) return flatChildren(element);
+    if (!band || context.whole) return box.inOrder(flatChildren(element));
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
-    return children;
+    return box.inOrder(children);
   }
 
   /**

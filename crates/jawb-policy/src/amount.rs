@@ -100,6 +100,8 @@ mod tests {
         assert_eq!(on("Pay £1", "Total £900.00"), None);
         assert_eq!(on("Pay 10,00 €", "Gesamt 1.000,00 €"), None);
         assert_eq!(on("Pay 12 USD", "Total 12 EUR"), None);
+        assert_eq!(on("Add funds", "Total balance: $3.20"), None);
+        assert_eq!(on("Place order", "Total $40.00\nYour card will be charged $50.00"), None);
     }
 
     #[test]

@@ -126,6 +126,7 @@ pub struct Vocabulary {
     #[serde(rename = "final")]
     pub last: Vec<Words>,
     pub saved: Vec<Words>,
+    pub due: Vec<Words>,
 }
 
 /// Every language's words together.
@@ -140,6 +141,7 @@ pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         all.not_total.extend(language.not_total);
         all.last.extend(language.last);
         all.saved.extend(language.saved);
+        all.due.extend(language.due);
         all
     })
 });

@@ -60,6 +60,8 @@ pub struct Signs {
     pub forms: Vec<Form>,
     /// The addresses of its visible frames.
     pub frames: Vec<String>,
+    /// Whether some text of it, seen or not, may be the last digits of a card. Its lines then tell.
+    pub names_card: bool,
 }
 
 /// A request, or traffic on a socket, that has not been sent.

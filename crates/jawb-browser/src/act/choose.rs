@@ -36,6 +36,23 @@ impl Tab {
         Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Toggle(aim, on)))
     }
 
+    /// Clicks a box. One that is partly on goes to one end or the other, so it may take a second click.
+    pub(super) async fn toggle(&self, aim: Aim, on: bool, vet: Vet<'_>, job: &Job) -> Result<()> {
+        let (node, is_mixed) = (aim.item.node, aim.item.element.states.iter().any(|state| state == "mixed"));
+        let began = Instant::now();
+        self.click(aim, vet, job).await?;
+        if !is_mixed {
+            return Ok(());
+        }
+        self.settle(Some(node), began, job).await?;
+        let now = self.unless_leaving(self.ask_of::<FieldKind>(node, "field", &[])).await?;
+        if now.is_none_or(|now| now.checked != if on { "unchecked" } else { "checked" }) {
+            return Ok(());
+        }
+        let aim = self.aim(node, true, job).await?;
+        if vet(&aim.facts) { self.click(aim, vet, job).await } else { Err(needs_own_decision("a second click")) }
+    }
+
     pub(super) async fn prepare_select(
         &self,
         node: Node,

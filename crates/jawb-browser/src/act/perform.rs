@@ -100,7 +100,7 @@ impl Tab {
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
             Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
-            Plan::Toggle(aim, on) => self.click(aim, vet, job).await.map(|()| Expect::Checked(on)),
+            Plan::Toggle(aim, on) => self.toggle(aim, on, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
                 self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)

@@ -71,8 +71,9 @@ impl Tab {
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };
-        if act.target.as_ref().is_some_and(|target| target.id.is_some()) {
-            prepared.target.as_ref().map_or(Ok(()), |now| self.check_not_recycled(now))?;
+        if let Some(now) = prepared.target.as_ref().filter(|_| act.target.as_ref().is_some_and(|own| own.id.is_some()))
+        {
+            self.check_not_recycled(now).await?;
         }
         let guard = &self.session.guard;
         for field in prepared.facts.sends.iter_mut().flat_map(|form| &mut form.fields) {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Element, Error, Hidden, Result, Selector, Target};
 use serde::Deserialize;
 use serde_json::json;
@@ -16,7 +15,6 @@ use crate::{Job, Tab};
 
 const CANDIDATES: usize = 10;
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
-const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
 const BOXES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 
 /// The kind of element that an act is for. Of several with one name, that kind is meant.
@@ -157,24 +155,6 @@ impl Tab {
             }
             _ => Ok(node),
         }
-    }
-
-    /// A list may keep its rows' nodes and move their words, so that an id comes to stand for another file or entry.
-    pub(crate) fn check_not_recycled(&self, now: &Item) -> Result<()> {
-        let name = |item: &Item| {
-            fold(&item.element.label)
-                .split([' ', '…'])
-                .find(|word| word.contains(char::is_alphabetic))
-                .map(String::from)
-        };
-        let memory = self.memory.lock();
-        let shown = memory.baseline.items.iter().find(|known| known.told && known.item.node == now.node);
-        let is_other = |shown: &Item| name(shown).zip(name(now)).is_some_and(|(old, new)| !new.starts_with(&old));
-        if !ROWS.contains(&&*now.element.role) || !shown.is_some_and(|known| is_other(&known.item)) {
-            return Ok(());
-        }
-        let message = format!("that element has become {} since it was shown", excerpt(&now.element.label));
-        Err(Error::new(Code::Stale, message, "Run `jawb observe`.").reason("relabelled"))
     }
 
     async fn by_css(&self, css: &str, target: &Target, job: &Job) -> Result<Node> {

@@ -14,6 +14,7 @@ mod memory;
 mod observe;
 mod popups;
 mod read;
+mod recycled;
 mod screenshot;
 mod signs;
 mod snapshot;

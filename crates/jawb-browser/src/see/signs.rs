@@ -42,6 +42,7 @@ impl Tab {
             for inner in join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten() {
                 signs.fields.extend(inner.fields);
                 signs.forms.extend(inner.forms);
+                signs.names_card |= inner.names_card;
                 signs.frames.extend(inner.frames);
             }
             signs.frames.extend(world.owner.map(|_| self.addresses(&world.frame)).into_iter().flatten().skip(1));

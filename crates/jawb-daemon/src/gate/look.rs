@@ -27,7 +27,12 @@ pub async fn look(daemon: &Daemon, tab: &Tab, read: bool) -> bool {
         books.contexts.holds(Some(session), &own, now_ms()).then_some(())
     });
     let scripted = daemon.ledger.with(&tab.id, |book| book.act().is_some_and(|act| act.script));
-    let wanted = read || scripted || in_context.is_some() || page.is_on_checkout_path() || !page.marked.is_empty();
+    let wanted = read
+        || scripted
+        || signs.names_card
+        || in_context.is_some()
+        || page.is_on_checkout_path()
+        || !page.marked.is_empty();
     let lines = if wanted { tab.lines(&job).await.unwrap_or_default() } else { Vec::new() };
     page.read(&lines);
     daemon.ledger.change(|books| {

@@ -178,7 +178,8 @@ impl Examined {
         let to_checkout = self.is_write && (path::is_checkout(&self.url) || path::is_order(&self.url));
         // A script can press a purchase button unseen by layer 1, so where there is one, all that it sends is suspect.
         let in_context = in_context || (page.offers_purchase && act.is_some_and(|act| act.script));
-        let suspect = (in_context && self.counts_in_context(page, act.is_some())) || (to_checkout && act.is_some());
+        let suspect = (in_context && self.counts_in_context(page, act.is_some()))
+            || ((to_checkout || (self.is_write && page.is_about_to_charge())) && act.is_some());
         match self.plain {
             Some(("card_number", _)) if self.analytics => return Effect::Drop,
             Some((reason, _)) => return Effect::Hold(HoldKind::Order, reason),

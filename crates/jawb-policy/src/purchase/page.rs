@@ -30,6 +30,7 @@ pub struct Page {
     has_address_form: bool,
     has_price: bool,
     shows_saved_method: bool,
+    says_due: bool,
 }
 
 impl Page {
@@ -62,8 +63,10 @@ impl Page {
 
     /// Takes in the lines that a person can read on it.
     pub fn read(&mut self, lines: &[String]) {
-        static MASKED_CARD: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?:[•*·●]{2,}|[xX]{4})[ -]?[0-9]{4}\b").expect("the pattern is fixed"));
+        static MASKED_CARD: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)(?:[•*·●]{2,}|x{4}|\b(?:visa|mastercard|amex))[ -]?[0-9]{4}\b")
+                .expect("the pattern is fixed")
+        });
         let as_button = |line: &String| Control { role: "text".into(), labels: vec![line.clone()], href: None };
         self.offers_purchase =
             lines.iter().filter(|line| line.len() < 80).map(as_button).any(|control| label::is_purchase(&control));
@@ -72,6 +75,13 @@ impl Page {
             .iter()
             .filter(|line| line.len() < 200)
             .any(|line| MASKED_CARD.is_match(line) || Words::of(line).has(&VOCABULARY.saved));
+        let is_due = |line: &String| line.len() < 120 && Words::of(&price::remove(line)).has(&VOCABULARY.due);
+        self.says_due = lines.iter().any(is_due);
+    }
+
+    /// Whether it is the last page before a charge to a card on file, although it has no field and no checkout's address.
+    pub(crate) fn is_about_to_charge(&self) -> bool {
+        self.shows_saved_method && self.has_price && self.says_due
     }
 
     /// Whether its address is a checkout's.

@@ -1,0 +1,53 @@
+//! A list may keep its rows' nodes and move their words, so that an id comes to stand for another file or entry.
+
+use jawb_protocol::text::excerpt;
+use jawb_protocol::{Code, Error, Result};
+
+use super::locate::fold;
+use super::snapshot::Item;
+use crate::Tab;
+
+const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
+
+fn first_word(item: &Item) -> Option<String> {
+    fold(&item.element.label).split([' ', '…']).find(|word| word.contains(char::is_alphabetic)).map(String::from)
+}
+
+fn relabelled(what: &str, now: &Item) -> Error {
+    let message = format!("{what} has become {} since it was shown", excerpt(&now.element.label));
+    Error::new(Code::Stale, message, "Run `jawb observe`.").reason("relabelled")
+}
+
+impl Tab {
+    /// Fails if `now`, or the row that it is a control of, no longer says what the agent was shown.
+    pub(crate) async fn check_not_recycled(&self, now: &Item) -> Result<()> {
+        let Some((shown, lead)) = self.as_shown(now) else { return Ok(()) };
+        let is_other = first_word(&shown).zip(first_word(now)).is_some_and(|(old, new)| !new.starts_with(&old));
+        if is_other && ROWS.contains(&&*now.element.role) {
+            return Err(relabelled("that element", now));
+        }
+        let Some((word, lead)) = lead.and_then(|lead| Some((first_word(&lead)?, lead))) else { return Ok(()) };
+        let Ok(lead) = self.describe(lead.node).await else { return Ok(()) };
+        let label = fold(&lead.element.label);
+        if label.contains(&word) || label.is_empty() || label.ends_with('…') {
+            Ok(())
+        } else {
+            Err(relabelled("its row", &lead))
+        }
+    }
+
+    /// `now` as it was shown; and if other rows have the same control, the first words on its line.
+    fn as_shown(&self, now: &Item) -> Option<(Item, Option<Item>)> {
+        let memory = self.memory.lock();
+        let items = &memory.baseline.items;
+        let place = items.iter().position(|known| known.told && known.item.node == now.node)?;
+        let shown = &items[place].item;
+        let is_twin = |own: &Item| {
+            own.y != shown.y && own.element.role == shown.element.role && own.element.label == shown.element.label
+        };
+        let line =
+            items[..place].iter().rev().take(12).take_while(|known| known.told && known.item.y.abs_diff(shown.y) < 16);
+        let lead = line.map(|known| &known.item).filter(|own| own.is_text() || own.element.role == "link").last();
+        Some((shown.clone(), lead.filter(|_| items.iter().any(|known| is_twin(&known.item))).cloned()))
+    }
+}
