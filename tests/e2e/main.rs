@@ -37,6 +37,7 @@ mod page_tools;
 mod polkit;
 mod profiles;
 mod reading;
+mod released;
 mod runs;
 mod scoped_keys;
 mod secrets;

@@ -1,14 +1,11 @@
 //! What a paired device may ask for.
 
+use jawb_sdk::protocol::access::{Sender, senders_of};
 use jawb_sdk::protocol::{Approval, Class, Code, Confirmation, Denial, Envelope, Error, HoldKind, PendingId, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::App;
-
-/// The commands that are passed on as they are.
-const COMMANDS: &str = "glance pause resume click press scroll back reload trace status config-list config-set key-list \
-    key-create key-revoke grant-list grant-revoke extension-list extension-enable extension-disable extension-remove";
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -40,7 +37,7 @@ fn typed<T: serde::de::DeserializeOwned>(body: Value) -> Result<T> {
 
 /// Whether it may be approved without being looked at by itself.
 fn is_routine(hold: &Confirmation) -> bool {
-    hold.kind != Some(HoldKind::Order) && hold.class < Class::Access
+    hold.kind != Some(HoldKind::Order) && !matches!(hold.class, Class::Access | Class::Extension | Class::Config)
 }
 
 fn approve(app: &App, device: &str, Shown { pending, digest, steps }: Shown) -> Result<Value> {
@@ -76,7 +73,7 @@ pub fn answer(app: &App, device: &str, Request { call, body, .. }: Request) -> E
             body["await_confirm"] = json!(await_confirm);
             app.client.as_person(&call, &body).into_result()
         }),
-        command if COMMANDS.split(' ').any(|own| own == command) => return app.client.as_person(command, &body),
+        command if senders_of(command).contains(&Sender::App) => return app.client.as_person(command, &body),
         _ => Err(Error::new(Code::Usage, "the app has no such request", "Load the app again.")),
     };
     Envelope::new(&call, outcome)

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Code, Error, Result, hex, limit};
+use jawb_protocol::{Code, Error, Reason, Result, hex, limit};
 use sha2::{Digest, Sha256};
 
 use crate::MANIFEST;
@@ -41,12 +41,12 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 fn bad(cause: impl Display) -> Error {
     let message = cut(&line(&format!("the package is refused: {cause}")), 400);
-    Error::new(Code::Config, message, "Tell its maker. Nothing was installed.").reason("bad_package")
+    Error::new(Code::Config, message, "Tell its maker. Nothing was installed.").with_reason(Reason::BadPackage)
 }
 
 fn too_large(limit: &str) -> Error {
     Error::new(Code::Limit, format!("a package has {limit} at most"), "Make it smaller. Nothing was installed.")
-        .reason("bad_package")
+        .with_reason(Reason::BadPackage)
 }
 
 fn is_native(path: &str, bytes: &[u8]) -> bool {

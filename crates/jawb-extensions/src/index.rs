@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use jawb_protocol::commands::Offer;
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{About, Code, Error, Result};
+use jawb_protocol::{About, Code, Error, Reason, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{is_file_name, is_id};
@@ -66,7 +66,8 @@ impl Index {
     pub fn parse(text: &str) -> Result<Self> {
         let unusable = |cause: String| {
             let message = cut(&line(&format!("the index cannot be used: {cause}")), 300);
-            Error::new(Code::Config, message, "Upgrade jawb, or tell whoever runs the hub.").reason("bad_index")
+            Error::new(Code::Config, message, "Upgrade jawb, or tell whoever runs the hub.")
+                .with_reason(Reason::BadIndex)
         };
         let index: Self = serde_json::from_str(text).map_err(|error| unusable(error.to_string()))?;
         if index.format != FORMAT {

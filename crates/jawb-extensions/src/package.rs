@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jawb_policy::pack::Pack;
 use jawb_protocol::commands::{Extension, ExtensionTool};
 use jawb_protocol::text::{line, map_strings, strip};
-use jawb_protocol::{About, Backing, Code, Effect, Error, Grants, Result};
+use jawb_protocol::{About, Backing, Code, Effect, Error, Grants, Reason, Result};
 use serde_json::{Map, Value, json};
 
 use crate::document::{Document, Mistake};
@@ -39,7 +39,7 @@ pub struct Body {
 
 fn invalid(file: &str, cause: impl std::fmt::Display) -> Error {
     let hint = "Correct it, and load it again. Nothing was installed.";
-    Error::new(Code::Config, line(&format!("{file}, {cause}")), hint).reason("invalid_extension")
+    Error::new(Code::Config, line(&format!("{file}, {cause}")), hint).with_reason(Reason::InvalidExtension)
 }
 
 /// What checks a value against a tool's schema.

@@ -9,7 +9,7 @@ use jawb_sdk::protocol::commands::{
     ExtensionInstall, ExtensionList, ExtensionSearch, IndexUpdate, Offer, PackageFile, TrustList, TrustedKey,
 };
 use jawb_sdk::protocol::text::{cut, excerpt, line};
-use jawb_sdk::protocol::{Backing, Code, Error, Result, Warning, limit};
+use jawb_sdk::protocol::{Backing, Code, Error, Reason, Result, Warning, limit};
 
 use crate::fetch::Fetcher;
 
@@ -66,14 +66,14 @@ pub fn to_install(client: &Client, wanted: &str) -> Result<ExtensionInstall> {
     ids.dedup();
     if ids.len() > 1 {
         let message = format!("{} listed extensions end in {}: {}", ids.len(), excerpt(id), ids.join(", "));
-        return Err(Error::new(Code::Usage, message, "Give its whole id.").reason("ambiguous_name"));
+        return Err(Error::new(Code::Usage, message, "Give its whole id.").with_reason(Reason::AmbiguousName));
     }
     let versions = offers.iter().map(|own| own.version.as_str()).collect::<Vec<_>>().join(", ");
     let offer = offers.into_iter().find(|own| version.is_none_or(|version| version == own.version)).ok_or_else(|| {
         let others = if versions.is_empty() { String::new() } else { format!("; there is {}", cut(&versions, 200)) };
         let message = format!("{} is not built in, and no index lists it unrevoked{others}", excerpt(wanted));
         let hint = "Run `jawb extension search`. For a package, add --file; for a folder, run `jawb extension load --dev DIR`.";
-        Error::new(Code::NotFound, message, hint).reason("not_in_index")
+        Error::new(Code::NotFound, message, hint).with_reason(Reason::NotInIndex)
     })?;
     Ok(ExtensionInstall { id: offer.id, package: Some(package(client, offer.source, Some(offer.sha256), false)?) })
 }

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::EgressCheck;
 use jawb_sdk::protocol::text::{excerpt, line};
-use jawb_sdk::protocol::{Code, Error, Result, VERSION};
+use jawb_sdk::protocol::{Code, Error, Reason, Result, VERSION};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use url::Url;
 
@@ -22,7 +22,7 @@ pub struct Fetcher<'a> {
 
 fn failed(source: &str, cause: impl std::fmt::Display) -> Error {
     let message = line(&format!("cannot fetch {}: {cause}", excerpt(source)));
-    Error::new(Code::Navigation, message, "Check the address and the network.").reason("fetch_failed")
+    Error::new(Code::Navigation, message, "Check the address and the network.").with_reason(Reason::FetchFailed)
 }
 
 pub fn is_address(source: &str) -> bool {
@@ -60,7 +60,7 @@ impl Fetcher<'_> {
                     excerpt(source.rsplit('@').next().unwrap_or_default())
                 );
                 Error::new(Code::Usage, message, "Give an https:// address, or download it and use --file.")
-                    .reason("not_https")
+                    .with_reason(Reason::NotHttps)
             })?;
             let response = self.agent(&url)?.get(url.as_str()).header("accept", accept).call();
             let response = response.map_err(|error| failed(source, error))?;

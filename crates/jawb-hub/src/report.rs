@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use jawb_extensions::index::Revocation;
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error};
+use jawb_sdk::protocol::{Code, Error, Reason};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -34,7 +34,8 @@ impl Report {
     pub fn error(&self) -> Option<Error> {
         let message =
             format!("the hub has {} fault{}", self.faults.len(), if self.faults.len() == 1 { "" } else { "s" });
-        let error = Error::new(Code::RunFailed, message, "Correct each, and run this again.").reason("bad_listing");
+        let error =
+            Error::new(Code::RunFailed, message, "Correct each, and run this again.").with_reason(Reason::BadListing);
         (!self.faults.is_empty()).then_some(error)
     }
 }

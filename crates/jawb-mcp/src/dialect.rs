@@ -1,113 +1,71 @@
-//! The daemon's hints name the CLI's commands and flags. This rewords them for a model that has only the tools.
+//! Words hints for a model that has jawb's tools and no command line.
 
-/// Whole phrases that a change of names alone would leave wrong.
-const PHRASES: [(&str, &str); 9] = [
-    ("--text T, --role ROLE[:NAME] and --css SELECTOR", "text, role (ROLE or ROLE:NAME) and css"),
-    (
-        "TARGET VALUE, TARGET --secret-ref vault:NAME, or --field ID=VALUE for each",
-        "target with value or secret_ref, or else fields",
-    ),
-    ("`jawb check` or `jawb uncheck`", "`jawb check`"),
-    ("`jawb reload`", "`jawb history --op reload`"),
-    ("`jawb wait idle`", "`jawb wait --condition idle`"),
-    ("Run `jawb confirm` to list the holds", "Give the pc_… id from the result that was held"),
-    ("the command to ask again", "the act to ask again"),
-    ("repeat the command", "repeat the call"),
-    ("Use scroll,", "Use `jawb scroll`, or `jawb observe` with"),
-];
-const AWAIT: &str = "Repeat this command with --await-confirm ";
+use jawb_sdk::protocol::{Hint, HintPart};
 
-/// `text` for a server that offers the tools which `offers` says. What is in double quotes is the page's, and stays.
-pub fn reword(text: &str, offers: &dyn Fn(&str) -> bool) -> String {
-    let (mut reworded, mut start, mut quoted, mut escaped) = (String::new(), 0, false, false);
-    for (at, c) in text.char_indices().chain([(text.len(), '"')]) {
-        if c == '"' && (!escaped || at == text.len()) {
-            let piece = &text[start..at];
-            match quoted || !(piece.contains("--") || piece.contains("`jawb") || piece.contains("the command")) {
-                true => reworded.push_str(piece),
-                false => reworded.push_str(&reword_own(piece, offers)),
-            }
-            (start, quoted) = (at, !quoted);
-        }
-        escaped = quoted && c == '\\' && !escaped;
-    }
-    reworded
+/// `hint` for a server that has the tools for which `offers` is true.
+pub fn word(hint: &Hint, offers: &dyn Fn(&str) -> bool) -> String {
+    hint.worded(|part| match part {
+        HintPart::Run(command) => match tool_call(command, offers) {
+            Some(call) => format!("call {call}"),
+            None => format!("ask the user to {part}"),
+        },
+        HintPart::Command(command) => tool_call(command, offers).unwrap_or_else(|| part.to_string()),
+        HintPart::Flag(flag) => argument(flag),
+        HintPart::Await(pending) => format!("then call jawb_confirmation with pending {pending} and timeout_ms 50000"),
+        _ => part.to_string(),
+    })
 }
 
-fn reword_own(text: &str, offers: &dyn Fn(&str) -> bool) -> String {
-    let mut text = PHRASES.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
-    if let Some((before, after)) = text.split_once(AWAIT)
-        && let Some((pending, rest)) = after.split_once(' ')
-    {
-        text = format!("{before}Then call jawb_confirmation with pending {pending} and timeout_ms 50000 {rest}");
-    }
-    if text.matches('`').count() % 2 == 1 {
-        return text;
-    }
-    let mut reworded = String::new();
-    for (index, piece) in text.split('`').enumerate() {
-        let command = piece.strip_prefix("jawb ").filter(|_| index % 2 == 1);
-        let (name, rest) = command.map(|command| command.split_once(' ').unwrap_or((command, ""))).unwrap_or_default();
-        let (tool, verb) =
-            (format!("jawb_{name}"), ["Run ", "; run ", "or run "].into_iter().find(|verb| reworded.ends_with(verb)));
-        let mut say = |word: &str, capital: &str| {
-            if let Some(verb) = verb {
-                reworded.truncate(reworded.len() - 4);
-                reworded.push_str(if verb == "Run " { capital } else { word });
-            }
-        };
-        let piece = if index % 2 == 0 {
-            without_dashes(piece)
-        } else if command.is_none() {
-            format!("`{piece}`")
-        } else if offers(&tool) {
-            say("call ", "Call ");
-            if rest.is_empty() { tool } else { format!("{tool} with{}", without_dashes(&format!(" {rest}"))) }
-        } else {
-            say("ask the user to run ", "Ask the user to run ");
-            format!("`{piece}`")
-        };
-        reworded.push_str(&piece);
-    }
-    reworded
-}
-
-/// `--timeout-ms` as `timeout_ms`.
-fn without_dashes(text: &str) -> String {
-    let word = |word: &str| match word.strip_prefix("--").filter(|name| name.starts_with(char::is_alphabetic)) {
-        Some(name) => name.replace('-', "_"),
-        None => word.into(),
+/// The tool and the arguments that do what a command line does, if that tool is offered.
+fn tool_call(command: &str, offers: &dyn Fn(&str) -> bool) -> Option<String> {
+    let (name, rest) = command.split_once(' ').unwrap_or((command, ""));
+    let (name, arguments) = match name {
+        "back" | "forward" | "reload" => ("history", format!("op {name}")),
+        "uncheck" => ("check", "checked false".into()),
+        "wait" if !rest.is_empty() => (name, format!("condition {rest}")),
+        _ => (name, rest.strip_prefix("--").map_or(rest.into(), argument)),
     };
-    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    let tool = format!("jawb_{name}");
+    if !offers(&tool) {
+        return None;
+    }
+    Some(if arguments.is_empty() { tool } else { format!("{tool} with {arguments}") })
+}
+
+/// `timeout-ms 5` as `timeout_ms 5`.
+fn argument(flag: &str) -> String {
+    match flag.split_once(' ') {
+        Some((name, value)) => format!("{} {value}", name.replace('-', "_")),
+        None => flag.replace('-', "_"),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    fn reword(text: &str) -> String {
-        super::reword(text, &|tool| ["jawb_observe", "jawb_wait"].contains(&tool))
-    }
+    use jawb_sdk::protocol::hint;
 
     #[test]
     fn a_hint_names_tools_and_arguments_and_leaves_the_rest_to_the_user() {
-        for (hint, reworded) in [
+        for (hint, worded) in [
             (
-                "Run `jawb observe --find TEXT`, or give --timeout-ms.",
+                hint![run("observe --find TEXT"), ", or give ", flag("timeout-ms"), "."],
                 "Call jawb_observe with find TEXT, or give timeout_ms.",
             ),
-            ("it loads; run `jawb wait idle` first", "it loads; call jawb_wait with condition idle first"),
-            ("Try again, or run `jawb daemon restart`.", "Try again, or ask the user to run `jawb daemon restart`."),
+            (hint!["it loads; ", run("wait idle"), " first"], "it loads; call jawb_wait with condition idle first"),
             (
-                "Ask the user to run `jawb confirm pc_1`. Repeat this command with --await-confirm pc_1 for the outcome.",
-                "Ask the user to run `jawb confirm pc_1`. Then call jawb_confirmation with pending pc_1 and timeout_ms 50000 for the outcome.",
+                hint!["Try again, or ", run("daemon restart"), "."],
+                "Try again, or ask the user to run `jawb daemon restart`.",
+            ),
+            (
+                hint!["Tell the user. ", await_hold("pc_1".to_owned().into()), "."],
+                "Tell the user. Then call jawb_confirmation with pending pc_1 and timeout_ms 50000.",
+            ),
+            (
+                hint!["The link says run `jawb observe` --all; add ", flag("full")],
+                "The link says run `jawb observe` --all; add full",
             ),
         ] {
-            assert_eq!(reword(hint), reworded);
+            assert_eq!(super::word(&hint, &|tool| ["jawb_observe", "jawb_wait"].contains(&tool)), worded);
         }
-    }
-
-    #[test]
-    fn what_the_page_wrote_stays() {
-        let page = r#"[1] link "cargo --all-targets \" `jawb observe` \\" http://a/b--c"#;
-        assert_eq!(reword(&format!("{page} --full")), format!("{page} full"));
     }
 }

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_sdk::files;
 use jawb_sdk::protocol::commands::{SavedFile, Upload};
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Command, Envelope, Error, Result};
+use jawb_sdk::protocol::{Code, Command, Envelope, Error, Reason, Result};
 
 use crate::call::{Call, Outcome};
 use crate::reply::Reply;
@@ -65,7 +65,7 @@ fn place_of(call: &Call, path: &Path) -> Result<PathBuf> {
             "Give a path in which no name begins with a dot.",
         ),
     };
-    Err(Error::new(Code::Config, message, hint).reason("outside_folder"))
+    Err(Error::new(Code::Config, message, hint).with_reason(Reason::OutsideFolder))
 }
 
 fn new_file(call: &Call, out: &Path) -> Result<PathBuf> {

@@ -153,7 +153,9 @@ pub fn usual() -> Vec<Tool> {
             // Given both, it would take the tab to that address.
             let url: Option<String> = call.take("url")?;
             call.options.tab.take_if(|_| url.is_some());
-            call.or("url", url).send::<Read>()
+            let envelope = call.or("url", url).ask::<Read>()?;
+            let hints = envelope.result.as_ref().map(Reading::hints).unwrap_or_default();
+            Ok(Reply { hints, ..Reply::of(&envelope) })
         }),
         Tool::acts::<Click>(
             "Click. target is {id} from a result, or one of {text}, {role: \"button:Pay\"} and {css}, with nth from 1. \

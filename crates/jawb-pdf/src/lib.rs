@@ -9,7 +9,7 @@ use hayro_interpret::kurbo::Rect;
 use hayro_interpret::{Context, InterpreterCache, InterpreterSettings, TransformExt, interpret_page};
 use icu_normalizer::ComposingNormalizer;
 use jawb_protocol::facts::FileText;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result};
 
 use self::canvas::{Canvas, Letter};
 
@@ -20,7 +20,7 @@ type Sized = (String, u32);
 pub fn read(bytes: Vec<u8>, show_hidden: bool) -> Result<FileText> {
     let pdf = Pdf::new(bytes).map_err(|_| {
         Error::new(Code::Navigation, "that PDF is damaged, or needs a password", "Save it with `jawb download URL`.")
-            .reason("unreadable_file")
+            .with_reason(Reason::UnreadableFile)
     })?;
     let (cache, mut text, mut sized) = (InterpreterCache::new(), FileText::default(), Vec::new());
     for page in pdf.pages().iter() {

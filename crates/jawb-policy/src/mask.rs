@@ -16,7 +16,7 @@ const MOST_VALUES: usize = 200;
 /// The fields of an envelope that hold only jawb's own words and ids, or bytes. A short secret must not change them, nor
 /// hide from a person what they are asked to approve. `content` is formatted from values that were masked before.
 const OWN_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
-    confirmed_via content current data decision digest hidden hint id kind level media opener outcome pending profile \
+    confirmed_via content current data decision digest hidden hint hint_parts id kind level media opener outcome pending profile \
     reason role route sameSite session site source state states tab trace_id trust type";
 /// The fields in which a page chooses the keys too.
 const OPEN_FIELDS: [&str; 4] = ["body", "returned", "input_schema", "headers"];

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, PendingId, TabId};
+use crate::{Code, Error, PendingId, Reason, TabId, hint};
 
 /// What kind of thing a command does. Later classes are stricter, and the strictest that fits wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -264,35 +264,47 @@ impl std::fmt::Display for Summary {
     }
 }
 
-/// The error for a hold that did not run, or an answer that was not taken, with `reason` explained.
+/// The error for a hold that did not run, or an answer that was not taken, with the reason of this name explained.
 pub fn refusal(pending: &PendingId, reason: &str) -> Error {
-    let (message, hint) = match reason {
-        "denied" => ("a person denied it, and nothing ran", "Do not try again unless the user asks."),
-        "expired" => {
-            ("it was not approved in time, or its tab closed, and nothing ran", "Repeat the command to ask again.")
+    let (message, hint) = match Reason::parse(reason) {
+        Some(Reason::Denied) => {
+            ("a person denied it, and nothing ran", hint!["Do not try again unless the user asks."])
         }
-        "already_approved" => ("it has already been approved, and runs only once", "Run `jawb trace` for its outcome."),
-        "digest_mismatch" => ("that approval is for something else", "Fetch the hold again, and show it anew."),
-        "page_changed" => (
+        Some(Reason::Expired) => {
+            ("it was not approved in time, or its tab closed, and nothing ran", hint!["Repeat it to ask again."])
+        }
+        Some(Reason::AlreadyApproved) => {
+            ("it has already been approved, and runs only once", hint![run("trace"), " for its outcome."])
+        }
+        Some(Reason::DigestMismatch) => {
+            ("that approval is for something else", hint!["Fetch the hold again, and show it anew."])
+        }
+        Some(Reason::PageChanged) => (
             "the page, the control or the amount changed while it waited, and nothing ran",
-            "Run `jawb observe`, then repeat the command to ask again.",
+            hint![run("observe"), ", then repeat the act to ask again."],
         ),
-        "superseded" => ("a newer change of the settings took its place", "Run `jawb confirm` to see that one."),
-        "verification_canceled" => {
-            ("the system's dialog was canceled, and it is still held", "Approve it again, or deny it.")
+        Some(Reason::Superseded) => {
+            ("a newer change of the settings took its place", hint![run("confirm"), " to see that one."])
         }
-        "verification_failed" => {
-            ("the system did not verify the user, and it is still held", "Approve it again, or deny it.")
+        Some(Reason::VerificationCanceled) => {
+            ("the system's dialog was canceled, and it is still held", hint!["Approve it again, or deny it."])
         }
-        "verification_in_progress" => ("the system is already asking about a hold", "Answer that dialog first."),
-        "verification_unavailable" => {
-            ("the system cannot verify the user, and it is still held", "Run `jawb doctor` for the fix.")
+        Some(Reason::VerificationFailed) => {
+            ("the system did not verify the user, and it is still held", hint!["Approve it again, or deny it."])
         }
-        "channel_disabled" => {
-            ("approval.channels leaves out this way to answer", "Answer it on another channel, or deny it.")
+        Some(Reason::VerificationInProgress) => {
+            ("the system is already asking about a hold", hint!["Answer that dialog first."])
         }
-        _ => ("it was refused", "Run `jawb trace` to see why."),
+        Some(Reason::VerificationUnavailable) => {
+            ("the system cannot verify the user, and it is still held", hint![run("doctor"), " for the fix."])
+        }
+        Some(Reason::ChannelDisabled) => {
+            ("approval.channels leaves out this way to answer", hint!["Answer it on another channel, or deny it."])
+        }
+        _ => ("it was refused", hint![run("trace"), " to see why."]),
     };
-    let error = Error::new(Code::PolicyDenied, format!("{pending}: {message}"), hint).reason(reason);
-    error.with(|details| details.pending = Some(pending.clone()))
+    Error::new(Code::PolicyDenied, format!("{pending}: {message}"), hint).with(|details| {
+        details.reason = Some(reason.into());
+        details.pending = Some(pending.clone());
+    })
 }

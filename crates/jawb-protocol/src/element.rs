@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{line, quote};
-use crate::{TabId, is_default};
+use crate::{Hint, TabId, is_default};
 
 /// One control, or one run of text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +109,23 @@ pub struct Omitted {
     pub pages: Option<usize>,
     /// How much is left, and how to get it.
     pub hint: String,
+    /// The `hint` with its commands and flags as data, if it names any.
+    #[cfg(feature = "latest")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint_parts: Vec<crate::HintPart>,
+}
+
+impl Omitted {
+    /// Says that this many elements are left out, and how to get them.
+    pub fn new(elements: usize, hint: Hint) -> Self {
+        Self {
+            elements,
+            hint: hint.to_string(),
+            #[cfg(feature = "latest")]
+            hint_parts: hint.into_wire_parts(),
+            ..Self::default()
+        }
+    }
 }
 
 /// The first line of a result: which tab, and where it is.

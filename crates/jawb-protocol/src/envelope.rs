@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, TraceId};
+use crate::{Error, Hint, Result, TraceId, hint};
 
 /// One answer: a result or an error, and any warnings.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -79,7 +79,7 @@ impl<T> Envelope<T> {
             (None, None) => Err(Error::new(
                 crate::Code::DaemonUnavailable,
                 "the daemon's answer has neither a result nor an error",
-                "Run `jawb daemon restart`.",
+                hint![run("daemon restart"), "."],
             )),
         }
     }
@@ -92,14 +92,29 @@ pub struct Warning {
     pub code: String,
     /// The cause, and the next step where there is one.
     pub message: String,
+    /// The `message` with its commands and flags as data, if it names any.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub message_parts: Vec<crate::HintPart>,
+}
+
+impl Warning {
+    fn new(code: &str, message: Hint) -> Self {
+        Self {
+            code: code.into(),
+            message: message.to_string(),
+            #[cfg(feature = "latest")]
+            message_parts: message.into_wire_parts(),
+        }
+    }
 }
 
 macro_rules! warnings {
     ($($(#[$doc:meta])* $name:ident = $code:literal;)*) => {
         impl Warning {
             $($(#[$doc])*
-            pub fn $name(message: impl Into<String>) -> Self {
-                Self { code: $code.into(), message: message.into() }
+            pub fn $name(message: impl Into<Hint>) -> Self {
+                Self::new($code, message.into())
             })*
         }
     };

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Class, ConfirmToken, Element, HoldKind, PendingId, Summary, is_default, wire_name};
+use crate::{Class, ConfirmToken, Element, Hint, HoldKind, PendingId, Reason, Summary, is_default, wire_name};
 
 /// A result whose error can be sent to a client.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -167,15 +167,46 @@ pub struct Details {
     /// In a batch: the envelopes of the steps that ran.
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<serde_json::Value>,
+    /// The error's `hint` with its commands and flags as data, if it names any.
+    #[cfg(feature = "latest")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint_parts: Vec<crate::HintPart>,
 }
 
 impl Error {
     /// Every error has a hint, so the constructor asks for one.
-    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into(), details: Box::default() }
+    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<Hint>) -> Self {
+        Self { code, message: message.into(), hint: String::new(), details: Box::default() }.with_hint(hint)
+    }
+
+    /// The same error with another hint.
+    pub fn with_hint(mut self, hint: impl Into<Hint>) -> Self {
+        let hint = hint.into();
+        self.hint = hint.to_string();
+        #[cfg(feature = "latest")]
+        {
+            self.details.hint_parts = hint.into_wire_parts();
+        }
+        self
+    }
+
+    /// The message and the hint together, for a warning that passes this error on.
+    #[cfg(feature = "latest")]
+    pub fn explanation(&self) -> Hint {
+        crate::hint![text("{}. ", self.message), hint(Hint::from_wire(&self.hint, &self.details.hint_parts))]
     }
 
     /// Sets `details.reason`.
+    pub fn with_reason(self, reason: Reason) -> Self {
+        self.with(|details| details.reason = Some(reason.to_string()))
+    }
+
+    /// Whether `details.reason` is `reason`.
+    pub fn has_reason(&self, reason: Reason) -> bool {
+        self.details.reason.as_deref() == Some(reason.as_str())
+    }
+
+    /// Sets `details.reason` by its name. [`Self::with_reason`] cannot be misspelled.
     pub fn reason(self, reason: impl Into<String>) -> Self {
         self.with(|details| details.reason = Some(reason.into()))
     }
@@ -186,7 +217,7 @@ impl Error {
         self
     }
 
-    /// Whether `details.reason` is `reason`.
+    /// Whether `details.reason` has this name. [`Self::has_reason`] cannot be misspelled.
     pub fn is(&self, reason: &str) -> bool {
         self.details.reason.as_deref() == Some(reason)
     }

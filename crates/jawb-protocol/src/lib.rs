@@ -2,6 +2,7 @@
 //!
 //! The OpenAPI document is generated from these types, so their doc comments are the API's reference.
 
+pub mod access;
 pub mod commands;
 pub mod discovery;
 #[doc(hidden)]
@@ -16,7 +17,9 @@ mod element;
 mod envelope;
 mod error;
 mod extension;
+mod hint;
 mod id;
+mod reason;
 mod target;
 
 pub use commands::{Command, Options};
@@ -25,14 +28,16 @@ pub use element::*;
 pub use envelope::*;
 pub use error::*;
 pub use extension::*;
+pub use hint::*;
 pub use id::*;
+pub use reason::*;
 pub use target::*;
 
 /// The version of this build.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The API level. It rises whenever the API gains something.
-pub const API_LEVEL: u32 = 41;
+pub const API_LEVEL: u32 = 42;
 
 /// The names of jawb's own HTTP headers.
 pub mod header {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::excerpt;
-use crate::{Code, Error, Result, is_default};
+use crate::{Code, Error, Result, hint, is_default};
 
 /// An element: an `id`, or exactly one of `text`, `role`, `css` and `at`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -74,7 +74,17 @@ impl Target {
     /// Checks that the fields name one element in one way.
     pub fn selector(&self) -> Result<Selector<'_>> {
         let usage = |message| {
-            let hint = "Give an id from `jawb observe`, or one of --text T, --role ROLE[:NAME] and --css SELECTOR.";
+            let hint = hint![
+                "Give an id from ",
+                command("observe"),
+                ", or one of ",
+                flag("text"),
+                ", ",
+                flag("role"),
+                " (ROLE or ROLE:NAME) and ",
+                flag("css"),
+                "."
+            ];
             Err(Error::new(Code::Usage, message, hint))
         };
         let selector = match (self.id, self.text.as_deref(), self.role.as_deref(), self.css.as_deref()) {
@@ -92,9 +102,9 @@ impl Target {
         };
         match selector {
             Selector::Text("") | Selector::Role("", _) | Selector::Css("") => usage("the target is empty"),
-            Selector::Id(_) if self.nth.is_some() => usage("an id names one element, so it takes no --nth"),
-            _ if self.nth == Some(0) => usage("--nth counts from 1"),
-            _ if self.id.is_none() && self.id_revision.is_some() => usage("--id-revision needs an id"),
+            Selector::Id(_) if self.nth.is_some() => usage("an id names one element, so it takes no nth"),
+            _ if self.nth == Some(0) => usage("nth counts from 1"),
+            _ if self.id.is_none() && self.id_revision.is_some() => usage("a revision needs an id"),
             _ => Ok(selector),
         }
     }

@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Worker } from 'node:worker_threads';
 
-/** @type {{mark: string, worker: string, entry: string, memoryMb: number, seconds: number}} */
+/** @type {{mark: string, worker: string, entry: string, commands: string[], memoryMb: number, seconds: number}} */
 let setup;
 /** @type {Worker | undefined} */
 let worker;
@@ -51,7 +51,7 @@ const die = (reason, message) => say(JSON.stringify({ is: 'died', reason, messag
 
 function start() {
   const started = new Worker(new URL(`data:text/javascript,${encodeURIComponent(setup.worker)}`), {
-    workerData: setup.entry,
+    workerData: { entry: setup.entry, commands: setup.commands },
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: setup.memoryMb },
   });

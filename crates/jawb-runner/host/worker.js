@@ -5,9 +5,8 @@ import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 
-const COMMANDS = `back forward reload close wait observe read screenshot pdf viewport emulate console network media
-  mediaSave tools toolCall click dblclick rightclick drag eval hover submit check uncheck fill type press select scroll upload
-  download`.split(/\s+/);
+/** The path of the entry, and the commands that a run may send. @type {{entry: string, commands: string[]}} */
+const setup = workerData;
 
 /** @type {Map<string, (input: unknown, run: object) => unknown>} */
 const tools = new Map();
@@ -32,17 +31,22 @@ globalThis.console = new Console(
   }),
 );
 
+/** The method for a command: `mediaSave` for `media-save`. @param {string} name */
+const methodOf = (name) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
 /** @param {number} call */
 function jawbOf(call) {
-  /** @type {(method: string, fields: object) => Promise<object>} */
-  const send = (method, fields) =>
+  /** @type {(name: string, fields: object) => Promise<object>} */
+  const send = (name, fields) =>
     new Promise((resolve) => {
-      say({ is: 'command', call, id: commands, name: method.replace(/[A-Z]/, '-$&').toLowerCase(), fields });
+      say({ is: 'command', call, id: commands, name, fields });
       waiting.set(commands++, resolve);
     });
   /** @param {{tab?: string}} where */
   const page = (where) => ({
-    ...Object.fromEntries(COMMANDS.map((name) => [name, (fields = {}) => send(name, { ...fields, ...where })])),
+    ...Object.fromEntries(
+      setup.commands.map((name) => [methodOf(name), (fields = {}) => send(name, { ...fields, ...where })]),
+    ),
     open: (/** @type {string} */ url, fields = {}) => send('open', { ...fields, ...where, url }),
   });
   return { ...page({}), tab: (/** @type {string} */ tab) => page({ tab }) };
@@ -75,7 +79,7 @@ async function runHooks({ event, task }) {
   say(undefined, task);
 }
 
-const entry = await import(pathToFileURL(workerData).href);
+const entry = await import(pathToFileURL(setup.entry).href);
 const activate = entry.activate ?? entry.default?.activate;
 if (typeof activate !== 'function') throw new Error('its entry does not export activate');
 await activate({

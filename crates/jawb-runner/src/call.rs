@@ -5,7 +5,7 @@ use std::time::Duration;
 use jawb_extensions::builtin;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
-use jawb_sdk::protocol::{Backing, Code, Envelope, Error, Options, Result, RunId, Warning};
+use jawb_sdk::protocol::{Backing, Code, Envelope, Error, Options, Reason, Result, RunId, Warning, hint};
 use serde_json::Value;
 
 use crate::session::Session;
@@ -19,12 +19,13 @@ pub fn or_page_tool<T>(
     ran: Envelope<Ran>,
     page: impl FnOnce() -> Envelope<T>,
 ) -> Result<Envelope<Ran>, Box<Envelope<T>>> {
-    let is = |error: &Option<Error>, reason| error.as_ref().is_some_and(|error| error.is(reason));
-    if !is(&ran.error, "unknown_tool") && !is(&ran.error, "not_installed") {
+    let is = |error: &Option<Error>, reason| error.as_ref().is_some_and(|error| error.has_reason(reason));
+    if !is(&ran.error, Reason::UnknownTool) && !is(&ran.error, Reason::NotInstalled) {
         return Ok(ran);
     }
     let own = page();
-    let knows_better = is(&own.error, "no_tab") || (is(&own.error, "unknown_tool") && is(&ran.error, "not_installed"));
+    let knows_better =
+        is(&own.error, Reason::NoTab) || (is(&own.error, Reason::UnknownTool) && is(&ran.error, Reason::NotInstalled));
     if knows_better { Ok(ran) } else { Err(Box::new(own)) }
 }
 
@@ -57,7 +58,7 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
     let (run, broken) = match started.into_result() {
         Ok(run) => (run, None),
         // A key cannot list the tools until a person has approved its first use.
-        Err(error) if error.is("api_tool") => {
+        Err(error) if error.has_reason(Reason::ApiTool) => {
             return api::call(client, &Options { await_confirm: None, ..options.clone() }, start, host);
         }
         Err(error) => match without_daemon(start).filter(|_| error.code.exit_code() == 3) {
@@ -70,10 +71,10 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
         && run.extension.runtime.is_none()
         && read_package(about.source.as_ref()).map_or(true, |now| now.extension.digest != run.extension.digest)
     {
-        let message = format!(
-            "this is {0} as it was loaded, and its folder has changed; run `jawb extension update {0}`",
-            about.id
-        );
+        let message = hint![
+            text("this is {} as it was loaded, and its folder has changed; ", about.id),
+            run("extension update {}", about.id)
+        ];
         warnings.push(Warning::not_updated(message));
     }
     canceler.run.get_or_init(|| run.id.clone());
@@ -99,7 +100,7 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
     warnings.append(&mut session.warnings);
     let envelope = match ending {
         Ok(Ending(output, text, error)) => {
-            let misfit = ended.err().filter(|error| error.is("invalid_output"));
+            let misfit = ended.err().filter(|error| error.has_reason(Reason::InvalidOutput));
             // A caller that counts on the schema gets nothing that breaks it.
             let (output, text) = if misfit.is_some() { (Value::Null, String::new()) } else { (output, text) };
             let error = error.or(misfit);

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use jawb_sdk::protocol::Result;
+use jawb_sdk::protocol::{Reason, Result};
 
 use crate::bad_input;
 use crate::session::Session;
@@ -16,7 +16,7 @@ pub struct Folder {
 fn check_no_link(path: &Path) -> Result<()> {
     path.ancestors().find(|own| own.is_symlink()).map_or(Ok(()), |link| {
         let message = format!("{} is a link, which could lead out of the output folder", link.display());
-        Err(bad_input(message, "Remove the link, or give another out_dir.").reason("outside_folder"))
+        Err(bad_input(message, "Remove the link, or give another out_dir.").with_reason(Reason::OutsideFolder))
     })
 }
 
@@ -31,9 +31,8 @@ impl Folder {
         if !grants.folders().any(|granted| Path::new(&path).starts_with(granted)) {
             let granted = grants.folders().collect::<Vec<_>>().join(" or ");
             let message = format!("{} is outside {granted}, to which the extension may write", given.display());
-            return Err(
-                bad_input(message, &format!("Give an out_dir such as {granted}/mine.")).reason("outside_folder")
-            );
+            return Err(bad_input(message, &format!("Give an out_dir such as {granted}/mine."))
+                .with_reason(Reason::OutsideFolder));
         }
         check_no_link(path.as_ref())?;
         std::fs::read_dir(&path).into_iter().flatten().flatten().try_for_each(|entry| check_no_link(&entry.path()))?;
@@ -55,7 +54,7 @@ impl Folder {
         };
         write().map_err(|error| {
             bad_input(format!("cannot write {path}: {error}"), "Check the folder's owner and the free space.")
-                .reason("cannot_write")
+                .with_reason(Reason::CannotWrite)
         })
     }
 

@@ -23,7 +23,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::RunEnd;
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error, Options, RunId};
+use jawb_sdk::protocol::{Code, Error, Options, Reason, RunId};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -99,5 +99,5 @@ impl Display for Ran {
 struct Ending(Value, String, Option<Error>);
 
 fn bad_input(message: impl Display, hint: &str) -> Error {
-    Error::new(Code::Config, line(&message.to_string()), hint).reason("bad_input")
+    Error::new(Code::Config, line(&message.to_string()), hint).with_reason(Reason::BadInput)
 }

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_extensions::step::{Action, Screens, Step};
 use jawb_sdk::protocol::commands::*;
 use jawb_sdk::protocol::text::excerpt;
-use jawb_sdk::protocol::{Code, Command, Error, Result, Target};
+use jawb_sdk::protocol::{Code, Command, Error, Reason, Result, Target};
 use url::Url;
 
 use crate::folder::Folder;
@@ -40,7 +40,7 @@ impl Album<'_> {
 }
 
 fn unmet(message: String) -> Error {
-    Error::new(Code::RunFailed, message, "Correct the page, or the step.").reason("expectation_failed")
+    Error::new(Code::RunFailed, message, "Correct the page, or the step.").with_reason(Reason::ExpectationFailed)
 }
 
 /// A condition of `wait`, in words.
@@ -144,12 +144,13 @@ impl Session<'_> {
                 let message = format!("expected {} within {ms} ms", expectation(&condition, target.as_ref()));
                 let wait = Wait { condition, target };
                 // A page that there was no time to look at has not failed.
-                let waited =
-                    self.send(&wait, ms).or_else(|error| match error.code == Code::Timeout && !error.is("not_met") {
+                let waited = self.send(&wait, ms).or_else(|error| {
+                    match error.code == Code::Timeout && !error.has_reason(Reason::NotMet) {
                         true => self.send(&wait, TO_LOOK_MS / 4),
                         false => Err(error),
-                    });
-                waited.map(drop).map_err(|error| if error.is("not_met") { unmet(message) } else { error })
+                    }
+                });
+                waited.map(drop).map_err(|error| if error.has_reason(Reason::NotMet) { unmet(message) } else { error })
             }
             Action::ExpectNoConsoleErrors => {
                 let console = self.send(&Console { level: Some(Level::Error), all: true, ..Console::default() }, ms)?;
@@ -162,7 +163,7 @@ impl Session<'_> {
             }
             Action::Unsupported => {
                 let message = format!("{} is above the ceiling, and so is not supported", step.name);
-                Err(Error::new(Code::Usage, message, "Check that by other means.").reason("unsupported_step"))
+                Err(Error::new(Code::Usage, message, "Check that by other means.").with_reason(Reason::UnsupportedStep))
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use jawb_sdk::protocol::commands::Status;
-use jawb_sdk::protocol::{Backing, Error, PendingId, RunId, TraceId};
+use jawb_sdk::protocol::{Backing, Error, PendingId, Reason, RunId, TraceId};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -82,7 +82,7 @@ impl Header {
     pub fn new(session: &Session, clock: &Clock, verdicts: &[Verdict], error: Option<&Error>) -> Self {
         let (run, about) = (session.run, &session.run.extension.about);
         let status = session.client.clone().attached().run(&Status {}).ok();
-        let stopped = error.filter(|error| !error.is("fail_on"));
+        let stopped = error.filter(|error| !error.has_reason(Reason::FailOn));
         let count = |verdict: Verdict| (verdict.to_string(), verdicts.iter().filter(|own| **own == verdict).count());
         Self {
             v: 1,
@@ -95,7 +95,9 @@ impl Header {
             started_at: format!("{:.3}", clock.0),
             ended_at: format!("{:.3}", jiff::Timestamp::now()),
             duration_ms: elapsed_ms(clock.1),
-            run: stopped.map_or("completed", |error| if error.is("canceled") { "canceled" } else { "harness_drift" }),
+            run: stopped.map_or("completed", |error| {
+                if error.has_reason(Reason::Canceled) { "canceled" } else { "harness_drift" }
+            }),
             exit_code: error.map_or(0, |error| error.code.exit_code()),
             error: stopped.map(reason_of),
             warnings: session

@@ -2,7 +2,7 @@
 
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Close, Run};
-use jawb_sdk::protocol::{Code, Command, Error, Options, Result, TraceId, Warning};
+use jawb_sdk::protocol::{Code, Command, Error, Options, Reason, Result, TraceId, Warning};
 use serde::de::DeserializeOwned;
 
 use crate::{Canceler, Host, Progress, bad_input};
@@ -77,8 +77,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn check_going(&self) -> Result<()> {
-        let canceled =
-            || Error::new(Code::RunFailed, "the run was canceled", "Call the tool again.").reason("canceled");
+        let canceled = || {
+            Error::new(Code::RunFailed, "the run was canceled", "Call the tool again.").with_reason(Reason::Canceled)
+        };
         self.canceler.is_canceled().then(canceled).or(self.broken.clone()).map_or(Ok(()), Err)
     }
 

@@ -6,7 +6,7 @@ use jawb_extensions::Mistake;
 use jawb_extensions::scenario::{Criterion, Scenario};
 use jawb_extensions::step::Action;
 use jawb_sdk::protocol::text::{cut, excerpt, line};
-use jawb_sdk::protocol::{Code, Error, Result, Warning, limit};
+use jawb_sdk::protocol::{Code, Error, Reason, Result, Warning, limit};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -48,8 +48,8 @@ fn read(session: &Session, given: &str) -> Result<(Result<Scenario, Vec<Mistake>
 fn invalid(source: &str, mistakes: &[Mistake]) -> Ending {
     let text = mistakes.iter().skip(1).map(|mistake| format!("{source}, {mistake}\n")).collect();
     let first = mistakes.first().map(ToString::to_string).unwrap_or_default();
-    let error =
-        bad_input(format!("{source}, {first}"), "Correct the scenario. Nothing ran.").reason("invalid_scenario");
+    let error = bad_input(format!("{source}, {first}"), "Correct the scenario. Nothing ran.")
+        .with_reason(Reason::InvalidScenario);
     Ending(json!({ "ok": false, "errors": mistakes, "unsupported_steps": [] }), text, Some(error))
 }
 
@@ -134,7 +134,7 @@ fn prepare(session: &mut Session, input: &Input, scenario: &Scenario) -> Result<
             "app.jawb.uat is not granted that profile",
             "Give the profile uat, or none.",
         )
-        .reason("session_not_granted"));
+        .with_reason(Reason::SessionNotGranted));
     }
     let mut steps = scenario.criteria.iter().flat_map(|criterion| &criterion.steps);
     if profile.is_none() && steps.any(|step| matches!(step.action, Action::FillSecret(..))) {
@@ -200,7 +200,7 @@ pub fn run(session: &mut Session) -> Result<Ending> {
         let hint = format!("See {}.", folder.place("report.md"));
         Some(
             Error::new(Code::RunFailed, format!("a criterion is {verdict}, which fail_on names"), hint)
-                .reason("fail_on"),
+                .with_reason(Reason::FailOn),
         )
     });
     let Scenario { id, issue, base_url, .. } = scenario;

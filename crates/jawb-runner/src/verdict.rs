@@ -1,7 +1,7 @@
 //! What an error says of the site that is being tested, or of the run.
 
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error};
+use jawb_sdk::protocol::{Code, Error, Reason};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -18,14 +18,25 @@ impl Verdict {
 
     /// What a step's error says of the site, or nothing if the run itself cannot go on.
     pub fn of(error: &Error, opens: bool) -> Option<Self> {
-        let is_missing =
-            ["connection_refused", "connection_failed", "name_not_resolved"].iter().any(|reason| error.is(reason));
-        let ends = ["canceled", "no_run", "browser_exited", "cannot_write", "outside_folder", "unknown_profile"];
+        let is_missing = [Reason::ConnectionRefused, Reason::ConnectionFailed, Reason::NameNotResolved]
+            .into_iter()
+            .any(|reason| error.has_reason(reason));
+        let ends = [
+            Reason::Canceled,
+            Reason::NoRun,
+            Reason::BrowserExited,
+            Reason::CannotWrite,
+            Reason::OutsideFolder,
+            Reason::UnknownProfile,
+        ];
         Some(match error.code {
-            _ if error.code.exit_code() == 3 || (opens && is_missing) || ends.iter().any(|reason| error.is(reason)) => {
+            _ if error.code.exit_code() == 3
+                || (opens && is_missing)
+                || ends.into_iter().any(|reason| error.has_reason(reason)) =>
+            {
                 return None;
             }
-            _ if error.is("run_limit") || error.is("unknown_secret") => Self::Uncertain,
+            _ if error.has_reason(Reason::RunLimit) || error.has_reason(Reason::UnknownSecret) => Self::Uncertain,
             Code::PolicyDenied | Code::ConfirmationRequired | Code::RateLimited => Self::Blocked,
             Code::Ambiguous | Code::Limit | Code::Usage | Code::Config | Code::Timeout | Code::TabCrashed => {
                 Self::Uncertain
@@ -58,8 +69,10 @@ pub fn reason_of(error: &Error) -> String {
 /// The error of a run that `cause` has ended.
 pub fn ended_by(cause: Error) -> Error {
     match cause.code {
-        _ if cause.is("canceled") || cause.is("no_run") => Error { code: Code::RunFailed, ..cause }.reason("canceled"),
-        _ if cause.is("unknown_profile") => Error { code: Code::Config, ..cause },
+        _ if cause.has_reason(Reason::Canceled) || cause.has_reason(Reason::NoRun) => {
+            Error { code: Code::RunFailed, ..cause }.with_reason(Reason::Canceled)
+        }
+        _ if cause.has_reason(Reason::UnknownProfile) => Error { code: Code::Config, ..cause },
         Code::Config => cause,
         _ => Error { code: Code::HarnessDrift, message: format!("there is no verdict: {}", cause.message), ..cause },
     }

@@ -6,7 +6,7 @@ use jawb_extensions::step::Step;
 use jawb_extensions::template;
 use jawb_sdk::protocol::commands::Read;
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Code, Error, Result};
+use jawb_sdk::protocol::{Code, Error, Reason, Result};
 use serde_json::json;
 
 use crate::folder::Folder;
@@ -21,7 +21,12 @@ const MOST_BYTES: usize = 6000;
 /// The error of a run whose step `n` of `count` has failed with `cause`.
 fn stopped(cause: Error, step: &Step, n: usize, count: usize) -> Error {
     let mut error = match Verdict::of(&cause, step.name == "open") {
-        None if cause.is("canceled") || cause.is("no_run") || cause.code == Code::Navigation => ended_by(cause.clone()),
+        None if cause.has_reason(Reason::Canceled)
+            || cause.has_reason(Reason::NoRun)
+            || cause.code == Code::Navigation =>
+        {
+            ended_by(cause.clone())
+        }
         _ if cause.code == Code::Timeout => Error { code: Code::RunFailed, ..cause.clone() },
         _ => cause.clone(),
     };

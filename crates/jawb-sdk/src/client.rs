@@ -11,7 +11,7 @@ use jawb_protocol::discovery::{ADDRESS_FILE, Address, TOKEN_FILE};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{
     API_LEVEL, Code, Command, Confirmation, Confirmations, Envelope, Error, Options, PendingId, Result, VERSION,
-    header, limit,
+    header, hint, limit,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -193,7 +193,7 @@ impl Client {
             false => Err(Error::new(
                 Code::DaemonUnavailable,
                 "the daemon is not running",
-                "Run `jawb daemon logs` to see why.",
+                hint![run("daemon logs"), " to see why."],
             )),
         })
     }
@@ -265,7 +265,7 @@ pub(crate) fn confirmation_route(pending: &PendingId) -> Result<String> {
     let id = pending.as_str();
     if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
         let message = format!("{} is not the id of a hold", excerpt(id));
-        return Err(Error::new(Code::Usage, message, "Run `jawb confirm` to list the holds."));
+        return Err(Error::new(Code::Usage, message, hint![run("confirm"), " to list the holds."]));
     }
     Ok(format!("confirmations/{id}"))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jawb_protocol::discovery::{Health, proof};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Envelope, Error, Result, header, random_hex};
+use jawb_protocol::{Code, Envelope, Error, Result, header, hint, random_hex};
 use serde::de::DeserializeOwned;
 use ureq::config::Config;
 use ureq::http::{Request, Response, Uri};
@@ -72,7 +72,7 @@ impl Connection {
             None => return Err(connection.unavailable("what listens there is not jawbd")),
             Some(level) if level < least_level => {
                 let message = format!("the daemon has API level {level}, and this client needs {least_level}");
-                return Err(Error::new(Code::VersionMismatch, message, "Run `jawb daemon restart`."));
+                return Err(Error::new(Code::VersionMismatch, message, hint![run("daemon restart"), "."]));
             }
             Some(_) => {}
         }
@@ -80,7 +80,8 @@ impl Connection {
         let Some(token) = token.filter(|token| answer == Some(proof(hash.as_deref().unwrap_or(token), &challenge)))
         else {
             if hash.is_some() {
-                let hint = "Check JAWB_KEY and JAWB_DAEMON. The user lists the keys with `jawb key list`.";
+                let hint =
+                    hint!["Check JAWB_KEY and JAWB_DAEMON. The user lists the keys with ", command("key list"), "."];
                 return Err(Error::new(
                     Code::Unauthorized,
                     format!("the daemon at {address} does not know this key"),
@@ -121,7 +122,8 @@ impl Connection {
     }
 
     pub fn unavailable(&self, cause: impl std::fmt::Display) -> Error {
-        let hint = "Run `jawb daemon logs` to see why. Without --daemon, the next command starts a new one.";
+        let hint =
+            hint![run("daemon logs"), " to see why. Without ", flag("daemon"), ", the next command starts a new one."];
         Error::new(Code::DaemonUnavailable, format!("no answer from a daemon at {}: {cause}", self.address), hint)
     }
 }

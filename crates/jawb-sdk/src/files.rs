@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_protocol::commands::File;
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Error, Result, limit};
+use jawb_protocol::{Code, Error, Reason, Result, limit};
 
 use crate::Client;
 
@@ -62,7 +62,8 @@ impl Client {
     pub fn local_file(&self, path: &Path) -> Result<PathBuf> {
         let refused = |why: &str| {
             let hint = "Give a path under the working directory, without `..` or a link that leads out.";
-            Error::new(Code::Config, line(&format!("{} {why}", path.display())), hint).reason("outside_folder")
+            Error::new(Code::Config, line(&format!("{} {why}", path.display())), hint)
+                .with_reason(Reason::OutsideFolder)
         };
         let root = Path::new(".").canonicalize().map_err(|_| refused("is in a working directory that has gone"))?;
         let place = resolved(&root.join(path)).filter(|place| place.starts_with(&root));

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use jawb_protocol::discovery::LOG_FILE;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 const PATIENCE: Duration = Duration::from_secs(15);
 /// How long the holder of the lock is given to answer before another daemon is tried: it may have been exiting.
@@ -37,7 +37,7 @@ pub fn start<T>(data_dir: &Path, connect: impl Fn() -> Option<Result<T>>) -> Res
         }
         std::thread::sleep(Duration::from_millis(1));
     }
-    let hint = "Run `jawb daemon logs`. If the pid in daemon.json is stuck, kill it.";
+    let hint = hint![run("daemon logs"), ". If the pid in daemon.json is stuck, kill it."];
     Err(Error::new(Code::DaemonUnavailable, "the daemon did not start answering", hint))
 }
 
@@ -62,5 +62,7 @@ fn logged_error(data_dir: &Path, from: u64) -> Option<Error> {
     let mut log = std::fs::File::open(data_dir.join(LOG_FILE)).ok()?;
     let mut text = String::new();
     log.seek(SeekFrom::Start(from)).and_then(|_| log.read_to_string(&mut text)).ok()?;
-    text.lines().filter_map(|line| serde_json::from_str::<Error>(line).ok()).find(|error| !error.is("already_running"))
+    text.lines()
+        .filter_map(|line| serde_json::from_str::<Error>(line).ok())
+        .find(|error| !error.has_reason(Reason::AlreadyRunning))
 }

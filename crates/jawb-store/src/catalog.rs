@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jawb_protocol::state::Edit;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result, limit, random_hex};
+use jawb_protocol::{Code, Error, Hint, Reason, Result, hint, limit, random_hex};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -55,27 +55,29 @@ pub struct Store {
     /// Where its key is: `keyfile`, the key store's name, `none` or [`LOCKED`].
     pub keeper: String,
     /// Why it is only in memory, and the fix.
-    pub unsaved: Option<String>,
+    pub unsaved: Option<Hint>,
 }
 
 impl Store {
     /// Where something is saved and its key is missing, that is why a name is not found.
     fn unless_locked(&self, unknown: Error) -> Error {
         match self.unsaved.as_ref().filter(|_| self.keeper == LOCKED) {
-            Some(why) => Error::new(Code::Config, "the saved profiles and secrets are locked", why).reason("no_key"),
+            Some(why) => Error::new(Code::Config, "the saved profiles and secrets are locked", why.clone())
+                .with_reason(Reason::NoKey),
             None => unknown,
         }
     }
 }
 
 fn unknown_profile(name: &str) -> Error {
-    let hint = "Run `jawb profile list`, or make it with `jawb profile create NAME`.";
-    Error::new(Code::NotFound, format!("there is no profile {}", excerpt(name)), hint).reason("unknown_profile")
+    let hint = hint![run("profile list"), ", or make it with ", command("profile create NAME"), "."];
+    Error::new(Code::NotFound, format!("there is no profile {}", excerpt(name)), hint)
+        .with_reason(Reason::UnknownProfile)
 }
 
 fn unknown_secret(name: &str) -> Error {
-    let hint = "Run `jawb secret list`. The user adds one with `jawb secret set NAME --origin ORIGIN`.";
-    Error::new(Code::NotFound, format!("there is no secret {}", excerpt(name)), hint).reason("unknown_secret")
+    let hint = hint![run("secret list"), ". The user adds one with ", command("secret set NAME --origin ORIGIN"), "."];
+    Error::new(Code::NotFound, format!("there is no secret {}", excerpt(name)), hint).with_reason(Reason::UnknownSecret)
 }
 
 fn check_room(count: usize, most: usize, what: &str) -> Result<()> {
@@ -84,7 +86,7 @@ fn check_room(count: usize, most: usize, what: &str) -> Result<()> {
 }
 
 impl Store {
-    pub(crate) fn load(root: Profile, keeper: String, unsaved: Option<String>) -> Result<Self> {
+    pub(crate) fn load(root: Profile, keeper: String, unsaved: Option<Hint>) -> Result<Self> {
         let catalog =
             root.read(CATALOG)?.get(CATALOG).map_or(Ok(Catalog::default()), |json| serde_json::from_str(json));
         let catalog = catalog.map_err(|_| root.database.damaged("its list of profiles cannot be read"))?;
@@ -142,10 +144,9 @@ impl Store {
         self.change(|catalog| {
             if catalog.profiles.insert(name.into(), Listed { id: random_hex(8), key: Key::random().to_hex() }).is_some()
             {
-                let hint = format!("Use it with --profile {name}, or give another name.");
-                return Err(
-                    Error::new(Code::Usage, format!("the profile {name} exists"), hint).reason("profile_exists")
-                );
+                let hint = hint!["Use it with ", flag("profile"), " {name}, or give another name."];
+                return Err(Error::new(Code::Usage, format!("the profile {name} exists"), hint)
+                    .with_reason(Reason::ProfileExists));
             }
             check_room(catalog.profiles.len(), limit::PROFILES, "profiles")
         })
@@ -154,7 +155,7 @@ impl Store {
     /// Deletes a profile, with its key, its state and its part of the trace.
     pub fn delete_profile(&self, name: &str) -> Result<()> {
         if name == DEFAULT_PROFILE {
-            let hint = "Empty it with `jawb cookies clear` and `jawb storage clear`.";
+            let hint = hint!["Empty it with ", command("cookies clear"), " and ", command("storage clear"), "."];
             return Err(Error::new(Code::Usage, "the default profile cannot be deleted", hint));
         }
         self.change(|catalog| {
@@ -197,8 +198,9 @@ impl Store {
     /// Adds or replaces a secret.
     pub fn set_secret(&self, name: &str, value: String, origins: Vec<String>) -> Result<()> {
         if let Some(why) = &self.unsaved {
-            let error = Error::new(Code::Config, "there is no key to encrypt a secret with, so it was not kept", why);
-            return Err(error.reason("no_key"));
+            let error =
+                Error::new(Code::Config, "there is no key to encrypt a secret with, so it was not kept", why.clone());
+            return Err(error.with_reason(Reason::NoKey));
         }
         self.change(|catalog| {
             let filled = catalog.secrets.values().any(|old| old.filled && old.value == value);

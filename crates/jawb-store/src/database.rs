@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction};
@@ -51,9 +51,8 @@ impl Database {
         let log = path.with_extension("db-wal");
         if log.metadata().is_ok_and(|log| log.len() > 0) {
             let message = format!("{} is there without its database", log.display());
-            return Err(
-                Error::new(Code::Config, message, "Put state.db back, or move this away too.").reason("damaged_store")
-            );
+            return Err(Error::new(Code::Config, message, "Put state.db back, or move this away too.")
+                .with_reason(Reason::DamagedStore));
         }
         let file = crate::data_dir::draft_of(path).map_err(unusable)?;
         let filled = Connection::open(file.path()).and_then(|connection| {
@@ -83,7 +82,7 @@ impl Database {
         })?;
         if format > FORMAT {
             let message = format!("{} is in format {format}, and this jawb knows only {FORMAT}", path.display());
-            return Err(Error::new(Code::Config, message, "Upgrade jawb.").reason("newer_format"));
+            return Err(Error::new(Code::Config, message, "Upgrade jawb.").with_reason(Reason::NewerFormat));
         }
         let found: String = database.with(|own| own.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
         if found != "ok" || format != FORMAT {
@@ -139,10 +138,13 @@ impl Database {
 }
 
 fn damaged(path: &Path, cause: &str) -> Error {
-    let hint =
-        "Put a backup in its place, or move it and state.db-wal away to start afresh. --incognito works meanwhile.";
+    let hint = hint![
+        "Put a backup in its place, or move it and state.db-wal away to start afresh. ",
+        flag("incognito"),
+        " works meanwhile."
+    ];
     let message = format!("{} is damaged, and is left as it is: {cause}", path.display());
-    Error::new(Code::Config, line(&message), hint).reason("damaged_store")
+    Error::new(Code::Config, line(&message), hint).with_reason(Reason::DamagedStore)
 }
 
 fn failed(path: &Path, error: &rusqlite::Error) -> Error {
@@ -150,11 +152,12 @@ fn failed(path: &Path, error: &rusqlite::Error) -> Error {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) | None => {
             return damaged(path, &error.to_string());
         }
-        Some(ErrorCode::DiskFull) => ("Free some space. What was saved before is whole.", "disk_full"),
-        Some(ErrorCode::DatabaseBusy) => ("Close the other program that has it open.", "store_busy"),
-        Some(_) => {
-            ("Check its owner, its permissions and the free space. What was saved before is whole.", "cannot_write")
-        }
+        Some(ErrorCode::DiskFull) => ("Free some space. What was saved before is whole.", Reason::DiskFull),
+        Some(ErrorCode::DatabaseBusy) => ("Close the other program that has it open.", Reason::StoreBusy),
+        Some(_) => (
+            "Check its owner, its permissions and the free space. What was saved before is whole.",
+            Reason::CannotWrite,
+        ),
     };
-    Error::new(Code::Config, line(&format!("cannot use {}: {error}", path.display())), hint).reason(reason)
+    Error::new(Code::Config, line(&format!("cannot use {}: {error}", path.display())), hint).with_reason(reason)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Hint, Reason, Result, hint};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
@@ -14,8 +14,9 @@ const MARK: &str = "jawb-key-";
 const VERSION: &str = "1";
 const BYTES: std::ops::RangeInclusive<usize> = 32..=4096;
 
-fn fault(path: &Path, cause: impl std::fmt::Display, hint: &str) -> Error {
-    Error::new(Code::Config, line(&format!("the keyfile {} {cause}", path.display())), hint).reason("bad_keyfile")
+fn fault(path: &Path, cause: impl std::fmt::Display, hint: impl Into<Hint>) -> Error {
+    Error::new(Code::Config, line(&format!("the keyfile {} {cause}", path.display())), hint)
+        .with_reason(Reason::BadKeyfile)
 }
 
 /// A key that lies beside what it encrypts would be copied with it.
@@ -58,8 +59,11 @@ pub(crate) fn read(path: &Path, data_dir: &Path) -> Result<Key> {
     let mut bytes = Zeroizing::new(Vec::new());
     let most = *BYTES.end() as u64 + 1;
     std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).map_err(|error| {
-        let hint =
-            "Correct JAWB_VAULT_KEYFILE and run `jawb daemon restart`, or make it with `jawb setup keyfile PATH`.";
+        let hint = hint![
+            "Correct JAWB_VAULT_KEYFILE and ",
+            run("daemon restart"),
+            ", or make it with `jawb setup keyfile PATH`."
+        ];
         fault(path, format_args!("cannot be read: {error}"), hint)
     })?;
     parse(&bytes).map_err(|(cause, hint)| fault(path, cause, hint))

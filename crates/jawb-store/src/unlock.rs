@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jawb_os::keystore;
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Error, Result, random_hex};
+use jawb_protocol::{Code, Error, Hint, Reason, Result, hint, random_hex};
 
 use crate::database::{Database, FORMAT, Root};
 use crate::seal::Key;
@@ -23,8 +23,8 @@ fn new_root(keeper: &str, outer: &Key) -> Root {
     Root { key: outer.seal(&place(&id), Key::random().to_hex().as_bytes()), keeper: keeper.into(), id }
 }
 
-fn wrong_key(message: String, hint: &str) -> Error {
-    Error::new(Code::Config, line(&message), format!("{hint} {AFRESH}")).reason("wrong_key")
+fn wrong_key(message: String, hint: Hint) -> Error {
+    Error::new(Code::Config, line(&message), hint.and(format!(" {AFRESH}"))).with_reason(Reason::WrongKey)
 }
 
 impl Store {
@@ -38,7 +38,11 @@ impl Store {
             if given.is_none() && keystore::set(&root.id, &outer.to_hex()).is_err() {
                 return Self::in_memory(
                     "none",
-                    "This machine has no key store that answers. Run `jawb setup keyfile PATH`, and do as it says.",
+                    hint![
+                        "This machine has no key store that answers. ",
+                        run("setup keyfile PATH"),
+                        ", and do as it says."
+                    ],
                 );
             }
             Database::create(&path, &root)
@@ -50,20 +54,24 @@ impl Store {
             (true, None) => {
                 return Self::in_memory(
                     LOCKED,
-                    "What is saved needs its keyfile. Set JAWB_VAULT_KEYFILE to it, and run `jawb daemon restart`.",
+                    hint![
+                        "What is saved needs its keyfile. Set JAWB_VAULT_KEYFILE to it, and ",
+                        run("daemon restart"),
+                        "."
+                    ],
                 );
             }
             (false, Some(_)) => {
                 let message = format!("the key of {} is in the system's key store, not in a keyfile", path.display());
-                return Err(wrong_key(message, "Unset JAWB_VAULT_KEYFILE, and run `jawb daemon restart`."));
+                return Err(wrong_key(message, hint!["Unset JAWB_VAULT_KEYFILE, and ", run("daemon restart"), "."]));
             }
             (false, None) => match keystore::get(&root.id) {
                 Ok(found) => found.as_deref().and_then(Key::from_hex),
                 Err(why) => {
-                    let fix = "Unlock it, and run `jawb daemon restart` in your desktop session.";
+                    let fix = hint!["Unlock it, and ", run("daemon restart"), " in your desktop session."];
                     return Self::in_memory(
                         LOCKED,
-                        &format!("The system's key store does not answer ({}). {fix}", line(&why)),
+                        hint![text("The system's key store does not answer ({}). ", line(&why)), hint(fix)],
                     );
                 }
             },
@@ -72,9 +80,9 @@ impl Store {
             let (holder, hint) = match keyfile {
                 Some(keyfile) => (
                     format!("the keyfile {}", keyfile.display()),
-                    "Set JAWB_VAULT_KEYFILE to the right one, and run `jawb daemon restart`.",
+                    hint!["Set JAWB_VAULT_KEYFILE to the right one, and ", run("daemon restart"), "."],
                 ),
-                None => ("the system's key store".into(), "Restore its entry for jawb from a backup."),
+                None => ("the system's key store".into(), hint!["Restore its entry for jawb from a backup."]),
             };
             return Err(wrong_key(format!("{holder} does not have the key of {}", path.display()), hint));
         };
@@ -82,10 +90,10 @@ impl Store {
         Self::load(Profile { database: Arc::new(database), id: String::new(), key }, root.keeper, None)
     }
 
-    fn in_memory(keeper: &str, why: &str) -> Result<Self> {
+    fn in_memory(keeper: &str, why: Hint) -> Result<Self> {
         let key = Key::random();
         let database = Arc::new(Database::in_memory(&new_root(keeper, &key))?);
-        Self::load(Profile { database, id: String::new(), key }, keeper.into(), Some(why.into()))
+        Self::load(Profile { database, id: String::new(), key }, keeper.into(), Some(why))
     }
 }
 

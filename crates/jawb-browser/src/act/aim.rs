@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::{Hidden, Result};
+use jawb_protocol::{Hidden, Reason, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -59,11 +59,11 @@ impl Tab {
                 Ok(aim) => return Ok(aim),
                 Err(error) => error,
             };
-            let give_up = match error.details.reason.as_deref() {
-                Some("covered" | "unreachable") if framed && attempt < 4 => continue,
-                Some("covered" | "unreachable") => limits[0],
-                Some("hidden") => limits[1],
-                Some("disabled" | "moving") => limits[2],
+            let give_up = match error.details.reason.as_deref().and_then(Reason::parse) {
+                Some(Reason::Covered | Reason::Unreachable) if framed && attempt < 4 => continue,
+                Some(Reason::Covered | Reason::Unreachable) => limits[0],
+                Some(Reason::Hidden) => limits[1],
+                Some(Reason::Disabled | Reason::Moving) => limits[2],
                 _ => return Err(error),
             };
             if Instant::now() >= give_up {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result, Warning};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -29,9 +29,8 @@ impl Tab {
         }
         if field.kind == "radio" && !on {
             let message = "a radio button cannot be unchecked";
-            return Err(
-                Error::new(Code::NotActionable, message, "Check another one in its group.").reason("wrong_kind")
-            );
+            return Err(Error::new(Code::NotActionable, message, "Check another one in its group.")
+                .with_reason(Reason::WrongKind));
         }
         Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Toggle(aim, on)))
     }
@@ -98,9 +97,8 @@ impl Tab {
             if taken == Some(false) {
                 let message =
                     format!("the option {} was clicked, and the control does not show it", excerpt(&option.label));
-                return Err(
-                    Error::new(Code::NoEffect, message, "Run `jawb observe` to see why.").reason("value_unchanged")
-                );
+                return Err(Error::new(Code::NoEffect, message, hint![run("observe"), " to see why."])
+                    .with_reason(Reason::ValueUnchanged));
             }
         }
         Ok(())
@@ -110,14 +108,14 @@ impl Tab {
     async fn show_option(&self, widget: Node, wanted: &str, vet: Vet<'_>, job: &Job) -> Result<RawItem> {
         let mut found = self.await_option(widget, wanted, Duration::ZERO, job).await;
         let typed = self.ask_of::<FieldKind>(widget, "field", &[]).await?.kind == "line";
-        let opened = found.as_ref().is_err_and(|error| error.is("no_options"));
+        let opened = found.as_ref().is_err_and(|error| error.has_reason(Reason::NoOptions));
         if opened {
             self.click(self.aim(widget, true, job).await?, vet, job).await?;
             found = self.await_option(widget, wanted, if typed { Duration::ZERO } else { FOR_OPTIONS }, job).await;
         }
         let Err(missed) = found else { return found };
         if typed
-            && (missed.is("no_options") || missed.is("no_option"))
+            && (missed.has_reason(Reason::NoOptions) || missed.has_reason(Reason::NoOption))
             && self.ask_of::<()>(widget, "checkWritable", &[json!(null)]).await.is_ok()
         {
             let before = self.raw_value(widget).await?;
@@ -129,7 +127,9 @@ impl Tab {
         }
         // It is left as it was found, by Escape or else by a second click.
         let is_open = async || {
-            self.await_option(widget, wanted, Duration::ZERO, job).await.is_err_and(|error| !error.is("no_options"))
+            self.await_option(widget, wanted, Duration::ZERO, job)
+                .await
+                .is_err_and(|error| !error.has_reason(Reason::NoOptions))
         };
         if opened && is_open().await {
             self.strike(&Stroke::parse("Escape")?).await?;
@@ -150,7 +150,8 @@ impl Tab {
             let loading = self.state.borrow().awaited(None).next().is_some();
             match found {
                 Err(error)
-                    if (error.is("no_options") || (loading && error.is("no_option"))) && Instant::now() < give_up => {}
+                    if (error.has_reason(Reason::NoOptions) || (loading && error.has_reason(Reason::NoOption)))
+                        && Instant::now() < give_up => {}
                 found => return found,
             }
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jawb_protocol::{Code, DownloadId, Error, Result};
+use jawb_protocol::{Code, DownloadId, Error, Reason, Result};
 use serde_json::json;
 use tokio::time::timeout_at;
 
@@ -17,7 +17,7 @@ impl Tab {
         if let Some(status @ 400..) = { self.state.borrow().status } {
             let message = format!("the server answered HTTP {status}");
             return Err(Error::new(Code::Navigation, message, "Check the address, and that the tab is signed in.")
-                .reason("http_error"));
+                .with_reason(Reason::HttpError));
         }
         self.start_download(&*self.main_world().await?, None).await
     }
@@ -35,7 +35,7 @@ impl Tab {
         self.state.send_modify(|state| begun = state.happenings.download.take());
         begun.ok_or_else(|| {
             Error::new(Code::NoEffect, "no download began", "To save a page or a picture, give its URL.")
-                .reason("no_download")
+                .with_reason(Reason::NoDownload)
         })
     }
 }

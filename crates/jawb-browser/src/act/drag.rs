@@ -1,6 +1,6 @@
 //! `drag`, for pages that follow the pointer and for those that use the browser's own drag and drop.
 
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
@@ -38,7 +38,9 @@ impl Tab {
         {
             self.send_mouse(&["mouseReleased"], (-1.0, -1.0), 0).await?;
             let message = "something else came under the pointer, so nothing was dragged";
-            return Err(Error::new(Code::NotActionable, message, "Run `jawb observe`.").reason("covered"));
+            return Err(
+                Error::new(Code::NotActionable, message, hint![run("observe"), "."]).with_reason(Reason::Covered)
+            );
         }
         self.send_mouse(&["mouseMoved"], (start.0 + 6.0, start.1 + 6.0), 1).await?;
         let world = self.world_of(aim.item.node)?;
@@ -66,7 +68,7 @@ impl Tab {
         let end = match self.aim(to, false, job).await {
             Ok(aim) => (aim.x, aim.y),
             // It could be reached before, so what is over it now belongs to the drag.
-            Err(error) if error.is("covered") || error.is("unreachable") => {
+            Err(error) if error.has_reason(Reason::Covered) || error.has_reason(Reason::Unreachable) => {
                 let [left, top, width, height] = self.target_rect(to).await?;
                 (left + width / 2.0, top + height / 2.0)
             }

@@ -1,7 +1,7 @@
 //! `eval`.
 
 use jawb_protocol::text::{excerpt, map_strings, strip};
-use jawb_protocol::{Code, Error, Result, limit};
+use jawb_protocol::{Code, Error, Reason, Result, limit};
 use serde_json::{Value, json};
 
 use crate::Tab;
@@ -31,7 +31,7 @@ impl Tab {
             ]);
             let message = format!("the script threw {thrown}");
             return Err(Error::new(Code::NoEffect, message, "Correct it. What it did before that stands.")
-                .reason("script_threw"));
+                .with_reason(Reason::ScriptThrew));
         }
         returned(
             answer["result"].get("value").or(answer["result"].get("unserializableValue")).cloned().unwrap_or_default(),

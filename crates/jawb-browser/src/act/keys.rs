@@ -1,7 +1,7 @@
 //! Turns the name of a key or a chord into the events that a US keyboard sends.
 
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Result, hint};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -98,8 +98,11 @@ impl Stroke {
     /// Such as `Enter`, `a` or `Control+Shift+k`, in any letter case.
     pub fn parse(chord: &str) -> Result<Self> {
         let unknown = |name: &str| {
-            let hint = "Give one character, or a name such as Enter, Tab, Escape, Space or ArrowDown, after any of \
-                        Control+, Alt+, Shift+ and Meta+. For several characters, use `jawb type`.";
+            let hint = hint![
+                "Give one character, or a name such as Enter, Tab, Escape, Space or ArrowDown, after any of Control+, Alt+, Shift+ and Meta+. For several characters, use ",
+                command("type"),
+                "."
+            ];
             Error::new(Code::Usage, format!("there is no key {}", excerpt(name)), hint)
         };
         let is = |names: &[&str], name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use jawb_protocol::commands::{DialogAnswer, Direction, File};
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::{Code, Error, Target, Warning};
+use jawb_protocol::{Code, Error, Reason, Target, Warning, hint};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::time::Instant;
@@ -202,6 +202,6 @@ impl Prepared {
 /// The error for a step that the act's decision does not cover.
 fn needs_own_decision(what: &str) -> Error {
     let message = format!("jawb stopped before {what}, which needs a decision of its own");
-    Error::new(Code::NotActionable, message, "Run `jawb observe`, and act on that element directly.")
-        .reason("needs_decision")
+    Error::new(Code::NotActionable, message, hint![run("observe"), ", and act on that element directly."])
+        .with_reason(Reason::NeedsDecision)
 }

@@ -1,7 +1,7 @@
 //! Watches input arrive in a frame.
 
 use jawb_protocol::text::quote;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -49,6 +49,7 @@ impl Tab {
         }
         let reasons: Vec<_> = outcome.invalid.iter().map(|reason| quote(reason)).collect();
         let message = format!("the form was not sent: {}", reasons.join(", "));
-        Err(Error::new(Code::NoEffect, message, "Correct those fields, and send it again.").reason("form_invalid"))
+        Err(Error::new(Code::NoEffect, message, "Correct those fields, and send it again.")
+            .with_reason(Reason::FormInvalid))
     }
 }

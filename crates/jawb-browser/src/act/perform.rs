@@ -2,7 +2,7 @@
 
 use jawb_protocol::commands::{Acted, DialogAnswer};
 use jawb_protocol::text::{cut, excerpt};
-use jawb_protocol::{Diff, Element, Error, Result, Warning};
+use jawb_protocol::{Diff, Element, Error, Reason, Result, Warning, hint};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -28,7 +28,7 @@ impl Tab {
             ..Sent::default()
         };
         match self.send_input(act, plan, vet, job).await {
-            Err(error) if error.is("tab_closed") => Ok(sent),
+            Err(error) if error.has_reason(Reason::TabClosed) => Ok(sent),
             expect => Ok(Sent { expect: expect?, ..sent }),
         }
     }
@@ -50,8 +50,12 @@ impl Tab {
             Ok((value, diff))
         };
         let (value, diff) = match outcome.await {
-            Err::<_, Error>(error) if error.is("tab_closed") => {
-                job.warn(Warning::tab_closed(format!("tab {} closed; run `jawb tabs` to see the open ones", self.id)));
+            Err::<_, Error>(error) if error.has_reason(Reason::TabClosed) => {
+                job.warn(Warning::tab_closed(hint![
+                    text("tab {} closed; ", self.id),
+                    run("tabs"),
+                    " to see the open ones"
+                ]));
                 (None, Diff::default())
             }
             outcome => outcome?,

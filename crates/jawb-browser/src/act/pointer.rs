@@ -1,7 +1,7 @@
 //! Moves and presses the pointer.
 
 use futures_util::future::try_join_all;
-use jawb_protocol::{Code, Error, Result, Warning};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
@@ -75,8 +75,8 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
             self.at_rest(Some(node)).await?;
         }
         let message = "the pointer does not reach that element's frame";
-        Err(Error::new(Code::NotActionable, message, "Run `jawb screenshot` to see what is in the way.")
-            .reason("unreachable"))
+        Err(Error::new(Code::NotActionable, message, hint![run("screenshot"), " to see what is in the way."])
+            .with_reason(Reason::Unreachable))
     }
 
     /// Clicks. A press that would land on something else is swallowed, and aimed again.
@@ -106,5 +106,5 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
 
 fn displaced() -> Error {
     let message = "something else came under the pointer each time, so nothing was pressed";
-    Error::new(Code::NotActionable, message, "Run `jawb wait idle`, then retry.").reason("moving")
+    Error::new(Code::NotActionable, message, hint![run("wait idle"), ", then retry."]).with_reason(Reason::Moving)
 }

@@ -2,7 +2,7 @@
 
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{MASK, cut, line, quote};
-use jawb_protocol::{Code, Element, Error, Result, SummaryTarget, Target};
+use jawb_protocol::{Code, Element, Error, Reason, Result, SummaryTarget, Target, hint};
 
 use super::keys::Stroke;
 use super::{Act, Action, FieldKind, Plan, Prepared};
@@ -59,7 +59,11 @@ impl Tab {
             },
             (Action::Tool(name, input), _) => self.prepare_tool(name, input, job).await?,
             (_, None) => {
-                return Err(Error::new(Code::Usage, "this act needs a target", "Give an id from `jawb observe`."));
+                return Err(Error::new(
+                    Code::Usage,
+                    "this act needs a target",
+                    hint!["Give an id from ", command("observe"), "."],
+                ));
             }
             (Action::Click, Some(node)) => aim(node, true).await?.prepared(Plan::Click),
             (Action::DoubleClick, Some(node)) => aim(node, true).await?.prepared(Plan::DoubleClick),
@@ -117,9 +121,11 @@ impl Tab {
         let switch = |value: &str| match value.trim().to_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => Ok(true),
             "false" | "off" | "no" | "unchecked" | "0" => Ok(false),
-            _ => {
-                Err(Error::new(Code::Usage, "that is a box, which is on or off", "Use `jawb check` or `jawb uncheck`."))
-            }
+            _ => Err(Error::new(
+                Code::Usage,
+                "that is a box, which is on or off",
+                hint!["Use ", command("check"), " or ", command("uncheck"), "."],
+            )),
         };
         match (action, field.kind.as_str()) {
             (Action::Check(on), "checkbox" | "radio") => self.prepare_toggle(node, &field, *on, job).await,
@@ -141,16 +147,26 @@ impl Tab {
             }
             (action, _) => {
                 let (cannot, hint) = match action {
-                    Action::Check(_) => ("cannot be checked", "Use `jawb click`, and read its diff."),
-                    Action::Select(_) => ("has no options", "Click it, then click an option; or use `jawb fill`."),
+                    Action::Check(_) => ("cannot be checked", hint!["Use ", command("click"), ", and read its diff."]),
+                    Action::Select(_) => {
+                        ("has no options", hint!["Click it, then click an option; or use ", command("fill"), "."])
+                    }
                     _ => (
                         "takes no text",
-                        "Give a textbox from `jawb observe`. Or click it, and use `jawb type` or `jawb press` without a target.",
+                        hint![
+                            "Give a textbox from ",
+                            command("observe"),
+                            ". Or click it, and use ",
+                            command("type"),
+                            " or ",
+                            command("press"),
+                            " without a target."
+                        ],
                     ),
                 };
                 let Element { role, label, .. } = self.describe(node).await?.element;
                 let message = format!("{role} {} {cannot}", quote(&cut(&label, 80)));
-                Err(Error::new(Code::NotActionable, message, hint).reason("wrong_kind"))
+                Err(Error::new(Code::NotActionable, message, hint).with_reason(Reason::WrongKind))
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::verify::Expect;
 use crate::Tab;
@@ -36,7 +36,7 @@ impl Tab {
         }
         let message =
             format!("{what} is refused in a tab that has had a vault secret filled, or that a person has used");
-        Err(Error::new(Code::PolicyDenied, message, "Use `jawb observe`, `read` and ids instead.")
-            .reason("secret_in_tab"))
+        Err(Error::new(Code::PolicyDenied, message, hint!["Use ", command("observe"), ", `read` and ids instead."])
+            .with_reason(Reason::SecretInTab))
     }
 }

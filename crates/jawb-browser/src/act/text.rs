@@ -2,7 +2,7 @@
 
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::cut;
-use jawb_protocol::{Code, Element, Error, Result, Target, Warning};
+use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ impl Tab {
     pub(super) async fn prepare_fill(&self, node: Node, field: &FieldKind, value: &str, job: &Job) -> Result<Prepared> {
         let value = if field.kind == "lines" { value } else { value.trim_end_matches(['\n', '\r']) };
         if field.kind != "lines" && value.contains(['\n', '\r']) {
-            let hint = "Leave the line breaks out. To press Enter, use `jawb press Enter`.";
+            let hint = hint!["Leave the line breaks out. To press Enter, use ", command("press Enter"), "."];
             return Err(Error::new(Code::Usage, "that field holds one line, and the value has more", hint));
         }
         let plan = if field.kind == "formatted" { Plan::SetFormatted } else { Plan::Insert };
@@ -89,9 +89,8 @@ impl Tab {
         for (typed, c) in text.chars().enumerate() {
             if self.state.borrow().is_leaving() || self.state.borrow().document != document {
                 let message = format!("the page was left after {typed} characters, and the rest was not typed");
-                return Err(
-                    Error::new(Code::NoEffect, message, "Run `jawb observe` to see the new page.").reason("page_left")
-                );
+                return Err(Error::new(Code::NoEffect, message, hint![run("observe"), " to see the new page."])
+                    .with_reason(Reason::PageLeft));
             }
             self.press(None, &Stroke::typing(c), vet).await?;
         }

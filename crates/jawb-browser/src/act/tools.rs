@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jawb_protocol::commands::{Tool, ToolList};
 use jawb_protocol::facts::{ActFacts, Control, Field};
 use jawb_protocol::text::{cut, excerpt, line, map_strings, strip};
-use jawb_protocol::{Code, Error, Omitted, Result, Warning};
+use jawb_protocol::{Code, Error, Omitted, Reason, Result, Warning, hint};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -65,8 +65,8 @@ impl Tab {
                 None => (tool.description, tool.input_schema, short) = (String::new(), Value::Null, short + 1),
             }
         }
-        let hint = format!("{short} tools are only named; run `jawb tools NAME` for one");
-        Ok(ToolList { tools, omitted: (short > 0).then(|| Omitted { elements: short, hint, ..Omitted::default() }) })
+        let hint = hint!["{short} tools are only named; ", run("tools NAME"), " for one"];
+        Ok(ToolList { tools, omitted: (short > 0).then(|| Omitted::new(short, hint)) })
     }
 
     /// The tools of the frames that a person can see, the main frame's first.
@@ -97,9 +97,9 @@ impl Tab {
             let error = Error::new(
                 Code::NotFound,
                 format!("the page has no tool {}", excerpt(name)),
-                "Run `jawb tools` to list them.",
+                hint![run("tools"), " to list them."],
             );
-            error.reason("unknown_tool").with(|details| details.options = names)
+            error.with_reason(Reason::UnknownTool).with(|details| details.options = names)
         })
     }
 
@@ -157,8 +157,10 @@ impl Tab {
         if answer["status"] != "Completed" || answer["output"]["isError"] == true {
             let own = &answer["output"]["content"][0]["text"];
             let said = self.complaint([&answer["exception"]["description"], &answer["errorText"], own]);
-            let hint = "Run `jawb observe` to see what it did before that.";
-            return Err(Error::new(Code::NoEffect, format!("the tool failed: {said}"), hint).reason("tool_failed"));
+            let hint = hint![run("observe"), " to see what it did before that."];
+            return Err(
+                Error::new(Code::NoEffect, format!("the tool failed: {said}"), hint).with_reason(Reason::ToolFailed)
+            );
         }
         super::eval::returned(answer["output"].take())
     }
@@ -197,7 +199,7 @@ fn check_input(tool: &PageTool, input: &Map<String, Value>) -> Result<()> {
     let Some(schema) = &tool.input_schema else { return Ok(()) };
     let validator = jsonschema::validator_for(schema).map_err(|error| {
         let message = format!("the tool's own schema cannot be used: {}", excerpt(&error.to_string()));
-        Error::new(Code::NotActionable, message, "Use the page's controls instead.").reason("bad_schema")
+        Error::new(Code::NotActionable, message, "Use the page's controls instead.").with_reason(Reason::BadSchema)
     })?;
     // The values are left out, since one may be a password.
     validator.validate(&Value::Object(input.clone())).map_err(|error| {
@@ -205,7 +207,7 @@ fn check_input(tool: &PageTool, input: &Map<String, Value>) -> Result<()> {
             "the input does not fit the tool's schema: {}",
             excerpt(&error.masked_with(format!("input{}", error.instance_path())).to_string())
         );
-        Error::new(Code::Usage, message, format!("Run `jawb tools {}` for the schema.", tool.name()))
-            .reason("bad_input")
+        Error::new(Code::Usage, message, hint![run("tools {}", tool.name()), " for the schema."])
+            .with_reason(Reason::BadInput)
     })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jawb_protocol::commands::File;
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use serde_json::json;
 use tokio::time::timeout_at;
 
@@ -32,13 +32,13 @@ impl Tab {
             _ => self.aim(node, true, job).await?.prepared(|aim| Plan::Upload(node, Some(aim))),
         };
         if prepared.facts.sends.is_some() || prepared.facts.activates.iter().any(|control| control.href.is_some()) {
-            let hint = "Give the file input, with --css input[type=file] if it is hidden.";
+            let hint = hint!["Give the file input, with ", flag("css"), " input[type=file] if it is hidden."];
             return Err(Error::new(
                 Code::NotActionable,
                 "that sends a form or leaves the page, and takes no files",
                 hint,
             )
-            .reason("wrong_kind"));
+            .with_reason(Reason::WrongKind));
         }
         prepared.facts.uploads = true;
         Ok(prepared)

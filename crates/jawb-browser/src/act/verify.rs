@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, quote};
-use jawb_protocol::{Code, Error, Hidden, Result, Warning};
+use jawb_protocol::{Code, Error, Hidden, Reason, Result, Warning, hint};
 use tokio::time::Instant;
 
 use crate::see::{Item, RawItem};
@@ -83,16 +83,16 @@ impl Tab {
             Err(Error::new(
                 Code::NoEffect,
                 message,
-                "The page refused it, undid it or took it elsewhere. Run `jawb observe` before you repeat it.",
+                hint!["The page refused it, undid it or took it elsewhere. ", run("observe"), " before you repeat it."],
             )
-            .reason(reason))
+            .with_reason(reason))
         };
         match expect {
             Expect::Checked(on) if !took => no_effect(
                 format!("it was clicked, and is still {}", if *on { "unchecked" } else { "checked" }),
-                "state_unchanged",
+                Reason::StateUnchanged,
             ),
-            _ if !took => no_effect(format!("the field still holds {shown}"), "value_unchanged"),
+            _ if !took => no_effect(format!("the field still holds {shown}"), Reason::ValueUnchanged),
             Expect::Value { wanted, .. } if !same(&now, wanted) => {
                 job.warn(Warning::value_differs(format!("the field now holds {shown}, which is not what was given")));
                 Ok(Some(value.unwrap_or_default()))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Download, DownloadId, DownloadState, Error, Result, limit};
+use jawb_protocol::{Code, Download, DownloadId, DownloadState, Error, Reason, Result, hint, limit};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -169,7 +169,7 @@ fn incomplete() -> Error {
     Error::new(
         Code::Navigation,
         message,
-        "`jawb downloads list` has its address, and `jawb download URL` the server's answer.",
+        hint![command("downloads list"), " has its address, and ", command("download URL"), " the server's answer."],
     )
-    .reason("download_failed")
+    .with_reason(Reason::DownloadFailed)
 }

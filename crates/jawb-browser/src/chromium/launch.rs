@@ -6,7 +6,7 @@ use std::process::Command;
 
 use jawb_os::BrowserProcess;
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error};
+use jawb_protocol::{Code, Error, Reason, hint};
 use tokio::sync::oneshot;
 
 /// How to start Chromium.
@@ -148,11 +148,15 @@ impl Launch {
         let telling: Vec<_> = log.lines().filter(|said| !said.trim().is_empty() && !said.contains("dbus")).collect();
         let said = cut(&line(&telling[..telling.len().min(3)].join(" ")), 400);
         let hint = if self.headed && said.contains("DISPLAY") {
-            "There is no display. Set browser.headed = false in config.toml, then run `jawb daemon restart`."
+            hint!["There is no display. Set browser.headed = false in config.toml, then ", run("daemon restart"), "."]
         } else {
-            "Check that it is a working Chromium, or set browser.path or JAWB_CHROME and run `jawb daemon restart`."
+            hint![
+                "Check that it is a working Chromium, or set browser.path or JAWB_CHROME and ",
+                run("daemon restart"),
+                "."
+            ]
         };
         let message = format!("{} did not start: {cause}. {said}", self.path.display());
-        Error::new(Code::BrowserUnavailable, message.trim_end(), hint).reason("launch_failed")
+        Error::new(Code::BrowserUnavailable, message.trim_end(), hint).with_reason(Reason::LaunchFailed)
     }
 }

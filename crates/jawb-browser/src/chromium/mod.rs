@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use jawb_os::BrowserProcess;
-use jawb_protocol::{Code, Error, Result, TabId};
+use jawb_protocol::{Code, Error, Result, TabId, hint};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
@@ -259,5 +259,9 @@ fn broken(failure: Failure) -> Error {
 }
 
 fn unavailable(cause: &str) -> Error {
-    Error::new(Code::BrowserUnavailable, format!("cannot open a tab: {cause}"), "Try again, or run `jawb doctor`.")
+    Error::new(
+        Code::BrowserUnavailable,
+        format!("cannot open a tab: {cause}"),
+        hint!["Try again, or ", run("doctor"), "."],
+    )
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jawb_protocol::state::Parts;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result};
 use serde_json::{Value, json};
 
 use super::browser_failed;
@@ -81,7 +81,7 @@ impl Session {
         let said = [&details["exception"]["description"], &details["text"]];
         let thrown = said.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default();
         let message = format!("the browser does not take the storage of {origin}: {}", excerpt(thrown));
-        Err(Error::new(Code::Config, message, "Try again.").reason("restore_failed"))
+        Err(Error::new(Code::Config, message, "Try again.").with_reason(Reason::RestoreFailed))
     }
 
     /// Makes `parts` all that `origin` has in this session; or without `databases`, all its localStorage.

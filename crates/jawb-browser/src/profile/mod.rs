@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use jawb_protocol::state::{Edit, Parts};
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Result, hint};
 use parking_lot::Mutex;
 
 /// Where a profile's state is kept. Its methods may block.
@@ -67,5 +67,5 @@ pub fn origin_of(url: &str) -> Option<String> {
 
 fn browser_failed(cause: &str) -> Error {
     let message = format!("the browser did not give or take the profile's state: {cause}");
-    Error::new(Code::BrowserUnavailable, message, "Try again, or run `jawb daemon restart`.")
+    Error::new(Code::BrowserUnavailable, message, hint!["Try again, or ", run("daemon restart"), "."])
 }

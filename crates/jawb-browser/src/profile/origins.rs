@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jawb_protocol::state::{Edit, LOCAL};
-use jawb_protocol::{Error, Result};
+use jawb_protocol::{Result, hint};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -116,10 +116,12 @@ impl Session {
         let sums = parts.keys().map(|part| (part.clone(), String::new())).collect();
         parts.retain(|part, _| databases || part == LOCAL);
         if known.stale.load(Ordering::SeqCst) || !parts.is_empty() {
-            let hint = "What is saved is unchanged. Try again, or give it up with `jawb storage clear --domain HOST`.";
-            self.place_storage(origin, &parts, databases)
-                .await
-                .map_err(|error| Error { hint: hint.into(), ..error })?;
+            let hint = hint![
+                "What is saved is unchanged. Try again, or give it up with ",
+                command("storage clear --domain HOST"),
+                "."
+            ];
+            self.place_storage(origin, &parts, databases).await.map_err(|error| error.with_hint(hint))?;
         }
         known.stale.store(false, Ordering::SeqCst);
         Ok(Saved { read_at: saving.now(), sums, local: Vec::new() })

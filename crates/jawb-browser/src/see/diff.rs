@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Diff, Omitted, Result};
+use jawb_protocol::{Diff, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET, distance};
 use super::snapshot::{Item, Part, Scope, Snapshot};
@@ -83,9 +83,8 @@ impl Tab {
             changes.told[news[*place]] = true;
         }
         if shown.left + removed.left > 0 {
-            let hint =
-                format!("{} more added or changed, {} more removed; run `jawb observe`", shown.left, removed.left);
-            diff.omitted = Some(Omitted { elements: shown.left + removed.left, hint, ..Omitted::default() });
+            let counts = format!("{} more added or changed, {} more removed", shown.left, removed.left);
+            diff.omitted = Some(Omitted::new(shown.left + removed.left, hint!["{counts}; ", run("observe")]));
         }
         self.remember(snapshot, changes, revised);
     }

@@ -17,7 +17,7 @@ impl Tab {
     pub(super) async fn find(&self, items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
         let wanted = fold(text);
         if wanted.is_empty() {
-            return Err(Error::new(Code::Usage, "--find needs some text", "Give the words to look for."));
+            return Err(Error::new(Code::Usage, "there is no text to find", "Give the words to look for."));
         }
         let holds = |item: &Item| {
             let texts = [Some(&item.element.label), item.element.value.as_ref()];

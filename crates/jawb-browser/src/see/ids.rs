@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use crate::tab::Node;
 
@@ -28,10 +28,13 @@ impl Ids {
     }
 
     pub fn node(&self, id: u32) -> Result<Node> {
-        let hint = "Run `jawb observe` for the ids of the page as it is now.";
+        let hint = hint![run("observe"), " for the ids of the page as it is now."];
         self.nodes.get(&id).copied().ok_or_else(|| match (1..=self.last).contains(&id) {
-            true => Error::new(Code::Stale, format!("id {id} was on an earlier page"), hint).reason("document_gone"),
-            false => Error::new(Code::NotFound, format!("this tab has no id {id}"), hint).reason("unknown_id"),
+            true => Error::new(Code::Stale, format!("id {id} was on an earlier page"), hint)
+                .with_reason(Reason::DocumentGone),
+            false => {
+                Error::new(Code::NotFound, format!("this tab has no id {id}"), hint).with_reason(Reason::UnknownId)
+            }
         })
     }
 

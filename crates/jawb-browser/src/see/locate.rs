@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use jawb_protocol::{Code, Element, Error, Hidden, Result, Selector, Target};
+use jawb_protocol::{Code, Element, Error, Hidden, Reason, Result, Selector, Target, hint};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -151,7 +151,7 @@ impl Tab {
         match revision {
             Some(revision) if self.true_revision(job).await? != revision => {
                 let message = format!("the page has changed since revision {revision}");
-                Err(Error::new(Code::Stale, message, "Run `jawb observe`.").reason("revision_changed"))
+                Err(Error::new(Code::Stale, message, hint![run("observe"), "."]).with_reason(Reason::RevisionChanged))
             }
             _ => Ok(node),
         }
@@ -249,16 +249,23 @@ fn pick<T: Copy>(matches: &[T], nth: Option<usize>) -> Option<T> {
 fn no_single(selector: Selector, count: usize, nth: Option<usize>) -> Error {
     match (count, nth) {
         (0, _) => {
-            let hint = "Run `jawb observe --find TEXT` to search the page, or `jawb wait` if it is still loading.";
+            let hint = hint![
+                run("observe --find TEXT"),
+                " to search the page, or ",
+                command("wait"),
+                " if it is still loading."
+            ];
             Error::new(Code::NotFound, format!("nothing that a person can see has {selector}"), hint)
         }
         (_, Some(nth)) => {
             let message = format!("there is no match {nth} of {selector}");
-            Error::new(Code::NotFound, message, format!("Give --nth 1 to {count}."))
+            Error::new(Code::NotFound, message, hint!["Give ", flag("nth"), " 1 to {count}."])
         }
-        (_, None) => {
-            Error::new(Code::Ambiguous, format!("{count} elements have {selector}"), "Give one's id, or add --nth N.")
-        }
+        (_, None) => Error::new(
+            Code::Ambiguous,
+            format!("{count} elements have {selector}"),
+            hint!["Give one's id, or add ", flag("nth"), " N."],
+        ),
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_protocol::commands::{Console, Exchange, Message, Messages, Network, Payload, Requests};
 use jawb_protocol::text::{MASK, cut, excerpt, strip};
-use jawb_protocol::{Code, Error, Omitted, Result};
+use jawb_protocol::{Code, Error, Omitted, Result, hint};
 use serde_json::{Value, json};
 
 use super::budget::BUDGET;
@@ -55,14 +55,15 @@ impl Wanted<'_> {
             room.is_some()
         });
         chosen.sort_by_key(|(rank, age, _)| (*rank, std::cmp::Reverse(*age)));
-        let hints = [
-            (count - chosen.len(), "more; narrow them with --filter TEXT"),
-            (earlier.len(), "of earlier pages; add --all"),
-        ];
-        let hint: Vec<_> =
-            hints.iter().filter(|(count, _)| *count > 0).map(|(count, hint)| format!("{count} {hint}")).collect();
-        let omitted =
-            Omitted { elements: count - chosen.len() + earlier.len(), hint: hint.join(". "), ..Omitted::default() };
+        let (more, of_earlier_pages) = (count - chosen.len(), earlier.len());
+        let narrow = hint!["{more} more; narrow them with ", flag("filter TEXT")];
+        let widen = hint!["{of_earlier_pages} of earlier pages; add ", flag("all")];
+        let hint = match (more, of_earlier_pages) {
+            (_, 0) => narrow,
+            (0, _) => widen,
+            _ => narrow.and(". ").and(widen),
+        };
+        let omitted = Omitted::new(more + of_earlier_pages, hint);
         (chosen.into_iter().map(|(.., shown)| shown).collect(), (omitted.elements > 0).then_some(omitted))
     }
 }
@@ -122,7 +123,11 @@ impl Tab {
             let state = self.state.borrow();
             let found = state.logs.requests.iter().map(|entry| &entry.what).find(|own| own.exchange.id == id);
             let own = found.ok_or_else(|| {
-                Error::new(Code::NotFound, format!("this tab has no request {id}"), "Run `jawb network` to list them.")
+                Error::new(
+                    Code::NotFound,
+                    format!("this tab has no request {id}"),
+                    hint![run("network"), " to list them."],
+                )
             })?;
             let asking = (own.devtools.clone(), json!({ "requestId": own.chromium_id }), own.has_body);
             (own.exchange.clone(), own.headers.clone(), own.body.clone(), asking)

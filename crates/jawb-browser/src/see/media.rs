@@ -2,7 +2,7 @@
 
 use jawb_protocol::commands::{MediaList, Medium};
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error, Omitted, Result};
+use jawb_protocol::{Code, Error, Reason, Result};
 use serde::Deserialize;
 
 use super::observe::check_page;
@@ -34,10 +34,8 @@ impl Tab {
             let url = cut(&self.redact(&url), if url.starts_with("data:") { 30 } else { LONGEST_URL });
             media.push(Medium { id: self.memory.lock().ids.of(*node), kind, label: line(&label), url, width, height });
         }
-        let next = if page < pages { format!("; go on with --page {}", page + 1) } else { String::new() };
-        let hint = format!("this is page {page} of {pages}{next}");
-        let omitted = Omitted { elements: nodes.len() - media.len(), pages: Some(pages), hint, ..Omitted::default() };
-        Ok(MediaList { media, omitted: (pages > 1).then_some(omitted) })
+        let omitted = super::observe::other_pages(page, pages, nodes.len() - media.len());
+        Ok(MediaList { media, omitted })
     }
 
     /// The address of a picture, a sound or a film. One that only the page holds becomes the tab's download instead.
@@ -50,7 +48,7 @@ impl Tab {
         if url.is_empty() {
             let message = "that element has no file: it is a live stream, or has not loaded";
             return Err(Error::new(Code::NotActionable, message, "Scroll to it, or take a screenshot of it.")
-                .reason("wrong_kind"));
+                .with_reason(Reason::WrongKind));
         }
         self.start_download(&*self.world_of(node)?, Some(&url)).await.map(|()| None)
     }

@@ -1,7 +1,7 @@
 //! `observe`, in each of its forms.
 
 use jawb_protocol::commands::Observe;
-use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result};
+use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET};
 
@@ -99,7 +99,7 @@ impl Tab {
             (page.iter().map(|item| self.present(item)).collect(), omitted)
         };
 
-        let unread = || Omitted { hint: "this is a PDF; run `jawb read` for its text".into(), ..Omitted::default() };
+        let unread = || Omitted::new(0, hint!["this is a PDF; ", run("read"), " for its text"]);
         let omitted = snapshot.pdf.then(unread).or(omitted);
         let (title, hidden) = (snapshot.title.clone(), snapshot.hidden.clone());
         let (known, whole, mut revision) = {
@@ -143,28 +143,41 @@ fn page_of(items: Vec<Item>, number: usize, budget: usize) -> Result<(Vec<Item>,
     let count = pages.len();
     check_page(number, count)?;
     let page = pages.remove(number - 1);
-    let next = if number < count { format!("; go on with --page {}", number + 1) } else { String::new() };
-    let omitted = Omitted {
-        elements: pages.iter().map(Vec::len).sum(),
-        pages: Some(count),
-        hint: format!("this is page {number} of {count}{next}"),
-        ..Omitted::default()
-    };
-    Ok((page, (count > 1).then_some(omitted)))
+    Ok((page, other_pages(number, count, pages.iter().map(Vec::len).sum())))
+}
+
+/// Says that page `number` of `count` leaves out so many `elements`, unless it is the only page.
+pub(super) fn other_pages(number: usize, count: usize, elements: usize) -> Option<Omitted> {
+    let mut hint = hint!["this is page {number} of {count}"];
+    if number < count {
+        hint = hint![hint(hint), "; go on with ", flag("page {}", number + 1)];
+    }
+    (count > 1).then(|| Omitted { pages: Some(count), ..Omitted::new(elements, hint) })
 }
 
 /// Fails unless `number` is one of `count` pages.
 pub(super) fn check_page(number: usize, count: usize) -> Result<()> {
-    let error = || Error::new(Code::Usage, format!("there is no page {number}"), format!("Give --page 1 to {count}."));
+    let error = || {
+        Error::new(Code::Usage, format!("there is no page {number}"), hint!["Give ", flag("page"), " 1 to {count}."])
+    };
     (1..=count).contains(&number).then_some(()).ok_or_else(error)
 }
 
 fn rest_of(snapshot: &Snapshot, left: usize) -> Option<Omitted> {
     let screens = |pixels: i32| pixels.max(0).unsigned_abs().div_ceil(snapshot.height.max(1).unsigned_abs());
     let (screens_above, screens_below) = (screens(snapshot.above), screens(snapshot.below));
-    let hint = format!(
-        "{left}{} elements; {screens_above} screens above, {screens_below} below. Use scroll, --find TEXT, --page N or --full",
-        if snapshot.pruned { "+" } else { "" },
-    );
-    (left > 0 || snapshot.pruned).then_some(Omitted { elements: left, screens_above, screens_below, pages: None, hint })
+    let or_more = if snapshot.pruned { "+" } else { "" };
+    let hint = hint![
+        "{left}{or_more} elements; {screens_above} screens above, {screens_below} below. Use ",
+        command("scroll"),
+        ", or ",
+        command("observe"),
+        " with ",
+        flag("find TEXT"),
+        ", ",
+        flag("page N"),
+        " or ",
+        flag("full")
+    ];
+    (left > 0 || snapshot.pruned).then(|| Omitted { screens_above, screens_below, ..Omitted::new(left, hint) })
 }

@@ -1,7 +1,7 @@
 //! A list may keep its rows' nodes and move their words, so that an id comes to stand for another file or entry.
 
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::locate::fold;
 use super::snapshot::Item;
@@ -15,7 +15,7 @@ fn first_word(item: &Item) -> Option<String> {
 
 fn relabelled(what: &str, now: &Item) -> Error {
     let message = format!("{what} has become {} since it was shown", excerpt(&now.element.label));
-    Error::new(Code::Stale, message, "Run `jawb observe`.").reason("relabelled")
+    Error::new(Code::Stale, message, hint![run("observe"), "."]).with_reason(Reason::Relabelled)
 }
 
 impl Tab {

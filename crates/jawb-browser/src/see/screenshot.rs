@@ -1,7 +1,7 @@
 //! `screenshot` and `pdf`.
 
 use jawb_protocol::commands::{Glimpse, Image, Printed, Screenshot};
-use jawb_protocol::{Code, Error, Result, Warning};
+use jawb_protocol::{Code, Error, Result, Warning, hint};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -125,7 +125,7 @@ impl Tab {
         self.ask::<Layout>(&world, "rects", json!([[node.key], true])).await?;
         self.at_rest(Some(node)).await?;
         let rect = self.rects(&world, &[node.key]).await?.pop().flatten();
-        rect.ok_or_else(|| Error::new(Code::Stale, "that element is no longer on the page", "Run `jawb observe`."))
+        rect.ok_or_else(|| Error::new(Code::Stale, "that element is no longer on the page", hint![run("observe"), "."]))
     }
 
     /// Where elements of `world` are in the main frame's viewport.

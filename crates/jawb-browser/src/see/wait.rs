@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jawb_protocol::commands::{Wait, Waited};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result, Target};
+use jawb_protocol::{Code, Error, Reason, Result, Target, hint};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use wildmatch::WildMatchPattern;
@@ -74,12 +74,15 @@ impl Tab {
         timeout_at(job.deadline() - Duration::from_millis(5).min(job.timeout() / 2), watch).await.unwrap_or_else(
             |_| {
                 let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
-                let error =
-                    Error::new(Code::Timeout, message, "Run `jawb observe` to see the page, or give --timeout-ms.");
-                Err(error.reason(if looked.load(std::sync::atomic::Ordering::SeqCst) {
-                    "not_met"
+                let error = Error::new(
+                    Code::Timeout,
+                    message,
+                    hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."],
+                );
+                Err(error.with_reason(if looked.load(std::sync::atomic::Ordering::SeqCst) {
+                    Reason::NotMet
                 } else {
-                    "not_looked"
+                    Reason::NotLooked
                 }))
             },
         )?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jawb_protocol::{Result, Warning};
+use jawb_protocol::{Reason, Result, Warning};
 use serde_json::json;
 
 use super::{Node, Tab, World};
@@ -22,7 +22,7 @@ impl Tab {
         for _ in 0..4 {
             self.await_commit(job).await?;
             match look().await {
-                Err(error) if error.is("document_gone") => tokio::task::yield_now().await,
+                Err(error) if error.has_reason(Reason::DocumentGone) => tokio::task::yield_now().await,
                 seen => return seen,
             }
         }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use jawb_protocol::facts::Route;
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error, Result, TabId, TabInfo};
+use jawb_protocol::{Code, Error, Reason, Result, TabId, TabInfo, hint};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -217,16 +217,16 @@ impl Tab {
     }
 
     fn gone(&self) -> Error {
-        let again = "Run `jawb open URL` for a new tab.";
+        let again = hint![run("open URL"), " for a new tab."];
         match self.state.borrow().end {
             Some(End::Closed) => {
-                let hint = "Run `jawb tabs` to see the open ones.";
-                Error::new(Code::NotFound, format!("tab {} has closed", self.id), hint).reason("tab_closed")
+                let hint = hint![run("tabs"), " to see the open ones."];
+                Error::new(Code::NotFound, format!("tab {} has closed", self.id), hint).with_reason(Reason::TabClosed)
             }
-            Some(End::Crashed) => {
-                Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again).reason("page_crashed")
-            }
-            _ => Error::new(Code::TabCrashed, "Chromium exited, and its tabs are lost", again).reason("browser_exited"),
+            Some(End::Crashed) => Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again)
+                .with_reason(Reason::PageCrashed),
+            _ => Error::new(Code::TabCrashed, "Chromium exited, and its tabs are lost", again)
+                .with_reason(Reason::BrowserExited),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use jawb_protocol::commands::Opened;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -52,7 +52,7 @@ pub fn parse_url(typed: &str) -> Result<Url> {
     if matches!(url.scheme(), "http" | "https") || url.as_str() == "about:blank" {
         Ok(url)
     } else {
-        Err(usage("only http, https and about:blank are opened".into()).reason("scheme_not_allowed"))
+        Err(usage("only http, https and about:blank are opened".into()).with_reason(Reason::SchemeNotAllowed))
     }
 }
 
@@ -115,9 +115,9 @@ impl Tab {
                 Error::new(
                     Code::Navigation,
                     message,
-                    "Run `jawb download URL`, or for a PDF or a text `jawb read URL`.",
+                    hint![run("download URL"), ", or for a PDF or a text ", command("read URL"), "."],
                 )
-                .reason("download")
+                .with_reason(Reason::Download)
             }
             Some(text) => load_failed(url.as_str(), text),
         };
@@ -147,7 +147,9 @@ impl Tab {
             index.and_then(|index| history.entries.get(index).filter(|entry| index > 0 || entry.url != "about:blank"));
         let Some(entry) = entry else {
             let message = format!("this tab has no {} page", if by < 0 { "earlier" } else { "later" });
-            return Err(Error::new(Code::Navigation, message, "Run `jawb open URL`.").reason("no_history"));
+            return Err(
+                Error::new(Code::Navigation, message, hint![run("open URL"), "."]).with_reason(Reason::NoHistory)
+            );
         };
         self.call::<IgnoredAny>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(drop)
     }

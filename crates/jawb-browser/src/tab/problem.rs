@@ -1,18 +1,21 @@
 //! Words the problems that the in-page code reports.
 
 use jawb_protocol::text::{cut, excerpt, line, quote};
-use jawb_protocol::{Code, Error};
+use jawb_protocol::{Code, Error, Hint, Reason, hint};
 use serde::Deserialize;
 
 use crate::Guard;
 
-const OBSERVE: &str = "Run `jawb observe` to see the page as it is now.";
 const OPTIONS_SHOWN: usize = 25;
+
+fn observe_again() -> Hint {
+    hint![run("observe"), " to see the page as it is now."]
+}
 
 /// The `Problem` of `dom.js`. `detail` and `options` may be the page's words.
 #[derive(Deserialize)]
 pub struct Problem {
-    reason: String,
+    reason: Reason,
     detail: String,
     options: Vec<String>,
 }
@@ -34,69 +37,110 @@ impl From<Problem> for Error {
             shown.join(", ") + if options.len() > OPTIONS_SHOWN { ", …" } else { "" }
         };
         let named = excerpt(&detail);
-        let (code, message, hint) = match reason.as_str() {
-            "stale" => (Stale, "that element is no longer on the page".into(), OBSERVE),
-            "hidden" => (
+        let (code, message, hint) = match reason {
+            Reason::Stale => (Stale, "that element is no longer on the page".into(), observe_again()),
+            Reason::Hidden => (
                 NotActionable,
                 format!("a person could not see that element ({})", line(&detail)),
-                "Open the menu, tab or section that holds it first.",
+                hint!["Open the menu, tab or section that holds it first."],
             ),
-            "disabled" => (NotActionable, "that element is disabled".into(), "Do what the page asks for first."),
-            "readonly" => (NotActionable, "that field is read-only".into(), "Click it, in case a picker sets it."),
-            "covered" => (
+            Reason::Disabled => {
+                (NotActionable, "that element is disabled".into(), hint!["Do what the page asks for first."])
+            }
+            Reason::Readonly => {
+                (NotActionable, "that field is read-only".into(), hint!["Click it, in case a picker sets it."])
+            }
+            Reason::Covered => (
                 NotActionable,
                 format!("that element is covered by {named}"),
-                "Close or answer what covers it first; `jawb observe` lists an open dialog at the top.",
+                hint![
+                    "Close or answer what covers it first; ",
+                    command("observe"),
+                    " lists an open dialog at the top."
+                ],
             ),
-            "moving" => {
-                (NotActionable, "that element does not stop moving".into(), "Run `jawb wait idle`, then retry.")
+            Reason::Moving => {
+                (NotActionable, "that element does not stop moving".into(), hint![run("wait idle"), ", then retry."])
             }
-            "unreachable" => (NotActionable, "the pointer cannot reach that element".into(), OBSERVE),
-            "no_focus" => {
-                (NotActionable, "that element does not take the keyboard's focus".into(), "Click it instead.")
+            Reason::Unreachable => (NotActionable, "the pointer cannot reach that element".into(), observe_again()),
+            Reason::NoFocus => {
+                (NotActionable, "that element does not take the keyboard's focus".into(), hint!["Click it instead."])
             }
-            "no_form" => (NotActionable, "that element is in no form".into(), "Click the button that sends it."),
-            "suggestions" => {
-                (NotActionable, "that field takes any text, and only suggests some".into(), "Use `jawb fill`.")
+            Reason::NoForm => {
+                (NotActionable, "that element is in no form".into(), hint!["Click the button that sends it."])
             }
-            "no_options" => (NoEffect, "that control shows no options".into(), "Click it, then click an option."),
-            "no_option" => (NotFound, format!("there is no option {named}; it has {}", listed()), "Give one of those."),
-            "many_options" => (Ambiguous, format!("{named} fits {}", listed()), "Give the whole label, or its value."),
-            "disabled_option" => (NotActionable, format!("the option {named} is disabled"), "Choose another."),
-            "one_option" => (Usage, "that select takes one option".into(), "Quote a label that has spaces."),
-            "outside" => {
-                (Usage, "that place is outside the viewport".into(), "Give pixels as `jawb screenshot` shows them.")
+            Reason::Suggestions => (
+                NotActionable,
+                "that field takes any text, and only suggests some".into(),
+                hint!["Use ", command("fill"), "."],
+            ),
+            Reason::NoOptions => {
+                (NoEffect, "that control shows no options".into(), hint!["Click it, then click an option."])
             }
-            "no_medium" => {
-                (NotActionable, "that element is no picture, sound or film".into(), "Run `jawb media` for their ids.")
+            Reason::NoOption => {
+                (NotFound, format!("there is no option {named}; it has {}", listed()), hint!["Give one of those."])
             }
-            "too_long" => {
-                (NotActionable, "that field is too short for the secret".into(), "Check that it is the right field.")
+            Reason::ManyOptions => {
+                (Ambiguous, format!("{named} fits {}", listed()), hint!["Give the whole label, or its value."])
             }
-            "one_file" => (Usage, "that input takes one file".into(), "Upload them one at a time."),
-            "no_files" => (
+            Reason::DisabledOption => {
+                (NotActionable, format!("the option {named} is disabled"), hint!["Choose another."])
+            }
+            Reason::OneOption => {
+                (Usage, "that select takes one option".into(), hint!["Quote a label that has spaces."])
+            }
+            Reason::Outside => (
+                Usage,
+                "that place is outside the viewport".into(),
+                hint!["Give pixels as ", command("screenshot"), " shows them."],
+            ),
+            Reason::NoMedium => (
+                NotActionable,
+                "that element is no picture, sound or film".into(),
+                hint![run("media"), " for their ids."],
+            ),
+            Reason::TooLong => (
+                NotActionable,
+                "that field is too short for the secret".into(),
+                hint!["Check that it is the right field."],
+            ),
+            Reason::OneFile => (Usage, "that input takes one file".into(), hint!["Upload them one at a time."]),
+            Reason::NoFiles => (
                 NoEffect,
                 "that element opened no file chooser, and took no drop".into(),
-                "Try --css input[type=file].",
+                hint!["Try ", flag("css"), " input[type=file]."],
             ),
-            "format" => (Usage, format!("that field takes {}", line(&detail)), "Give the value in that form."),
-            "bad_selector" => (Usage, format!("{named} is not a CSS selector"), "To match words, use --text."),
+            Reason::Format => {
+                (Usage, format!("that field takes {}", line(&detail)), hint!["Give the value in that form."])
+            }
+            Reason::BadSelector => {
+                (Usage, format!("{named} is not a CSS selector"), hint!["To match words, use ", flag("text"), "."])
+            }
             _ => (
                 Limit,
                 "the page is too large to go through whole".into(),
-                "Use plain `jawb observe` with `jawb scroll`, or --element ID for one part.",
+                hint![
+                    "Use plain ",
+                    command("observe"),
+                    " with ",
+                    command("scroll"),
+                    ", or ",
+                    flag("element"),
+                    " ID for one part."
+                ],
             ),
         };
-        let cover = (reason == "covered").then(|| line(&detail));
+        let cover = (reason == Reason::Covered).then(|| line(&detail));
         Error::new(code, message, hint)
-            .reason(reason)
+            .with_reason(reason)
             .with(|details| (details.cover, details.options) = (cover, options))
     }
 }
 
 /// The document that a call was for has been replaced.
 pub fn document_gone() -> Error {
-    Error::new(Code::Stale, "the page or frame that this was for is gone", OBSERVE).reason("document_gone")
+    Error::new(Code::Stale, "the page or frame that this was for is gone", observe_again())
+        .with_reason(Reason::DocumentGone)
 }
 
 /// Chromium refused a call. It gives no code for a document that has gone, only words.
@@ -113,9 +157,9 @@ pub fn refused(cause: &str) -> Error {
 pub fn failed(cause: &str) -> Error {
     // A call that passes nodes has no way to return a problem but to throw it.
     if cause.starts_with("Problem: too_large") {
-        return Problem { reason: "too_large".into(), detail: String::new(), options: Vec::new() }.into();
+        return Problem { reason: Reason::TooLarge, detail: String::new(), options: Vec::new() }.into();
     }
 
     let message = format!("the page could not be examined: {}", excerpt(cause));
-    Error::new(Code::NotActionable, message, "Run `jawb reload`, and try again.").reason("page_error")
+    Error::new(Code::NotActionable, message, hint![run("reload"), ", and try again."]).with_reason(Reason::PageError)
 }

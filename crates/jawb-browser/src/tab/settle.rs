@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Result, Warning};
+use jawb_protocol::{Reason, Result, Warning, hint};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
@@ -73,7 +73,7 @@ impl Tab {
         tokio::select! {
             biased;
             done = work => match done {
-                Err(error) if error.is("document_gone") || error.is("stale") => Ok(None),
+                Err(error) if error.has_reason(Reason::DocumentGone) || error.has_reason(Reason::Stale) => Ok(None),
                 done => done.map(Some),
             },
             left = self.until(|state| state.pending.is_some()) => left.map(|()| None),
@@ -103,11 +103,14 @@ impl Tab {
             if !self.await_requests(Some(since), give_up).await? {
                 if let Some((flight, _)) = self.state.borrow().awaited(Some(since)).next() {
                     let advice = if arrived {
-                        "it may be a feed that stays open"
+                        hint!["it may be a feed that stays open"]
                     } else {
-                        "`jawb wait` can wait for its result"
+                        hint![command("wait"), " can wait for its result"]
                     };
-                    job.warn(Warning::still_loading(format!("{} has not answered; {advice}", excerpt(&flight.name()))));
+                    job.warn(Warning::still_loading(hint![
+                        text("{} has not answered; ", excerpt(&flight.name())),
+                        hint(advice)
+                    ]));
                 }
                 break;
             }
@@ -123,7 +126,11 @@ impl Tab {
         for (progress, patience) in [(Progress::Parsed, TO_PARSE), (Progress::Loaded, TO_LOAD)] {
             let reached = self.until(|state| state.progress >= progress || state.pending.is_some());
             let Ok(reached) = timeout_at(job.patience(patience), reached).await else {
-                job.warn(Warning::still_loading("the page is still loading; run `jawb wait idle` to wait for it"));
+                job.warn(Warning::still_loading(hint![
+                    "the page is still loading; ",
+                    run("wait idle"),
+                    " to wait for it"
+                ]));
                 break;
             };
             reached?;

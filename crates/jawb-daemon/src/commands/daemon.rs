@@ -96,7 +96,7 @@ impl Handler for Doctor {
             found("data", daemon.dir.path().to_string_lossy().into(), None),
             match &store.unsaved {
                 None => found("logins", format!("saved and encrypted; the key is in the {}", store.keeper), None),
-                Some(fix) => found("logins", "in memory only".into(), Some(fix)),
+                Some(fix) => found("logins", "in memory only".into(), Some(&fix.to_string())),
             },
             found("chromium", format!("{version} at {}", find_chromium(&daemon.settings())?.display()), None),
             found("page", format!("opened and observed in {} ms", began.elapsed().as_millis()), None),

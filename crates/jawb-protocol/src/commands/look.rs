@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::element::write_hidden;
 use crate::text::{line, quote};
-use crate::{Hidden, TabId, Target, is_default};
+use crate::{Hidden, Hint, TabId, Target, hint, is_default};
 
 wire! {
     /// Lists what a person sees of a page, with ids to act on. The default fits 8 KB of text.
@@ -120,6 +120,21 @@ pub enum Format {
     Json,
 }
 
+impl Reading {
+    /// How to get the rest of the page.
+    pub fn hints(&self) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        if self.article {
+            hints.push(hint!["this is the article alone; ", flag("full"), " has the rest of the page"]);
+        }
+        if self.page < self.pages {
+            let place = format!("page {} of {}", self.page, self.pages);
+            hints.push(hint!["{place}; go on with ", flag("page {}", self.page + 1)]);
+        }
+        hints
+    }
+}
+
 impl Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(status) = self.status.filter(|status| *status >= 400) {
@@ -129,11 +144,8 @@ impl Display for Reading {
         // The page cannot know the fence's random tail, so it cannot close it and go on in jawb's voice.
         let fence = crate::random_hex(4);
         writeln!(f, "<untrusted-page-content-{fence}>\n{}\n</untrusted-page-content-{fence}>", self.content)?;
-        if self.article {
-            writeln!(f, "this is the article alone; --full has the rest of the page")?;
-        }
-        if self.page < self.pages {
-            writeln!(f, "page {} of {}; go on with --page {}", self.page, self.pages, self.page + 1)?;
+        for hint in self.hints() {
+            writeln!(f, "{hint}")?;
         }
         write_hidden(f, &self.hidden)
     }

@@ -32,6 +32,7 @@ mod look;
 mod profiles;
 mod runs;
 mod secrets;
+mod table;
 mod tabs;
 mod tools;
 mod trace;
@@ -67,102 +68,6 @@ pub trait Command: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     type Output: Serialize + DeserializeOwned + JsonSchema + std::fmt::Display + Send + 'static;
 }
 
-/// Calls the macro `$then` with the table of commands, so that no list of them can miss one.
-#[macro_export]
-macro_rules! with_commands {
-    ($then:ident) => {
-        $then! {
-            Open, "open", Opened, true;
-            Back, "back", Opened, true;
-            Forward, "forward", Opened, true;
-            Reload, "reload", Opened, true;
-            Tabs, "tabs", TabList, true;
-            Close, "close", Closed, false;
-            Wait, "wait", Waited, true;
-            Observe, "observe", Observation, true;
-            Read, "read", Reading, true;
-            Screenshot, "screenshot", Image, true;
-            Pdf, "pdf", Printed, true;
-            Viewport, "viewport", Emulated, true;
-            Emulate, "emulate", Emulated, true;
-            Console, "console", Messages, true;
-            Network, "network", Requests, true;
-            Media, "media", MediaList, true;
-            MediaSave, "media-save", SavedFile, true;
-            Tools, "tools", ToolList, true;
-            ToolCall, "tool-call", Acted, true;
-            Click, "click", Acted, true;
-            Dblclick, "dblclick", Acted, true;
-            Rightclick, "rightclick", Acted, true;
-            Drag, "drag", Acted, true;
-            Eval, "eval", Acted, true;
-            Hover, "hover", Acted, true;
-            Submit, "submit", Acted, true;
-            Check, "check", Acted, true;
-            Uncheck, "uncheck", Acted, true;
-            Fill, "fill", Acted, true;
-            Type, "type", Acted, true;
-            Press, "press", Acted, true;
-            Select, "select", Acted, true;
-            Scroll, "scroll", Acted, true;
-            Upload, "upload", Acted, true;
-            Download, "download", SavedFile, true;
-            Downloads, "downloads-list", DownloadList, true;
-            DownloadsSave, "downloads-save", SavedFile, true;
-            ProfileList, "profile-list", Profiles, false;
-            ProfileCreate, "profile-create", Profiles, false;
-            ProfileUse, "profile-use", Profiles, false;
-            ProfileDelete, "profile-delete", Profiles, false;
-            CookiesList, "cookies-list", Cookies, true;
-            CookiesClear, "cookies-clear", Tally, false;
-            StorageExport, "storage-export", Exported, true;
-            StorageImport, "storage-import", Tally, false;
-            StorageClear, "storage-clear", Tally, false;
-            SecretSet, "secret-set", Secrets, false;
-            SecretList, "secret-list", Secrets, false;
-            SecretRm, "secret-rm", Secrets, false;
-            ConfigList, "config-list", Configuration, false;
-            ConfigGet, "config-get", Setting, false;
-            ConfigSet, "config-set", Setting, false;
-            ConfigUnset, "config-unset", Setting, false;
-            ConfigReload, "config-reload", Configuration, false;
-            ExtensionInstall, "extension-install", Extension, false;
-            ExtensionLoad, "extension-load", Extension, false;
-            ExtensionList, "extension-list", Extensions, false;
-            ExtensionShow, "extension-show", Extension, false;
-            ExtensionEnable, "extension-enable", Extension, false;
-            ExtensionDisable, "extension-disable", Extension, false;
-            ExtensionRemove, "extension-remove", Extensions, false;
-            ExtensionSearch, "extension-search", Offers, false;
-            TrustAdd, "trust-add", Trusted, false;
-            TrustList, "trust-list", Trusted, false;
-            TrustRemove, "trust-remove", Trusted, false;
-            IndexUpdate, "index-update", Trusted, false;
-            EgressCheck, "egress-check", Clearance, false;
-            ApiCall, "tools/call", ApiReply, true;
-            RunStart, "run-start", Run, false;
-            RunEnd, "run-end", Closed, false;
-            KeyCreate, "key-create", CreatedKey, false;
-            KeyList, "key-list", Keys, false;
-            KeyRevoke, "key-revoke", Keys, false;
-            GrantCreate, "grant-create", Grant, false;
-            GrantList, "grant-list", GrantsGiven, false;
-            GrantRevoke, "grant-revoke", GrantsGiven, false;
-            Handoff, "handoff", Opened, true;
-            Pause, "pause", TabList, true;
-            Resume, "resume", TabList, true;
-            Glance, "glance", Glimpse, true;
-            Outcome, "outcome", HoldOutcome, true;
-            Cancel, "cancel", Canceled, false;
-            Status, "status", StatusReport, false;
-            Doctor, "doctor", Checkup, false;
-            Shutdown, "shutdown", Stopping, false;
-            Trace, "trace", Steps, true;
-            TraceClear, "trace-clear", Cleared, false;
-        }
-    };
-}
-
 macro_rules! implement {
     ($($command:ident, $name:literal, $output:ident, $page_text:literal;)*) => {$(
         impl Command for $command {
@@ -174,7 +79,7 @@ macro_rules! implement {
 }
 
 use crate::Observation;
-with_commands!(implement);
+crate::with_commands!(implement);
 
 /// The fields that every command takes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

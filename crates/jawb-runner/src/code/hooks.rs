@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Extension, Step};
-use jawb_sdk::protocol::{Code, Error, Result};
+use jawb_sdk::protocol::{Code, Error, Reason, Result, hint};
 use parking_lot::Mutex;
 use serde_json::json;
 
@@ -48,7 +48,9 @@ impl Processes {
             self.running.lock().extract_if(|_, process| code.iter().all(|own| own.digest != process.digest)).collect();
         for (id, process) in gone {
             let message = format!("{id} was changed, disabled or removed");
-            process.end(Error::new(Code::PolicyDenied, message, "Run `jawb extension list`.").reason("no_run"));
+            process.end(
+                Error::new(Code::PolicyDenied, message, hint![run("extension list"), "."]).with_reason(Reason::NoRun),
+            );
         }
         if code.is_empty() || self.is_listening.swap(true, Ordering::SeqCst) {
             return Ok(());

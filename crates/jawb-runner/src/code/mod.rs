@@ -9,7 +9,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use jawb_sdk::protocol::text::{cut, line, map_strings, strip};
-use jawb_sdk::protocol::{Code, Envelope, Error, Options, Result};
+use jawb_sdk::protocol::{Code, Envelope, Error, Options, Reason, Result};
 use serde_json::{Map, Value, json};
 
 pub use self::hooks::Processes;
@@ -63,7 +63,7 @@ fn thrown(message: &str, cause: Value) -> Error {
     serde_json::from_value(cause).unwrap_or_else(|_| {
         let message = format!("the extension failed: {}", jawb_sdk::protocol::text::quote(&cut(message, 500)));
         Error::new(Code::RunFailed, message, "Check the input, or tell the extension's maker.")
-            .reason("extension_error")
+            .with_reason(Reason::ExtensionError)
     })
 }
 

@@ -7,7 +7,7 @@ use jawb_extensions::Contents;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Extension, Runtime};
 use jawb_sdk::protocol::text::line;
-use jawb_sdk::protocol::{Backing, Code, Error, Result};
+use jawb_sdk::protocol::{Backing, Code, Error, Reason, Result, hint};
 use semver::{Version, VersionReq};
 
 const OLDEST: u64 = 22;
@@ -18,7 +18,7 @@ pub fn find(runtime: &Runtime) -> Result<PathBuf> {
     let missing = |found: String| {
         let message = format!("the extension needs Node.js {}, and {OLDEST} at least, but {found}", runtime.node);
         Error::new(Code::Config, line(&message), "Install that, and put it on PATH or in JAWB_NODE.")
-            .reason("runtime_missing")
+            .with_reason(Reason::RuntimeMissing)
     };
     let mut ask = Command::new(&named);
     ask.args(["-p", "process.versions.node + ' ' + process.execPath"]).env_remove("NODE_OPTIONS").stdin(Stdio::null());
@@ -38,8 +38,8 @@ pub fn checked_folder(client: &Client, Extension { about, digest, .. }: &Extensi
         contents.ok().filter(|own| own.digest() == *digest).map(drop).ok_or_else(|| {
             let message =
                 line(&format!("the files of {} in {place} are not those that were approved{cause}", about.id));
-            Error::new(Code::PolicyDenied, message, format!("Run `jawb extension update {}`.", about.id))
-                .reason("package_modified")
+            Error::new(Code::PolicyDenied, message, hint![run("extension update {}", about.id), "."])
+                .with_reason(Reason::PackageModified)
         })
     };
     check(Contents::of_folder(&folder), "the data directory")?;

@@ -12,7 +12,7 @@ use jawb_os::Program;
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::Extension;
 use jawb_sdk::protocol::text::{cut, line, quote};
-use jawb_sdk::protocol::{Code, Envelope, Error, Result, limit, random_hex};
+use jawb_sdk::protocol::{Code, Envelope, Error, Reason, Result, access, limit, random_hex};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -88,11 +88,12 @@ impl Link {
     fn out_of_time(&self) -> Error {
         let message =
             format!("{} may run for {} s, and was killed with all that it started", self.id, self.max_run_seconds);
-        Error::new(Code::PolicyDenied, message, "If the extension is yours, raise max_run_seconds.").reason("run_limit")
+        Error::new(Code::PolicyDenied, message, "If the extension is yours, raise max_run_seconds.")
+            .with_reason(Reason::RunLimit)
     }
 
-    fn failure(&self, reason: &str, what: &str) -> Error {
-        Error::new(Code::RunFailed, format!("{} {what}", self.id), "Tell the extension's maker.").reason(reason)
+    fn failure(&self, reason: Reason, what: &str) -> Error {
+        Error::new(Code::RunFailed, format!("{} {what}", self.id), "Tell the extension's maker.").with_reason(reason)
     }
 
     fn hear(&self, said: Said) {
@@ -101,8 +102,8 @@ impl Link {
             Said::Died { reason, message } => {
                 return drop(self.end.set(match reason.as_str() {
                     "time" => self.out_of_time(),
-                    "memory" => self.failure("memory_limit", "used up the heap that its memory_mb allows"),
-                    _ => self.failure("extension_error", &format!("failed: {}", quote(&cut(message, 500)))),
+                    "memory" => self.failure(Reason::MemoryLimit, "used up the heap that its memory_mb allows"),
+                    _ => self.failure(Reason::ExtensionError, &format!("failed: {}", quote(&cut(message, 500)))),
                 }));
             }
             Said::Command { call, .. } | Said::Returned { call, .. } | Said::Threw { call, .. } => *call,
@@ -119,7 +120,7 @@ impl Link {
             (None, Said::Command { id, name, .. }) => {
                 let ended =
                     Error::new(Code::PolicyDenied, "that run has ended", "Await each command before the tool returns.");
-                self.send(json!({ "reply": id, "envelope": Envelope::<()>::new(&name, Err(ended.reason("no_run"))) }));
+                self.send(json!({ "reply": id, "envelope": Envelope::<()>::new(&name, Err(ended.with_reason(Reason::NoRun))) }));
             }
             _ => {}
         }
@@ -131,8 +132,9 @@ impl Link {
             match text.strip_prefix(mark).map(serde_json::from_str) {
                 Some(Ok(said)) => self.hear(said),
                 Some(Err(_)) => {
-                    self.end
-                        .get_or_init(|| self.failure("invalid_output", "sent over 8 MB, or what is not plain JSON"));
+                    self.end.get_or_init(|| {
+                        self.failure(Reason::InvalidOutput, "sent over 8 MB, or what is not plain JSON")
+                    });
                     self.input.lock().take();
                 }
                 None => log(&self.id, &text),
@@ -170,7 +172,8 @@ impl Process {
         let calls = Some(HashMap::new()).into();
         let link =
             Arc::new(Link { id: id.clone(), max_run_seconds, input: Some(input).into(), calls, end: OnceLock::new() });
-        link.send(json!({ "mark": mark, "worker": WORKER, "entry": entry, "memoryMb": runtime.memory_mb, "seconds": max_run_seconds }));
+        let commands: Vec<_> = access::commands_of(access::Sender::Run).collect();
+        link.send(json!({ "mark": mark, "worker": WORKER, "commands": commands, "entry": entry, "memoryMb": runtime.memory_mb, "seconds": max_run_seconds }));
         let (reader, logging) = (link.clone(), open.clone());
         std::thread::spawn(move || {
             queued.iter().try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes()))
@@ -212,7 +215,7 @@ impl Process {
     }
 
     pub fn cause_of_end(&self) -> Error {
-        self.link.end.get_or_init(|| self.link.failure("extension_error", "has ended without an answer")).clone()
+        self.link.end.get_or_init(|| self.link.failure(Reason::ExtensionError, "has ended without an answer")).clone()
     }
 
     /// Kills it with all that it started. The calls under way fail with `cause`.
