@@ -178,7 +178,7 @@ impl Egress {
                         .reason("proxy_failed")
                 };
                 let stream = self.dial(&gateway, its_port).await.map_err(failed)?;
-                return Ok((upstream::through(proxy, stream, host, port, lane).await.map_err(failed)?, local));
+                return Ok((upstream::connect(proxy, stream, host, port, lane).await.map_err(failed)?, local));
             }
         }
         if addresses.is_empty() {
