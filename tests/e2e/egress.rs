@@ -90,20 +90,20 @@ fn proxy() -> (u16, Arc<Mutex<Vec<String>>>) {
         log.lock().push(head[0].clone());
         let place = head[0].split(' ').nth(1).unwrap().trim_start_matches("http://").split('/').next().unwrap();
         let mut server = TcpStream::connect(("127.0.0.1", place.rsplit(':').next().unwrap().parse().unwrap()))?;
-        match head[0].starts_with("CONNECT") {
-            true => client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?,
-            false => write!(server, "{}\r\n\r\n", head.join("\r\n").replacen(&format!("http://{place}"), "", 1))?,
+        if head[0].starts_with("CONNECT") {
+            client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+        } else {
+            write!(server, "{}\r\n\r\n", head.join("\r\n").replacen(&format!("http://{place}"), "", 1))?;
         }
         let mut sending = server.try_clone()?;
         std::thread::spawn(move || std::io::copy(&mut reader, &mut sending));
         std::io::copy(&mut server, &mut client).and_then(|_| client.shutdown(std::net::Shutdown::Both))
     };
     std::thread::spawn(move || {
-        listener
-            .incoming()
-            .flatten()
-            .map(|client| (client, serve.clone()))
-            .for_each(|(client, serve)| drop(std::thread::spawn(move || serve(client))))
+        for client in listener.incoming().flatten() {
+            let serve = serve.clone();
+            std::thread::spawn(move || serve(client));
+        }
     });
     (port, seen)
 }

@@ -1,4 +1,7 @@
-//! The one way out. A name is checked, resolved once, and each address checked before that same address is dialled.
+//! Makes every outgoing connection, for the browser and for the daemon.
+//!
+//! A host name is checked against the rules and resolved once. Each of its addresses is then checked, and only those
+//! checked addresses are dialled.
 
 mod exchange;
 mod pins;
@@ -19,7 +22,7 @@ use jawb_policy::address::{self, Barred, HostRules, Zone};
 use jawb_policy::settings::{LocalNetwork, Settings};
 use jawb_protocol::commands::Clearance;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use parking_lot::Mutex;
 use tokio::net::TcpStream;
 use url::{Host, Url};
@@ -31,12 +34,12 @@ pub use self::trust::own_key;
 use self::upstream::Upstream;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
-/// Behind a proxy, the local resolver may never answer.
+/// The time limit for resolving a name behind a proxy, where the local resolver may never answer.
 const RESOLVE_BEHIND_PROXY: Duration = Duration::from_secs(2);
-/// How long an address has before the next one is tried beside it.
+/// How long to wait for one address of a host before also dialling the next.
 const HEAD_START: Duration = Duration::from_millis(250);
 
-/// The resolver and the dialler.
+/// Resolves names and opens TCP connections. Tests replace this with a network that only records its calls.
 pub trait Network: Send + Sync {
     fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>>;
     fn dial(&self, address: SocketAddr) -> BoxFuture<'_, io::Result<TcpStream>>;
@@ -54,7 +57,7 @@ impl Network for SystemNetwork {
     }
 }
 
-/// The part of the settings that is about egress, ready to use.
+/// The egress settings, with the proxy variables read and the trusted certificates loaded.
 #[derive(Default)]
 pub struct Rules {
     hosts: HostRules,
@@ -75,16 +78,23 @@ impl Rules {
     }
 }
 
+struct Connection {
+    stream: Box<dyn Stream>,
+    /// Whether the server is on this machine or on the LAN.
+    is_local: bool,
+}
+
 pub struct Egress {
     rules: Mutex<Arc<Rules>>,
     network: Box<dyn Network>,
-    own_ports: Mutex<HashSet<u16>>,
+    /// The loopback ports on which jawb listens. No page may connect to them.
+    control_ports: Mutex<HashSet<u16>>,
     pins: Mutex<Pins>,
 }
 
 impl Egress {
     pub fn new(network: Box<dyn Network>) -> Self {
-        Self { rules: Mutex::default(), network, own_ports: Mutex::default(), pins: Mutex::default() }
+        Self { rules: Mutex::default(), network, control_ports: Mutex::default(), pins: Mutex::default() }
     }
 
     pub fn set_rules(&self, rules: Rules) {
@@ -95,13 +105,17 @@ impl Egress {
         self.rules.lock().clone()
     }
 
-    /// Notes that jawb has begun, or ceased, to listen on a loopback port.
+    /// Records that jawb has started or stopped listening on a loopback port.
     pub fn own_port(&self, port: u16, listening: bool) {
-        let mut ports = self.own_ports.lock();
-        let _ = if listening { ports.insert(port) } else { ports.remove(&port) };
+        let mut ports = self.control_ports.lock();
+        if listening {
+            ports.insert(port);
+        } else {
+            ports.remove(&port);
+        }
     }
 
-    /// All that can be told of a URL without resolving it.
+    /// Checks a URL against the rules that do not need its host to be resolved.
     pub fn check_url(&self, url: &str) -> Result<()> {
         let parsed = Url::parse(url).map_err(|_| unreadable(url))?;
         match (parsed.scheme(), parsed.host_str(), parsed.port_or_known_default()) {
@@ -113,8 +127,8 @@ impl Egress {
 
     fn check_host(&self, written: &str, port: u16) -> Result<Host> {
         let host = address::canonical(written).ok_or_else(|| unreadable(written))?;
-        let own_port = self.own_ports.lock().contains(&port);
-        self.rules().hosts.check_host(&host, own_port).map_err(|barred| refusal(barred, &host, port))?;
+        let is_control_port = self.control_ports.lock().contains(&port);
+        self.rules().hosts.check_host(&host, is_control_port).map_err(|barred| refusal(barred, &host, port))?;
         Ok(host)
     }
 
@@ -128,7 +142,7 @@ impl Egress {
             && pages.iter().filter_map(|page| web_host(page)).any(|(host, _)| is_public(host))
     }
 
-    /// Fails if `url` is on this machine or its network. Its addresses stay pinned for the dial that follows.
+    /// Fails if `url` is on this machine or on the LAN. The host's addresses stay pinned for the dial that follows.
     pub async fn check_not_local(&self, url: &str) -> Result<()> {
         let Some((host, port)) = web_host(url) else { return Ok(()) };
         let addresses = self.addresses(&host, port).await?;
@@ -141,7 +155,7 @@ impl Egress {
         if local { Err(refusal(Barred::LocalNetwork, &host, port)) } else { Ok(()) }
     }
 
-    /// How a client may download from `url`, if it may.
+    /// Checks that a client may download from `url`, and tells the client which certificates to trust there.
     pub async fn clear(&self, url: &str) -> Result<Clearance> {
         let (host, port) = web_host(url).ok_or_else(|| unreadable(url))?;
         let addresses = self.addresses(&self.check_host(&host.to_string(), port)?, port).await?;
@@ -153,64 +167,78 @@ impl Egress {
     pub async fn connect(self: &Arc<Self>, host: &str, port: u16, lane: Lane) -> Result<Box<dyn Stream>> {
         let host = self.check_host(host, port)?;
         let timed_out = |_| Err(unreachable(&host, port, &io::ErrorKind::TimedOut.into()));
-        let (stream, local) =
+        let Connection { stream, is_local } =
             tokio::time::timeout(CONNECT_TIMEOUT, self.reach(&host, port, lane)).await.unwrap_or_else(timed_out)?;
-        let Some(trust) = self.rules().trust.clone().filter(|_| local && lane != Lane::Plain) else {
-            return Ok(stream);
-        };
-        let (egress, name) = (self.clone(), host.to_string().trim_matches(['[', ']']).to_owned());
-        Ok(trust.bridge(name, stream, async move { Ok(egress.reach(&host, port, lane).await?.0) }))
+        if is_local
+            && lane != Lane::Plain
+            && let Some(trust) = self.rules().trust.clone()
+        {
+            let egress = self.clone();
+            let name = host.to_string().trim_matches(['[', ']']).to_owned();
+            let reconnect = async move { Ok(egress.reach(&host, port, lane).await?.stream) };
+            return Ok(trust.bridge(name, stream, reconnect));
+        }
+        Ok(stream)
     }
 
-    /// A connection to `host`, and whether that is on this machine or its network.
-    async fn reach(&self, host: &Host, port: u16, lane: Lane) -> Result<(Box<dyn Stream>, bool)> {
-        let (rules, addresses) = (self.rules(), self.addresses(host, port).await?);
-        let local = all_in(&addresses, Zone::Lan);
+    /// Connects to `host`, either directly or through the upstream proxy.
+    async fn reach(&self, host: &Host, port: u16, lane: Lane) -> Result<Connection> {
+        let rules = self.rules();
+        let addresses = self.addresses(host, port).await?;
+        let is_local = all_in(&addresses, Zone::Lan);
         if let Some(proxy) = rules.upstream.proxy_for(host, port, lane) {
-            let place =
+            let proxy_host =
                 proxy.host_str().and_then(address::canonical).ok_or_else(|| unreadable("the proxy's address"))?;
-            let (gateway, its_port) = (self.resolve(&place).await, proxy.port_or_known_default().unwrap_or(1080));
-            // Another machine's loopback is not this one's.
-            if !all_in(&addresses, Zone::Loopback) || all_in(&gateway, Zone::Loopback) {
+            let proxy_port = proxy.port_or_known_default().unwrap_or(1080);
+            let proxy_addresses = self.resolve(&proxy_host).await;
+            // A proxy on another machine cannot reach this machine's loopback, so such a connection goes direct.
+            if !all_in(&addresses, Zone::Loopback) || all_in(&proxy_addresses, Zone::Loopback) {
                 let failed = |error: io::Error| {
-                    let message = format!("cannot reach {host}:{port} through the proxy {place}:{its_port}: {error}");
+                    let message =
+                        format!("cannot reach {host}:{port} through the proxy {proxy_host}:{proxy_port}: {error}");
                     Error::new(Code::Navigation, message, "Check egress.proxy, or the proxy variables.")
-                        .reason("proxy_failed")
+                        .with_reason(Reason::ProxyFailed)
                 };
-                let stream = self.dial(&gateway, its_port).await.map_err(failed)?;
-                return Ok((upstream::connect(proxy, stream, host, port, lane).await.map_err(failed)?, local));
+                let to_proxy = self.dial(&proxy_addresses, proxy_port).await.map_err(failed)?;
+                let stream = upstream::connect(proxy, to_proxy, host, port, lane).await.map_err(failed)?;
+                return Ok(Connection { stream, is_local });
             }
         }
         if addresses.is_empty() {
             return Err(unresolved(host));
         }
-        Ok((Box::new(self.dial(&addresses, port).await.map_err(|error| unreachable(host, port, &error))?), local))
+        let stream = self.dial(&addresses, port).await.map_err(|error| unreachable(host, port, &error))?;
+        Ok(Connection { stream: Box::new(stream), is_local })
     }
 
     async fn dial(&self, addresses: &[IpAddr], port: u16) -> io::Result<TcpStream> {
         if addresses.is_empty() {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let attempts = addresses.iter().zip(0..).map(|(ip, place)| {
+        let attempts = addresses.iter().zip(0..).map(|(ip, index)| {
             async move {
-                // This machine answers or refuses at once, so its addresses need no head start.
-                if place > 0 && !ip.is_loopback() {
-                    tokio::time::sleep(HEAD_START * place).await;
+                // A loopback address accepts or refuses at once, so it is dialled without a delay.
+                if index > 0 && !ip.is_loopback() {
+                    tokio::time::sleep(HEAD_START * index).await;
                 }
                 self.network.dial(SocketAddr::new(*ip, port)).await
             }
             .boxed()
         });
         let (stream, _) = select_ok(attempts).await?;
-        stream.set_nodelay(true).map(|()| stream)
+        stream.set_nodelay(true)?;
+        Ok(stream)
     }
 
-    /// The addresses of `host`, if it has any. If one is barred, all are.
+    /// Resolves `host`, and fails if any of its addresses is barred. The list is empty if the name does not resolve.
     async fn addresses(&self, host: &Host, port: u16) -> Result<Vec<IpAddr>> {
-        let (rules, addresses) = (self.rules(), self.resolve(host).await);
-        let own_port = self.own_ports.lock().contains(&port);
-        let checked = addresses.iter().try_for_each(|ip| rules.hosts.check_address(*ip, own_port));
-        checked.map(|()| addresses).map_err(|barred| refusal(barred, host, port))
+        let rules = self.rules();
+        let addresses = self.resolve(host).await;
+        let is_control_port = self.control_ports.lock().contains(&port);
+        for ip in &addresses {
+            rules.hosts.check_address(*ip, is_control_port).map_err(|barred| refusal(barred, host, port))?;
+        }
+        Ok(addresses)
     }
 
     async fn resolve(&self, host: &Host) -> Vec<IpAddr> {
@@ -219,19 +247,18 @@ impl Egress {
             return addresses;
         }
         let proxied = self.rules().upstream.proxy_for(host, 443, Lane::Socket).is_some();
-        let found = tokio::time::timeout(
-            if proxied { RESOLVE_BEHIND_PROXY } else { CONNECT_TIMEOUT },
-            self.network.resolve(&name),
-        )
-        .await;
-        match found.ok().and_then(io::Result::ok).unwrap_or_default() {
-            // Without a proxy, a name that failed once is tried again: the network may have come back.
-            none if none.is_empty() && !proxied => none,
-            addresses => self.pins.lock().pin(&name, addresses),
+        let time_limit = if proxied { RESOLVE_BEHIND_PROXY } else { CONNECT_TIMEOUT };
+        let found = tokio::time::timeout(time_limit, self.network.resolve(&name)).await;
+        let addresses = found.ok().and_then(io::Result::ok).unwrap_or_default();
+        // Without a proxy, a failed lookup is not pinned, because the network may be back for the next attempt.
+        if addresses.is_empty() && !proxied {
+            return addresses;
         }
+        self.pins.lock().pin(&name, addresses)
     }
 }
 
+/// Whether there are addresses, and all of them are in the zone `least` or in a more guarded zone.
 fn all_in(addresses: &[IpAddr], least: Zone) -> bool {
     !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) >= least)
 }
@@ -244,44 +271,48 @@ fn web_host(url: &str) -> Option<(Host, u16)> {
 fn refusal(barred: Barred, host: &Host, port: u16) -> Error {
     let (reason, why, hint) = match barred {
         Barred::MetadataAddress => {
-            ("metadata_address", "is link-local or a cloud's metadata service", "No setting allows this.")
+            (Reason::MetadataAddress, "is link-local or a cloud's metadata service", hint!["No setting allows this."])
         }
-        Barred::ControlPort => {
-            ("control_port", "is one of jawb's own ports", "No setting allows this. Use `jawb status`.")
-        }
-        Barred::LocalNetwork => (
-            "local_network",
-            "is local, and a public page asked for it",
-            "If the user wants that, add --allow-local-network.",
+        Barred::ControlPort => (
+            Reason::ControlPort,
+            "is one of jawb's own ports",
+            hint!["No setting allows this. Use ", command("status"), "."],
         ),
-        Barred::HostNotAllowed => {
-            ("host_not_allowed", "is not in egress.allow", "The user can add it with `jawb config set`.")
-        }
+        Barred::LocalNetwork => (
+            Reason::LocalNetwork,
+            "is local, and a public page asked for it",
+            hint!["If the user wants that, add ", flag("allow-local-network"), "."],
+        ),
+        Barred::HostNotAllowed => (
+            Reason::HostNotAllowed,
+            "is not in egress.allow",
+            hint!["The user can add it with ", command("config set"), "."],
+        ),
         Barred::HostDenied => (
-            "host_denied",
+            Reason::HostDenied,
             "is in egress.deny, or in a policy pack's deny_hosts",
-            "The user can change that with `jawb config set` or `jawb extension disable`.",
+            hint!["The user can change that with ", command("config set"), " or ", command("extension disable"), "."],
         ),
     };
-    let place = if barred == Barred::ControlPort { format!("{host}:{port}") } else { host.to_string() };
-    Error::new(Code::PolicyDenied, format!("{place} {why}"), hint).reason(reason)
+    let target = if barred == Barred::ControlPort { format!("{host}:{port}") } else { host.to_string() };
+    Error::new(Code::PolicyDenied, format!("{target} {why}"), hint).with_reason(reason)
 }
 
 fn unresolved(host: &Host) -> Error {
     Error::new(Code::Navigation, format!("no address was found for {host}"), "Check its spelling, and the network.")
-        .reason("name_not_resolved")
+        .with_reason(Reason::NameNotResolved)
 }
 
 fn unreadable(url: &str) -> Error {
     let message = format!("{} is not a web address", excerpt(url));
-    Error::new(Code::PolicyDenied, message, "Only http and https are reached.").reason("scheme_not_allowed")
+    Error::new(Code::PolicyDenied, message, "Only http and https are reached.").with_reason(Reason::SchemeNotAllowed)
 }
 
 fn unreachable(host: &Host, port: u16, error: &io::Error) -> Error {
     let refused = error.kind() == io::ErrorKind::ConnectionRefused;
     let message = format!("cannot connect to {host}:{port}: {}", error.kind());
-    let reason = if refused { "connection_refused" } else { "connection_failed" };
-    Error::new(Code::Navigation, message, "Check the address, and that the server is running.").reason(reason)
+    let reason = if refused { Reason::ConnectionRefused } else { Reason::ConnectionFailed };
+    Error::new(Code::Navigation, message, "Check the address, and that the server is running.").with_reason(reason)
 }
 
 #[cfg(test)]

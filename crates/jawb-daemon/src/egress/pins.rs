@@ -1,4 +1,4 @@
-//! Keeps each name's addresses for a while, so that the check of a request and the dial for it see the same ones.
+//! Remembers ("pins") the addresses of each host name, so that a request is dialled at the addresses that were checked.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
@@ -8,66 +8,71 @@ use std::time::{Duration, Instant};
 use jawb_policy::address::{Zone, zone};
 
 const PINNED_FOR: Duration = Duration::from_secs(60);
-const MOST_NAMES: usize = 20_000;
-const MARKS: u64 = 1 << 20;
+const MAX_NAMES: usize = 20_000;
+/// The number of different hashes in `Pins::forgotten`, which bounds the size of that set.
+const NAME_HASHES: u64 = 1 << 20;
 
 struct Pin {
     addresses: Vec<IpAddr>,
-    used: Instant,
-    /// A name that has changed sides keeps both: its pages stay public, and it stays out of public pages' reach.
+    last_used: Instant,
+    /// Whether the name has ever had a public address. If so, its pages always count as public.
     was_public: bool,
+    /// Whether the name has ever had a local address. If so, public pages can never reach it.
     was_local: bool,
 }
 
 #[derive(Default)]
 pub struct Pins {
     names: HashMap<String, Pin>,
-    /// Marks of the public names that made room for others. Two names may share one, which only counts both as public.
+    /// Hashes of the public names that were evicted from `names`. If two names share a hash, both count as public,
+    /// which is the safe mistake.
     forgotten: HashSet<u64>,
 }
 
 impl Pins {
-    /// The addresses of `name`, if they are pinned. Using them pins them anew.
+    /// The addresses of `name`, if they are pinned. Each use extends the pin, unless the name has no addresses.
     pub fn get(&mut self, name: &str) -> Option<Vec<IpAddr>> {
-        let pin = self.names.get_mut(name).filter(|pin| pin.used.elapsed() < PINNED_FOR)?;
-        pin.used = if pin.addresses.is_empty() { pin.used } else { Instant::now() };
+        let pin = self.names.get_mut(name).filter(|pin| pin.last_used.elapsed() < PINNED_FOR)?;
+        if !pin.addresses.is_empty() {
+            pin.last_used = Instant::now();
+        }
         Some(pin.addresses.clone())
     }
 
-    /// Pins `addresses`, unless others were pinned while they were looked up, and returns those that are.
+    /// Pins `addresses` and returns them. If a concurrent lookup has already pinned others, returns those instead.
     pub fn pin(&mut self, name: &str, addresses: Vec<IpAddr>) -> Vec<IpAddr> {
         if let Some(earlier) = self.get(name).filter(|earlier| !earlier.is_empty()) {
             return earlier;
         }
-        if self.names.len() >= MOST_NAMES {
+        if self.names.len() >= MAX_NAMES {
             self.forget_idle(PINNED_FOR);
         }
-        let was_forgotten = self.forgotten.contains(&self.mark(name));
-        let (was_public, was_local) =
-            self.names.get(name).map_or((was_forgotten, false), |pin| (pin.was_public, pin.was_local));
-        let is = |public| addresses.iter().any(|ip| (zone(*ip) == Zone::Public) == public);
+        let was_forgotten = self.forgotten.contains(&self.name_hash(name));
+        let previous = self.names.get(name);
+        let was_public = previous.map_or(was_forgotten, |pin| pin.was_public);
+        let was_local = previous.is_some_and(|pin| pin.was_local);
         let pin = Pin {
-            was_public: was_public || is(true),
-            was_local: was_local || is(false),
+            was_public: was_public || addresses.iter().any(|ip| zone(*ip) == Zone::Public),
+            was_local: was_local || addresses.iter().any(|ip| zone(*ip) != Zone::Public),
             addresses: addresses.clone(),
-            used: Instant::now(),
+            last_used: Instant::now(),
         };
         self.names.insert(name.into(), pin);
         addresses
     }
 
-    fn mark(&self, name: &str) -> u64 {
-        self.names.hasher().hash_one(name) % MARKS
+    fn name_hash(&self, name: &str) -> u64 {
+        self.names.hasher().hash_one(name) % NAME_HASHES
     }
 
     fn forget_idle(&mut self, idle: Duration) {
-        let gone: Vec<_> = self.names.extract_if(|_, pin| !pin.was_local && pin.used.elapsed() >= idle).collect();
+        let gone: Vec<_> = self.names.extract_if(|_, pin| !pin.was_local && pin.last_used.elapsed() >= idle).collect();
         for (name, _) in gone.iter().filter(|(_, pin)| pin.was_public) {
-            self.forgotten.insert(self.mark(name));
+            self.forgotten.insert(self.name_hash(name));
         }
     }
 
-    /// Whether a page from `name` may be a public one. Of an unknown name, it may.
+    /// Whether a page from `name` may be public. An unknown name counts as public.
     pub fn may_be_public(&self, name: &str) -> bool {
         self.names.get(name).is_none_or(|pin| pin.was_public || !pin.was_local)
     }

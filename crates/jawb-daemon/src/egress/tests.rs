@@ -1,18 +1,20 @@
 use super::*;
 
-/// Resolves `a_b_c_d.test` to that address, notes what it is asked, and connects to nothing.
+/// A network that records each call and never connects. It resolves `a_b_c_d.test` to the address `a.b.c.d`.
 #[derive(Clone, Default)]
-struct Recorder(Arc<Mutex<Vec<String>>>);
+struct Recorder {
+    calls: Arc<Mutex<Vec<String>>>,
+}
 
 impl Network for Recorder {
     fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>> {
-        self.0.lock().push(format!("resolve {name}"));
+        self.calls.lock().push(format!("resolve {name}"));
         let addresses = name.split('.').filter_map(|label| label.replace('_', ".").parse().ok()).collect();
         async { Ok(addresses) }.boxed()
     }
 
     fn dial(&self, address: SocketAddr) -> BoxFuture<'_, io::Result<TcpStream>> {
-        self.0.lock().push(format!("dial {address}"));
+        self.calls.lock().push(format!("dial {address}"));
         async { Err(io::ErrorKind::ConnectionRefused.into()) }.boxed()
     }
 }
@@ -31,11 +33,11 @@ fn egress(config: &str) -> (Arc<Egress>, Recorder) {
     (Arc::new(egress), recorder)
 }
 
-/// The reason that a connection ends with, and what the network was asked.
-async fn attempt(config: &str, host: &str, port: u16) -> (String, Vec<String>) {
+/// Tries to connect, and returns the reason for the failure and the calls that were made to the network.
+async fn attempt(config: &str, host: &str, port: u16) -> (Reason, Vec<String>) {
     let (egress, recorder) = egress(config);
     let reason = egress.connect(host, port, Lane::Secure).await.err().unwrap().details.reason.unwrap();
-    (reason, recorder.0.lock().clone())
+    (Reason::parse(&reason).unwrap(), recorder.calls.lock().clone())
 }
 
 #[tokio::test]
@@ -45,7 +47,7 @@ async fn metadata_is_never_dialled_in_any_spelling_even_when_allowed() {
     for host in typed.into_iter().chain(named) {
         for config in ["", "egress.proxy = '203.0.113.1:3128'", "egress.allow = ['169.254.169.254', '*.test']"] {
             let (reason, asked) = attempt(config, host, 80).await;
-            assert_eq!(reason, "metadata_address", "{host}");
+            assert_eq!(reason, Reason::MetadataAddress, "{host}");
             assert!(asked.iter().all(|step| step.starts_with("resolve")), "{host}: {asked:?}");
         }
     }
@@ -55,7 +57,7 @@ async fn metadata_is_never_dialled_in_any_spelling_even_when_allowed() {
 async fn the_daemons_port_is_never_dialled() {
     for host in ["127.0.0.1", "localhost", "a.localhost", "0.0.0.0", "::1", "127.1", "127_0_0_1.test"] {
         let (reason, asked) = attempt("", host, 4180).await;
-        assert_eq!(reason, "control_port", "{host}");
+        assert_eq!(reason, Reason::ControlPort, "{host}");
         assert!(asked.iter().all(|step| step.starts_with("resolve")), "{host}: {asked:?}");
     }
 }
@@ -63,13 +65,13 @@ async fn the_daemons_port_is_never_dialled() {
 #[tokio::test]
 async fn a_host_outside_the_allow_list_is_not_even_resolved() {
     let outcome = attempt("egress.allow = ['127.0.0.1']", "203_0_113_9.test", 80).await;
-    assert_eq!(outcome, ("host_not_allowed".into(), vec![]));
+    assert_eq!(outcome, (Reason::HostNotAllowed, vec![]));
 }
 
 #[tokio::test]
 async fn the_address_that_was_checked_is_the_one_dialled() {
     let (reason, asked) = attempt("", "203_0_113_9.test", 443).await;
-    assert_eq!(reason, "connection_refused");
+    assert_eq!(reason, Reason::ConnectionRefused);
     assert_eq!(asked, ["resolve 203_0_113_9.test", "dial 203.0.113.9:443"]);
 }
 
@@ -85,7 +87,7 @@ async fn a_public_page_reaches_nothing_local_and_a_local_page_does() {
         "https://10_0_0_7.test",
         "http://203_0_113_9.10_0_0_7.test",
     ] {
-        assert!(egress.check_not_local(url).await.unwrap_err().is("local_network"), "{url}");
+        assert!(egress.check_not_local(url).await.unwrap_err().has_reason(Reason::LocalNetwork), "{url}");
     }
     egress.check_not_local("https://203_0_113_9.test").await.unwrap();
     assert!(
@@ -94,7 +96,7 @@ async fn a_public_page_reaches_nothing_local_and_a_local_page_does() {
             && public("http://203_0_113_9.10_0_0_7.test")
     );
     assert!(!public("http://localhost:3000/") && !public("https://10_0_0_7.test/") && !public("about:blank"));
-    assert!(recorder.0.lock().iter().all(|step| step.starts_with("resolve")));
+    assert!(recorder.calls.lock().iter().all(|step| step.starts_with("resolve")));
     assert!(!self::egress("egress.local_network = 'allow'").0.is_from_public(&["https://203.0.113.9/".into()]));
 }
 
@@ -103,7 +105,7 @@ async fn the_check_of_a_request_and_its_dial_share_one_resolution() {
     let (egress, recorder) = egress("");
     egress.check_not_local("https://203_0_113_9.test").await.unwrap();
     assert!(egress.connect("203_0_113_9.test", 443, Lane::Secure).await.is_err());
-    assert_eq!(*recorder.0.lock(), ["resolve 203_0_113_9.test", "dial 203.0.113.9:443"]);
+    assert_eq!(*recorder.calls.lock(), ["resolve 203_0_113_9.test", "dial 203.0.113.9:443"]);
 }
 
 #[tokio::test]

@@ -1,7 +1,8 @@
-//! `tls.trust`: certificates that count for loopback and LAN hosts, and for no other.
+//! `tls.trust`: certificates that are trusted only for loopback and LAN hosts.
 //!
-//! Chromium can only be told to trust a key for every host. So the daemon checks a local server's certificate itself,
-//! and passes the connection on under a key of its own, which it makes at start and uses for nothing else.
+//! Chromium can only be told to trust a key for every host. The daemon therefore verifies a local server's certificate
+//! itself, and encrypts the connection to Chromium with a bridge key. The daemon generates the bridge key at start and
+//! uses that key for nothing else.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,27 +21,28 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, Server
 use tokio_rustls::rustls::{self, ClientConfig, DigitallySignedStruct, RootCertStore, ServerConfig, SignatureScheme};
 use tokio_rustls::{TlsAcceptor, TlsConnector};
 
+/// The first byte of a TLS connection.
 const TLS_HANDSHAKE: u8 = 0x16;
 
-static OWN: LazyLock<CertifiedKey<KeyPair>> = LazyLock::new(|| {
+static BRIDGE_KEY: LazyLock<CertifiedKey<KeyPair>> = LazyLock::new(|| {
     rcgen::generate_simple_self_signed(["localhost".into()]).expect("the system has a source of randomness")
 });
 
-/// The daemon's own key, as Chromium names one.
+/// The hash of the public bridge key, in the form that Chromium takes for a key to trust.
 pub fn own_key() -> String {
-    BASE64_STANDARD.encode(Sha256::digest(OWN.signing_key.subject_public_key_info()))
+    BASE64_STANDARD.encode(Sha256::digest(BRIDGE_KEY.signing_key.subject_public_key_info()))
 }
 
 #[derive(Clone)]
 pub struct Trust {
-    /// As DER, in base64.
+    /// The trusted certificates, as DER in base64.
     pub certificates: Vec<String>,
     pub to_server: TlsConnector,
     to_browser: TlsAcceptor,
 }
 
 impl Trust {
-    /// Trusts what is in `files`, whose paths may be relative to `base`. It is `None` if there are none.
+    /// Loads the certificates in `files`, whose paths may be relative to `base`. Returns `None` if there are no files.
     pub fn load(files: &[PathBuf], base: &Path) -> Result<Option<Self>> {
         let unusable = |what: &dyn std::fmt::Display| {
             Error::new(Code::Config, format!("tls.trust: {what}"), "Give PEM files that hold certificates.")
@@ -59,7 +61,7 @@ impl Trust {
         if pinned.is_empty() {
             return Ok(None);
         }
-        let certificates = pinned.iter().map(|own| BASE64_STANDARD.encode(own)).collect();
+        let certificates = pinned.iter().map(|certificate| BASE64_STANDARD.encode(certificate)).collect();
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(pinned.clone());
         #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a dev server does not need")]
@@ -72,10 +74,11 @@ impl Trust {
             .map_err(|error| unusable(&error))?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(Verifier { pinned, chains }));
-        let key = PrivatePkcs8KeyDer::from(OWN.signing_key.serialize_der());
-        let server = ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .and_then(|server| server.with_no_client_auth().with_single_cert(vec![OWN.cert.der().clone()], key.into()));
+        let key = PrivatePkcs8KeyDer::from(BRIDGE_KEY.signing_key.serialize_der());
+        let server =
+            ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().and_then(|server| {
+                server.with_no_client_auth().with_single_cert(vec![BRIDGE_KEY.cert.der().clone()], key.into())
+            });
         let server = server.map_err(|error| unusable(&error))?;
         Ok(Some(Self {
             certificates,
@@ -84,33 +87,36 @@ impl Trust {
         }))
     }
 
-    /// The browser's end of a connection to a local `server`. If that is not trusted here, Chromium meets it itself,
-    /// on the connection that `again` makes.
+    /// Relays between the browser and a local `server`, and returns the browser's end of the relay.
+    ///
+    /// If `tls.trust` does not cover the server's certificate, `reconnect` opens a new connection. That connection is
+    /// relayed unchanged, so Chromium verifies the certificate itself.
     pub fn bridge(
         self,
         host: String,
-        server: Box<dyn Stream>,
-        again: impl Future<Output = Result<Box<dyn Stream>>> + Send + 'static,
+        mut server: Box<dyn Stream>,
+        reconnect: impl Future<Output = Result<Box<dyn Stream>>> + Send + 'static,
     ) -> Box<dyn Stream> {
-        let (near, far) = tokio::io::duplex(64 << 10);
+        let (browser_end, daemon_end) = tokio::io::duplex(64 << 10);
         tokio::spawn(async move {
-            let (mut browser, mut server) = (BufReader::new(far), server);
+            let mut browser = BufReader::new(daemon_end);
             if browser.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
                 let name = ServerName::try_from(host).map_err(io::Error::other)?;
                 server = match self.to_server.connect(name, server).await {
                     Ok(mut server) => {
                         return copy_bidirectional(&mut self.to_browser.accept(browser).await?, &mut server).await;
                     }
-                    Err(_) => again.await.map_err(io::Error::other)?,
+                    Err(_) => reconnect.await.map_err(io::Error::other)?,
                 };
             }
             copy_bidirectional(&mut browser, &mut server).await
         });
-        Box::new(near)
+        Box::new(browser_end)
     }
 }
 
-/// Takes a certificate that a trusted one has signed, or that is itself one of them, as a self-signed one is.
+/// Accepts a certificate that is signed by a trusted certificate. Also accepts a trusted certificate itself, which is
+/// what a server with a self-signed certificate presents.
 #[derive(Debug)]
 struct Verifier {
     pinned: Vec<CertificateDer<'static>>,
@@ -120,34 +126,34 @@ struct Verifier {
 impl ServerCertVerifier for Verifier {
     fn verify_server_cert(
         &self,
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         chain: &[CertificateDer],
         name: &ServerName,
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        match self.pinned.iter().any(|pinned| pinned == own) {
-            true => Ok(ServerCertVerified::assertion()),
-            false => self.chains.verify_server_cert(own, chain, name, ocsp, now),
+        if self.pinned.iter().any(|pinned| pinned == certificate) {
+            return Ok(ServerCertVerified::assertion());
         }
+        self.chains.verify_server_cert(certificate, chain, name, ocsp, now)
     }
 
     fn verify_tls12_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.chains.verify_tls12_signature(message, own, signed)
+        self.chains.verify_tls12_signature(message, certificate, signed)
     }
 
     fn verify_tls13_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer,
+        certificate: &CertificateDer,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.chains.verify_tls13_signature(message, own, signed)
+        self.chains.verify_tls13_signature(message, certificate, signed)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
