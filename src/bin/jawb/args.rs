@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use crate::acts::ActVerb;
 use crate::daemon::DaemonVerb;
 use crate::setup::SetupVerb;
 use crate::state::{CookiesVerb, ProfileVerb, SecretVerb, StorageVerb};
@@ -56,15 +57,6 @@ pub struct Globals {
     /// Let a public page reach this machine and its network, for this command. It needs a confirm
     #[arg(long, global = true)]
     pub allow_local_network: bool,
-}
-
-// An act's target, and how it answers dialogs.
-#[derive(Args)]
-pub struct ActArgs {
-    #[command(flatten)]
-    pub target: TargetArgs,
-    #[command(flatten)]
-    pub dialog: DialogArgs,
 }
 
 #[derive(Args)]
@@ -189,67 +181,8 @@ pub enum Verb {
         #[arg(long, value_parser = ["md", "text", "json"], default_value = "md", ignore_case = true)]
         format: String,
     },
-    /// Click an element
-    #[command(override_usage = "jawb click TARGET")]
-    Click(ActArgs),
-    /// Double-click an element
-    #[command(override_usage = "jawb dblclick TARGET")]
-    Dblclick(ActArgs),
-    /// Click an element with the right button
-    #[command(override_usage = "jawb rightclick TARGET")]
-    Rightclick(ActArgs),
-    /// Drag an element onto another
-    #[command(override_usage = "jawb drag TARGET TO_ID|TO_TEXT")]
-    Drag(ActArgs),
-    /// Run a script in the page. It needs a confirm
-    Eval {
-        /// JavaScript, which may use await
-        #[arg(allow_hyphen_values = true)]
-        script: String,
-        #[command(flatten)]
-        dialog: DialogArgs,
-    },
-    /// Replace a field's value
-    #[command(
-        override_usage = "jawb fill TARGET VALUE\n       jawb fill TARGET --secret-ref vault:NAME\n       jawb fill --field ID=VALUE..."
-    )]
-    Fill {
-        #[command(flatten)]
-        act: ActArgs,
-        /// One of several fields, selects and boxes to set. A label may stand for the id
-        #[arg(long, value_name = "ID=VALUE", num_args = 1..)]
-        field: Vec<String>,
-        /// Fill a secret from `jawb secret list`, which the caller never sees
-        #[arg(long, value_name = "vault:NAME")]
-        secret_ref: Option<String>,
-    },
-    /// Type text key by key
-    #[command(override_usage = "jawb type [TARGET] TEXT")]
-    Type(ActArgs),
-    /// Press a key or a chord, such as Enter or Control+a
-    #[command(override_usage = "jawb press KEY [TARGET]")]
-    Press(ActArgs),
-    /// Pick options of a select, listbox or combobox
-    #[command(override_usage = "jawb select TARGET OPTION...")]
-    Select(ActArgs),
-    /// Turn a checkbox, radio button or switch on
-    #[command(override_usage = "jawb check TARGET")]
-    Check(ActArgs),
-    /// Turn a checkbox or switch off
-    #[command(override_usage = "jawb uncheck TARGET")]
-    Uncheck(ActArgs),
-    /// Move the pointer onto an element
-    #[command(override_usage = "jawb hover TARGET")]
-    Hover(ActArgs),
-    /// Scroll the page, or the scroller around an element
-    #[command(override_usage = "jawb scroll [TARGET] up|down|top|bottom")]
-    Scroll(ActArgs),
-    /// Send the form that an element is in
-    #[command(override_usage = "jawb submit TARGET")]
-    Submit(ActArgs),
-    /// Hand files to a file input, a button that opens a chooser, or a drop zone
-    #[command(override_usage = "jawb upload TARGET FILE...")]
-    Upload(ActArgs),
+    #[command(flatten)]
+    Act(ActVerb),
     /// Save what an element offers, or what is at a URL
     #[command(override_usage = "jawb download TARGET|URL [--out FILE]")]
     Download {
@@ -458,4 +391,19 @@ pub enum ConfigVerb {
     Unset { key: String },
     /// Read config.toml again, and ask again for whatever it weakens
     Reload,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Arguments;
+
+    #[test]
+    fn no_flags_of_a_command_are_built_before_it_is_used() {
+        let commands = Arguments::command();
+        for name in ["open", "click", "fill"] {
+            assert_eq!(commands.find_subcommand(name).unwrap().get_arguments().count(), 0, "{name}");
+        }
+    }
 }

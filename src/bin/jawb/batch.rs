@@ -19,7 +19,7 @@ struct Done {
 }
 
 impl Display for Done {
-    /// Each step has printed its own.
+    /// Prints nothing, because each step has already printed its result.
     fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
         Ok(())
     }
@@ -36,23 +36,24 @@ pub fn run(cli: &Cli) -> u8 {
         Ok(steps) => steps,
         Err(error) => return cli.output.fail("batch", error),
     };
-    let (count, kept) = (steps.len(), Arc::default());
-    let mut ran = steps.into_iter().zip(1..).map(|(Arguments { command, globals }, number)| {
+    let count = steps.len();
+    let kept = Arc::default();
+    let mut failed = None;
+    for (Arguments { command, globals }, number) in steps.into_iter().zip(1..) {
         let mut step = Cli::new(cli.client.clone(), globals);
-        let (own, all) = (step.options, cli.options.clone());
-        step.options = Options {
-            tab: own.tab.or(all.tab),
-            profile: own.profile.or(all.profile),
-            timeout_ms: own.timeout_ms.or(all.timeout_ms),
-            yes: own.yes || all.yes,
-            allow_local_network: own.allow_local_network || all.allow_local_network,
-            ..own
-        };
-        (step.output.json, step.output.kept) = (cli.output.json, cli.output.json.then(|| Arc::clone(&kept)));
-        let _ = cli.output.json || say(format_args!("step {number}\n"));
-        (number, step.run(command))
-    });
-    let failed = ran.find(|(_, code)| *code != 0);
+        step.options = with_batch_options(step.options, &cli.options);
+        step.output.json = cli.output.json;
+        if cli.output.json {
+            step.output.kept = Some(Arc::clone(&kept));
+        } else {
+            say(format_args!("step {number}\n"));
+        }
+        let code = step.run(command);
+        if code != 0 {
+            failed = Some((number, code));
+            break;
+        }
+    }
     let steps = std::mem::take(&mut *kept.lock());
     let Some((number, code)) = failed else {
         return cli.output.print(&Envelope::new("batch", Ok(Done { steps })).untrusted());
@@ -60,13 +61,26 @@ pub fn run(cli: &Cli) -> u8 {
     let stopped = format!("the batch stopped at step {number} of {count}");
     match steps.last().and_then(|last| serde_json::from_value::<Error>(last["error"].clone()).ok()) {
         Some(error) => {
-            let error = Error { message: format!("{stopped}: {}", error.message), ..error };
-            let error = error.with(|details| (details.step, details.steps) = (Some(number), steps));
+            let mut error = Error { message: format!("{stopped}: {}", error.message), ..error };
+            error.details.step = Some(number);
+            error.details.steps = steps;
             cli.output.print(&Envelope::<Done>::new("batch", Err(error)).untrusted());
         }
         None => tell(format_args!("{stopped}\n")),
     }
     code
+}
+
+/// A step's options, with those of the batch filled in where the step has none.
+fn with_batch_options(step: Options, batch: &Options) -> Options {
+    Options {
+        tab: step.tab.or(batch.tab.clone()),
+        profile: step.profile.or(batch.profile.clone()),
+        timeout_ms: step.timeout_ms.or(batch.timeout_ms),
+        yes: step.yes || batch.yes,
+        allow_local_network: step.allow_local_network || batch.allow_local_network,
+        ..step
+    }
 }
 
 /// Every step, from lines as a shell would split them or from a JSON array of arrays of words.
@@ -76,15 +90,16 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
         let message = format!("{} {number}: {cause}. Nothing ran", if is_json { "step" } else { "line" });
         Error::new(Code::Usage, message, "Give one command a line, such as `click 12`, quoted as in a POSIX shell.")
     };
-    let lines: Vec<Option<Vec<String>>> = match is_json {
-        true => serde_json::from_str(script).map_err(|error| {
+    let lines: Vec<Option<Vec<String>>> = if is_json {
+        serde_json::from_str(script).map_err(|error| {
             Error::new(
                 Code::Usage,
                 format!("stdin is no JSON array of commands: {error}"),
                 r#"Give one such as [["click", "12"]]."#,
             )
-        })?,
-        false => script.lines().map(shlex::split).collect(),
+        })?
+    } else {
+        script.lines().map(shlex::split).collect()
     };
     let lines: Vec<_> =
         lines.into_iter().zip(1..).filter(|(words, _)| words.as_ref().is_none_or(|words| !words.is_empty())).collect();

@@ -1,5 +1,6 @@
 //! `jawb`: the command line. It is a client of the daemon, through the SDK, and decides nothing itself.
 
+mod acts;
 mod args;
 mod author;
 mod batch;

@@ -8,8 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::args::*;
 use crate::output::Output;
-use crate::target::{field_value, id_or_text};
-use crate::{batch, confirm, demo, files, manuals};
+use crate::{acts, batch, confirm, demo, files, manuals};
 
 /// A client, with the flags that every command takes.
 pub struct Cli {
@@ -27,7 +26,7 @@ pub fn run(Arguments { command, globals }: Arguments) -> u8 {
 }
 
 /// A word of the command line as one of the protocol's enums.
-fn variant<T: DeserializeOwned>(word: &str, choices: &str) -> Result<T> {
+pub fn variant<T: DeserializeOwned>(word: &str, choices: &str) -> Result<T> {
     let unknown = |_| Error::new(Code::Usage, format!("{} is not {choices}", excerpt(word)), "Give one of those.");
     serde_json::from_value(word.to_lowercase().into()).map_err(unknown)
 }
@@ -52,17 +51,6 @@ impl Cli {
     }
 
     pub fn run(&self, verb: Verb) -> u8 {
-        /// Builds an act from its words. The block gives its own fields.
-        macro_rules! act {
-            ($args:ident, $command:ident { $($field:ident),* } = |$words:ident| $fields:expr) => {{
-                let ActArgs { target: mut $words, dialog: DialogArgs { dialog, dialog_text } } = $args;
-                let build = || {
-                    let ($($field,)*) = $fields;
-                    Ok($command { $($field,)* dialog: variant(&dialog, "accept or dismiss")?, dialog_text })
-                };
-                self.try_send(build())
-            }};
-        }
         match verb {
             Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session, ..Open::default() }),
             Verb::Observe { look: LookArgs { url, full, element, page, show_hidden, js }, interactive_only, find } => {
@@ -79,50 +67,7 @@ impl Cli {
                     js,
                 }))
             }
-            Verb::Click(args) => act!(args, Click { target } = |words| (words.alone()?,)),
-            Verb::Dblclick(args) => act!(args, Dblclick { target } = |words| (words.alone()?,)),
-            Verb::Rightclick(args) => act!(args, Rightclick { target } = |words| (words.alone()?,)),
-            Verb::Drag(args) => act!(
-                args,
-                Drag { target, to } =
-                    |words| (words.required()?, id_or_text(&words.with_none_after("where to drop it")?))
-            ),
-            Verb::Eval { script, dialog: DialogArgs { dialog, dialog_text } } => {
-                self.try_send(variant(&dialog, "accept or dismiss").map(|dialog| Eval { script, dialog, dialog_text }))
-            }
-            Verb::Hover(args) => act!(args, Hover { target } = |words| (words.alone()?,)),
-            Verb::Submit(args) => act!(args, Submit { target } = |words| (words.alone()?,)),
-            Verb::Check(args) => act!(args, Check { target } = |words| (words.alone()?,)),
-            Verb::Uncheck(args) => act!(args, Uncheck { target } = |words| (words.alone()?,)),
-            Verb::Fill { act, field, secret_ref } => act!(
-                act,
-                Fill { target, value, secret_ref, fields } = |words| {
-                    let (target, value) = match field.is_empty() && secret_ref.is_none() {
-                        true => words.with_one("the value").map(|(target, value)| (Some(target), Some(value)))?,
-                        false => (words.optional()?, None),
-                    };
-                    (target, value, secret_ref, field.iter().map(|field| field_value(field)).collect::<Result<_>>()?)
-                }
-            ),
-            Verb::Type(args) => {
-                act!(args, Type { text, target } = |words| (words.last("the text")?, words.optional()?))
-            }
-            Verb::Press(args) => {
-                act!(args, Press { key, target } = |words| (words.first("the key")?, words.optional()?))
-            }
-            Verb::Select(args) => act!(args, Select { target, options } = |words| (words.required()?, words.words)),
-            Verb::Scroll(args) => act!(
-                args,
-                Scroll { direction, target } = |words| {
-                    (
-                        variant(&words.words.pop().unwrap_or("down".into()), "up, down, top or bottom")?,
-                        words.optional()?,
-                    )
-                }
-            ),
-            Verb::Upload(args) => {
-                act!(args, Upload { target, files } = |words| (words.required()?, files::read(&words.words)?))
-            }
+            Verb::Act(verb) => acts::run(self, verb),
             Verb::Download { target, out } => files::download(self, target, out),
             Verb::Downloads(DownloadsVerb::List) => self.send(&Downloads {}),
             Verb::Downloads(DownloadsVerb::Save { id, out }) => {
