@@ -28,19 +28,19 @@ pub enum Zone {
 /// Why a connection is refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Barred {
-    /// It is link-local, or a cloud's metadata service.
+    /// The address is link-local, or belongs to a cloud's metadata service.
     MetadataAddress,
-    /// It is one of jawb's own ports.
+    /// jawb itself listens on the port.
     ControlPort,
-    /// It is on this machine or its network, and a public page asked for it.
+    /// A public page asked for a host on this machine or on the LAN.
     LocalNetwork,
-    /// It is missing from `egress.allow`.
+    /// The host is missing from `egress.allow`.
     HostNotAllowed,
-    /// It is in `egress.deny`.
+    /// The host is in `egress.deny`.
     HostDenied,
 }
 
-/// The zone of `ip`, however an IPv4 address is wrapped in it.
+/// The zone of `ip`. An IPv6 address that wraps an IPv4 address has the zone of the IPv4 address.
 pub fn zone(ip: IpAddr) -> Zone {
     match ip {
         IpAddr::V4(ip) if ip.is_link_local() || METADATA_V4.contains(&ip) => Zone::Metadata,
@@ -71,7 +71,7 @@ fn wrapped_v4(ip: Ipv6Addr) -> Option<Ipv4Addr> {
     }
 }
 
-/// A host in its one spelling: `0x7f.1` and `::ffff:127.0.0.1` are `127.0.0.1`, and `Example.COM.` is `example.com`.
+/// Normalises a host. `0x7f.1` and `::ffff:127.0.0.1` become `127.0.0.1`, and `Example.COM.` becomes `example.com`.
 pub fn canonical(host: &str) -> Option<Host> {
     match host.parse::<Ipv6Addr>().map(Host::Ipv6).or_else(|_| Host::parse(host)).ok()? {
         Host::Domain(name) => Some(Host::Domain(name.trim_end_matches('.').to_owned())),
@@ -80,7 +80,7 @@ pub fn canonical(host: &str) -> Option<Host> {
     }
 }
 
-/// The addresses that `host` has without asking a resolver.
+/// The addresses of `host` if no resolver is needed, which is the case for an IP address and for `localhost`.
 pub fn literal(host: &Host) -> Option<Vec<IpAddr>> {
     match host {
         Host::Ipv4(ip) => Some(vec![(*ip).into()]),
@@ -100,7 +100,7 @@ pub struct HostPattern {
 }
 
 impl HostPattern {
-    /// Parses a pattern. A scheme, port or path makes it invalid.
+    /// Parses a pattern. A scheme, port or path makes the pattern invalid.
     pub fn parse(pattern: &str) -> Option<Self> {
         let wildcard = pattern.trim().strip_prefix("*.");
         let host = canonical(wildcard.unwrap_or(pattern.trim()))?;
@@ -112,13 +112,13 @@ impl HostPattern {
         self == other || (self.subdomains && self.matches(&other.host))
     }
 
-    /// Whether it covers `host`. `*.example.com` does not cover `example.com`.
+    /// Whether the pattern covers `host`. `*.example.com` does not cover `example.com`.
     pub fn matches(&self, host: &Host) -> bool {
         match (&self.host, host) {
             (Host::Domain(parent), Host::Domain(name)) if self.subdomains => {
                 name.strip_suffix(parent).is_some_and(|rest| rest.ends_with('.'))
             }
-            (own, host) => own == host,
+            (pattern, host) => pattern == host,
         }
     }
 }
@@ -145,50 +145,58 @@ impl fmt::Display for HostPattern {
 pub struct HostRules {
     /// When set, no other host is reached.
     pub allow: Option<Vec<HostPattern>>,
-    /// Never reached.
+    /// These hosts are never reached.
     pub deny: Vec<HostPattern>,
 }
 
 impl HostRules {
-    /// The rules that pass only what both pass. They equal `self` unless that lifts a restriction of `other`.
+    /// Combines two sets of rules, so that a host passes only if it passes both.
+    ///
+    /// The result equals `self` when `self` already has every restriction of `other`.
     pub fn and(&self, other: &Self) -> Self {
         let covered = |list: &[HostPattern], pattern: &HostPattern| list.iter().any(|wider| wider.covers(pattern));
         let allow = match (&self.allow, &other.allow) {
-            (Some(own), Some(theirs)) => {
-                let mut both: Vec<_> = own.iter().filter(|pattern| covered(theirs, pattern)).cloned().collect();
+            (Some(ours), Some(theirs)) => {
+                let mut both: Vec<_> = ours.iter().filter(|pattern| covered(theirs, pattern)).cloned().collect();
                 let narrower: Vec<_> = theirs
                     .iter()
-                    .filter(|pattern| covered(own, pattern) && !covered(&both, pattern))
+                    .filter(|pattern| covered(ours, pattern) && !covered(&both, pattern))
                     .cloned()
                     .collect();
                 both.extend(narrower);
                 Some(both)
             }
-            (own, theirs) => own.clone().or(theirs.clone()),
+            (ours, theirs) => ours.clone().or(theirs.clone()),
         };
         let more = other.deny.iter().filter(|pattern| !covered(&self.deny, pattern));
         Self { allow, deny: self.deny.iter().chain(more).cloned().collect() }
     }
 
-    /// The check before a name is resolved. `own_port` says that jawb itself listens on the port.
-    pub fn check_host(&self, host: &Host, own_port: bool) -> Result<(), Barred> {
+    /// Checks a host before its name is resolved. `is_control_port` says whether jawb itself listens on the port.
+    pub fn check_host(&self, host: &Host, is_control_port: bool) -> Result<(), Barred> {
         if matches!(host, Host::Domain(name) if METADATA_NAMES.contains(&name.as_str())) {
             return Err(Barred::MetadataAddress);
         }
-        literal(host).into_iter().flatten().try_for_each(|ip| self.check_address(ip, own_port))?;
-        match &self.allow {
-            _ if self.deny.iter().any(|pattern| pattern.matches(host)) => Err(Barred::HostDenied),
-            Some(allow) if !allow.iter().any(|pattern| pattern.matches(host)) => Err(Barred::HostNotAllowed),
-            _ => Ok(()),
+        for ip in literal(host).unwrap_or_default() {
+            self.check_address(ip, is_control_port)?;
         }
+        if self.deny.iter().any(|pattern| pattern.matches(host)) {
+            return Err(Barred::HostDenied);
+        }
+        if let Some(allow) = &self.allow
+            && !allow.iter().any(|pattern| pattern.matches(host))
+        {
+            return Err(Barred::HostNotAllowed);
+        }
+        Ok(())
     }
 
-    /// The check on an address that would be dialled.
-    pub fn check_address(&self, ip: IpAddr, own_port: bool) -> Result<(), Barred> {
+    /// Checks an address before it is dialled.
+    pub fn check_address(&self, ip: IpAddr, is_control_port: bool) -> Result<(), Barred> {
         let denied = || canonical(&ip.to_string()).is_some_and(|host| self.deny.iter().any(|p| p.matches(&host)));
         match zone(ip) {
             Zone::Metadata => Err(Barred::MetadataAddress),
-            Zone::Loopback if own_port => Err(Barred::ControlPort),
+            Zone::Loopback if is_control_port => Err(Barred::ControlPort),
             _ if denied() => Err(Barred::HostDenied),
             _ => Ok(()),
         }
@@ -205,8 +213,8 @@ mod tests {
         HostRules { allow: Some(patterns.iter().map(|p| HostPattern::parse(p).unwrap()).collect()), deny: Vec::new() }
     }
 
-    fn check(rules: &HostRules, host: &str, own_port: bool) -> Result<(), Barred> {
-        rules.check_host(&canonical(host).unwrap(), own_port)
+    fn check(rules: &HostRules, host: &str, is_control_port: bool) -> Result<(), Barred> {
+        rules.check_host(&canonical(host).unwrap(), is_control_port)
     }
 
     #[test]
@@ -219,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn an_own_port_is_barred_under_every_name_of_this_machine() {
+    fn a_control_port_is_barred_under_every_name_of_this_machine() {
         for host in ["127.0.0.1", "127.1", "0.0.0.0", "localhost", "a.localhost", "[::1]", "::ffff:127.0.0.1"] {
             assert_eq!(check(&HostRules::default(), host, true), Err(Barred::ControlPort), "{host}");
         }

@@ -11,8 +11,8 @@ use crate::field;
 use crate::purchase::card;
 use crate::words::Words;
 
-/// A name that holds one of these is a credential's.
-const PARTS: [&str; 14] = [
+/// A name that contains one of these strings names a credential.
+const NAME_PARTS: [&str; 14] = [
     "token",
     "secret",
     "passw",
@@ -28,8 +28,8 @@ const PARTS: [&str; 14] = [
     "sessid",
     "sessionid",
 ];
-/// So is one that ends in one of these words.
-const ENDS: [&str; 15] = [
+/// A name whose last word is one of these names a credential.
+const NAME_ENDINGS: [&str; 15] = [
     "auth",
     "authentication",
     "key",
@@ -51,8 +51,8 @@ fn pattern(fixed: &str) -> Regex {
     Regex::new(fixed).expect("the pattern is fixed, and the tests use it")
 }
 
-/// What is a credential under any name. The first group stays.
-static SHAPED: LazyLock<Regex> = LazyLock::new(|| {
+/// Values whose format shows that they are credentials. The first group, `Bearer` or `Basic`, is kept.
+static KNOWN_FORMATS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"((?-u:\b)(?:Bearer|Basic) )[A-Za-z0-9._~+/=-]*[A-Z0-9._~+/=-][A-Za-z0-9._~+/=-]{3,}",
         r"|eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{4,}\.[A-Za-z0-9_-]*",
@@ -60,7 +60,7 @@ static SHAPED: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static USER_INFO: LazyLock<Regex> = LazyLock::new(|| pattern(r"://[^/\s@?#]+@"));
-/// A name before its value: in a query, a form, a multipart body, a tag, or JSON and its look-alikes.
+/// Matches the name in front of a value in a query, a form, a multipart body, an HTML tag, or JSON-like text.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r#"name=["']([^"']{1,80})["'](?:\r\n\r\n|[^<>]{0,200}?(?:value|content)=)"#,
@@ -71,18 +71,18 @@ static VALUE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\"[^\\]*(?:\\")?|(?:Bearer |Basic )?[^\s&#"'<>]+)"#));
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ +-]?[0-9]){12,18}"));
 
-/// Whether what goes by `name` is a credential.
+/// Whether a header, parameter or field called `name` holds a credential.
 pub fn is_named(name: &str) -> bool {
     let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
     let words = Words::of_name(&name);
     let joined: String = words.iter().collect();
     !joined.starts_with("accesscontrol")
-        && (PARTS.iter().any(|part| joined.contains(part))
-            || ENDS.contains(&words.last())
+        && (NAME_PARTS.iter().any(|part| joined.contains(part))
+            || NAME_ENDINGS.contains(&words.last())
             || field::kind(&Field { kind: "text".into(), name: name.into(), ..Field::default() }).is_secret())
 }
 
-/// `text` without the credentials that it is seen to hold.
+/// Returns `text` with every recognised credential masked.
 pub fn mask(text: &str) -> String {
     match serde_json::from_str::<Value>(text) {
         Ok(original @ (Value::Object(_) | Value::Array(_))) => {
@@ -96,11 +96,15 @@ pub fn mask(text: &str) -> String {
 
 fn mask_json(value: &mut Value) {
     match value {
-        Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| match field {
-            Value::Null | Value::Bool(_) => {}
-            _ if is_named(name) => *field = MASK.into(),
-            _ => mask_json(field),
-        }),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                match field {
+                    Value::Null | Value::Bool(_) => {}
+                    _ if is_named(name) => *field = MASK.into(),
+                    _ => mask_json(field),
+                }
+            }
+        }
         Value::Array(items) => items.iter_mut().for_each(mask_json),
         Value::String(text) => *text = mask_text(text),
         Value::Number(number) if card::is_in("", &number.to_string(), false) => *value = MASK.into(),
@@ -109,18 +113,22 @@ fn mask_json(value: &mut Value) {
 }
 
 fn mask_text(text: &str) -> String {
-    let (mut masked, mut from) = (String::new(), 0);
+    let mut masked = String::new();
+    let mut from = 0;
     while let Some(found) = NAMED.captures_at(text, from) {
         let (whole, [name]) = found.extract();
         let end = found.get_match().end();
-        // OAuth's `code` is a credential in a query, and an error's is not.
+        // In a query, `code` is an OAuth credential. Elsewhere `code` is usually an error code.
         let secret = is_named(name) || (whole == "code=" && text[..end - whole.len()].ends_with(['?', '&', '#']));
-        let value = VALUE.find(&text[end..]).filter(|_| secret).map_or(0, |value| value.len());
-        masked.extend([&text[from..end], if value > 0 { MASK } else { "" }]);
-        from = end + value;
+        masked += &text[from..end];
+        from = end;
+        if secret && let Some(value) = VALUE.find(&text[end..]) {
+            masked += MASK;
+            from += value.len();
+        }
     }
     masked += &text[from..];
-    let masked = SHAPED.replace_all(&masked, format!("${{1}}{MASK}"));
+    let masked = KNOWN_FORMATS.replace_all(&masked, format!("${{1}}{MASK}"));
     let masked = USER_INFO.replace_all(&masked, format!("://{MASK}@"));
     let cards = |run: &Captures| {
         if card::is_in("", &run[0].replace('+', " "), false) { MASK.into() } else { run[0].to_owned() }

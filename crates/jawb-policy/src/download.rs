@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// How programs and scripts begin, whatever they are called.
-const PROGRAMS: [&[u8]; 6] = [b"MZ\x90", b"\x7FELF", b"#!", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"\xFE\xED\xFA"];
+/// The first bytes of executables and scripts. These identify a program regardless of its file name.
+const PROGRAM_SIGNATURES: [&[u8]; 6] =
+    [b"MZ\x90", b"\x7FELF", b"#!", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"\xFE\xED\xFA"];
 
 static TYPES: LazyLock<BTreeMap<String, String>> =
     LazyLock::new(|| crate::words::built_in(include_str!("../data/downloads.toml")));
 
-/// The media type of a file with this name and content, if that is one known to be harmless.
+/// The media type of a file with this name and content, if the type is known to be harmless.
 pub fn harmless_type(name: &str, bytes: &[u8]) -> Option<&'static str> {
     let (_, extension) = name.rsplit_once('.')?;
-    TYPES
-        .get(&extension.to_lowercase())
-        .map(String::as_str)
-        .filter(|_| !PROGRAMS.iter().any(|magic| bytes.starts_with(magic)))
+    if PROGRAM_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+        return None;
+    }
+    TYPES.get(&extension.to_lowercase()).map(String::as_str)
 }
 
 #[cfg(test)]

@@ -25,12 +25,12 @@ pub enum FieldKind {
 }
 
 impl FieldKind {
-    /// Whether its value is masked, and putting text into it needs a confirm.
+    /// Whether the field's value is masked, and typing into the field needs a confirm.
     pub fn is_secret(self) -> bool {
         matches!(self, Self::Password | Self::CardNumber | Self::SecurityCode)
     }
 
-    /// Whether it shows that a form takes payment.
+    /// Whether such a field shows that its form takes payment.
     pub fn is_payment(self) -> bool {
         matches!(self, Self::CardNumber | Self::SecurityCode | Self::Iban | Self::CardDetail)
     }
@@ -53,25 +53,27 @@ struct Clues {
 
 static CLUES: LazyLock<Clues> = LazyLock::new(|| built_in(include_str!("../data/fields.toml")));
 
-/// What `field` is for: by its `autocomplete`, or else by what a person reads, or else by its name.
+/// What `field` is for. Its `autocomplete` decides first, then its label and hint, and then its name and id.
 pub fn kind(field: &Field) -> FieldKind {
     let takes_text = matches!(field.kind.as_str(), "text" | "password" | "tel" | "number");
     let declared = field.autocomplete.to_lowercase().split_whitespace().find_map(|token| match token {
         "cc-number" if takes_text => Some(FieldKind::CardNumber),
         "cc-csc" if takes_text => Some(FieldKind::SecurityCode),
         _ if token.starts_with("cc-") => Some(FieldKind::CardDetail),
-        // Sites put new-password on any field to switch autofill off, so only this one is believed.
+        // Sites put new-password on any field to switch autofill off, so only current-password is believed.
         "current-password" if takes_text => Some(FieldKind::Password),
         _ => None,
     });
     let clues =
         || [Words::of(&field.label), Words::of(&field.hint), Words::of_name(&field.name), Words::of_name(&field.id)];
-    // A "security code" may also be the one that a sign-in sends.
+    // "Security code" can also mean a one-time code for signing in.
     let is_one_time =
         || clues().iter().chain([&Words::of(&field.autocomplete)]).any(|words| words.has_joined(&CLUES.one_time_code));
-    let described =
-        || clues().iter().find_map(described_as).filter(|kind| *kind != FieldKind::SecurityCode || !is_one_time());
-    match declared.or_else(|| takes_text.then(described).flatten()) {
+    let mut found = declared;
+    if found.is_none() && takes_text {
+        found = clues().iter().find_map(described_as).filter(|kind| *kind != FieldKind::SecurityCode || !is_one_time());
+    }
+    match found {
         Some(kind) if kind.is_secret() => kind,
         _ if field.kind == "password" => FieldKind::Password,
         kind => kind.unwrap_or(FieldKind::Other),
@@ -96,8 +98,10 @@ fn described_as(words: &Words) -> Option<FieldKind> {
         Some(FieldKind::Iban)
     } else if words.has_joined(&clues.not_password) {
         Some(FieldKind::Other)
+    } else if words.has_joined(&clues.password) {
+        Some(FieldKind::Password)
     } else {
-        words.has_joined(&clues.password).then_some(FieldKind::Password)
+        None
     }
 }
 

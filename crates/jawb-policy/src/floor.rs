@@ -1,4 +1,6 @@
-//! The floor under the settings. A guard goes below its default, or a list of rules shrinks, only once a person agrees.
+//! Keeps the settings from being weakened without a person's agreement.
+//!
+//! A person must agree before a guard goes below its default, and before a restriction is removed from a list.
 
 use jawb_protocol::Change;
 
@@ -8,54 +10,55 @@ use crate::settings::{Assurance, Detection, Gate, LocalNetwork, Settings};
 /// What a person has agreed to.
 #[derive(Debug, Clone, Default)]
 pub struct Granted {
-    /// Weaker values. They last as long as the daemon.
+    /// The values that are weaker than their defaults. The agreement ends when the daemon stops.
     pub weaker: Vec<Change>,
-    /// The egress lists that were last in force. They outlast the daemon.
+    /// The egress lists that were last in force. They are kept across restarts of the daemon.
     pub hosts: HostRules,
-    /// The always-confirm rules that were last in force, which do too.
+    /// The always-confirm rules that were last in force. They are kept across restarts of the daemon.
     pub always_confirm: Vec<crate::always::Rule>,
 }
 
-/// The settings that may be in force, and what `wanted` weakens without a person's agreement.
+/// Returns the settings to put in force, and the changes in `wanted` that still need a person's agreement.
 pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>) {
     let mut settings = wanted.clone();
     let mut weak = Vec::new();
-    let mut floor = |key: &str, below: bool, from: &str, to: String| {
-        let change = Change { key: key.into(), from: from.into(), to };
-        let stays = below && !granted.weaker.contains(&change);
-        weak.extend(below.then_some(change));
-        stays
+    // Records a weak value in `weak`, and returns true if no person has agreed to that value.
+    let mut lacks_agreement = |key: &str, default: &str, value: &str| {
+        let change = Change { key: key.into(), from: default.into(), to: value.into() };
+        let is_granted = granted.weaker.contains(&change);
+        weak.push(change);
+        !is_granted
     };
 
     let profiles =
         settings.profile_gates.iter_mut().map(|(profile, gate)| (format!("profiles.{profile}.purchase.gate"), gate));
     for (key, gate) in profiles.chain([("purchase.gate".into(), &mut settings.gate)]) {
-        if floor(&key, *gate == Gate::Allow, "approve", "allow".into()) {
+        if *gate == Gate::Allow && lacks_agreement(&key, "approve", "allow") {
             *gate = Gate::Approve;
         }
     }
-    if floor("purchase.detection", wanted.detection == Detection::Standard, "strict", "standard".into()) {
+    if wanted.detection == Detection::Standard && lacks_agreement("purchase.detection", "strict", "standard") {
         settings.detection = Detection::Strict;
     }
-    if floor("approval.assurance", wanted.assurance == Assurance::Asserted, "verified-if-available", "asserted".into())
+    if wanted.assurance == Assurance::Asserted
+        && lacks_agreement("approval.assurance", "verified-if-available", "asserted")
     {
         settings.assurance = Assurance::VerifiedIfAvailable;
     }
-    if floor("egress.local_network", wanted.local_network == LocalNetwork::Allow, "deny", "allow".into()) {
+    if wanted.local_network == LocalNetwork::Allow && lacks_agreement("egress.local_network", "deny", "allow") {
         settings.local_network = LocalNetwork::Deny;
     }
-    if floor("approval.autonomous", wanted.autonomous, "false", "true".into()) {
+    if wanted.autonomous && lacks_agreement("approval.autonomous", "false", "true") {
         settings.autonomous = false;
     }
-    // A value that has been taken back must be asked for again.
+    // Forget the agreement to a value that is no longer wanted, so that setting the value again needs a new agreement.
     granted.weaker.retain(|change| weak.contains(change));
     weak.retain(|change| !granted.weaker.contains(change));
 
     settings.hosts = wanted.hosts.and(&granted.hosts);
-    let (now, asked) = (&settings.hosts, &wanted.hosts);
     let lists = [
-        ("egress.allow", now.allow.as_ref(), asked.allow.as_ref()),
-        ("egress.deny", Some(&now.deny), Some(&asked.deny)),
+        ("egress.allow", settings.hosts.allow.as_ref(), wanted.hosts.allow.as_ref()),
+        ("egress.deny", Some(&settings.hosts.deny), Some(&wanted.hosts.deny)),
     ];
     for (key, from, to) in lists.into_iter().filter(|(_, from, to)| from != to) {
         let show = |list: Option<&Vec<_>>| list.map_or("any host".into(), |list| crate::address::show(list));
@@ -66,15 +69,15 @@ pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>
         .always_confirm
         .extend(granted.always_confirm.iter().filter(|old| !wanted.always_confirm.contains(old)).cloned());
     if settings.always_confirm != wanted.always_confirm {
-        let [from, to] =
-            [&settings.always_confirm, &wanted.always_confirm].map(|rules| serde_json::json!(rules).to_string());
+        let from = serde_json::json!(settings.always_confirm).to_string();
+        let to = serde_json::json!(wanted.always_confirm).to_string();
         weak.push(Change { key: "approval.always_confirm".into(), from, to });
     }
     granted.always_confirm.clone_from(&settings.always_confirm);
     (settings, weak)
 }
 
-/// A person has agreed to `changes`, which `apply` gave for `wanted`.
+/// Records that a person has agreed to `changes`, which `apply` returned for `wanted`.
 pub fn grant(wanted: &Settings, changes: &[Change], granted: &mut Granted) {
     granted.weaker.extend_from_slice(changes);
     granted.hosts = wanted.hosts.clone();

@@ -1,4 +1,4 @@
-//! Hides known secret values, in each form in which a page commonly hands one back.
+//! Hides known secret values, including the encodings in which pages commonly echo a value.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -6,29 +6,42 @@ use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use jawb_protocol::text::MASK;
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde_json::Value;
 
-/// Shorter than this, a value's other letter cases and its base64 are too likely to be something else.
-const DISTINCT: usize = 6;
-const MOST_VALUES: usize = 200;
+/// A shorter value is not masked in other letter cases or in base64, because those would match unrelated text.
+const MIN_DISTINCT_LENGTH: usize = 6;
+const MAX_RECENT_VALUES: usize = 200;
 
-/// The fields of an envelope that hold only jawb's own words and ids, or bytes. A short secret must not change them, nor
-/// hide from a person what they are asked to approve. `content` is formatted from values that were masked before.
-const OWN_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
+/// The fields of an envelope that are never masked. They hold only jawb's words, ids or raw bytes.
+///
+/// Masking a short secret here could corrupt an id, or hide from a person what they are asked to approve. `content` is
+/// in the list because it is formatted from values that are already masked.
+const UNMASKED_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
     confirmed_via content current data decision digest hidden hint hint_parts id kind level media opener outcome pending profile \
     reason role route sameSite session site source state states tab trace_id trust type";
-/// The fields in which a page chooses the keys too.
-const OPEN_FIELDS: [&str; 4] = ["body", "returned", "input_schema", "headers"];
+/// The fields in which the page chooses the keys as well as the values. Everything in these fields is masked.
+const PAGE_DEFINED_FIELDS: [&str; 4] = ["body", "returned", "input_schema", "headers"];
 static ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(?:[td]_[0-9a-f]{8}|pc_[0-9a-f]{12}|ct_[0-9a-f]{32})\b").expect("the pattern is valid")
 });
 
-/// The values to hide; and those of them that may be forgotten, the oldest first.
+/// A set of secret values to hide.
 #[derive(Default, Clone)]
-pub struct Mask(Vec<(String, Regex)>, VecDeque<String>);
+pub struct Mask {
+    secrets: Vec<Secret>,
+    /// The values from `add_among_latest`, oldest first. Only these values are ever forgotten.
+    recent: VecDeque<String>,
+}
 
-/// A pattern for `c`: as it is, percent-encoded once or twice, or escaped for JSON or HTML.
+#[derive(Clone)]
+struct Secret {
+    value: String,
+    /// Matches every spelling of `value`.
+    pattern: Regex,
+}
+
+/// A pattern that matches `c` unchanged, percent-encoded once or twice, or escaped for JSON or HTML.
 fn spellings(c: char) -> String {
     let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)?(?i:{byte:02x})")).collect();
     let units: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\u(?i:{unit:04x})")).collect();
@@ -41,7 +54,8 @@ fn spellings(c: char) -> String {
         '"' => "|&quot;",
         _ => "",
     };
-    let (plain, code) = (regex::escape(&c.to_string()), u32::from(c));
+    let plain = regex::escape(&c.to_string());
+    let code = u32::from(c);
     if c.is_ascii_alphanumeric() {
         plain
     } else {
@@ -50,49 +64,53 @@ fn spellings(c: char) -> String {
 }
 
 impl Mask {
-    /// Hides `value` from now on. It returns false for one that is blank, or too long to search for.
+    /// Hides `value` from now on. Returns false if the value is blank or too long to search for.
     pub fn add(&mut self, value: &str) -> bool {
         let value = value.trim();
-        if self.0.iter().any(|(known, _)| known == value) {
+        if self.secrets.iter().any(|secret| secret.value == value) {
             return true;
         }
-        let distinct = value.len() >= DISTINCT;
-        // A field may set a number's digits in groups.
+        let distinct = value.len() >= MIN_DISTINCT_LENGTH;
+        // A field may format a number by putting separators between groups of digits.
         let is_number = distinct && value.chars().all(|c| c.is_ascii_digit() || c == ' ' || c == '-');
         let parts: Vec<_> = value.chars().filter(|c| !is_number || c.is_ascii_digit()).map(spellings).collect();
+        if parts.is_empty() {
+            return false;
+        }
         let mut pattern = parts.join(if is_number { "(?:[ +-]|%20)?" } else { "" });
         if distinct {
             pattern = format!("(?i:{pattern})|{}=*", regex::escape(&BASE64_STANDARD_NO_PAD.encode(value)));
         }
-        let Some(pattern) = RegexBuilder::new(&pattern).build().ok().filter(|_| !parts.is_empty()) else {
-            return false;
-        };
-        self.0.push((value.into(), pattern));
-        // A long value may be shown only as far as one of its lines.
-        value
-            .lines()
-            .filter(|line| *line != value && line.trim().len() >= DISTINCT)
-            .for_each(|line| _ = self.add(line));
+        let Ok(pattern) = Regex::new(&pattern) else { return false };
+        self.secrets.push(Secret { value: value.into(), pattern });
+        // A page may show only one line of a value that has several, so each line is hidden too.
+        for line in value.lines() {
+            if line != value && line.trim().len() >= MIN_DISTINCT_LENGTH {
+                self.add(line);
+            }
+        }
         true
     }
 
     /// Hides `value` until it is no longer among the latest 200 that were added this way.
     pub fn add_among_latest(&mut self, value: &str) {
-        self.1.retain(|known| known != value.trim());
+        self.recent.retain(|known| known != value.trim());
         if self.add(value) {
-            self.1.push_back(value.trim().into());
+            self.recent.push_back(value.trim().into());
         }
-        if let Some(oldest) = (self.1.len() > MOST_VALUES).then(|| self.1.pop_front()).flatten() {
-            self.0.retain(|(known, _)| *known != oldest);
+        if self.recent.len() > MAX_RECENT_VALUES
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            self.secrets.retain(|secret| secret.value != oldest);
         }
     }
 
-    /// Whether it hides nothing.
+    /// Whether there are no values to hide.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.secrets.is_empty()
     }
 
-    /// Takes the values out of the strings of an answer, or of part of one.
+    /// Masks the secrets in the strings of an answer, or of a part of an answer. Ids that jawb made are left intact.
     pub fn apply_to_answer(&self, answer: &mut Value) {
         match answer {
             Value::String(text) => {
@@ -102,9 +120,9 @@ impl Mask {
             Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_answer(item)),
             Value::Object(fields) => {
                 for (name, field) in
-                    fields.iter_mut().filter(|(name, _)| !OWN_FIELDS.split(' ').any(|own| own == *name))
+                    fields.iter_mut().filter(|(name, _)| !UNMASKED_FIELDS.split(' ').any(|unmasked| unmasked == *name))
                 {
-                    if OPEN_FIELDS.contains(&name.as_str()) {
+                    if PAGE_DEFINED_FIELDS.contains(&name.as_str()) {
                         self.apply_to_all(field)
                     } else {
                         self.apply_to_answer(field)
@@ -129,18 +147,23 @@ impl Mask {
         }
     }
 
-    /// `text` without the values.
+    /// Returns `text` with every secret masked.
     pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        // All are looked for in the text as it is, so that masking one cannot break up another.
-        let mut found: Vec<_> = self.0.iter().flat_map(|(_, pattern)| pattern.find_iter(text)).collect();
+        // Find all matches in the original text first. Otherwise masking one secret could split an overlapping secret.
+        let mut found: Vec<_> = self.secrets.iter().flat_map(|secret| secret.pattern.find_iter(text)).collect();
         if found.is_empty() {
             return text.into();
         }
         found.sort_by_key(regex::Match::start);
-        let (mut masked, mut done) = (String::new(), 0);
-        for own in found {
-            masked.extend(text.get(done..own.start()).into_iter().flat_map(|before| [before, MASK]));
-            done = done.max(own.end());
+        let mut masked = String::new();
+        let mut done = 0;
+        for secret in found {
+            // A match that overlaps the previous match only extends the part that is already masked.
+            if secret.start() >= done {
+                masked += &text[done..secret.start()];
+                masked += MASK;
+            }
+            done = done.max(secret.end());
         }
         (masked + &text[done..]).into()
     }
@@ -158,7 +181,9 @@ mod tests {
     #[test]
     fn of_many_typed_values_the_latest_are_hidden() {
         let mut mask = super::Mask::default();
-        (0..=super::MOST_VALUES).for_each(|number| mask.add_among_latest(&format!("<{number}>")));
+        for number in 0..=super::MAX_RECENT_VALUES {
+            mask.add_among_latest(&format!("<{number}>"));
+        }
         assert_eq!(mask.apply("<0> <1> <200>"), "<0> •••• ••••");
     }
 

@@ -6,7 +6,7 @@ use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result};
 use url::{Host, Url};
 
-/// One origin; or with `*.` its subdomains, and with `:*` all its ports.
+/// A pattern for origins. A leading `*.` matches the host's subdomains, and a trailing `:*` matches every port.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct OriginPattern {
     origin: Url,
@@ -15,20 +15,21 @@ pub struct OriginPattern {
 }
 
 impl OriginPattern {
-    /// Without a scheme it is HTTPS, but HTTP on loopback.
+    /// Parses a pattern. If the scheme is left out, it is HTTP for a loopback host and HTTPS for any other host.
     pub fn parse(written: &str) -> Result<Self> {
-        let unfit = |cause: &str| {
+        let invalid = |cause: &str| {
             let hint = "Give one such as https://example.com, https://*.example.com or http://localhost:*.";
             Error::new(Code::Usage, format!("{} is no origin: {cause}", excerpt(written)), hint)
         };
         let text = written.trim().to_lowercase();
         let (scheme, rest) = text.split_once("://").map_or((None, &*text), |(scheme, rest)| (Some(scheme), rest));
         let rest = rest.trim_end_matches("/*").trim_end_matches('/');
-        let (subdomains, any_port) = (rest.starts_with("*."), rest.ends_with(":*"));
+        let subdomains = rest.starts_with("*.");
+        let any_port = rest.ends_with(":*");
         let bare = rest.strip_prefix("*.").unwrap_or(rest);
         let bare = bare.strip_suffix(":*").unwrap_or(bare);
         if bare.contains(['/', '\\', '?', '#', '@']) {
-            return Err(unfit("it has a path or a user"));
+            return Err(invalid("it has a path or a user"));
         }
         let url = |scheme| Url::parse(&format!("{scheme}://{bare}")).ok().filter(|_| !bare.contains('*'));
         let is_loopback = url("http").is_some_and(|url| match url.host() {
@@ -37,37 +38,39 @@ impl OriginPattern {
             _ => url.domain().and_then(|name| name.rsplit('.').next()) == Some("localhost"),
         });
         let scheme = scheme.unwrap_or(if is_loopback { "http" } else { "https" });
-        let origin =
-            url(scheme).filter(|_| matches!(scheme, "http" | "https")).ok_or_else(|| unfit("it is no web address"))?;
+        let origin = url(scheme)
+            .filter(|_| matches!(scheme, "http" | "https"))
+            .ok_or_else(|| invalid("it is no web address"))?;
         if subdomains && !origin.domain().is_some_and(|name| is_loopback || psl::domain_str(name).is_some()) {
-            return Err(unfit("it would cover the sites of many owners"));
+            return Err(invalid("it would cover the sites of many owners"));
         }
         Ok(Self { origin, subdomains, any_port })
     }
 
-    /// Whether it covers `origin`, as a browser writes that.
+    /// Whether the pattern covers `origin`, which is written as a browser writes an origin.
     pub fn matches(&self, origin: &str) -> bool {
-        let own = &self.origin;
-        Url::parse(origin).is_ok_and(|url| {
-            let host_fits = match url.domain().zip(own.domain()).filter(|_| self.subdomains) {
-                Some((name, parent)) => name.strip_suffix(parent).is_some_and(|start| start.ends_with('.')),
-                None => url.host() == own.host(),
-            };
-            host_fits && url.scheme() == own.scheme() && (self.any_port || url.port() == own.port())
-        })
+        let Ok(url) = Url::parse(origin) else { return false };
+        let host_matches = match (url.domain(), self.origin.domain()) {
+            (Some(name), Some(parent)) if self.subdomains => {
+                name.strip_suffix(parent).is_some_and(|start| start.ends_with('.'))
+            }
+            _ => url.host() == self.origin.host(),
+        };
+        host_matches && url.scheme() == self.origin.scheme() && (self.any_port || url.port() == self.origin.port())
     }
 }
 
 /// Whether any of `patterns` covers the origin of `url`.
 pub fn covers(patterns: &[String], url: &str) -> bool {
     let origin = Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-    patterns.iter().flat_map(|own| OriginPattern::parse(own)).any(|pattern| pattern.matches(&origin))
+    patterns.iter().flat_map(|written| OriginPattern::parse(written)).any(|pattern| pattern.matches(&origin))
 }
 
 impl Display for OriginPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let port = if self.any_port { Some(":*".into()) } else { self.origin.port().map(|port| format!(":{port}")) };
-        let (star, host) = (if self.subdomains { "*." } else { "" }, self.origin.host_str().unwrap_or_default());
+        let star = if self.subdomains { "*." } else { "" };
+        let host = self.origin.host_str().unwrap_or_default();
         write!(f, "{}://{star}{host}{}", self.origin.scheme(), port.unwrap_or_default())
     }
 }
@@ -87,7 +90,9 @@ mod tests {
             ("http://127.0.0.1:*", "http://127.0.0.1:*"),
             ("*.bücher.de", "https://*.xn--bcher-kva.de"),
         ];
-        forms.iter().for_each(|(given, form)| assert_eq!(OriginPattern::parse(given).unwrap().to_string(), *form));
+        for (given, form) in forms {
+            assert_eq!(OriginPattern::parse(given).unwrap().to_string(), form);
+        }
         for given in
             ["", "*", "*.com", "*.github.io", "ex*.com", "file://x", "a.com/login", "a.com@b.com", "*.10.0.0.1"]
         {

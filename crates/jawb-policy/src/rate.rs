@@ -1,25 +1,28 @@
-//! At most so many in any minute.
+//! Limits how many calls each target receives in any period of one minute.
 
 use std::collections::{HashMap, VecDeque};
 
 const MINUTE_MS: u64 = 60_000;
 
 #[derive(Default)]
-pub struct Rates(HashMap<String, VecDeque<u64>>);
+pub struct Rates {
+    /// The times of each target's recent calls, oldest first.
+    call_times_ms: HashMap<String, VecDeque<u64>>,
+}
 
 impl Rates {
-    /// The milliseconds until `target` has room for one more of `most`, if it has none now.
-    pub fn wait_ms(&mut self, target: &str, most: u32, now_ms: u64) -> Option<u64> {
-        self.0.retain(|_, times| {
+    /// The milliseconds to wait before `target` may be called again, or `None` if no wait is needed.
+    pub fn wait_ms(&mut self, target: &str, per_minute: u32, now_ms: u64) -> Option<u64> {
+        self.call_times_ms.retain(|_, times| {
             times.retain(|time| time + MINUTE_MS > now_ms);
             !times.is_empty()
         });
-        let times = self.0.get(target).filter(|times| times.len() >= most as usize)?;
+        let times = self.call_times_ms.get(target).filter(|times| times.len() >= per_minute as usize)?;
         times.front().map(|oldest| oldest + MINUTE_MS - now_ms)
     }
 
     pub fn count(&mut self, target: &str, now_ms: u64) {
-        self.0.entry(target.into()).or_default().push_back(now_ms);
+        self.call_times_ms.entry(target.into()).or_default().push_back(now_ms);
     }
 }
 

@@ -23,7 +23,7 @@ macro_rules! choices {
 }
 
 choices! {
-    /// What becomes of a purchase.
+    /// Whether a purchase is allowed, held for approval, or denied.
     Gate { Allow, #[default] Approve, Deny }
     /// Whether payment context is enforced.
     Detection { Standard, #[default] Strict }
@@ -35,7 +35,18 @@ choices! {
     Channel { Desktop, Prompt, #[default] Terminal }
 }
 
-/// Every setting. `KEYS` has the name of each.
+impl Gate {
+    /// The stricter of two gates. `Deny` is the strictest, then `Approve`, then `Allow`.
+    pub fn stricter(self, other: Gate) -> Gate {
+        match (self, other) {
+            (Gate::Deny, _) | (_, Gate::Deny) => Gate::Deny,
+            (Gate::Approve, _) | (_, Gate::Approve) => Gate::Approve,
+            (Gate::Allow, Gate::Allow) => Gate::Allow,
+        }
+    }
+}
+
+/// All the settings. `KEYS` gives the name that each setting has in the file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub browser_path: Option<PathBuf>,
@@ -52,7 +63,7 @@ pub struct Settings {
     pub local_network: LocalNetwork,
     pub proxy: Option<Url>,
     pub trust: Vec<PathBuf>,
-    /// No setting: the rules of the policy packs that are in force.
+    /// The rules of the policy packs that are in force. These do not come from the settings file.
     pub pack: crate::pack::Pack,
 }
 
@@ -78,37 +89,147 @@ impl Default for Settings {
     }
 }
 
-/// A key, what it takes, how to read it, and how to set it. The setter returns `None` for a value that does not fit.
-type Key = (&'static str, &'static str, fn(&Settings) -> Value, fn(&mut Settings, &Item) -> Option<()>);
+/// One key of the settings file.
+struct Key {
+    name: &'static str,
+    /// Describes the valid values, for error messages.
+    takes: &'static str,
+    get: fn(&Settings) -> Value,
+    /// Returns `None` if the value is not valid.
+    set: fn(&mut Settings, &Item) -> Option<()>,
+}
 
 const HOSTS: &str = r#"a list of hosts without scheme or port, such as ["example.com", "*.example.com", "127.0.0.1"]"#;
 const GATE: &str = "purchase.gate";
 
-#[rustfmt::skip]
 const KEYS: [Key; 14] = [
-    (GATE, r#""approve", "deny" or "allow""#, |s| json!(s.gate), |s, v| choice(v.as_str()?).map(|v| s.gate = v)),
-    ("purchase.detection", r#""strict" or "standard""#,
-        |s| json!(s.detection), |s, v| choice(v.as_str()?).map(|v| s.detection = v)),
-    ("approval.timeout_s", "a number of seconds from 1 to 3600", |s| json!(s.approval_timeout_s),
-        |s, v| v.as_integer().filter(|v| (1..=3600).contains(v)).map(|v| s.approval_timeout_s = v.unsigned_abs())),
-    ("approval.assurance", r#""verified-if-available", "verified" or "asserted""#,
-        |s| json!(s.assurance), |s, v| choice(v.as_str()?).map(|v| s.assurance = v)),
-    ("approval.channels", r#"a list of one or more of "desktop", "prompt" and "terminal""#,
-        |s| json!(s.channels), |s, v| list(v, choice).filter(|v| !v.is_empty()).map(|v| s.channels = v)),
-    ("approval.autonomous", "true or false", |s| json!(s.autonomous), |s, v| v.as_bool().map(|v| s.autonomous = v)),
-    ("approval.always_confirm", r#"a list such as ["upload", "submit@bank.example", "tool:com.example.mail.*", "keys"]"#,
-        |s| json!(s.always_confirm), |s, v| list(v, crate::always::Rule::parse).map(|v| s.always_confirm = v)),
-    ("egress.allow", HOSTS, |s| json!(s.hosts.allow), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.allow = Some(v))),
-    ("egress.deny", HOSTS, |s| json!(s.hosts.deny), |s, v| list(v, HostPattern::parse).map(|v| s.hosts.deny = v)),
-    ("egress.local_network", r#""deny" or "allow""#,
-        |s| json!(s.local_network), |s, v| choice(v.as_str()?).map(|v| s.local_network = v)),
-    ("egress.proxy", r#"an http:// or socks5:// address, such as "http://user:password@proxy:3128""#,
-        |s| json!(s.proxy.clone().map(masked)), |s, v| proxy_url(v.as_str()?).map(|v| s.proxy = Some(v))),
-    ("tls.trust", r#"a list of PEM files, such as ["/home/me/dev-ca.pem"]"#,
-        |s| json!(s.trust), |s, v| list(v, |path| Some(path.into())).map(|v| s.trust = v)),
-    ("browser.path", "the path of Chromium, in quotes",
-        |s| json!(s.browser_path), |s, v| v.as_str().map(|v| s.browser_path = Some(v.into()))),
-    ("browser.headed", "true or false", |s| json!(s.headed), |s, v| v.as_bool().map(|v| s.headed = v)),
+    Key {
+        name: GATE,
+        takes: r#""approve", "deny" or "allow""#,
+        get: |settings| json!(settings.gate),
+        set: |settings, value| {
+            settings.gate = choice(value.as_str()?)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "purchase.detection",
+        takes: r#""strict" or "standard""#,
+        get: |settings| json!(settings.detection),
+        set: |settings, value| {
+            settings.detection = choice(value.as_str()?)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "approval.timeout_s",
+        takes: "a number of seconds from 1 to 3600",
+        get: |settings| json!(settings.approval_timeout_s),
+        set: |settings, value| {
+            settings.approval_timeout_s =
+                value.as_integer().filter(|seconds| (1..=3600).contains(seconds))?.unsigned_abs();
+            Some(())
+        },
+    },
+    Key {
+        name: "approval.assurance",
+        takes: r#""verified-if-available", "verified" or "asserted""#,
+        get: |settings| json!(settings.assurance),
+        set: |settings, value| {
+            settings.assurance = choice(value.as_str()?)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "approval.channels",
+        takes: r#"a list of one or more of "desktop", "prompt" and "terminal""#,
+        get: |settings| json!(settings.channels),
+        set: |settings, value| {
+            settings.channels = list(value, choice).filter(|channels| !channels.is_empty())?;
+            Some(())
+        },
+    },
+    Key {
+        name: "approval.autonomous",
+        takes: "true or false",
+        get: |settings| json!(settings.autonomous),
+        set: |settings, value| {
+            settings.autonomous = value.as_bool()?;
+            Some(())
+        },
+    },
+    Key {
+        name: "approval.always_confirm",
+        takes: r#"a list such as ["upload", "submit@bank.example", "tool:com.example.mail.*", "keys"]"#,
+        get: |settings| json!(settings.always_confirm),
+        set: |settings, value| {
+            settings.always_confirm = list(value, crate::always::Rule::parse)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "egress.allow",
+        takes: HOSTS,
+        get: |settings| json!(settings.hosts.allow),
+        set: |settings, value| {
+            settings.hosts.allow = Some(list(value, HostPattern::parse)?);
+            Some(())
+        },
+    },
+    Key {
+        name: "egress.deny",
+        takes: HOSTS,
+        get: |settings| json!(settings.hosts.deny),
+        set: |settings, value| {
+            settings.hosts.deny = list(value, HostPattern::parse)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "egress.local_network",
+        takes: r#""deny" or "allow""#,
+        get: |settings| json!(settings.local_network),
+        set: |settings, value| {
+            settings.local_network = choice(value.as_str()?)?;
+            Some(())
+        },
+    },
+    Key {
+        name: "egress.proxy",
+        takes: r#"an http:// or socks5:// address, such as "http://user:password@proxy:3128""#,
+        get: |settings| json!(settings.proxy.clone().map(masked)),
+        set: |settings, value| {
+            settings.proxy = Some(proxy_url(value.as_str()?)?);
+            Some(())
+        },
+    },
+    Key {
+        name: "tls.trust",
+        takes: r#"a list of PEM files, such as ["/home/me/dev-ca.pem"]"#,
+        get: |settings| json!(settings.trust),
+        set: |settings, value| {
+            settings.trust = list(value, |path| Some(path.into()))?;
+            Some(())
+        },
+    },
+    Key {
+        name: "browser.path",
+        takes: "the path of Chromium, in quotes",
+        get: |settings| json!(settings.browser_path),
+        set: |settings, value| {
+            settings.browser_path = Some(value.as_str()?.into());
+            Some(())
+        },
+    },
+    Key {
+        name: "browser.headed",
+        takes: "true or false",
+        get: |settings| json!(settings.headed),
+        set: |settings, value| {
+            settings.headed = value.as_bool()?;
+            Some(())
+        },
+    },
 ];
 
 fn choice<T: DeserializeOwned>(word: &str) -> Option<T> {
@@ -119,84 +240,98 @@ fn list<T>(value: &Item, each: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
     value.as_array()?.iter().map(|item| each(item.as_str()?)).collect()
 }
 
-/// A proxy's address, in which `http://` may be left out.
+/// Parses a proxy's address, in which `http://` may be left out.
 pub fn proxy_url(text: &str) -> Option<Url> {
-    let url =
-        Url::parse(&if text.contains("://") { text.trim().into() } else { format!("http://{}", text.trim()) }).ok()?;
-    (matches!(url.scheme(), "http" | "socks5" | "socks5h") && url.has_host()).then_some(url)
+    let address = if text.contains("://") { text.trim().into() } else { format!("http://{}", text.trim()) };
+    Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "socks5" | "socks5h") && url.has_host())
 }
 
 fn masked(mut url: Url) -> Url {
-    let _ = url.password().is_some().then(|| url.set_password(Some("xxxx")));
+    if url.password().is_some() {
+        let _ = url.set_password(Some("xxxx"));
+    }
     url
 }
 
-/// The row of `name`, and the profile that it is for. The error is a message and a hint.
-fn key_of(name: &str) -> Result<(&'static Key, Option<&str>), (String, String)> {
-    let (profile, own) = name.strip_prefix("profiles.").and_then(|rest| rest.split_once('.')).unzip();
-    let own = own.unwrap_or(name);
-    match KEYS.iter().find(|(key, ..)| *key == own) {
-        Some(_) if profile.is_some() && own != GATE => {
-            Err((format!("{own} cannot be set for one profile"), "Set it for all.".into()))
-        }
-        Some(key) => Ok((key, profile)),
-        None => {
-            let distance = |key: &&str| {
-                strsim::levenshtein(key, own).min(strsim::levenshtein(key.rsplit('.').next().unwrap_or(key), own))
-            };
-            let nearest = KEYS.iter().map(|(key, ..)| *key).min_by_key(distance).unwrap_or_default();
-            Err((format!("there is no setting {}", excerpt(name)), format!("Did you mean {nearest}?")))
-        }
+/// Finds the key called `name`. For a name such as `profiles.work.purchase.gate`, also returns the profile.
+fn key_of(name: &str) -> Result<(&'static Key, Option<&str>)> {
+    let (profile, key_name) = name.strip_prefix("profiles.").and_then(|rest| rest.split_once('.')).unzip();
+    let key_name = key_name.unwrap_or(name);
+    let Some(key) = KEYS.iter().find(|key| key.name == key_name) else {
+        let message = format!("there is no setting {}", excerpt(name));
+        return Err(Error::new(Code::Config, message, format!("Did you mean {}?", nearest_key(key_name))));
+    };
+    if profile.is_some() && key.name != GATE {
+        return Err(Error::new(Code::Config, format!("{key_name} cannot be set for one profile"), "Set it for all."));
     }
+    Ok((key, profile))
 }
 
-/// `text` with `name` set to `value`, or without it. Comments and all else stay as they are.
+/// The key whose full name or last part is spelled most like `misspelled`.
+fn nearest_key(misspelled: &str) -> &'static str {
+    let distance = |name: &&str| {
+        let last_part = name.rsplit('.').next().unwrap_or(name);
+        strsim::levenshtein(name, misspelled).min(strsim::levenshtein(last_part, misspelled))
+    };
+    KEYS.iter().map(|key| key.name).min_by_key(distance).unwrap_or_default()
+}
+
+/// Returns the settings file `text` with `name` set to `value`, or with `name` removed if `value` is `None`.
+///
+/// Comments and all other lines stay as they are.
 pub fn edit(text: &str, name: &str, value: Option<&str>) -> Result<String> {
     let name = name.trim().to_lowercase();
-    let mut document: DocumentMut =
-        text.parse().map_err(|_| Settings::parse(text, "config.toml").err().unwrap_or_else(|| unfit(&name, "")))?;
-    let known = key_of(&name).map_err(|(message, hint)| Error::new(Code::Config, message, hint));
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|_| Settings::parse(text, "config.toml").err().unwrap_or_else(|| invalid_value(&name, "")))?;
     let (tables, last) = name.rsplit_once('.').unwrap_or(("", &name));
-    let spelled = |table: &dyn TableLike, part: &str| {
+    let spelling_in = |table: &dyn TableLike, part: &str| {
         table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(part)).unwrap_or(part).to_owned()
     };
     let mut table: &mut dyn TableLike = document.as_table_mut();
     for part in tables.split('.').filter(|part| !part.is_empty()) {
         let mut new = toml_edit::Table::new();
         new.set_implicit(true);
-        let part = spelled(table, part);
-        table = table.entry(&part).or_insert(new.into()).as_table_like_mut().ok_or_else(|| unfit(&name, "a table"))?;
+        let part = spelling_in(table, part);
+        table = table
+            .entry(&part)
+            .or_insert(new.into())
+            .as_table_like_mut()
+            .ok_or_else(|| invalid_value(&name, "a table"))?;
     }
-    let last = spelled(table, last);
-    match value {
-        // A key that is no setting can still be taken out.
-        None if table.remove(&last).is_none() => drop(known?),
-        None => {}
-        Some(typed) => {
-            let (_, takes, _, set) = known?.0;
-            // As it is typed in a shell, text has no quotes and a list may have no brackets.
-            let items = typed
-                .trim_matches(['[', ']'])
-                .split(',')
-                .map(|item| item.trim().trim_matches(['"', '\'']))
-                .filter(|item| !item.is_empty());
-            let readings = [typed.parse().ok(), Some(typed.into()), Some(toml_edit::Value::Array(items.collect()))];
-            let fits = |value: &toml_edit::Value| set(&mut Settings::default(), &Item::Value(value.clone())).is_some();
-            let mut value = readings.into_iter().flatten().find(fits).ok_or_else(|| unfit(&name, takes))?;
-            let slot = table.entry(&last).or_insert(Item::None);
-            *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-            *slot = Item::Value(value);
-        }
+    let last = spelling_in(table, last);
+    if let Some(typed) = value {
+        let (key, _) = key_of(&name)?;
+        let mut value = parse_typed_value(key, typed).ok_or_else(|| invalid_value(&name, key.takes))?;
+        let slot = table.entry(&last).or_insert(Item::None);
+        *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+        *slot = Item::Value(value);
+    } else if table.remove(&last).is_none() {
+        // An unknown name is an error only if it is not in the file, so that a misspelled key can be removed.
+        key_of(&name)?;
     }
     Ok(document.to_string())
 }
 
-fn unfit(name: &str, takes: &str) -> Error {
+/// Reads a value that was typed in a shell, where text has no quotes and a list may have no brackets.
+fn parse_typed_value(key: &Key, typed: &str) -> Option<toml_edit::Value> {
+    let items = typed
+        .trim_matches(['[', ']'])
+        .split(',')
+        .map(|item| item.trim().trim_matches(['"', '\'']))
+        .filter(|item| !item.is_empty());
+    let readings = [typed.parse().ok(), Some(typed.into()), Some(toml_edit::Value::Array(items.collect()))];
+    let is_valid =
+        |value: &toml_edit::Value| (key.set)(&mut Settings::default(), &Item::Value(value.clone())).is_some();
+    readings.into_iter().flatten().find(is_valid)
+}
+
+fn invalid_value(name: &str, takes: &str) -> Error {
     Error::new(Code::Config, format!("{} cannot have that value", line(name)), format!("It takes {takes}."))
 }
 
 impl Settings {
-    /// Parses the text of a settings file. `file` names it in errors.
+    /// Parses the text of a settings file. `file` is the file's name, for error messages.
     pub fn parse(text: &str, file: &str) -> Result<Self> {
         let fault = |offset: Option<usize>, message: String, hint: String| {
             let number = 1 + text.bytes().take(offset.unwrap_or(0)).filter(|byte| *byte == b'\n').count();
@@ -208,28 +343,32 @@ impl Settings {
         })?;
         let mut settings = Self::default();
         let mut seen = Vec::new();
-        for (name, offset, value) in leaves(document.as_table(), "") {
-            let ((_, takes, _, set), profile) =
-                key_of(&name).map_err(|(message, hint)| fault(offset, message, hint))?;
-            let mut own = Self::default();
+        for Entry { name, offset, value } in entries(document.as_table(), "") {
+            let (key, profile) = key_of(&name).map_err(|error| fault(offset, error.message, error.hint))?;
             if seen.contains(&name) {
                 return Err(fault(offset, format!("{name} is set twice"), "Keep one of the two.".into()));
             }
-            if set(if profile.is_some() { &mut own } else { &mut settings }, value).is_none() {
+            let mut profile_settings = Self::default();
+            let target = if profile.is_some() { &mut profile_settings } else { &mut settings };
+            if (key.set)(target, value).is_none() {
+                // A value with an `@` may hold a proxy's password, so the message does not repeat such a value.
                 let written = value
                     .span()
                     .and_then(|span| text.get(span))
                     .filter(|written| !written.contains('@'))
                     .unwrap_or("that");
-                return Err(fault(offset, format!("{name} cannot be {}", line(written)), format!("It takes {takes}.")));
+                let message = format!("{name} cannot be {}", line(written));
+                return Err(fault(offset, message, format!("It takes {}.", key.takes)));
             }
-            settings.profile_gates.extend(profile.map(|profile| (profile.to_owned(), own.gate)));
+            if let Some(profile) = profile {
+                settings.profile_gates.insert(profile.to_owned(), profile_settings.gate);
+            }
             seen.push(name);
         }
         Ok(settings)
     }
 
-    /// The gate of a profile. A session without one has the global value.
+    /// The gate of a profile. The global gate applies if there is no profile, or if the profile sets no gate.
     pub fn gate_of(&self, profile: Option<&str>) -> Gate {
         profile.and_then(|profile| self.profile_gates.get(profile)).copied().unwrap_or(self.gate)
     }
@@ -237,28 +376,39 @@ impl Settings {
     /// The value of the setting `name`, with any password masked.
     pub fn get(&self, name: &str) -> Result<Value> {
         let name = name.trim().to_lowercase();
-        let ((.., get, _), profile) =
-            key_of(&name).map_err(|(message, hint)| Error::new(Code::Config, message, hint))?;
-        Ok(if profile.is_some() { json!(self.gate_of(profile)) } else { get(self) })
+        let (key, profile) = key_of(&name)?;
+        Ok(if profile.is_some() { json!(self.gate_of(profile)) } else { (key.get)(self) })
     }
 
     /// The name of every setting.
     pub fn names(&self) -> Vec<String> {
         let profiles = self.profile_gates.keys().map(|profile| format!("profiles.{profile}.{GATE}"));
-        KEYS.iter().map(|(key, ..)| (*key).into()).chain(profiles).collect()
+        KEYS.iter().map(|key| key.name.into()).chain(profiles).collect()
     }
 }
 
-/// Every value under `table`, with its dotted name in lower case and the offset of its key.
-fn leaves<'a>(table: &'a dyn TableLike, prefix: &str) -> Vec<(String, Option<usize>, &'a Item)> {
-    let leaf = |(key, item): (&str, &'a Item)| {
+/// One value in a settings file.
+struct Entry<'a> {
+    /// The full dotted name, in lower case.
+    name: String,
+    /// The byte offset of the key in the file.
+    offset: Option<usize>,
+    value: &'a Item,
+}
+
+/// Every value in `table` and in its nested tables.
+fn entries<'a>(table: &'a dyn TableLike, prefix: &str) -> Vec<Entry<'a>> {
+    let mut found = Vec::new();
+    for (key, value) in table.iter() {
         let name = format!("{prefix}{}", key.to_lowercase());
-        match item.as_table_like() {
-            Some(inner) => leaves(inner, &format!("{name}.")),
-            None => vec![(name, table.key(key).and_then(|key| key.span()).map(|span| span.start), item)],
+        if let Some(inner) = value.as_table_like() {
+            found.extend(entries(inner, &format!("{name}.")));
+        } else {
+            let offset = table.key(key).and_then(|key| key.span()).map(|span| span.start);
+            found.push(Entry { name, offset, value });
         }
-    };
-    table.iter().flat_map(leaf).collect()
+    }
+    found
 }
 
 #[cfg(test)]
@@ -294,6 +444,17 @@ mod tests {
         let error = parse("\negress.allow = [\"http://a.example\"]").unwrap_err();
         assert_eq!(error.message, "config.toml line 2: egress.allow cannot be [\"http://a.example\"]");
         assert!(error.hint.contains("without scheme"));
+    }
+
+    #[test]
+    fn the_stricter_gate_wins_in_either_order() {
+        let loosest_first = [Gate::Allow, Gate::Approve, Gate::Deny];
+        for (index, looser) in loosest_first.into_iter().enumerate() {
+            for &stricter in &loosest_first[index..] {
+                assert_eq!(looser.stricter(stricter), stricter);
+                assert_eq!(stricter.stricter(looser), stricter);
+            }
+        }
     }
 
     #[test]

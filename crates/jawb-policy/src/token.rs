@@ -1,4 +1,4 @@
-//! Confirm tokens. Each works once, for a minute, for one exact request.
+//! Confirm tokens. A token confirms one exact request, works once, and expires after a minute.
 
 use std::collections::HashMap;
 
@@ -8,19 +8,30 @@ const LIFE_MS: u64 = 60_000;
 
 /// The tokens that have been given out and not yet used.
 #[derive(Default)]
-pub struct ConfirmTokens(HashMap<ConfirmToken, (String, u64)>);
+pub struct ConfirmTokens {
+    issued: HashMap<ConfirmToken, IssuedToken>,
+}
+
+struct IssuedToken {
+    request_digest: String,
+    expires_ms: u64,
+}
 
 impl ConfirmTokens {
     /// Lets `token` confirm the request with this digest.
     pub fn issue(&mut self, token: ConfirmToken, digest: String, now_ms: u64) {
-        self.0.retain(|_, (_, expires_ms)| now_ms < *expires_ms);
-        self.0.insert(token, (digest, now_ms + LIFE_MS));
+        self.issued.retain(|_, issued| now_ms < issued.expires_ms);
+        self.issued.insert(token, IssuedToken { request_digest: digest, expires_ms: now_ms + LIFE_MS });
     }
 
-    /// Whether `token` confirms the request with this digest. If so, it is spent.
+    /// Whether `token` confirms the request with this digest. If so, the token is used up.
     pub fn redeem(&mut self, token: &ConfirmToken, digest: &str, now_ms: u64) -> bool {
-        let fits = self.0.get(token).is_some_and(|(issued, expires_ms)| issued == digest && now_ms < *expires_ms);
-        fits && self.0.remove(token).is_some()
+        let is_valid =
+            self.issued.get(token).is_some_and(|issued| issued.request_digest == digest && now_ms < issued.expires_ms);
+        if is_valid {
+            self.issued.remove(token);
+        }
+        is_valid
     }
 }
 

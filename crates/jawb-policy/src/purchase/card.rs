@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::field::{self, FieldKind};
 use crate::words::Words;
 
-/// The last word of the name of a number that is something else.
+/// A name that ends in one of these words names an identifier, and not a card number.
 const ID_WORDS: [&str; 27] = [
     "id",
     "ids",
@@ -38,17 +38,20 @@ const ID_WORDS: [&str; 27] = [
     "version",
     "cb",
 ];
+/// Other things that have numbers. A name such as `order_number` does not name a card number.
 const NUMBERED_THINGS: [&str; 9] =
     ["order", "tracking", "invoice", "serial", "ticket", "gift", "loyalty", "phone", "item"];
 
-/// Whole runs of digits, bare or in a card's groups, that are no part of a word, a path or a fraction.
+/// Matches digits that are ungrouped or grouped as on a card. They must not be part of a word, a path or a fraction.
 static RUN: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"[0-9]{13,19}|[0-9]{4}(?:[ -][0-9]{4}){3}(?:[ -][0-9]{3}\b)?|[0-9]{4}[ -][0-9]{6}[ -][0-9]{4,5}";
     Regex::new(&format!(r"(?:^|[^\w./-])({number})(?:$|[^\w./-]|\.(?:\s|$))"))
         .expect("the pattern is fixed, and the tests use it")
 });
 
-/// Whether `value` holds a card number. With `named_only`, a bare run counts only under a card's name.
+/// Whether `value`, which is sent under `name`, holds a card number.
+///
+/// With `named_only`, ungrouped digits count only if `name` is the name of a card field.
 pub fn is_in(name: &str, value: &str, named_only: bool) -> bool {
     RUN.captures_iter(value).filter_map(|found| found.get(1)).any(|run| {
         let digits: Vec<u32> = run.as_str().chars().filter_map(|c| c.to_digit(10)).collect();
@@ -56,7 +59,8 @@ pub fn is_in(name: &str, value: &str, named_only: bool) -> bool {
             return false;
         }
         let grouped = digits.len() < run.len();
-        is_card_name(name) || (!is_id_name(name) && (grouped || (!named_only && (14..=16).contains(&digits.len()))))
+        let looks_like_card = grouped || (!named_only && (14..=16).contains(&digits.len()));
+        is_card_name(name) || (looks_like_card && !is_id_name(name))
     })
 }
 
