@@ -1,22 +1,23 @@
 //! The DevTools protocol over Chromium's pipe.
 //!
-//! A call is written as soon as it is made, so calls that are made together travel together. Events are handled on
-//! the reading thread, so each has taken effect before any later reply is seen, and none can be lost.
+//! A call is written as soon as it is made, so several calls can be in flight at once. Events are handled on the
+//! reading thread. Each event has therefore taken effect before any later reply is seen, and no event can be lost.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, PipeWriter, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
 use super::json::repair;
 
-/// The session of the browser itself.
+/// The DevTools session of the browser itself.
 pub const BROWSER: &str = "";
 
 /// Why a call has no result.
@@ -28,7 +29,7 @@ pub enum Failure {
     Gone,
 }
 
-/// A message that answers no call.
+/// A message from Chromium that is not the reply to a call.
 pub struct Event<'a> {
     pub session: &'a str,
     pub method: &'a str,
@@ -36,22 +37,32 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
-    /// The event's parameters, of which `T` names only those that it needs.
+    /// Parses the event's parameters. `T` needs to name only the fields that the caller reads.
     pub fn params<T: Deserialize<'a>>(&self) -> Option<T> {
-        serde_json::from_str(self.params.get()).inspect_err(|_| tracing::warn!("{} cannot be read", self.method)).ok()
+        let params = serde_json::from_str(self.params.get()).ok();
+        if params.is_none() {
+            tracing::warn!("{} cannot be read", self.method);
+        }
+        params
     }
 }
 
-type Waiter = (String, oneshot::Sender<Result<Box<RawValue>, Failure>>);
+type Reply = Result<Box<RawValue>, Failure>;
+
+/// A call that has not been answered.
+struct Waiter {
+    session: String,
+    reply: oneshot::Sender<Reply>,
+}
 
 struct Calls {
-    last: u64,
-    /// `None` once the pipe has closed.
+    last_id: u64,
+    /// The calls that await a reply, by id. This is `None` once the pipe is no longer being read.
     waiting: Option<HashMap<u64, Waiter>>,
     outgoing: mpsc::Sender<Vec<u8>>,
 }
 
-/// One end of the pipe.
+/// jawb's end of the DevTools pipe.
 #[derive(Clone)]
 pub struct Cdp(Arc<Mutex<Calls>>);
 
@@ -60,11 +71,20 @@ impl Cdp {
     pub fn new(mut pipe: PipeWriter) -> Self {
         let (outgoing, messages) = mpsc::channel::<Vec<u8>>();
         std::thread::spawn(move || messages.iter().try_for_each(|message| pipe.write_all(&message)));
-        Self(Arc::new(Mutex::new(Calls { last: 0, waiting: Some(HashMap::new()), outgoing })))
+        Self(Arc::new(Mutex::new(Calls { last_id: 0, waiting: Some(HashMap::new()), outgoing })))
     }
 
-    /// Reads `pipe` until it closes, then fails every call that is still waiting.
-    pub fn listen(&self, pipe: impl Read, mut handle: impl FnMut(&Event)) {
+    /// Reads `pipe` until it closes or `handle` panics, then fails every call that is still waiting.
+    ///
+    /// After a panic the state that `handle` keeps may be half updated, so no further message is read.
+    pub fn listen(&self, pipe: impl Read, handle: impl FnMut(&Event)) {
+        if catch_unwind(AssertUnwindSafe(|| self.read_messages(pipe, handle))).is_err() {
+            tracing::error!("an event handler panicked, so the connection to Chromium is closed");
+        }
+        self.0.lock().waiting = None;
+    }
+
+    fn read_messages(&self, pipe: impl Read, mut handle: impl FnMut(&Event)) {
         #[derive(Deserialize)]
         struct Message<'a> {
             id: Option<u64>,
@@ -80,20 +100,28 @@ impl Cdp {
             match serde_json::from_str(&text) {
                 Ok(Message { id: Some(id), result, error, .. }) => {
                     let refusal = || Failure::Refused(error.map_or("", RawValue::get).to_owned());
-                    let waiter = self.0.lock().waiting.as_mut().and_then(|waiting| waiting.remove(&id));
-                    if let Some((_, waiter)) = waiter {
-                        let _ = waiter.send(result.map(RawValue::to_owned).ok_or_else(refusal));
-                    }
+                    self.answer(id, result.map(RawValue::to_owned).ok_or_else(refusal));
                 }
                 Ok(Message { method: Some(method), session, params: Some(params), .. }) => {
                     handle(&Event { session, method, params });
                 }
                 Ok(_) => {}
-                // The cause would quote the page, and the log is not encrypted.
-                Err(_) => tracing::warn!("Chromium sent a message that cannot be read"),
+                Err(_) => {
+                    // The parser's error is not logged: it could quote the page, and the log is not encrypted.
+                    tracing::warn!("Chromium sent a message that cannot be read");
+                    if let Some(id) = id_of_unreadable(&text) {
+                        self.answer(id, Err(Failure::Refused("Chromium's reply cannot be read".into())));
+                    }
+                }
             }
         }
-        self.0.lock().waiting = None;
+    }
+
+    fn answer(&self, id: u64, reply: Reply) {
+        let waiter = self.0.lock().waiting.as_mut().and_then(|waiting| waiting.remove(&id));
+        if let Some(waiter) = waiter {
+            let _ = waiter.reply.send(reply);
+        }
     }
 
     /// Sends a call now, and returns its reply to wait for.
@@ -104,14 +132,14 @@ impl Cdp {
         params: Value,
     ) -> impl Future<Output = Result<T, Failure>> + use<T> {
         let (sender, reply) = oneshot::channel();
-        self.write(session, method, params, Some((session.to_owned(), sender)));
+        self.write(session, method, params, Some(Waiter { session: session.to_owned(), reply: sender }));
         async move {
             let result = reply.await.map_err(|_| Failure::Gone)??;
             serde_json::from_str(result.get()).map_err(|error| Failure::Refused(error.to_string()))
         }
     }
 
-    /// Like [`Self::call`], for a reply that says nothing but that it is done.
+    /// Like [`Self::call`], but ignores the content of the reply.
     pub fn run(&self, session: &str, method: &str, params: Value) -> impl Future<Output = Result<(), Failure>> + use<> {
         let reply = self.call::<IgnoredAny>(session, method, params);
         async move { reply.await.map(drop) }
@@ -124,18 +152,20 @@ impl Cdp {
 
     /// Fails the calls that wait on a session which will never answer.
     pub fn abandon(&self, session: &str) {
-        self.0.lock().waiting.iter_mut().for_each(|waiting| waiting.retain(|_, (own, _)| own != session));
+        if let Some(waiting) = &mut self.0.lock().waiting {
+            waiting.retain(|_, waiter| waiter.session != session);
+        }
     }
 
-    /// Whether Chromium is still there.
+    /// Whether Chromium's messages are still being read.
     pub fn is_open(&self) -> bool {
         self.0.lock().waiting.is_some()
     }
 
     fn write(&self, session: &str, method: &str, params: Value, waiter: Option<Waiter>) {
         let mut calls = self.0.lock();
-        calls.last += 1;
-        let id = calls.last;
+        calls.last_id += 1;
+        let id = calls.last_id;
         let mut message = json!({ "id": id, "method": method });
         message["params"] = params;
         if session != BROWSER {
@@ -146,4 +176,33 @@ impl Cdp {
         }
         let _ = calls.outgoing.send(format!("{message}\0").into_bytes());
     }
+}
+
+/// The top-level `id` of a message that cannot be parsed whole. Chromium writes the id first, before any fault.
+fn id_of_unreadable(message: &str) -> Option<u64> {
+    struct IdFinder<'a>(&'a mut Option<u64>);
+
+    impl<'de> Visitor<'de> for IdFinder<'_> {
+        type Value = ();
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("an object")
+        }
+
+        fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<(), Map::Error> {
+            while let Some(key) = map.next_key::<String>()? {
+                if key == "id" {
+                    *self.0 = map.next_value()?;
+                    break;
+                }
+                map.next_value::<IgnoredAny>()?;
+            }
+            Ok(())
+        }
+    }
+
+    let mut id = None;
+    // The parser is expected to fail. Only what the visitor found before the failure matters.
+    let _ = serde_json::Deserializer::from_str(message).deserialize_map(IdFinder(&mut id));
+    id
 }

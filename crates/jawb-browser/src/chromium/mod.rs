@@ -10,10 +10,13 @@ mod sockets;
 mod socks;
 mod sources;
 mod targets;
+#[cfg(test)]
+mod tests;
 
+use std::io::Read;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use jawb_os::BrowserProcess;
@@ -37,7 +40,10 @@ const START_TIMEOUT: Duration = Duration::from_secs(25);
 /// A running Chromium. Dropping it kills Chromium and removes what it wrote.
 pub struct Browser {
     targets: Arc<Targets>,
-    process: Mutex<Option<BrowserProcess>>,
+    /// Shared with the reading thread, which kills the process when it stops reading.
+    process: Arc<Mutex<Option<BrowserProcess>>>,
+    /// The scratch folder is removed only once, because a later browser may use the same path.
+    scratch_removed: Once,
     launch: Launch,
     downloads: PathBuf,
     version: String,
@@ -95,13 +101,19 @@ impl Browser {
         })?;
         let cdp = Cdp::new(commands);
         let targets = Arc::new(Targets::new(cdp.clone(), guard));
-        let mut browser =
-            Self { targets: targets.clone(), process: Some(process).into(), launch, downloads, version: String::new() };
+        let process = Arc::new(Mutex::new(Some(process)));
+        let mut browser = Self {
+            targets: targets.clone(),
+            process: process.clone(),
+            scratch_removed: Once::new(),
+            launch,
+            downloads,
+            version: String::new(),
+        };
         let runtime = tokio::runtime::Handle::current();
         std::thread::spawn(move || {
             let _runtime = runtime.enter();
-            targets.cdp.listen(messages, |event| targets.handle(event).unwrap_or_default());
-            targets.browser_died();
+            read_until_closed(&targets, messages, &process);
         });
         let ready = async {
             tokio::try_join!(
@@ -237,11 +249,15 @@ impl Browser {
 
     /// Kills Chromium now. Nothing that is paused is sent.
     pub fn kill(&self) {
-        if let Some(process) = self.process.lock().take() {
-            drop(process);
-            // A helper that is still dying can write a last file.
-            let _ = (0..20).any(|_| jawb_os::remove_scratch(&self.launch.scratch).is_ok());
-        }
+        *self.process.lock() = None;
+        self.scratch_removed.call_once(|| {
+            // Try several times, because a child process that is still exiting can write one last file.
+            for _ in 0..20 {
+                if jawb_os::remove_scratch(&self.launch.scratch).is_ok() {
+                    break;
+                }
+            }
+        });
     }
 }
 
@@ -249,6 +265,16 @@ impl Drop for Browser {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Handles Chromium's messages until the pipe closes or a handler panics. Then it ends every tab, and drops `process`,
+/// which kills Chromium: a browser that nobody listens to must not keep running.
+fn read_until_closed<Process>(targets: &Targets, messages: impl Read, process: &Mutex<Option<Process>>) {
+    targets.cdp.listen(messages, |event| {
+        targets.handle(event);
+    });
+    targets.browser_died();
+    *process.lock() = None;
 }
 
 fn broken(failure: Failure) -> Error {
