@@ -1,7 +1,7 @@
 // Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
 
-import { passwords } from './describe.js';
 import { attribute, childCount, exceeds } from './dom.js';
+import { passwords } from './passwords.js';
 
 const MOST_DIRTY = 200;
 const LONGEST_ANIMATION_MS = 1200;

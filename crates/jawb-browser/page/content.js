@@ -5,9 +5,10 @@ import { Blocks } from './blocks.js';
 import { attribute } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf } from './keys.js';
+import { route } from './pictures.js';
 import { waitingIn, withReveals } from './reveal.js';
 import { isChrome } from './roles.js';
-import { Scene, framing, route } from './scene.js';
+import { Scene, framing } from './scene.js';
 
 /** @typedef {import('./blocks.js').Placed} Placed */
 /** @typedef {import('./box.js').Box} Box */

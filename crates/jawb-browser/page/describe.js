@@ -6,6 +6,7 @@ import { attribute, flatChildren, focusedElement, holds, isMatch, shorten, squee
 import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
+import { passwords } from './passwords.js';
 import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
 
@@ -33,9 +34,6 @@ import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js'
  * @property {boolean} [fresh] Whether the page has changed it since the last walk.
  * @property {import('./scene.js').Framing} [framing]
  */
-
-/** Fields that have been a password, since "show password" changes the type. @type {WeakSet<Element>} */
-export const passwords = new WeakSet();
 
 /**
  * @param {Scene} scene

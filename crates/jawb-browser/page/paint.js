@@ -4,8 +4,7 @@ import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
 import { attribute, childCount, childElements } from './dom.js';
 import { edgesOf } from './edges.js';
 import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
-import { pictureOf } from './pictures.js';
-import { route } from './scene.js';
+import { pictureOf, route } from './pictures.js';
 import { gradientOf } from './veils.js';
 
 /** @typedef {import('./box.js').Box} Box */

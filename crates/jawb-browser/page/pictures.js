@@ -1,12 +1,14 @@
 // What a picture looks like, as far as its pixels can be read: whether it is opaque, and whether it is one flat colour.
 
 import { CLEAR } from './colour.js';
-import { route } from './scene.js';
 
 /** @typedef {import('./colour.js').Colour} Colour */
 /** @typedef {{flat: Colour | null, opaque: boolean, area: number}} Look */
 
 const SIDE = 16;
+
+/** Whether the page was loaded without its scripts and pictures. */
+export const route = { scriptless: false };
 
 /** @type {Map<string, Look | null>} */
 const looks = new Map();

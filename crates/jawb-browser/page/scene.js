@@ -28,9 +28,6 @@ export const pageSize = () => everyElement.length;
 /** @type {Framing} */
 export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null };
 
-/** Whether the page was loaded without its scripts and pictures. */
-export const route = { scriptless: false };
-
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
 function findOverlay() {
   const modal = [...document.querySelectorAll('dialog:modal')].pop();
