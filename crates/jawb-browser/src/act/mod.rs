@@ -28,6 +28,7 @@ use tokio::time::Instant;
 
 use self::aim::Aim;
 use self::keys::Stroke;
+pub use self::pointer::Gesture;
 pub(crate) use self::tools::PageTool;
 use self::verify::Expect;
 use crate::Job;
@@ -37,20 +38,14 @@ use crate::tab::{Answers, Node, World};
 /// What an act does.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
-    /// Presses the pointer on the target.
-    Click,
-    /// Presses it twice.
-    DoubleClick,
-    /// Presses the right button on it.
-    RightClick,
+    /// Clicks the target or hovers over it.
+    Pointer(Gesture),
     /// Drags it onto another.
     Drag(Target),
     /// Runs a script.
     Eval(String),
     /// Calls one of the page's tools, with this input.
     Tool(String, Map<String, Value>),
-    /// Moves the pointer onto it.
-    Hover,
     /// Sends its form.
     Submit,
     /// Turns it on or off.
@@ -119,13 +114,10 @@ pub struct Prepared {
 
 enum Plan {
     Nothing,
-    Click(Aim),
-    DoubleClick(Aim),
-    RightClick(Aim),
+    Pointer(Gesture, Aim),
     Drag(Aim, Node),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
-    Hover(Aim),
     Toggle(Aim, bool),
     RequestSubmit(Node),
     Insert(Node, String),

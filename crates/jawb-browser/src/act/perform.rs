@@ -97,13 +97,10 @@ impl Tab {
     async fn send_input(&self, act: &Act, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match plan {
             Plan::Nothing => Ok(Expect::Anything),
-            Plan::Click(aim) => self.click(aim, vet, job).await.map(|()| Expect::Change),
-            Plan::DoubleClick(aim) => self.double_click(aim, vet, job).await.map(|()| Expect::Change),
-            Plan::RightClick(aim) => self.right_click(&aim).await.map(|()| Expect::Change),
+            Plan::Pointer(gesture, aim) => self.perform_gesture(gesture, aim, vet, job).await,
             Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
-            Plan::Hover(aim) => self.hover(&aim).await.map(|()| Expect::Anything),
             Plan::Toggle(aim, on) => self.toggle(aim, on, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));

@@ -1,18 +1,73 @@
 //! Moves and presses the pointer.
 
 use futures_util::future::try_join_all;
+use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::aim::Aim;
 use super::outcome::Press;
-use super::{Vet, needs_own_decision};
+use super::verify::Expect;
+use super::{Plan, Prepared, Vet, needs_own_decision};
+use crate::tab::Node;
 use crate::{Job, Tab};
 
+/// Something that the pointer does at one place. Everything that is particular to a gesture is in this file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gesture {
+    /// Presses the left button once.
+    Click,
+    /// Presses the left button twice.
+    DoubleClick,
+    /// Presses the right button once.
+    RightClick,
+    /// Moves the pointer onto the target, and presses nothing.
+    Hover,
+}
+
+impl Gesture {
+    /// Whether the gesture presses a button. Such a gesture needs an enabled target, can activate that target, and is
+    /// expected to change the page.
+    fn presses(self) -> bool {
+        match self {
+            Self::Click | Self::DoubleClick | Self::RightClick => true,
+            Self::Hover => false,
+        }
+    }
+}
+
 impl Tab {
+    /// Aims a gesture at `node`, or at `place` if the caller gave coordinates.
+    pub(super) async fn prepare_gesture(
+        &self,
+        gesture: Gesture,
+        node: Node,
+        place: Option<[u32; 2]>,
+        job: &Job,
+    ) -> Result<Prepared> {
+        let aim = match place {
+            Some(place) => self.aim_at_place(place).await?,
+            None => self.aim(node, gesture.presses(), job).await?,
+        };
+        let mut prepared = aim.prepared(|aim| Plan::Pointer(gesture, aim));
+        if !gesture.presses() {
+            prepared.facts = ActFacts::default();
+        }
+        Ok(prepared)
+    }
+
+    pub(super) async fn perform_gesture(&self, gesture: Gesture, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<Expect> {
+        match gesture {
+            Gesture::Click => self.click(aim, vet, job).await?,
+            Gesture::DoubleClick => self.double_click(aim, vet, job).await?,
+            Gesture::RightClick => self.right_click(&aim).await?,
+            Gesture::Hover => self.hover(&aim).await?,
+        }
+        Ok(if gesture.presses() { Expect::Change } else { Expect::Anything })
+    }
     /// Clicks twice. Where that would buy twice, it clicks once.
-    pub(super) async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
+    async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
         // Vetting spends an approval, so what passes twice needs none.
         let (x, y, twice) = (aim.x, aim.y, vet(&aim.facts) && vet(&aim.facts));
         let document = self.document();
@@ -34,7 +89,7 @@ impl Tab {
         Ok(())
     }
 
-    pub(super) async fn right_click(&self, aim: &Aim) -> Result<()> {
+    async fn right_click(&self, aim: &Aim) -> Result<()> {
         self.hover(aim).await?;
         let press = async {
             for (kind, buttons) in [("mousePressed", 2), ("mouseReleased", 0)] {

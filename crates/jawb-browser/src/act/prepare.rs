@@ -5,7 +5,7 @@ use jawb_protocol::text::{MASK, cut, line, quote};
 use jawb_protocol::{Code, Element, Error, Reason, Result, SummaryTarget, Target, hint};
 
 use super::keys::Stroke;
-use super::{Act, Action, FieldKind, Plan, Prepared};
+use super::{Act, Action, FieldKind, Gesture, Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
 use serde::Deserialize;
@@ -20,7 +20,7 @@ impl Tab {
         let sender: Sender = self.ask_of(node, "sender", &[]).await?;
         let sending = Node { key: sender.key, ..node };
         match sender.facts {
-            None => Ok(self.aim(sending, true, job).await?.prepared(Plan::Click)),
+            None => Ok(self.aim(sending, true, job).await?.prepared(|aim| Plan::Pointer(Gesture::Click, aim))),
             Some(facts) => {
                 Ok(Prepared { facts, target: Some(self.describe(node).await?), plan: Plan::RequestSubmit(sending) })
             }
@@ -38,10 +38,7 @@ impl Tab {
         let want = act.action.want();
         self.await_commit(job).await?;
         let place = act.target.as_ref().and_then(|target| target.at);
-        let aim = async |node, enabled| match place {
-            Some(place) => self.aim_at_place(place).await,
-            None => self.aim(node, enabled, job).await,
-        };
+
         let node = match &act.target {
             Some(target) => Some(self.locate(target, want, job).await?),
             None => None,
@@ -65,13 +62,8 @@ impl Tab {
                     hint!["Give an id from ", command("observe"), "."],
                 ));
             }
-            (Action::Click, Some(node)) => aim(node, true).await?.prepared(Plan::Click),
-            (Action::DoubleClick, Some(node)) => aim(node, true).await?.prepared(Plan::DoubleClick),
-            (Action::RightClick, Some(node)) => aim(node, true).await?.prepared(Plan::RightClick),
+            (Action::Pointer(gesture), Some(node)) => self.prepare_gesture(*gesture, node, place, job).await?,
             (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
-            (Action::Hover, Some(node)) => {
-                Prepared { facts: ActFacts::default(), ..aim(node, false).await?.prepared(Plan::Hover) }
-            }
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };

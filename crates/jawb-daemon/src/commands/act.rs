@@ -1,7 +1,7 @@
 //! The acts. Each only says what it is; the gate does the rest.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action};
+use jawb_browser::{Act, Action, Gesture};
 use jawb_protocol::commands::{
     Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
     Uncheck, Upload,
@@ -27,11 +27,11 @@ macro_rules! acts {
 }
 
 acts! {
-    Click {} => Action::Click;
-    Dblclick {} => Action::DoubleClick;
-    Rightclick {} => Action::RightClick;
+    Click {} => Action::Pointer(Gesture::Click);
+    Dblclick {} => Action::Pointer(Gesture::DoubleClick);
+    Rightclick {} => Action::Pointer(Gesture::RightClick);
     Drag { to } => Action::Drag(to);
-    Hover {} => Action::Hover;
+    Hover {} => Action::Pointer(Gesture::Hover);
     Submit {} => Action::Submit;
     Check {} => Action::Check(true);
     Uncheck {} => Action::Check(false);

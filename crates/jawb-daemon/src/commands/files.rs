@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action, Go, Session};
+use jawb_browser::{Act, Action, Gesture, Go, Session};
 use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, MediaSave, SavedFile};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, DownloadId, Error, Result};
@@ -28,7 +28,7 @@ impl Handler for Download {
         let id = match (self.target, self.url) {
             (Some(target), None) => {
                 let tab = call.tab().await?;
-                let click = Act::new(Action::Click, Some(target), DialogAnswer::Dismiss, None);
+                let click = Act::new(Action::Pointer(Gesture::Click), Some(target), DialogAnswer::Dismiss, None);
                 let diff = gate::act(call, &tab.tab, click).await?.diff;
                 let shown = |error: Error| match &diff.navigation {
                     Some(page) => Error {
