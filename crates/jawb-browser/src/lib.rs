@@ -10,6 +10,7 @@ mod act;
 mod chromium;
 mod guard;
 mod job;
+mod origin;
 mod profile;
 mod see;
 mod tab;

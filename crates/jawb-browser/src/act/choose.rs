@@ -147,7 +147,7 @@ impl Tab {
         loop {
             self.at_rest(Some(widget)).await?;
             let found = self.ask_of(widget, "ariaChoice", &[wanted.into()]).await;
-            let loading = self.state.borrow().awaited(None).next().is_some();
+            let loading = !self.state().requests.is_idle();
             match found {
                 Err(error)
                     if (error.has_reason(Reason::NoOptions) || (loading && error.has_reason(Reason::NoOption)))

@@ -14,7 +14,8 @@ const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
 impl Tab {
     /// Makes a download of the document that the tab is showing.
     pub async fn save_page(&self) -> Result<()> {
-        if let Some(status @ 400..) = { self.state.borrow().status } {
+        let status = self.state().navigation.status();
+        if let Some(status @ 400..) = status {
             let message = format!("the server answered HTTP {status}");
             return Err(Error::new(Code::Navigation, message, "Check the address, and that the tab is signed in.")
                 .with_reason(Reason::HttpError));
@@ -24,16 +25,14 @@ impl Tab {
 
     /// Has `world` download `url`, or its own document. One that the page began earlier is then not taken for it.
     pub(crate) async fn start_download(&self, world: &World, url: Option<&str>) -> Result<()> {
-        self.state.send_modify(|state| state.happenings.download = None);
+        self.update(|state| state.unreported.take_download());
         self.ask(world, "save", json!(url.as_slice())).await
     }
 
     /// The download that the page starts next, if it does so soon.
     pub async fn await_download(&self, job: &Job) -> Result<DownloadId> {
-        let _ = timeout_at(job.patience(FOR_A_DOWNLOAD), self.until(|state| state.happenings.download.is_some())).await;
-        let mut begun = None;
-        self.state.send_modify(|state| begun = state.happenings.download.take());
-        begun.ok_or_else(|| {
+        let _ = timeout_at(job.patience(FOR_A_DOWNLOAD), self.until(|state| state.unreported.has_download())).await;
+        self.update(|state| state.unreported.take_download()).ok_or_else(|| {
             Error::new(Code::NoEffect, "no download began", "To save a page or a picture, give its URL.")
                 .with_reason(Reason::NoDownload)
         })

@@ -23,7 +23,7 @@ impl Tab {
 
     pub(super) async fn drag(&self, aim: Aim, to: Node, job: &Job) -> Result<()> {
         // The system's own drag would never end without a real pointer, so Chromium hands it over instead.
-        self.state.send_modify(|state| state.dragged = None);
+        self.update(|state| state.input.set_drag_data(None));
         self.call::<IgnoredAny>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
         let dragged = self.press_and_carry(aim, to, job).await;
         self.session.cdp.post(&self.devtools, "Input.setInterceptDrags", json!({ "enabled": false }));
@@ -48,7 +48,7 @@ impl Tab {
         let carried = self.carry(start, to, job).await;
         drop(self.ask::<()>(&world, "carry", json!([null])));
         let (x, y) = *carried.as_ref().unwrap_or(&start);
-        let dragged = self.state.borrow().dragged.clone();
+        let dragged = self.state().input.drag_data();
         if let Some(data) = dragged {
             let kinds = if carried.is_ok() { &["dragEnter", "dragOver", "drop"][..] } else { &["dragCancel"] };
             for kind in kinds {

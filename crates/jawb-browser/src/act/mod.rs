@@ -29,11 +29,11 @@ use tokio::time::Instant;
 use self::aim::Aim;
 use self::keys::Stroke;
 pub use self::pointer::Gesture;
-pub(crate) use self::tools::PageTool;
+
 use self::verify::Expect;
 use crate::Job;
 use crate::see::{Item, Want};
-use crate::tab::{Answers, Node, World};
+use crate::tab::{DialogAnswers, Node, PageTool, World};
 
 /// What an act does.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -139,7 +139,7 @@ pub struct Sent {
     began: Instant,
     /// Whether the act is one that moves the viewport, so that what comes into view is news.
     looks_around: bool,
-    answers: Answers,
+    answers: DialogAnswers,
     more: bool,
 }
 
@@ -165,7 +165,7 @@ impl Default for Sent {
             expect: Expect::Anything,
             began: Instant::now(),
             looks_around: false,
-            answers: Answers::default(),
+            answers: DialogAnswers::default(),
             more: false,
         }
     }

@@ -8,18 +8,21 @@ use tokio::time::Instant;
 
 use super::verify::Expect;
 use super::{Act, Action, Plan, Prepared, Sent, Vet};
-use crate::tab::Answers;
+use crate::tab::DialogAnswers;
 use crate::{Job, Tab};
 
 impl Tab {
     /// Sends the input.
     pub async fn perform(&self, act: &Act, prepared: Prepared, vet: Vet<'_>, job: &Job) -> Result<Sent> {
         let answers =
-            Answers { accept: act.dialog == DialogAnswer::Accept, text: act.dialog_text.clone(), leaving: false };
+            DialogAnswers { accept: act.dialog == DialogAnswer::Accept, text: act.dialog_text.clone(), leaving: false };
         let _answering = self.answer_dialogs(answers.clone());
         let Prepared { target, plan, .. } = prepared;
         let frame = target.as_ref().and_then(|item| self.world_of(item.node).ok()).map(|world| world.frame.clone());
-        self.state.send_modify(|state| (state.failure, state.acting_frame) = (None, frame.unwrap_or_default()));
+        self.update(|state| {
+            state.navigation.take_failure();
+            state.input.begin_act(frame);
+        });
         let sent = Sent {
             target,
             looks_around: matches!(plan, Plan::Scroll(..) | Plan::Press(..)),
@@ -70,7 +73,7 @@ impl Tab {
 
     /// The warning for input that changed nothing on the page. A request that it sent must not be sent again by mistake.
     fn unchanged_since(&self, began: Instant) -> Warning {
-        let sent = self.state.borrow().logs.write_since(began).cloned();
+        let sent = self.state().logs.write_since(began).cloned();
         let more = sent.map_or("only a screenshot shows a change of look".into(), |sent| {
             let request = self.redact(&format!("{} {}", sent.method, sent.url.split('?').next().unwrap_or_default()));
             format!("it sent {}, and got HTTP {}", excerpt(&request), sent.status.unwrap_or_default())

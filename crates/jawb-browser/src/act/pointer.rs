@@ -141,7 +141,9 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
             if self.world_of(node)?.owner.is_some() {
                 self.hover(&aim).await?;
             }
-            self.state.send_modify(|state| state.asked |= aim.downloads);
+            if aim.downloads {
+                self.update(|state| state.navigation.expect());
+            }
             let press = self.send_mouse(&["mouseMoved", "mousePressed", "mouseReleased"], (aim.x, aim.y), 1);
             let press = self.watching(node, true, aim.facts.sends.is_some(), press).await?.press;
             if press == Press::Unseen {

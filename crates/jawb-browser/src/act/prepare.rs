@@ -98,7 +98,7 @@ impl Tab {
     /// The target of `prepared`, for a summary or the trace.
     pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
         if let Plan::Tool(tool, ..) = &prepared.plan {
-            return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.name() });
+            return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.display_name() });
         }
         let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
         Some(SummaryTarget { id, role, label })

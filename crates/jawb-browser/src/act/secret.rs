@@ -1,7 +1,5 @@
 //! Fills a vault secret, and closes the ways by which a command could then get it back in pieces.
 
-use std::sync::atomic::Ordering;
-
 use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::verify::Expect;
@@ -10,8 +8,7 @@ use crate::tab::Node;
 
 impl Tab {
     pub(super) async fn insert_secret(&self, node: Node, secret: String) -> Result<Expect> {
-        self.has_had_secret.store(true, Ordering::SeqCst);
-        self.state.send_modify(|state| _ = state.secret_fields.insert(node));
+        self.secrets.note_filled(node);
         self.focus(node, "all").await?;
         let before = self.raw_value(node).await?;
         self.ask_of::<()>(node, "insertSecret", &[secret.as_str().into()]).await?;
@@ -20,18 +17,17 @@ impl Tab {
 
     /// Notes that a person has used the tab, whose page may now hold what they typed.
     pub fn note_person(&self) {
-        self.has_had_secret.store(true, Ordering::SeqCst);
-        self.has_had_person.store(true, Ordering::SeqCst);
+        self.secrets.note_person();
     }
 
     /// Whether a person has used it, or a tab that is tied to it by opening.
     pub fn has_had_person(&self) -> bool {
-        self.has_had_person.load(Ordering::SeqCst)
+        self.secrets.has_had_person()
     }
 
     /// Fails if the tab has had a secret, which `what` could take out past the mask.
     pub(crate) fn refuse_after_secret(&self, what: &str) -> Result<()> {
-        if !self.has_had_secret.load(Ordering::SeqCst) {
+        if !self.secrets.has_had_secret() {
             return Ok(());
         }
         let message =

@@ -85,9 +85,9 @@ impl Tab {
     }
 
     async fn type_keys(&self, text: &str, vet: Vet<'_>) -> Result<()> {
-        let document = self.state.borrow().document;
+        let document = self.document();
         for (typed, c) in text.chars().enumerate() {
-            if self.state.borrow().is_leaving() || self.state.borrow().document != document {
+            if self.state().navigation.is_leaving() || self.document() != document {
                 let message = format!("the page was left after {typed} characters, and the rest was not typed");
                 return Err(Error::new(Code::NoEffect, message, hint![run("observe"), " to see the new page."])
                     .with_reason(Reason::PageLeft));

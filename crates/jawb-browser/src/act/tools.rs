@@ -11,34 +11,10 @@ use serde_json::{Map, Value, json};
 
 use super::{Plan, Prepared};
 use crate::see::BUDGET;
-use crate::tab::{State, World};
+use crate::tab::{PageTool, State, World};
 use crate::{Job, Tab};
 
-const MOST_TOOLS: usize = 200;
 const LONGEST_DESCRIPTION: usize = 500;
-
-/// A tool as Chromium tells of it.
-#[derive(Default, Clone, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PageTool {
-    tool_id: Option<String>,
-    name: String,
-    description: String,
-    input_schema: Option<Value>,
-    annotations: Value,
-    pub frame_id: String,
-    /// The form that declares it.
-    backend_node_id: Option<i64>,
-}
-
-impl State {
-    /// Takes `tools` out, and with `offered` puts them back in as they now are.
-    pub fn change_tools(&mut self, tools: Vec<PageTool>, offered: bool) {
-        self.tools.retain(|old| !tools.iter().any(|new| (&new.name, &new.frame_id) == (&old.name, &old.frame_id)));
-        self.tools.extend(tools.into_iter().filter(|_| offered));
-        self.tools.truncate(MOST_TOOLS);
-    }
-}
 
 /// Cancels a call that is given up.
 struct Running<'a>(&'a Tab, &'a World, Value);
@@ -74,16 +50,16 @@ impl Tab {
         self.await_commit(job).await?;
         // A call into the page comes back after whatever it has registered so far.
         self.ask::<u64>(&*self.main_world().await?, "pageSize", json!([])).await?;
-        let is_framed = self.state.borrow().tools.iter().any(|tool| tool.frame_id != self.target);
+        let is_framed = self.state().tools.iter().any(|tool| tool.frame_id != self.target);
         let roots = if is_framed { self.query("html", job).await? } else { Default::default() };
         let is_seen = |world: &World| {
             world.owner.is_none() || roots.seen.iter().chain(&roots.unseen).any(|root| *root == world.node(root.key))
         };
-        let state = self.state.borrow();
+        let state = self.state();
         let mut offered: Vec<_> = state
             .tools
             .iter()
-            .filter_map(|tool| Some((tool.clone(), state.frames.get(&tool.frame_id)?.world.clone()?)))
+            .filter_map(|tool| Some((tool.clone(), state.frames.world_of_frame(&tool.frame_id)?)))
             .filter(|(_, world)| is_seen(world))
             .collect();
         offered.sort_by_key(|(_, world)| world.owner.is_some());
@@ -149,11 +125,11 @@ impl Tab {
             return Ok(None);
         }
         let _running = Running(self, world, call.clone());
-        let answered = |state: &State| state.tool_answer["invocationId"] == call["invocationId"];
+        let answered = |state: &State| state.tools.last_response()["invocationId"] == call["invocationId"];
         if self.unless_leaving(self.until(answered)).await?.is_none() {
             return Ok(None);
         }
-        let mut answer = self.state.borrow().tool_answer.clone();
+        let mut answer = self.state().tools.last_response().clone();
         if answer["status"] != "Completed" || answer["output"]["isError"] == true {
             let own = &answer["output"]["content"][0]["text"];
             let said = self.complaint([&answer["exception"]["description"], &answer["errorText"], own]);
@@ -163,12 +139,6 @@ impl Tab {
             );
         }
         super::eval::returned(answer["output"].take())
-    }
-}
-
-impl PageTool {
-    pub fn name(&self) -> String {
-        line(&self.name)
     }
 }
 
@@ -207,7 +177,7 @@ fn check_input(tool: &PageTool, input: &Map<String, Value>) -> Result<()> {
             "the input does not fit the tool's schema: {}",
             excerpt(&error.masked_with(format!("input{}", error.instance_path())).to_string())
         );
-        Error::new(Code::Usage, message, hint![run("tools {}", tool.name()), " for the schema."])
+        Error::new(Code::Usage, message, hint![run("tools {}", tool.display_name()), " for the schema."])
             .with_reason(Reason::BadInput)
     })
 }

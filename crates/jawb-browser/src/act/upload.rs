@@ -56,10 +56,11 @@ impl Tab {
         let world = self.world_of(node)?;
         let mut chooser = None;
         if let Some(aim) = aim {
-            self.state.send_modify(|state| state.chooser = None);
+            self.update(|state| state.input.set_file_chooser(None));
             self.click(aim, vet, job).await?;
-            let _ = timeout_at(job.patience(FOR_A_CHOOSER), self.until(|state| state.chooser.is_some())).await;
-            chooser = self.state.borrow().chooser;
+            let _ =
+                timeout_at(job.patience(FOR_A_CHOOSER), self.until(|state| state.input.file_chooser().is_some())).await;
+            chooser = self.state().input.file_chooser();
         }
         for (index, File { name, media, data }) in files.iter().enumerate() {
             let parts = data

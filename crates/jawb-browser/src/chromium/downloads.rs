@@ -48,15 +48,14 @@ impl Targets {
             state: DownloadState::InProgress,
         };
         // A tab that was opened only to download closes again, so its opener is told.
-        let opener = self
-            .tabs()
-            .into_iter()
-            .find(|other| Some(&other.id) == tab.opener.as_ref() && tab.state.borrow().document == 0);
+        let opener =
+            self.tabs().into_iter().find(|other| Some(&other.id) == tab.opener.as_ref() && tab.document() == 0);
         let id = about.id.clone();
         tab.session.downloads.send_modify(|kept| kept.push(Transfer { guid, about, file: None }));
-        opener.iter().chain([&tab]).for_each(|tab| {
-            tab.state.send_modify(|state| (state.happenings.download, state.asked) = (Some(id.clone()), false))
-        });
+        if let Some(opener) = opener {
+            opener.note_download(id.clone());
+        }
+        tab.note_download(id);
         Some(())
     }
 

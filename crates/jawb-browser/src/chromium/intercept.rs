@@ -13,7 +13,7 @@ use serde_json::json;
 use super::cdp::{BROWSER, Cdp, Event};
 use super::targets::Targets;
 use crate::Source;
-use crate::profile::origin_of;
+use crate::origin::origin_of;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -95,7 +95,9 @@ impl Paused {
     /// Refuses it, and tells its tab why.
     pub fn refuse(self, why: Error) {
         let navigation = matches!(self.request.route, Route::Navigation | Route::OwnNavigation);
-        self.source.tab.iter().for_each(|tab| tab.refused(navigation, why.clone()));
+        if let Some(tab) = &self.source.tab {
+            tab.note_refusal(navigation, why);
+        }
     }
 
     /// Does not send it, and tells the page that it arrived, so that nothing waits for it or retries.
@@ -134,7 +136,7 @@ impl Targets {
         let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
         let mut source = self.source_of(&notice.frame_id);
         let is_decoration = matches!(notice.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
-        if is_decoration && source.tab.as_ref().is_some_and(|tab| tab.state.borrow().scriptless) {
+        if is_decoration && source.tab.as_ref().is_some_and(|tab| tab.is_scriptless()) {
             return self.cdp.post(
                 BROWSER,
                 "Fetch.failRequest",

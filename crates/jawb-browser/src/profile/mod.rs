@@ -59,12 +59,6 @@ impl Saving {
     }
 }
 
-/// The origin of a web address.
-pub fn origin_of(url: &str) -> Option<String> {
-    let url = url::Url::parse(url).ok().filter(|url| url.scheme().starts_with("http"))?;
-    Some(url.origin().ascii_serialization())
-}
-
 fn browser_failed(cause: &str) -> Error {
     let message = format!("the browser did not give or take the profile's state: {cause}");
     Error::new(Code::BrowserUnavailable, message, hint!["Try again, or ", run("daemon restart"), "."])

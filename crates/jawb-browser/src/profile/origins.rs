@@ -11,8 +11,9 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Saving, browser_failed, origin_of};
+use super::{Saving, browser_failed};
 use crate::chromium::cdp::Event;
+use crate::origin::origin_of;
 use crate::{Session, Tab};
 
 /// How long a page may take to give its localStorage, and its databases, before a hidden one is asked.

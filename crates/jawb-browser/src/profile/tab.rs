@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use jawb_protocol::{Result, Warning};
-use serde_json::json;
 
-use super::origin_of;
-use crate::tab::State;
+use crate::origin::origin_of;
 use crate::{Session, Tab};
 
 impl Tab {
@@ -16,29 +14,18 @@ impl Tab {
     pub(crate) async fn approach(&self, origin: &str) -> Result<()> {
         let Some(saving) = &self.session.saving else { return Ok(()) };
         self.session.restore(saving, origin).await?;
-        self.state.send_modify(|state| self.visit(state, origin));
+        self.update(|state| self.note_visit(state, origin));
         Ok(())
-    }
-
-    /// Notes that a frame is at `origin`, and has Chromium tell of changes to its databases.
-    pub(crate) fn visit(&self, state: &mut State, origin: &str) {
-        if self.session.saving.is_some() {
-            state.visited.insert(origin.into());
-            if state.tracked.insert(origin.into()) {
-                let key = json!({ "storageKey": format!("{origin}/") });
-                self.session.cdp.post(&self.devtools, "Storage.trackIndexedDBForStorageKey", key);
-            }
-        }
     }
 
     /// The origins of its frames now.
     fn origins(&self) -> BTreeSet<String> {
-        self.state.borrow().frames.values().filter_map(|frame| origin_of(&frame.url)).collect()
+        self.state().frames.urls().filter_map(origin_of).collect()
     }
 
     /// The origin whose storage its main frame can give now.
     fn own_origin(&self) -> Option<String> {
-        origin_of(&self.url()).filter(|_| !self.is_navigating() && !self.is_closed() && !self.state.borrow().scriptless)
+        origin_of(&self.url()).filter(|_| !self.is_navigating() && !self.is_closed() && !self.is_scriptless())
     }
 }
 
@@ -55,7 +42,9 @@ impl Session {
         // Word of a change to the tab's own localStorage may be on its way, so that is looked at in any case.
         let mut wanted: BTreeSet<_> = own.and_then(Tab::own_origin).into_iter().collect();
         let mut touched: BTreeSet<_> = near.iter().flat_map(|tab| tab.origins()).collect();
-        own.inspect(|own| own.state.send_modify(|state| touched.extend(state.visited.drain())));
+        if let Some(tab) = own {
+            touched.extend(tab.update(|state| state.origins.take_visited()));
+        }
         // What another tab is at, and this one has not been to, is that tab's doing.
         let is_ours =
             |origin: &String| touched.contains(origin) || others.iter().all(|tab| !tab.origins().contains(origin));

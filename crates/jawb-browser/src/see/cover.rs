@@ -43,7 +43,7 @@ impl Tab {
             // What a card or password field holds is masked already, and may be one.
             item.element.value.as_deref() == Some(MASK) || self.concealed(item.clone()).element != item.element
         });
-        let filled = self.state.borrow().secret_fields.clone();
+        let filled = self.secrets.filled_fields();
         showing.map(|item| item.node).chain(filled).for_each(|node| keys.entry(node.world).or_default().push(node.key));
         for (id, keys) in keys {
             let Ok(world) = self.world_of(Node { world: id, key: 0 }) else { continue };

@@ -17,16 +17,17 @@ impl Tab {
     /// What changed. With `in_view`, whatever is in the viewport and has not been shown counts as added.
     pub(crate) async fn diff(&self, in_view: bool, job: &Job) -> Result<Diff> {
         let popups = self.await_popups(job).await;
-        let happenings = self.take_happenings(job);
-        if let Some(id) = &happenings.download {
+        let mut unreported = self.take_unreported(job);
+        let download = unreported.take_download();
+        if let Some(id) = &download {
             let _ = tokio::time::timeout_at(job.patience(FOR_A_DOWNLOAD), self.session.download(id)).await;
         }
         let mut diff = Diff {
             opened_tabs: popups,
-            dialog: happenings.dialog,
-            download: self.session.downloads().into_iter().find(|own| Some(&own.id) == happenings.download.as_ref()),
-            console_errors: happenings
-                .console_errors
+            dialog: unreported.take_dialog(),
+            download: self.session.downloads().into_iter().find(|own| Some(&own.id) == download.as_ref()),
+            console_errors: unreported
+                .console_errors()
                 .iter()
                 .map(|error| cut(&line(&self.redact(error)), 200))
                 .collect(),
@@ -34,7 +35,7 @@ impl Tab {
         };
         let budget = BUDGET.saturating_sub(diff.to_string().len());
         let known = self.memory.lock().document;
-        if known == Some(self.state.borrow().document) {
+        if known == Some(self.document()) {
             let snapshot = self.snapshot(Scope { near: true, consume: true, ..Scope::default() }, job).await?;
             if known == Some(snapshot.document) {
                 diff.url = Some(self.url()).filter(|url| *url != self.memory.lock().url);

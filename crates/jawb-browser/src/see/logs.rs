@@ -37,7 +37,7 @@ impl Wanted<'_> {
         pick: impl Fn(&T) -> Option<(R, U, String)>,
     ) -> (Vec<U>, Option<Omitted>) {
         let filter = self.filter.map(fold);
-        let matching = entries.iter().rev().filter_map(|entry| Some((entry.document, pick(&entry.what)?)));
+        let matching = entries.iter().rev().filter_map(|entry| Some((entry.document, pick(&entry.value)?)));
         let matching =
             matching.filter(|(_, (.., text))| filter.as_ref().is_none_or(|filter| fold(text).contains(filter)));
         let (own, earlier): (Vec<_>, Vec<_>) = matching.partition(|(document, _)| *document >= self.since);
@@ -81,7 +81,7 @@ impl Tab {
     /// The page's console. It asks the page nothing.
     pub fn console(&self, request: &Console) -> Messages {
         let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
-        let (messages, omitted) = wanted.choose(&self.state.borrow().logs.messages, |message| {
+        let (messages, omitted) = wanted.choose(self.state().logs.messages(), |message| {
             request.level.is_none_or(|least| message.level <= least).then_some(())?;
             let (text, source) = (
                 self.redact(&message.text),
@@ -89,7 +89,9 @@ impl Tab {
             );
             Some((message.level, Message { text: cut(&text, LONGEST_MESSAGE), source, ..*message }, text))
         });
-        self.state.send_modify(|state| state.logs.messages.retain(|_| !request.clear));
+        if request.clear {
+            self.update(|state| state.logs.clear_messages());
+        }
         Messages { tab: self.id.clone(), messages, omitted }
     }
 
@@ -107,22 +109,23 @@ impl Tab {
                 format!("Give one of {KINDS}."),
             ));
         }
-        let (requests, omitted) = wanted.choose(&self.state.borrow().logs.requests, |recorded| {
+        let (requests, omitted) = wanted.choose(self.state().logs.requests(), |recorded| {
             let of_kind = request.kind.as_deref().is_none_or(|kind| same(kind) == same(&recorded.exchange.kind));
             (of_kind && (!request.failed || recorded.rank() == 0)).then_some(())?;
             let whole = Exchange { url: self.redact(&recorded.exchange.url), ..recorded.exchange.clone() };
             let text = whole.to_string();
             Some((recorded.rank(), Exchange { url: cut(&whole.url, LONGEST_URL), ..whole }, text))
         });
-        self.state.send_modify(|state| state.logs.requests.retain(|_| !request.clear));
+        if request.clear {
+            self.update(|state| state.logs.clear_requests());
+        }
         Ok(Requests { tab: self.id.clone(), requests, omitted })
     }
 
     async fn exchange(&self, id: u32) -> Result<Exchange> {
         let (mut exchange, headers, mut sent, asking) = {
-            let state = self.state.borrow();
-            let found = state.logs.requests.iter().map(|entry| &entry.what).find(|own| own.exchange.id == id);
-            let own = found.ok_or_else(|| {
+            let state = self.state();
+            let own = state.logs.request(id).ok_or_else(|| {
                 Error::new(
                     Code::NotFound,
                     format!("this tab has no request {id}"),
@@ -130,7 +133,12 @@ impl Tab {
                 )
             })?;
             let asking = (own.devtools.clone(), json!({ "requestId": own.chromium_id }), own.has_body);
-            (own.exchange.clone(), own.headers.clone(), own.body.clone(), asking)
+            (
+                own.exchange.clone(),
+                [own.request_headers.clone(), own.response_headers.clone()],
+                own.body.clone(),
+                asking,
+            )
         };
         let (devtools, params, has_body) = asking;
         let ask = async |method| {

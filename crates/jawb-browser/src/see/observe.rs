@@ -12,7 +12,7 @@ impl Tab {
     /// Lists what a person sees.
     pub async fn observe(&self, request: &Observe, job: &Job) -> Result<Observation> {
         let observation = self.observe_within(request, BUDGET, job).await?;
-        self.state.send_modify(|state| state.happenings.warnings.drain(..).for_each(|warning| job.warn(warning)));
+        self.report_warnings(job);
         Ok(observation)
     }
 
@@ -62,7 +62,7 @@ impl Tab {
 
     pub(super) async fn arrival_within(&self, budget: usize, job: &Job) -> Result<Navigation> {
         let observation = self.observe_within(&Observe::default(), budget, job).await?;
-        let status = self.state.borrow().status;
+        let status = self.state().navigation.status();
         Ok(Navigation { url: observation.url.clone(), title: observation.title.clone(), status, observation })
     }
 

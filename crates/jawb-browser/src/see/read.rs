@@ -68,7 +68,7 @@ pub enum Readable {
 impl Tab {
     /// Reads the page that the tab is on.
     pub async fn read(&self, request: &Read, job: &Job) -> Result<Readable> {
-        let scriptless = self.state.borrow().scriptless;
+        let scriptless = self.is_scriptless();
         let root = request.element.map(|id| self.memory.lock().ids.node(id)).transpose()?;
         let look = || async {
             let world = self.world_for(root).await?;
@@ -87,9 +87,9 @@ impl Tab {
             Some(_) => return Ok(Readable::Shell),
             None => {}
         }
-        self.state.send_modify(|state| state.happenings.warnings.drain(..).for_each(|warning| job.warn(warning)));
+        self.report_warnings(job);
         content.title = if root.is_some() { self.info().title } else { self.set_title(&content.title) };
-        let status = self.state.borrow().status;
+        let status = self.state().navigation.status();
         reading(content, self.url(), status, if scriptless { "static" } else { "js" }, request).map(Readable::Page)
     }
 

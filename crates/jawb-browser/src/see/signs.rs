@@ -23,7 +23,7 @@ impl Tab {
 
     /// The forms that this page has begun to send, by any means.
     pub fn sent_forms(&self) -> Vec<Form> {
-        self.state.borrow().sent_forms.iter().cloned().collect()
+        self.state().sent_forms.to_vec()
     }
 
     fn signs_in<'a>(&'a self, world: Arc<World>, depth: usize, job: &'a Job) -> BoxFuture<'a, Result<Signs>> {

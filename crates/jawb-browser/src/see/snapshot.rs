@@ -122,7 +122,7 @@ impl Tab {
     pub(crate) async fn snapshot(&self, scope: Scope, job: &Job) -> Result<Snapshot> {
         let mut snapshot = self
             .steadily(job, || async {
-                let document = self.state.borrow().document;
+                let document = self.document();
                 let world = self.world_for(scope.root).await?;
                 Ok(Snapshot { document, ..self.walk(world, scope, Value::Null, 0, job).await? })
             })
@@ -192,7 +192,7 @@ impl Tab {
     pub(super) fn concealed(&self, mut item: Item) -> Item {
         let (guard, element) = (&self.session.guard, &mut item.element);
         if guard.has_secrets() {
-            let was_given_one = self.state.borrow().secret_fields.contains(&item.node);
+            let was_given_one = self.secrets.was_filled(item.node);
             element.label = guard.conceal(&element.label);
             element.placeholder = element.placeholder.take().map(|words| guard.conceal(&words));
             element.value =

@@ -11,6 +11,7 @@ use wildmatch::WildMatchPattern;
 
 use super::locate::fold;
 use super::snapshot::Scope;
+use crate::tab::Progress;
 use crate::{Job, Tab};
 
 /// A page is looked at again this often even if it reports no change, since frames and styles change unreported.
@@ -88,7 +89,7 @@ impl Tab {
         )?;
         let waited_ms = u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX);
         let _turn = self.turn().await;
-        if self.memory.lock().document != Some(self.state.borrow().document) {
+        if self.memory.lock().document != Some(self.document()) {
             self.settle(None, began, job).await?;
         }
         Ok(Waited { tab: self.id.clone(), diff: self.diff(false, job).await?, url: self.url(), waited_ms })
@@ -109,12 +110,14 @@ impl Tab {
             }
             Condition::Url(glob) => url_matches(glob, &self.session.guard.conceal(&self.url())),
             Condition::Idle => {
-                self.until(|state| state.is_loaded()).await?;
+                self.until(|state| state.navigation.has_reached(Progress::Loaded)).await?;
                 self.await_requests(None, job.deadline()).await?;
-                let landed = self.state.borrow().landed;
+                let finished = self.state().requests.finished_count();
                 self.unless_leaving(self.at_rest(None)).await?;
-                let state = self.state.borrow();
-                state.landed == landed && !state.is_leaving() && state.awaited(None).next().is_none()
+                let state = self.state();
+                state.requests.finished_count() == finished
+                    && !state.navigation.is_leaving()
+                    && state.requests.is_idle()
             }
         })
     }

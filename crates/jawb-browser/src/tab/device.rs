@@ -8,15 +8,11 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::Tab;
+use super::state::desktop;
 use crate::Job;
 use crate::chromium::cdp::BROWSER;
 
 const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
-
-/// What a tab begins as.
-pub fn desktop() -> Device {
-    Device { width: 1280, height: 800, ..Device::default() }
-}
 
 fn usage(given: &str, what: &str, examples: &str) -> Error {
     Error::new(Code::Usage, format!("{} is not {what}", excerpt(given)), format!("Give {examples}."))
@@ -53,10 +49,7 @@ fn calls(device: &Device) -> [(&'static str, Value); 7] {
 impl Tab {
     /// Sets up a new process of the tab: its own, a frame's or a worker's.
     pub(crate) fn dress(&self, devtools: &str) {
-        let (device, scriptless) = {
-            let state = self.state.borrow();
-            (state.device.clone(), state.scriptless)
-        };
+        let device = self.state().emulation.device();
         let post = |method, params| self.session.cdp.post(devtools, method, params);
         if devtools == self.devtools {
             post("Emulation.setDeviceMetricsOverride", metrics(&device));
@@ -67,14 +60,14 @@ impl Tab {
         if device != desktop() {
             calls(&device).into_iter().for_each(|(method, params)| post(method, params));
         }
-        if scriptless {
+        if self.is_scriptless() {
             post("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
         }
     }
 
     /// From the next page on, runs no scripts and loads no pictures, fonts or media; or does so again.
     pub fn set_scriptless(&self, scriptless: bool) {
-        self.state.send_modify(|state| state.scriptless = scriptless);
+        self.update(|state| state.emulation.set_scriptless(scriptless));
         self.session.cdp.post(&self.devtools, "Emulation.setScriptExecutionDisabled", json!({ "value": scriptless }));
     }
 
@@ -102,7 +95,7 @@ impl Tab {
         .ok_or_else(|| {
             usage(size, "a viewport", "mobile, desktop, or a size such as 1024x768 with sides of 100 to 8000")
         })?;
-        let device = Device { width, height, mobile, ..self.state.borrow().device.clone() };
+        let device = Device { width, height, mobile, ..self.state().emulation.device() };
         self.turn_into(device, job).await
     }
 
@@ -128,7 +121,7 @@ impl Tab {
         let one_of = |choices: [&'static str; 2]| {
             move |given: &str| Some(given.to_lowercase()).filter(|given| choices.contains(&given.as_str()))
         };
-        let mut device = self.state.borrow().device.clone();
+        let mut device = self.state().emulation.device();
         if request.reset {
             device = Device { width: device.width, height: device.height, mobile: device.mobile, ..desktop() };
         }
@@ -184,8 +177,8 @@ impl Tab {
             let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": self.session.context });
             let _ = cdp.run(BROWSER, "Browser.setPermission", grant).await;
         }
-        self.state.send_modify(|state| state.device = device.clone());
-        let sessions = self.state.borrow().devtools_sessions();
+        self.update(|state| state.emulation.set_device(device.clone()));
+        let sessions = self.state().frames.devtools_sessions();
         for session in sessions.iter().filter(|session| **session != self.devtools) {
             calls(&device).into_iter().for_each(|(method, params)| cdp.post(session, method, params));
         }

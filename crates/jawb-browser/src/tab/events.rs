@@ -1,22 +1,18 @@
 //! Applies Chromium's events to a tab's state.
 
-use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Code, Dialog, Error, hint};
+use jawb_protocol::text::{cut, strip};
+use jawb_protocol::{Code, Dialog, DownloadId, Error};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::Instant;
 
-use super::state::{Flight, Frame, Progress};
-use super::{End, State, Tab};
-use crate::act::PageTool;
+use super::Tab;
+use super::problem::load_failed;
+use super::state::{End, PageTool, PendingRequest, Progress, State};
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
-use crate::profile::origin_of;
+use crate::origin::origin_of;
 
-const MOST_FORMS: usize = 20;
-const MOST_FLIGHTS: usize = 2000;
-
-/// The fields that jawb reads, of all the events that it reads.
+/// The parameters that jawb reads from any of the events in this file. A missing parameter gets its default.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Params {
@@ -55,36 +51,24 @@ struct Resource {
     mime_type: String,
 }
 
-type Apply = fn(&Tab, &mut State, &str, Params);
+/// Applies one event. The `&str` is the DevTools session that the event came from.
+type Handler = fn(&Tab, &mut State, &str, Params);
 
 impl Tab {
+    /// Applies an event. Returns `None` if the event is of no interest, or cannot be read.
     pub(crate) fn handle(&self, event: &Event) -> Option<()> {
         self.log(event);
-        let apply: Apply = match event.method {
-            "Inspector.targetCrashed" => |tab, state, devtools, _| {
-                state.end = state.end.or((devtools == tab.devtools).then_some(End::Crashed));
-                tab.session.cdp.abandon(devtools);
-            },
-            "Page.frameAttached" => |_, state, devtools, params| {
-                state.frames.insert(params.frame_id, Frame::new(devtools));
-            },
-            "Page.frameDetached" => |_, state, _, params| {
-                if params.reason != "swap" {
-                    state.frames.remove(&params.frame_id);
-                    state.flights.retain(|_, flight| flight.frame != params.frame_id);
-                }
-            },
-            "Page.frameRequestedNavigation" => |tab, state, _, params| {
-                state.asked |= params.frame_id == tab.target && params.disposition == "currentTab";
-                state.own_navigation &= params.frame_id != tab.target;
-            },
-            "Page.windowOpen" => |_, state, _, _| state.asked = state.happenings.opened.is_empty(),
-            "Page.frameStartedNavigating" => Self::started,
-            "Page.frameNavigated" => Self::committed,
+        let handler: Handler = match event.method {
+            "Inspector.targetCrashed" => Self::on_crash,
+            "Page.frameAttached" => |_, state, devtools, params| state.frames.attach(params.frame_id, devtools),
+            "Page.frameDetached" => Self::on_frame_detached,
+            "Page.frameRequestedNavigation" => Self::on_navigation_requested,
+            "Page.windowOpen" => Self::on_window_open,
+            "Page.frameStartedNavigating" => Self::on_navigation_started,
+            "Page.frameNavigated" => Self::on_navigation_committed,
             "Page.navigatedWithinDocument" => |tab, state, _, params| {
                 if params.frame_id == tab.target {
-                    (state.url, state.moves, state.asked) = (params.url, state.moves + 1, false);
-                    state.own_navigation &= state.pending.is_some();
+                    state.navigation.moved_within_document(params.url);
                 }
             },
             "Page.domContentEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Parsed),
@@ -94,202 +78,208 @@ impl Tab {
                     tab.advance(state, devtools, Progress::Loaded);
                 }
             },
-            "Page.javascriptDialogOpening" => Self::answer_dialog,
-            "Input.dragIntercepted" => |_, state, _, params| state.dragged = params.data,
-            "Page.fileChooserOpened" => |_, state, _, params| state.chooser = params.backend_node_id,
+            "Page.javascriptDialogOpening" => Self::on_dialog,
+            "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
+            "Page.fileChooserOpened" => |_, state, _, params| state.input.set_file_chooser(params.backend_node_id),
             "Runtime.bindingCalled" => |_, state, _, params| {
-                serde_json::from_str(&repair(params.payload.into()))
-                    .into_iter()
-                    .for_each(|form| state.sent_forms.push_front(form));
-                state.sent_forms.truncate(MOST_FORMS);
+                if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
+                    state.sent_forms.add(form);
+                }
             },
-            "Network.requestWillBeSent" => Self::sent,
-            "Network.responseReceived" => Self::answered,
-            "Network.loadingFinished" => |_, state, _, params| drop(land(state, &params.request_id)),
-            "Network.loadingFailed" => Self::failed,
-            "WebMCP.toolsAdded" => |_, state, _, params| state.change_tools(params.tools, true),
-            "WebMCP.toolsRemoved" => |_, state, _, params| state.change_tools(params.tools, false),
+            "Network.requestWillBeSent" => Self::on_request,
+            "Network.responseReceived" => Self::on_response,
+            "Network.loadingFinished" => |_, state, _, params| {
+                state.requests.finish(&params.request_id);
+            },
+            "Network.loadingFailed" => Self::on_request_failed,
+            "WebMCP.toolsAdded" => |_, state, _, params| state.tools.add(params.tools),
+            "WebMCP.toolsRemoved" => |_, state, _, params| state.tools.remove(&params.tools),
             "WebMCP.toolResponded" => {
-                return event.params().map(|answer| self.state.send_modify(|state| state.tool_answer = answer));
+                let response = event.params()?;
+                self.update(|state| state.tools.responded(response));
+                return Some(());
             }
             _ => return None,
         };
         let params = event.params()?;
-        self.state.send_modify(|state| apply(self, state, event.session, params));
+        self.update(|state| handler(self, state, event.session, params));
         Some(())
     }
 
-    /// A frame has moved to a process of its own.
+    /// Records that a frame has moved to a separate process.
     pub(crate) fn adopt_frame(&self, frame: &str, devtools: &str) {
-        let own = Frame::new(devtools);
-        self.state.send_modify(|state| drop(state.frames.insert(frame.into(), own)));
+        self.update(|state| state.frames.attach(frame.into(), devtools));
     }
 
-    /// The guard refused the main frame's navigation, or another of the page's requests.
-    pub(crate) fn refused(&self, navigation: bool, refusal: Error) {
-        self.state.send_modify(|state| match navigation {
-            true => state.failure = Some(refusal),
-            false => state.happenings.refused(&refusal),
+    /// Records that the guard refused the main frame's navigation, or another of the page's requests.
+    pub(crate) fn note_refusal(&self, is_navigation: bool, refusal: Error) {
+        if is_navigation {
+            self.update(|state| state.navigation.fail(refusal));
+        } else {
+            self.update(|state| state.unreported.add_refusal(&refusal));
+        }
+    }
+
+    /// Records that the page has started a download. No navigation follows, so commands stop waiting for one.
+    pub(crate) fn note_download(&self, id: DownloadId) {
+        self.update(|state| {
+            state.unreported.set_download(id);
+            state.navigation.stop_expecting();
         });
     }
 
-    fn started(&self, state: &mut State, _: &str, params: Params) {
-        if params.frame_id == self.target && !params.navigation_type.to_lowercase().ends_with("samedocument") {
-            (state.pending, state.asked, state.failure) = (Some(params.loader_id), false, None);
+    /// For a profile's tab, records that a frame is at `origin`, and has Chromium report changes to its databases.
+    pub(crate) fn note_visit(&self, state: &mut State, origin: &str) {
+        if self.session.saving.is_none() {
+            return;
+        }
+        let is_first_visit = state.origins.visit(origin);
+        if is_first_visit {
+            let key = json!({ "storageKey": format!("{origin}/") });
+            self.session.cdp.post(&self.devtools, "Storage.trackIndexedDBForStorageKey", key);
         }
     }
 
-    fn committed(&self, state: &mut State, devtools: &str, Params { frame, .. }: Params) {
-        state.flights.retain(|id, flight| flight.frame != frame.id || *id == frame.loader_id);
-        origin_of(&frame.url).inspect(|origin| self.visit(state, origin));
-        state.tools.retain(|tool| tool.frame_id != frame.id && frame.id != self.target);
-        if frame.id == self.target {
-            state.frames.clear();
-            state.flights.clear();
-            state.status = state.response.take().filter(|(loader, _)| *loader == frame.loader_id).map(|(_, code)| code);
-            // Chromium draws a page of its own for an error status without a body.
-            if frame.unreachable_url.is_none() || state.status.is_some() {
-                state.failure = None;
-            }
-            state.url = frame.unreachable_url.unwrap_or(frame.url.clone() + &frame.url_fragment);
-            state.own_navigation = false;
-            state.sent_forms.clear();
-            (state.document, state.progress) = (state.document + 1, Progress::Committed);
-            (state.pending, state.asked) = (None, false);
-            state.happenings.console_errors.clear();
+    fn on_crash(&self, state: &mut State, devtools: &str, _: Params) {
+        if devtools == self.devtools && state.end().is_none() {
+            state.set_end(End::Crashed);
         }
-        state.frames.insert(frame.id, Frame { url: frame.url, ..Frame::new(devtools) });
+        self.session.cdp.abandon(devtools);
+    }
+
+    fn on_frame_detached(&self, state: &mut State, _: &str, params: Params) {
+        // A swapped frame lives on in another process.
+        if params.reason != "swap" {
+            state.frames.detach(&params.frame_id);
+            state.requests.forget_frame(&params.frame_id, None);
+        }
+    }
+
+    fn on_navigation_requested(&self, state: &mut State, _: &str, params: Params) {
+        if params.frame_id == self.target {
+            state.navigation.requested_by_page(params.disposition == "currentTab");
+        }
+    }
+
+    fn on_window_open(&self, state: &mut State, _: &str, _: Params) {
+        // The new tab may have been announced before this event, and then there is nothing left to wait for.
+        if state.unreported.has_popups() {
+            state.navigation.stop_expecting();
+        } else {
+            state.navigation.expect();
+        }
+    }
+
+    fn on_navigation_started(&self, state: &mut State, _: &str, params: Params) {
+        if params.frame_id == self.target && !params.navigation_type.to_lowercase().ends_with("samedocument") {
+            state.navigation.started(params.loader_id);
+        }
+    }
+
+    fn on_navigation_committed(&self, state: &mut State, devtools: &str, Params { frame, .. }: Params) {
+        if let Some(origin) = origin_of(&frame.url) {
+            self.note_visit(state, &origin);
+        }
+        if frame.id == self.target {
+            let is_error_page = frame.unreachable_url.is_some();
+            let url = frame.unreachable_url.unwrap_or(frame.url.clone() + &frame.url_fragment);
+            state.navigation.committed(&frame.loader_id, url, is_error_page);
+            state.frames.clear();
+            state.requests.clear();
+            state.tools.clear();
+            state.sent_forms.clear();
+            state.unreported.clear_console_errors();
+        } else {
+            // The request for the frame's new document may still be receiving its body.
+            state.requests.forget_frame(&frame.id, Some(&frame.loader_id));
+            state.tools.forget_frame(&frame.id);
+        }
+        state.frames.commit(frame.id, devtools, frame.url);
     }
 
     fn advance(&self, state: &mut State, devtools: &str, progress: Progress) {
         if devtools == self.devtools {
-            state.progress = state.progress.max(progress);
+            state.navigation.advance(progress);
         }
     }
 
-    fn answer_dialog(&self, state: &mut State, devtools: &str, params: Params) {
-        let answers = state.answers.clone();
-        let unloading = params.kind == "beforeunload";
-        let accepted = answers.accept || (unloading && answers.leaving);
-        if unloading && !accepted {
-            (state.pending, state.asked) = (None, false);
+    fn on_dialog(&self, state: &mut State, devtools: &str, params: Params) {
+        let accepted = state.dialogs.accepts(&params.kind);
+        if params.kind == "beforeunload" && !accepted {
+            state.navigation.unload_dismissed();
         }
-        let (cdp, devtools, text) =
-            (self.session.cdp.clone(), devtools.to_owned(), answers.text.unwrap_or(params.default_prompt));
+        let cdp = self.session.cdp.clone();
+        let devtools = devtools.to_owned();
+        let text = state.dialogs.prompt_text(params.default_prompt);
         let answer = move |accept| {
             cdp.post(&devtools, "Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))
         };
-        let said = jawb_protocol::text::strip(&params.message).0;
-        let message = cut(&self.session.guard.conceal(&said), 500);
-        let decides = accepted && matches!(params.kind.as_str(), "confirm" | "prompt");
+        let unmasked = strip(&params.message).0;
+        let message = cut(&self.session.guard.conceal(&unmasked), 500);
+        let needs_verdict = accepted && matches!(params.kind.as_str(), "confirm" | "prompt");
         let dialog = Dialog { kind: params.kind, message, accepted, untrusted: true };
-        let Some(tab) = self.itself.upgrade().filter(|_| decides) else {
-            state.happenings.dialog = Some(dialog);
-            return answer(accepted);
-        };
-        tokio::spawn(async move {
-            let accepted = tab.session.guard.dialog(tab.clone(), cut(&said, 500)).await;
-            tab.state.send_modify(|state| state.happenings.dialog = Some(Dialog { accepted, ..dialog }));
+        if needs_verdict && let Some(tab) = self.weak_self.upgrade() {
+            tokio::spawn(async move {
+                let accepted = tab.session.guard.dialog(tab.clone(), cut(&unmasked, 500)).await;
+                tab.update(|state| state.unreported.set_dialog(Dialog { accepted, ..dialog }));
+                answer(accepted);
+            });
+        } else {
+            state.unreported.set_dialog(dialog);
             answer(accepted);
-        });
+        }
     }
 
-    fn sent(&self, state: &mut State, _: &str, params: Params) {
-        // A worker's script ends in the worker's own session, where it may never be seen to.
+    fn on_request(&self, state: &mut State, _: &str, params: Params) {
+        // The request for a worker's script ends in the worker's session, so this tab may never see it end.
+        let is_worker_script = params.kind == "Script" && params.loader_id.is_empty();
         let awaited = matches!(params.kind.as_str(), "XHR" | "Fetch" | "Document" | "Script" | "Stylesheet")
             && params.request.url.starts_with("http")
-            && !(params.kind == "Script" && params.loader_id.is_empty());
-        if state.flights.len() < MOST_FLIGHTS {
-            let url = cut(&params.request.url, 2000);
-            let flight = Flight {
-                method: params.request.method,
-                url,
-                frame: params.frame_id,
-                began: Instant::now(),
-                answered: None,
-                awaited,
-            };
-            state.flights.insert(params.request_id, flight);
-        }
+            && !is_worker_script;
+        let request = PendingRequest::new(params.request.method, &params.request.url, params.frame_id, awaited);
+        state.requests.sent(params.request_id, request);
     }
 
-    fn answered(&self, state: &mut State, _: &str, params: Params) {
-        if let Some(flight) = state.flights.get_mut(&params.request_id) {
-            flight.answered = Some(Instant::now());
-            flight.awaited &= params.response.mime_type != "text/event-stream";
-            if matches!(params.kind.as_str(), "XHR" | "Fetch") && params.response.status >= 400 {
-                state.happenings.console_error(format!("{}: HTTP {}", flight.name(), params.response.status));
-            }
+    fn on_response(&self, state: &mut State, _: &str, params: Params) {
+        let status = params.response.status;
+        let request = state.requests.answered(&params.request_id, &params.response.mime_type);
+        if let Some(request) = request
+            && matches!(params.kind.as_str(), "XHR" | "Fetch")
+            && status >= 400
+        {
+            state.unreported.add_console_error(format!("{}: HTTP {status}", request.name()));
         }
         if params.kind == "Document" && params.frame_id == self.target {
-            state.response = Some((params.loader_id, params.response.status));
+            state.navigation.responded(params.loader_id, status);
         }
     }
 
-    fn failed(&self, state: &mut State, _: &str, params: Params) {
-        let Some(flight) = land(state, &params.request_id).or_else(|| self.lost_navigation(state, &params)) else {
-            return;
+    fn on_request_failed(&self, state: &mut State, _: &str, params: Params) {
+        let is_main = state.navigation.is_waiting_for(&params.request_id);
+        let request = match state.requests.finish(&params.request_id) {
+            Some(request) => request,
+            // A navigation can fail before Chromium has announced its request.
+            None if is_main => PendingRequest::new("GET".into(), "", self.target.clone(), false),
+            None => return,
         };
-        let cause = params.error_text.contains("SOCKS").then(|| self.session.proxy.failure(&flight.url)).flatten();
-        let is_main = state.pending.as_ref() == Some(&params.request_id);
-        // Chromium's own reason for a request that the guard refused says nothing, and the guard has said why.
-        if params.canceled || params.error_text == "net::ERR_ABORTED" || params.error_text.contains("BLOCKED_BY_CLIENT")
-        {
-            (state.pending, state.own_navigation) =
-                if is_main { (None, false) } else { (state.pending.take(), state.own_navigation) };
+        let net_error = &params.error_text;
+        // When the guard refuses a request, the guard reports why. Chromium's error would add nothing.
+        if params.canceled || net_error == "net::ERR_ABORTED" || net_error.contains("BLOCKED_BY_CLIENT") {
+            if is_main {
+                state.navigation.aborted();
+            }
             return;
         }
-        let cause = cause.unwrap_or_else(|| load_failed(&self.session.guard.conceal(&flight.url), &params.error_text));
-        if is_main || (params.kind == "Document" && flight.frame == state.acting_frame) {
-            // An error page commits next, and ends the navigation.
-            state.failure = Some(cause);
+        let proxy_failure = if net_error.contains("SOCKS") { self.session.proxy.failure(request.url()) } else { None };
+        let cause = proxy_failure.unwrap_or_else(|| load_failed(&self.session.guard.conceal(request.url()), net_error));
+        if is_main || (params.kind == "Document" && state.input.is_acting_in(request.frame())) {
+            // The navigation stays pending until Chromium commits its error page.
+            state.navigation.fail(cause);
         } else if cause.code == Code::PolicyDenied {
-            state.happenings.refused(&cause);
+            state.unreported.add_refusal(&cause);
         } else if matches!(params.kind.as_str(), "XHR" | "Fetch" | "Document") {
-            state.happenings.console_error(format!("{}: {}", flight.name(), cause.details.reason.unwrap_or_default()));
+            let reason = cause.details.reason.unwrap_or_default();
+            state.unreported.add_console_error(format!("{}: {reason}", request.name()));
         }
     }
-
-    /// The flight of a navigation that failed before any request was made.
-    fn lost_navigation(&self, state: &State, params: &Params) -> Option<Flight> {
-        let (method, url, frame) = ("GET".into(), String::new(), self.target.clone());
-        (state.pending.as_ref() == Some(&params.request_id)).then(|| Flight {
-            method,
-            url,
-            frame,
-            began: Instant::now(),
-            answered: None,
-            awaited: false,
-        })
-    }
-}
-
-fn land(state: &mut State, request: &str) -> Option<Flight> {
-    state.flights.remove(request).inspect(|flight| state.landed += u64::from(flight.awaited))
-}
-
-/// The error for a page that Chromium could not load.
-pub(super) fn load_failed(url: &str, net_error: &str) -> Error {
-    let name = net_error.trim_start_matches("net::ERR_");
-    let (cause, hint) = match name {
-        _ if name.starts_with("CERT") => {
-            ("its certificate is not trusted", hint!["Check the address and the certificate."])
-        }
-        "SSL_PROTOCOL_ERROR" => ("it does not speak HTTPS", hint!["Try the address with http://."]),
-        "TOO_MANY_REDIRECTS" => {
-            ("it redirects without end", hint!["Try ", flag("incognito"), ", in case a cookie causes the loop."])
-        }
-        "INVALID_AUTH_CREDENTIALS" => {
-            ("it wants a user name and a password", hint!["Put them in the address: https://user:password@host/."])
-        }
-        "UNSAFE_PORT" => ("browsers do not connect to that port", hint!["Serve the page on another port."]),
-        "EMPTY_RESPONSE" | "CONNECTION_CLOSED" | "CONNECTION_RESET" => {
-            ("the server closed the connection", hint!["Check that it speaks HTTP, and whether it wants https://."])
-        }
-        "CACHE_MISS" => ("it was the answer to a form, which is not sent again", hint!["Open the form's page anew."]),
-        _ => ("Chromium gave up", hint!["Check the address, and try again."]),
-    };
-    let message = format!("cannot load {}: {cause} ({})", excerpt(url), line(net_error));
-    // The reason is Chromium's own name for the failure, so it is not one of `Reason`.
-    Error::new(Code::Navigation, message, hint).with(|details| details.reason = Some(name.to_lowercase()))
 }

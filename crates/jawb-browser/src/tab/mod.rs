@@ -7,11 +7,11 @@ mod logs;
 mod navigate;
 mod problem;
 mod script;
+mod secrets;
 mod settle;
 mod state;
 mod world;
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -23,10 +23,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
 
-pub(crate) use self::logs::Entry;
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::script::STORAGE;
-pub(crate) use self::state::{Answers, End, Happenings, State};
+use self::secrets::Secrets;
+pub(crate) use self::state::{DialogAnswers, End, Entry, PageTool, Progress, State};
 pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
@@ -50,20 +50,17 @@ pub struct Tab {
     pub(crate) target: String,
     /// The DevTools session of the main frame.
     pub(crate) devtools: String,
-    pub(crate) state: watch::Sender<State>,
+    state: watch::Sender<State>,
     pub(crate) memory: Mutex<Memory>,
-    /// Whether a vault secret has been filled here, or in a tab that is tied to this one by opening.
-    pub(crate) has_had_secret: Arc<AtomicBool>,
-    /// The same for a person's typing, which no mask knows.
-    pub(crate) has_had_person: Arc<AtomicBool>,
+    pub(crate) secrets: Secrets,
     queue: Arc<tokio::sync::Mutex<()>>,
-    itself: Weak<Self>,
+    weak_self: Weak<Self>,
 }
 
 impl Tab {
     pub(crate) fn new(session: Arc<Session>, target: &str, devtools: &str, opener: Option<&Tab>) -> Arc<Self> {
-        let tab = Arc::new_cyclic(|itself| Self {
-            itself: itself.clone(),
+        let tab = Arc::new_cyclic(|weak_self| Self {
+            weak_self: weak_self.clone(),
             id: TabId::random(),
             opener: opener.map(|opener| opener.id.clone()),
             openers: opener
@@ -74,16 +71,30 @@ impl Tab {
             session,
             target: target.into(),
             devtools: devtools.into(),
-            state: watch::Sender::new(State { opener_url: opener.map(Tab::url), ..State::new(target, devtools) }),
+            state: watch::Sender::new(State::new(target, devtools, opener.map(Tab::url))),
             memory: Mutex::default(),
-            has_had_secret: opener.map(|opener| opener.has_had_secret.clone()).unwrap_or_default(),
-            has_had_person: opener.map(|opener| opener.has_had_person.clone()).unwrap_or_default(),
+            secrets: opener.map(|opener| opener.secrets.for_popup()).unwrap_or_default(),
             queue: Arc::default(),
         });
         if let Some(opener) = opener {
-            opener.state.send_modify(|state| state.opened(&tab));
+            opener.update(|state| {
+                state.navigation.stop_expecting();
+                state.unreported.add_popup(&tab);
+            });
         }
         tab
+    }
+
+    /// Reads the tab's state. Events wait while the result is held, so it must not be held across an `await`.
+    pub(crate) fn state(&self) -> watch::Ref<'_, State> {
+        self.state.borrow()
+    }
+
+    /// Changes the tab's state, and wakes the commands that are waiting on it.
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut result = None;
+        self.state.send_modify(|state| result = Some(change(state)));
+        result.expect("send_modify always runs its closure")
     }
 
     /// Waits for the commands that came before. The tab is the caller's until the guard is dropped.
@@ -93,22 +104,22 @@ impl Tab {
 
     /// The page's address.
     pub fn url(&self) -> String {
-        self.state.borrow().url.clone()
+        self.state().navigation.url().to_owned()
     }
 
     /// What `tabs` shows. It asks the page nothing.
     pub fn info(&self) -> TabInfo {
-        let state = self.state.borrow();
+        let state = self.state();
         TabInfo {
             tab: self.id.clone(),
-            url: state.url.clone(),
-            title: state.title.clone(),
+            url: state.navigation.url().to_owned(),
+            title: state.navigation.title().to_owned(),
             current: false,
             opener: self.opener.clone(),
             session: self.session.name.clone(),
             incognito: self.session.saving.is_none(),
             profile: self.session.profile().map(String::from),
-            crashed: matches!(state.end, Some(End::Crashed | End::BrowserDied)),
+            crashed: matches!(state.end(), Some(End::Crashed | End::BrowserDied)),
         }
     }
 
@@ -120,23 +131,23 @@ impl Tab {
 
     /// Whether it has been closed.
     pub fn is_closed(&self) -> bool {
-        self.state.borrow().end == Some(End::Closed)
+        self.state().end() == Some(End::Closed)
     }
 
     /// Resolves once it has closed or crashed, with the error for a command that was using it.
     pub async fn ended(&self) -> Error {
-        let _ = self.state.subscribe().wait_for(|state| state.end.is_some()).await;
+        let _ = self.state.subscribe().wait_for(|state| state.end().is_some()).await;
         self.gone()
     }
 
     /// After a command ran out of time: stops the load or the script that held it up, and says which it was.
     pub async fn recover(&self) -> Option<&'static str> {
         let cdp = &self.session.cdp;
-        if self.state.borrow().pending.is_some() {
+        if self.is_navigating() {
             cdp.post(&self.devtools, "Page.stopLoading", json!({}));
             return Some("the server did not answer, so the load was stopped");
         }
-        let probes = self.state.borrow().devtools_sessions().into_iter().map(|session| async move {
+        let probes = self.state().frames.devtools_sessions().into_iter().map(|session| async move {
             let probe = cdp.run(&session, "Runtime.evaluate", json!({ "expression": "0" }));
             // Sent to an idle page, this would kill its next script instead.
             let frozen = tokio::time::timeout(FROZEN_AFTER, probe).await.is_err();
@@ -147,46 +158,56 @@ impl Tab {
     }
 
     pub(crate) fn end(&self, end: End) {
-        self.state.send_modify(|state| state.end = state.end.filter(|own| *own == End::Closed).or(Some(end)));
-        self.state.borrow().devtools_sessions().iter().for_each(|session| self.session.cdp.abandon(session));
+        self.update(|state| state.set_end(end));
+        let sessions = self.state().frames.devtools_sessions();
+        for session in sessions {
+            self.session.cdp.abandon(&session);
+        }
     }
 
     /// Whether its main frame waits for a server. Until that answers, the page answers no call.
     pub fn is_navigating(&self) -> bool {
-        self.state.borrow().pending.is_some()
+        self.state().navigation.is_pending()
     }
 
     /// Tells its document from the ones before and after.
     pub fn document(&self) -> u64 {
-        self.state.borrow().document
+        self.state().navigation.document()
     }
 
     pub(crate) fn navigation_route(&self) -> Route {
-        if self.state.borrow().own_navigation { Route::OwnNavigation } else { Route::Navigation }
+        if self.state().navigation.is_by_agent() { Route::OwnNavigation } else { Route::Navigation }
     }
 
     /// The page's address, which for a blank popup is its opener's, and then that of `frame` if it is another.
     pub(crate) fn addresses(&self, frame: &str) -> Vec<String> {
-        let state = self.state.borrow();
-        let top = state.opener_url.as_ref().filter(|_| !state.url.starts_with("http")).unwrap_or(&state.url);
-        let inner = state.frames.get(frame).filter(|_| frame != self.target).map(|frame| &frame.url);
+        let state = self.state();
+        let top = state.navigation.attributed_url();
+        let inner = if frame == self.target { None } else { state.frames.url(frame) };
         [top].into_iter().chain(inner).map(|url| url.replacen("blob:", "", 1)).collect()
     }
 
+    pub(crate) fn is_scriptless(&self) -> bool {
+        self.state().emulation.is_scriptless()
+    }
+
     pub(crate) fn has_frame(&self, frame: &str) -> bool {
-        self.state.borrow().frames.contains_key(frame)
+        self.state().frames.contains(frame)
     }
 
     pub(crate) fn set_title(&self, title: &str) -> String {
         let title = cut(&self.session.guard.conceal(&line(title)), LONGEST_TITLE);
-        self.state.send_modify(|state| state.title.clone_from(&title));
+        self.update(|state| state.navigation.set_title(title.clone()));
         title
     }
 
     /// Waits until `holds`, and fails if the tab ends first.
     pub(crate) async fn until(&self, holds: impl Fn(&State) -> bool) -> Result<()> {
         let mut changes = self.state.subscribe();
-        let alive = changes.wait_for(|state| state.end.is_some() || holds(state)).await.is_ok_and(|s| s.end.is_none());
+        let alive = changes
+            .wait_for(|state| state.end().is_some() || holds(state))
+            .await
+            .is_ok_and(|state| state.end().is_none());
         if alive { Ok(()) } else { Err(self.gone()) }
     }
 
@@ -205,11 +226,11 @@ impl Tab {
         method: &str,
         params: Value,
     ) -> impl Future<Output = Result<T>> + use<'_, T> {
-        let reply = self.state.borrow().end.is_none().then(|| self.session.cdp.call(devtools, method, params));
+        let reply = self.state().end().is_none().then(|| self.session.cdp.call(devtools, method, params));
         async move {
             match reply.ok_or_else(|| self.gone())?.await {
                 Ok(result) => Ok(result),
-                Err(_) if self.state.borrow().end.is_some() || !self.session.cdp.is_open() => Err(self.gone()),
+                Err(_) if self.state().end().is_some() || !self.session.cdp.is_open() => Err(self.gone()),
                 Err(Failure::Gone) => Err(problem::document_gone()),
                 Err(Failure::Refused(cause)) => Err(problem::refused(&cause)),
             }
@@ -218,7 +239,7 @@ impl Tab {
 
     fn gone(&self) -> Error {
         let again = hint![run("open URL"), " for a new tab."];
-        match self.state.borrow().end {
+        match self.state().end() {
             Some(End::Closed) => {
                 let hint = hint![run("tabs"), " to see the open ones."];
                 Error::new(Code::NotFound, format!("tab {} has closed", self.id), hint).with_reason(Reason::TabClosed)

@@ -10,8 +10,8 @@ use tokio::time::Instant;
 use url::{Host, Url};
 
 use super::Tab;
-use super::events::load_failed;
-use super::state::Answers;
+use super::problem::load_failed;
+use super::state::{DialogAnswers, State};
 use crate::Job;
 
 /// Where to go.
@@ -66,7 +66,7 @@ impl Tab {
     /// Observes the page that the tab has come to.
     pub async fn opened(&self, job: &Job) -> Result<Opened> {
         let page = self.arrival(job).await?;
-        let dialog = self.take_happenings(job).dialog;
+        let dialog = self.take_unreported(job).take_dialog();
         Ok(Opened { tab: self.id.clone(), page, dialog })
     }
 
@@ -74,26 +74,25 @@ impl Tab {
     pub async fn go(&self, go: Go, job: &Job) -> Result<()> {
         // What the last act sent must land before its page is left.
         self.await_commit(job).await?;
-        let _answers = self.answer_dialogs(Answers { leaving: true, ..Answers::default() });
+        let _answers = self.answer_dialogs(DialogAnswers { leaving: true, ..DialogAnswers::default() });
         let began = Instant::now();
-        let before = {
-            let state = self.state.borrow();
-            (state.document, state.moves)
-        };
-        self.state.send_modify(|state| (state.failure, state.own_navigation) = (None, !matches!(go, Go::Follow(_))));
+        let before = self.state().navigation.position();
+        self.update(|state| state.navigation.begin_command(!matches!(go, Go::Follow(_))));
         let started = match go {
             Go::To(url) | Go::Follow(url) => self.go_to(&url).await,
             Go::Back => self.step(-1).await,
             Go::Forward => self.step(1).await,
             Go::Reload => {
-                self.state.send_modify(|state| state.asked = true);
+                self.update(|state| state.navigation.expect());
                 self.call::<IgnoredAny>("Page.reload", json!({})).await.map(drop)
             }
         };
-        // Otherwise the page's next navigation would pass for the agent's own.
-        started.inspect_err(|_| self.state.send_modify(|state| state.own_navigation &= state.pending.is_some()))?;
-        self.until(|state| {
-            state.failure.is_some() || state.pending.is_some() || (state.document, state.moves) != before
+        if let Err(error) = started {
+            self.update(|state| state.navigation.end_command());
+            return Err(error);
+        }
+        self.until(|State { navigation, .. }| {
+            navigation.has_failed() || navigation.is_pending() || navigation.position() != before
         })
         .await?;
         self.settle(None, began, job).await
@@ -122,9 +121,9 @@ impl Tab {
             Some(text) => load_failed(url.as_str(), text),
         };
         let _ =
-            tokio::time::timeout(std::time::Duration::from_secs(2), self.until(|state| state.pending.is_none())).await;
-        let mut cause = None;
-        self.state.send_modify(|state| cause = state.failure.take());
+            tokio::time::timeout(std::time::Duration::from_secs(2), self.until(|state| !state.navigation.is_pending()))
+                .await;
+        let cause = self.update(|state| state.navigation.take_failure());
         Err(cause.unwrap_or(error))
     }
 

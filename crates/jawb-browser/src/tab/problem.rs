@@ -163,3 +163,29 @@ pub fn failed(cause: &str) -> Error {
     let message = format!("the page could not be examined: {}", excerpt(cause));
     Error::new(Code::NotActionable, message, hint![run("reload"), ", and try again."]).with_reason(Reason::PageError)
 }
+
+/// The error for a page that Chromium could not load.
+pub fn load_failed(url: &str, net_error: &str) -> Error {
+    let name = net_error.trim_start_matches("net::ERR_");
+    let (cause, hint) = match name {
+        _ if name.starts_with("CERT") => {
+            ("its certificate is not trusted", hint!["Check the address and the certificate."])
+        }
+        "SSL_PROTOCOL_ERROR" => ("it does not speak HTTPS", hint!["Try the address with http://."]),
+        "TOO_MANY_REDIRECTS" => {
+            ("it redirects without end", hint!["Try ", flag("incognito"), ", in case a cookie causes the loop."])
+        }
+        "INVALID_AUTH_CREDENTIALS" => {
+            ("it wants a user name and a password", hint!["Put them in the address: https://user:password@host/."])
+        }
+        "UNSAFE_PORT" => ("browsers do not connect to that port", hint!["Serve the page on another port."]),
+        "EMPTY_RESPONSE" | "CONNECTION_CLOSED" | "CONNECTION_RESET" => {
+            ("the server closed the connection", hint!["Check that it speaks HTTP, and whether it wants https://."])
+        }
+        "CACHE_MISS" => ("it was the answer to a form, which is not sent again", hint!["Open the form's page anew."]),
+        _ => ("Chromium gave up", hint!["Check the address, and try again."]),
+    };
+    let message = format!("cannot load {}: {cause} ({})", excerpt(url), line(net_error));
+    // The reason is Chromium's own name for the failure, so it is not one of `Reason`.
+    Error::new(Code::Navigation, message, hint).with(|details| details.reason = Some(name.to_lowercase()))
+}

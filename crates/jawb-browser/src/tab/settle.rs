@@ -7,8 +7,8 @@ use jawb_protocol::{Reason, Result, Warning, hint};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::state::{Answers, Flight, Progress};
-use super::{Happenings, Node, State, Tab};
+use super::state::{DialogAnswers, Progress, Unreported};
+use super::{Node, Tab};
 use crate::Job;
 
 /// A navigation that the page asked for begins within this, or never.
@@ -18,8 +18,6 @@ const TO_PARSE: Duration = Duration::from_secs(15);
 const TO_LOAD: Duration = Duration::from_secs(2);
 const FOR_A_NEW_PAGE: Duration = Duration::from_millis(1500);
 const FOR_REQUESTS: Duration = Duration::from_secs(5);
-/// A response that is still arriving after this is a stream, or one that the page never reads.
-const FOR_A_BODY: Duration = Duration::from_millis(600);
 const MOST_ROUNDS: usize = 12;
 const MOST_FRAMES: u32 = 4;
 
@@ -28,44 +26,38 @@ pub struct Answering<'a>(&'a Tab);
 
 impl Drop for Answering<'_> {
     fn drop(&mut self) {
-        self.0.state.send_modify(|state| state.answers = Answers::default());
-    }
-}
-
-impl State {
-    /// Whether the document that the tab has now may be about to go.
-    pub fn is_leaving(&self) -> bool {
-        self.pending.is_some() || self.asked
-    }
-
-    /// The awaited requests that began after `since`, and when each stops counting.
-    pub fn awaited(&self, since: Option<Instant>) -> impl Iterator<Item = (&Flight, Option<Instant>)> {
-        let live = self.flights.values().filter(move |flight| flight.awaited && Some(flight.began) >= since);
-        let ends = live.map(|flight| (flight, flight.answered.map(|at| at + FOR_A_BODY)));
-        ends.filter(|(_, end)| end.is_none_or(|end| end > Instant::now()))
+        self.0.update(|state| state.dialogs.answer_with(DialogAnswers::default()));
     }
 }
 
 impl Tab {
-    pub(crate) fn answer_dialogs(&self, answers: Answers) -> Answering<'_> {
-        self.state.send_modify(|state| state.answers = answers);
+    pub(crate) fn answer_dialogs(&self, answers: DialogAnswers) -> Answering<'_> {
+        self.update(|state| state.dialogs.answer_with(answers));
         Answering(self)
     }
 
-    /// What the page has done since this was last called. Its warnings go to `job`.
-    pub(crate) fn take_happenings(&self, job: &Job) -> Happenings {
-        let mut happenings = Happenings::default();
-        self.state.send_modify(|state| happenings = std::mem::take(&mut state.happenings));
-        happenings.warnings.drain(..).for_each(|warning| job.warn(warning));
-        happenings
+    /// Takes what the page has done since the last call. The warnings are moved to `job`.
+    pub(crate) fn take_unreported(&self, job: &Job) -> Unreported {
+        let mut unreported = self.update(|state| std::mem::take(&mut state.unreported));
+        for warning in unreported.take_warnings() {
+            job.warn(warning);
+        }
+        unreported
+    }
+
+    /// Moves the warnings about the page's refused requests to `job`.
+    pub(crate) fn report_warnings(&self, job: &Job) {
+        for warning in self.update(|state| state.unreported.take_warnings()) {
+            job.warn(warning);
+        }
     }
 
     /// Waits for a navigation that is under way to commit or fail. Until then the page answers no call.
     pub(crate) async fn await_commit(&self, job: &Job) -> Result<()> {
-        if timeout_at(job.patience(TO_BEGIN), self.until(|state| !state.asked)).await.is_err() {
-            self.state.send_modify(|state| state.asked = false);
+        if timeout_at(job.patience(TO_BEGIN), self.until(|state| !state.navigation.is_expected())).await.is_err() {
+            self.update(|state| state.navigation.stop_expecting());
         }
-        self.until(|state| state.pending.is_none()).await
+        self.until(|state| !state.navigation.is_pending()).await
     }
 
     /// Runs `work`, unless the page begins to leave first.
@@ -76,7 +68,7 @@ impl Tab {
                 Err(error) if error.has_reason(Reason::DocumentGone) || error.has_reason(Reason::Stale) => Ok(None),
                 done => done.map(Some),
             },
-            left = self.until(|state| state.pending.is_some()) => left.map(|()| None),
+            left = self.until(|state| state.navigation.is_pending()) => left.map(|()| None),
         }
     }
 
@@ -87,35 +79,35 @@ impl Tab {
         let mut arrived = false;
         for _ in 0..MOST_ROUNDS {
             self.await_commit(job).await?;
-            let mut failure = None;
-            self.state.send_modify(|state| failure = state.failure.take());
-            failure.map_or(Ok(()), Err)?;
-            let document = self.state.borrow().document;
+            if let Some(failure) = self.update(|state| state.navigation.take_failure()) {
+                return Err(failure);
+            }
+            let document = self.document();
             if loaded.replace(document) != Some(document) {
                 self.await_load(job).await?;
                 (give_up, arrived) = (job.patience(FOR_A_NEW_PAGE), true);
             }
-            let landed = self.state.borrow().landed;
+            let finished = self.state().requests.finished_count();
             self.unless_leaving(self.at_rest(node)).await?;
-            if self.state.borrow().is_leaving() || self.state.borrow().document != document {
+            if self.state().navigation.is_leaving() || self.document() != document {
                 continue;
             }
             if !self.await_requests(Some(since), give_up).await? {
-                if let Some((flight, _)) = self.state.borrow().awaited(Some(since)).next() {
+                if let Some(request) = self.state().requests.awaited(Some(since)).next() {
                     let advice = if arrived {
                         hint!["it may be a feed that stays open"]
                     } else {
                         hint![command("wait"), " can wait for its result"]
                     };
                     job.warn(Warning::still_loading(hint![
-                        text("{} has not answered; ", excerpt(&flight.name())),
+                        text("{} has not answered; ", excerpt(&request.name())),
                         hint(advice)
                     ]));
                 }
                 break;
             }
-            let state = self.state.borrow();
-            if state.landed == landed && !state.is_leaving() {
+            let state = self.state();
+            if state.requests.finished_count() == finished && !state.navigation.is_leaving() {
                 break;
             }
         }
@@ -124,7 +116,7 @@ impl Tab {
 
     async fn await_load(&self, job: &Job) -> Result<()> {
         for (progress, patience) in [(Progress::Parsed, TO_PARSE), (Progress::Loaded, TO_LOAD)] {
-            let reached = self.until(|state| state.progress >= progress || state.pending.is_some());
+            let reached = self.until(|state| state.navigation.has_reached(progress) || state.navigation.is_pending());
             let Ok(reached) = timeout_at(job.patience(patience), reached).await else {
                 job.warn(Warning::still_loading(hint![
                     "the page is still loading; ",
@@ -140,7 +132,7 @@ impl Tab {
 
     /// Waits until the page, and the frame of `node`, have stopped changing.
     pub(crate) async fn at_rest(&self, node: Option<Node>) -> Result<()> {
-        if self.state.borrow().scriptless {
+        if self.is_scriptless() {
             return Ok(());
         }
         let main = self.main_world().await?;
@@ -159,15 +151,18 @@ impl Tab {
         let mut changes = self.state.subscribe();
         loop {
             self.until(|_| true).await?;
-            let next = {
+            let next_check = {
                 let state = changes.borrow_and_update();
-                state.awaited(since).map(|(_, end)| end.unwrap_or(give_up)).min().filter(|_| state.pending.is_none())
+                if state.navigation.is_pending() {
+                    return Ok(true);
+                }
+                state.requests.awaited(since).map(|request| request.body_deadline().unwrap_or(give_up)).min()
             };
-            match next {
-                None => return Ok(true),
-                Some(_) if Instant::now() >= give_up => return Ok(false),
-                Some(next) => drop(timeout_at(next.min(give_up), changes.changed()).await),
+            let Some(next_check) = next_check else { return Ok(true) };
+            if Instant::now() >= give_up {
+                return Ok(false);
             }
+            let _ = timeout_at(next_check.min(give_up), changes.changed()).await;
         }
     }
 }

@@ -80,9 +80,7 @@ impl Tab {
 
     /// The world that `node` is in, if its document is still there.
     pub(crate) fn world_of(&self, node: Node) -> Result<Arc<World>> {
-        let state = self.state.borrow();
-        let mut worlds = state.frames.values().filter_map(|frame| frame.world.as_ref());
-        worlds.find(|world| world.id == node.world).cloned().ok_or_else(problem::document_gone)
+        self.state().frames.world_by_id(node.world).ok_or_else(problem::document_gone)
     }
 
     /// The world inside a frame element, or `None` if that holds no document.
@@ -103,11 +101,10 @@ impl Tab {
     }
 
     async fn frame_world(&self, frame: &str, owner: Option<Node>) -> Result<Arc<World>> {
-        let (devtools, document) = match self.state.borrow().frames.get(frame) {
-            Some(super::state::Frame { world: Some(world), .. }) => return Ok(world.clone()),
-            Some(frame) => (frame.devtools.clone(), frame.document),
-            None => return Err(problem::document_gone()),
-        };
+        if let Some(world) = self.state().frames.world_of_frame(frame) {
+            return Ok(world);
+        }
+        let (devtools, document) = self.state().frames.document(frame).ok_or_else(problem::document_gone)?;
         // Frames that shared a name would share their nodes' wrappers, each with the other's prototypes.
         let request = json!({ "frameId": frame, "worldName": format!("jawb-{frame}") });
         let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
@@ -129,13 +126,7 @@ impl Tab {
             listening: Mutex::default(),
             frames: Mutex::default(),
         });
-        let mut kept = Err(problem::document_gone());
-        self.state.send_modify(|state| {
-            if let Some(frame) = state.frames.get_mut(frame).filter(|frame| frame.document == document) {
-                kept = Ok(frame.world.get_or_insert(world).clone());
-            }
-        });
-        kept
+        self.update(|state| state.frames.keep_world(world)).ok_or_else(problem::document_gone)
     }
 
     /// Sends a call to one of the `calls` of `main.js` now, and returns its answer to wait for.

@@ -1,0 +1,85 @@
+//! A tab's frames: the process that each is in, its address, and jawb's isolated world in its document.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::tab::World;
+
+struct Frame {
+    /// The DevTools session of the frame's process.
+    devtools: String,
+    /// A number that no other document in any tab has had.
+    document: u64,
+    url: String,
+    /// The world is created when a command first needs it.
+    world: Option<Arc<World>>,
+}
+
+/// The frames of a tab, by Chromium's frame id.
+#[derive(Default)]
+pub struct Frames {
+    by_id: HashMap<String, Frame>,
+}
+
+impl Frames {
+    /// Records a frame that is new, or that has moved to another process. Its address is not yet known.
+    pub fn attach(&mut self, id: String, devtools: &str) {
+        self.commit(id, devtools, String::new());
+    }
+
+    /// Records that a frame has a new document.
+    pub fn commit(&mut self, id: String, devtools: &str, url: String) {
+        static LAST_DOCUMENT: AtomicU64 = AtomicU64::new(0);
+        let document = LAST_DOCUMENT.fetch_add(1, Ordering::Relaxed);
+        self.by_id.insert(id, Frame { devtools: devtools.into(), document, url, world: None });
+    }
+
+    pub fn detach(&mut self, id: &str) {
+        self.by_id.remove(id);
+    }
+
+    pub fn clear(&mut self) {
+        self.by_id.clear();
+    }
+
+    pub fn contains(&self, id: &str) -> bool {
+        self.by_id.contains_key(id)
+    }
+
+    pub fn url(&self, id: &str) -> Option<&str> {
+        Some(&self.by_id.get(id)?.url)
+    }
+
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
+        self.by_id.values().map(|frame| frame.url.as_str())
+    }
+
+    /// The DevTools session and the document number of a frame.
+    pub fn document(&self, id: &str) -> Option<(String, u64)> {
+        self.by_id.get(id).map(|frame| (frame.devtools.clone(), frame.document))
+    }
+
+    /// One DevTools session for each process that the frames are in.
+    pub fn devtools_sessions(&self) -> Vec<String> {
+        let mut sessions: Vec<_> = self.by_id.values().map(|frame| frame.devtools.clone()).collect();
+        sessions.sort();
+        sessions.dedup();
+        sessions
+    }
+
+    pub fn world_of_frame(&self, id: &str) -> Option<Arc<World>> {
+        self.by_id.get(id)?.world.clone()
+    }
+
+    pub fn world_by_id(&self, id: u64) -> Option<Arc<World>> {
+        self.by_id.values().filter_map(|frame| frame.world.as_ref()).find(|world| world.id == id).cloned()
+    }
+
+    /// Stores a new world, unless another command has stored one first, and returns the world that the frame now has.
+    /// Returns `None` if the document that the world was made for has gone.
+    pub fn keep_world(&mut self, world: Arc<World>) -> Option<Arc<World>> {
+        let frame = self.by_id.get_mut(&world.frame).filter(|frame| frame.document == world.id)?;
+        Some(frame.world.get_or_insert(world).clone())
+    }
+}
