@@ -14,10 +14,10 @@ pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
-/// Gives the bytes of a download that has been put away, and may block. Dropping it removes them.
+/// Reads a stored download, and may block. Dropping the function deletes the download.
 pub type KeptFile = dyn Fn() -> Result<Vec<u8>> + Send + Sync;
 
-/// What a connection is for. Each has its own port at the proxy, which is how the proxy knows.
+/// The kind of traffic that a connection carries. The proxy has one port for each kind, and tells them apart by port.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lane {
     /// `http://`
@@ -31,49 +31,50 @@ pub enum Lane {
 /// Where a request comes from, as far as that is known.
 #[derive(Clone, Default)]
 pub struct Source {
-    /// Its tab. A shared or service worker has none, nor has a page that has gone.
+    /// The request's tab. Shared workers, service workers and pages that have closed have no tab.
     pub tab: Option<Arc<Tab>>,
-    /// The id of its session.
+    /// The id of the request's session.
     pub session: Option<u64>,
-    /// The addresses of the page, the frame or worker, and the redirect that it comes from.
+    /// The addresses that the request comes from: the page, the frame or worker, and the previous hop of a redirect.
     pub pages: Vec<String>,
 }
 
-/// Decides what the browser may do. Its methods must not block: some run on the thread that reads Chromium.
+/// Decides what the browser may do. The methods must not block, because some run on the thread that reads Chromium's
+/// messages.
 pub trait Guard: Send + Sync + 'static {
-    /// Decides on a request, now or later. One that is dropped is refused.
+    /// Decides on a request, now or later. Dropping `paused` refuses the request.
     fn request(&self, paused: Paused);
 
-    /// Whether bytes that a page has written to a WebSocket may go on. If not, the connection is cut.
+    /// Whether the bytes that a page has written to a WebSocket may be sent. If not, the connection is closed.
     fn socket(&self, request: Request, sources: Vec<Source>) -> BoxFuture<'static, bool>;
 
-    /// Whether a dialog that the agent wants to accept may be accepted. It stays open until then.
+    /// Whether the agent may accept a dialog. The dialog stays open until the verdict arrives.
     fn dialog(&self, tab: Arc<Tab>, message: String) -> BoxFuture<'static, bool>;
 
-    /// Opens a connection for the browser, which has no other way out. `host` has not been resolved.
+    /// Opens a connection for the browser, which has no other route to the network. `host` has not been resolved.
     fn connect(&self, host: String, port: u16, lane: Lane) -> BoxFuture<'static, Result<Box<dyn Stream>>>;
 
-    /// Says that jawb has begun, or ceased, to listen on a loopback port.
+    /// Reports that jawb has started or stopped listening on a loopback port.
     fn own_port(&self, port: u16, listening: bool);
 
-    /// Whether what a field holds must be masked.
+    /// Whether the value of a field must be masked.
     fn is_secret(&self, field: &Field) -> bool;
 
     /// Whether a header of this name carries a credential.
     fn names_credential(&self, name: &str) -> bool;
 
-    /// An address, a body or a log line without the credentials that it holds.
+    /// Removes the credentials from an address, a body or a log line.
     fn redact(&self, text: &str) -> String;
 
-    /// `text` without the vault's secrets. Nothing that the policy judges may pass through this.
+    /// Masks the vault's secrets in `text`. Text that the policy will judge must never be masked.
     fn conceal(&self, text: &str) -> String;
 
     /// Whether [`Self::conceal`] has anything to look for.
     fn has_secrets(&self) -> bool;
 
-    /// Puts a download away. Unlike the other methods, it may block.
+    /// Stores a download. Unlike the other methods, this one may block.
     fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>>;
 
-    /// The media type of a download that may be kept without a confirm.
+    /// The media type of a download, if the download is harmless enough to keep without a person's confirmation.
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str>;
 }

@@ -6,10 +6,10 @@ use jawb_protocol::Warning;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-/// What is kept of a deadline for building the answer.
+/// The part of the time limit that is kept back for building the answer.
 const RESERVE: Duration = Duration::from_millis(400);
 
-/// What every step of one command shares.
+/// The deadline and the warnings that all the steps of one command share.
 pub struct Job {
     began: Instant,
     timeout: Duration,
@@ -22,22 +22,22 @@ impl Job {
         Self { began: Instant::now(), timeout, warnings: Mutex::default() }
     }
 
-    /// When it must end.
+    /// When the command must end.
     pub fn deadline(&self) -> Instant {
         self.began + self.timeout
     }
 
-    /// How long it was given.
+    /// How long the command was given.
     pub fn timeout(&self) -> Duration {
         self.timeout
     }
 
-    /// When a wait of `wanted` should give up, so that there is still time to say why.
+    /// When a wait of length `wanted` should give up. This is early enough for the command to report why it gave up.
     pub fn patience(&self, wanted: Duration) -> Instant {
         (Instant::now() + wanted).min(self.deadline() - RESERVE.min(self.timeout / 4))
     }
 
-    /// Adds a warning, unless it is already there.
+    /// Adds a warning, unless the job already has the same warning.
     pub fn warn(&self, warning: Warning) {
         let mut warnings = self.warnings.lock();
         if !warnings.contains(&warning) {

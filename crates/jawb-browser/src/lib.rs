@@ -1,4 +1,4 @@
-//! Drives Chromium. It reports facts and asks a [`Guard`] for verdicts, and knows no policy itself.
+//! Drives Chromium. This crate reports facts and asks a [`Guard`] for verdicts. It contains no policy.
 //!
 //! - `chromium`: the process, the DevTools pipe, sessions, interception and the egress proxy.
 //! - `tab`: one tab's state, its navigation, and calls into its frames.
@@ -23,7 +23,7 @@ pub use profile::Keeper;
 pub use see::Readable;
 pub use tab::{Go, Tab, parse_url};
 
-/// Every property test runs the same cases each time.
+/// A fixed seed, so that every property test runs the same cases each time.
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     proptest::test_runner::Config {

@@ -13,7 +13,8 @@ use crate::see::{Item, RawItem};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
-/// A cover that is fading out is gone by then. One that stays needs the agent, who should hear soon.
+/// How long to wait for a covering element to fade out. A cover that stays must be closed by the agent, so the error
+/// should come soon.
 const FOR_A_COVER: Duration = Duration::from_millis(600);
 const TO_APPEAR: Duration = Duration::from_millis(1500);
 const TO_BE_READY: Duration = Duration::from_secs(4);
@@ -21,9 +22,9 @@ const TO_BE_READY: Duration = Duration::from_secs(4);
 /// A place in the main frame's viewport at which the pointer reaches an element.
 pub struct Aim {
     pub item: Item,
-    /// What a press there sets off.
+    /// What a press at this place would cause.
     pub facts: ActFacts,
-    /// Whether it is a link that downloads, which Chromium tells of only later.
+    /// Whether the element is a download link. Chromium reports the download only some time after the click.
     pub downloads: bool,
     pub x: f64,
     pub y: f64,
@@ -42,12 +43,16 @@ struct Point {
 }
 
 impl Tab {
-    /// Scrolls to `node`, and waits until it is still, uncovered and, with `enabled`, enabled.
+    /// Scrolls to `node`, and waits until it is still and uncovered. If `enabled` is true, also waits until it is
+    /// enabled.
     pub(super) async fn aim(&self, node: Node, enabled: bool, job: &Job) -> Result<Aim> {
-        let limits = [FOR_A_COVER, TO_APPEAR, TO_BE_READY].map(|patience| job.patience(patience));
+        let cover_deadline = job.patience(FOR_A_COVER);
+        let appear_deadline = job.patience(TO_APPEAR);
+        let ready_deadline = job.patience(TO_BE_READY);
         let framed = self.world_of(node)?.owner.is_some();
         let mut scrolled = false;
-        // A frame cannot tell whether its parent shows it, so its target is brought into view when it is not reached.
+        // A frame cannot tell which part of it the parent shows. When the pointer does not reach a target in a frame,
+        // each of these scroll alignments is tried in turn.
         let mut alignments = [Value::Null, "center".into(), "end".into(), "start".into()].into_iter().cycle();
         let mut attempt = 0;
         loop {
@@ -55,15 +60,15 @@ impl Tab {
             let force = alignments.next().filter(|_| framed).unwrap_or_default();
             scrolled |= !force.is_null();
             let error = match self.try_aim(node, enabled, force, &mut scrolled).await {
-                Ok(aim) if scrolled => return self.rebase(job).await.map(|()| aim),
+                Ok(aim) if scrolled => return self.extend_baseline(job).await.map(|()| aim),
                 Ok(aim) => return Ok(aim),
                 Err(error) => error,
             };
             let give_up = match error.details.reason.as_deref().and_then(Reason::parse) {
                 Some(Reason::Covered | Reason::Unreachable) if framed && attempt < 4 => continue,
-                Some(Reason::Covered | Reason::Unreachable) => limits[0],
-                Some(Reason::Hidden) => limits[1],
-                Some(Reason::Disabled | Reason::Moving) => limits[2],
+                Some(Reason::Covered | Reason::Unreachable) => cover_deadline,
+                Some(Reason::Hidden) => appear_deadline,
+                Some(Reason::Disabled | Reason::Moving) => ready_deadline,
                 _ => return Err(error),
             };
             if Instant::now() >= give_up {
@@ -91,7 +96,8 @@ impl Tab {
             // The scroll reaches a parent in another process a moment later.
             self.at_rest(Some(node)).await?;
         }
-        let (mut point, mut owner) = (aimed.point, world.owner);
+        let mut point = aimed.point;
+        let mut owner = world.owner;
         while let Some(frame) = owner {
             point = self.ask_of(frame, "throughFrame", &[point.x.into(), point.y.into()]).await?;
             owner = self.world_of(frame)?.owner;
@@ -105,9 +111,9 @@ impl Tab {
         })
     }
 
-    /// The aim at a place in the viewport, with what lies there in whichever frame.
+    /// Aims at a place in the viewport, and finds the element there, in whichever frame it is.
     pub(crate) async fn aim_at_place(&self, [x, y]: [u32; 2]) -> Result<Aim> {
-        // The place is in a screenshot's pixels, which on a phone may not be the page's.
+        // The place is in a screenshot's pixels. On an emulated phone, those can differ from the page's pixels.
         let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
         self.aim_at_point(f64::from(x) / scale, f64::from(y) / scale).await
     }
@@ -115,18 +121,20 @@ impl Tab {
     pub(super) async fn aim_at_point(&self, x: f64, y: f64) -> Result<Aim> {
         #[derive(Deserialize)]
         struct Found {
-            /// For a frame, the same place inside it.
+            /// If the element is a frame, the same place in that frame's coordinates.
             inside: Option<Point>,
             target: RawItem,
             facts: ActFacts,
         }
-        let (mut world, mut point) = (self.main_world().await?, Point { x, y });
+        let mut world = self.main_world().await?;
+        let mut point = Point { x, y };
         loop {
             let Found { inside, target, facts } = self.ask(&world, "at", json!([point.x, point.y])).await?;
             if let Some(inside) = inside
                 && let Some(inner) = self.inner_world(&world, target.key).await?
             {
-                (world, point) = (inner, inside);
+                world = inner;
+                point = inside;
                 continue;
             }
             return Ok(Aim { item: self.item(&world, target, &mut Hidden::new()), facts, downloads: false, x, y });

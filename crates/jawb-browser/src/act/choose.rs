@@ -35,9 +35,11 @@ impl Tab {
         Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Toggle(aim, on)))
     }
 
-    /// Clicks a box. One that is partly on goes to one end or the other, so it may take a second click.
+    /// Clicks a checkbox. A box in the mixed state may become either checked or unchecked, so it can need a second
+    /// click.
     pub(super) async fn toggle(&self, aim: Aim, on: bool, vet: Vet<'_>, job: &Job) -> Result<()> {
-        let (node, is_mixed) = (aim.item.node, aim.item.element.states.iter().any(|state| state == "mixed"));
+        let node = aim.item.node;
+        let is_mixed = aim.item.element.states.iter().any(|state| state == "mixed");
         let began = Instant::now();
         self.click(aim, vet, job).await?;
         if !is_mixed {
@@ -71,13 +73,13 @@ impl Tab {
         })
     }
 
-    /// Opens a widget, clicks each option, and checks that it was taken.
+    /// Opens an ARIA widget, clicks each option, and checks that the widget shows the choice.
     pub(super) async fn select_aria(&self, aim: Aim, options: &[String], vet: Vet<'_>, job: &Job) -> Result<()> {
         let widget = aim.item.node;
         for wanted in options {
             let option = self.show_option(widget, wanted, vet, job).await?;
             let node = Node { key: option.key, ..widget };
-            // In a list that takes several, a second click would let it go again.
+            // In a list with multiple selection, clicking a selected option would deselect it.
             if options.len() > 1 && is_chosen(&option) {
                 continue;
             }
@@ -85,7 +87,8 @@ impl Tab {
             if !vet(&aim.facts) {
                 return Err(needs_own_decision(&format!("the option {}", excerpt(&option.label))));
             }
-            let (began, document) = (Instant::now(), self.document());
+            let began = Instant::now();
+            let document = self.document();
             self.click(aim, vet, job).await?;
             self.settle(Some(widget), began, job).await?;
             let choice = [option.key.into(), option.label.as_str().into()];
@@ -104,17 +107,18 @@ impl Tab {
         Ok(())
     }
 
-    /// Gets the widget to show `wanted`: as it is, or after a click, or after typing it to narrow the list.
+    /// Makes the widget show the option `wanted`. If the option is not showing, this clicks the widget, and then types
+    /// the option's name to narrow the list.
     async fn show_option(&self, widget: Node, wanted: &str, vet: Vet<'_>, job: &Job) -> Result<RawItem> {
         let mut found = self.await_option(widget, wanted, Duration::ZERO, job).await;
-        let typed = self.ask_of::<FieldKind>(widget, "field", &[]).await?.kind == "line";
+        let takes_text = self.ask_of::<FieldKind>(widget, "field", &[]).await?.kind == "line";
         let opened = found.as_ref().is_err_and(|error| error.has_reason(Reason::NoOptions));
         if opened {
             self.click(self.aim(widget, true, job).await?, vet, job).await?;
-            found = self.await_option(widget, wanted, if typed { Duration::ZERO } else { FOR_OPTIONS }, job).await;
+            found = self.await_option(widget, wanted, if takes_text { Duration::ZERO } else { FOR_OPTIONS }, job).await;
         }
         let Err(missed) = found else { return found };
-        if typed
+        if takes_text
             && (missed.has_reason(Reason::NoOptions) || missed.has_reason(Reason::NoOption))
             && self.ask_of::<()>(widget, "checkWritable", &[json!(null)]).await.is_ok()
         {
@@ -125,14 +129,14 @@ impl Tab {
                 Err(_) => self.insert(widget, before, vet).await?,
             };
         }
-        // It is left as it was found, by Escape or else by a second click.
+        // The option was not found. If jawb opened the list, close it again with Escape, or failing that with a click.
         let is_open = async || {
             self.await_option(widget, wanted, Duration::ZERO, job)
                 .await
                 .is_err_and(|error| !error.has_reason(Reason::NoOptions))
         };
         if opened && is_open().await {
-            self.strike(&Stroke::parse("Escape")?).await?;
+            self.send_stroke(&Stroke::parse("Escape")?).await?;
             if is_open().await
                 && let Ok(aim) = self.aim(widget, true, job).await
             {

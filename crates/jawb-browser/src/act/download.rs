@@ -1,4 +1,4 @@
-//! Has a tab begin a download, and waits for one.
+//! Starts a download from a tab, and waits for one to start.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::{Job, Tab};
 const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
 
 impl Tab {
-    /// Makes a download of the document that the tab is showing.
+    /// Downloads the document that the tab is showing.
     pub async fn save_page(&self) -> Result<()> {
         let status = self.state().navigation.status();
         if let Some(status @ 400..) = status {
@@ -23,15 +23,17 @@ impl Tab {
         self.start_download(&*self.main_world().await?, None).await
     }
 
-    /// Has `world` download `url`, or its own document. One that the page began earlier is then not taken for it.
+    /// Makes `world` download `url`, or without a `url` its own document. Any earlier download is forgotten first, so
+    /// that it is not mistaken for this one.
     pub(crate) async fn start_download(&self, world: &World, url: Option<&str>) -> Result<()> {
         self.update(|state| state.unreported.take_download());
         self.ask(world, "save", json!(url.as_slice())).await
     }
 
-    /// The download that the page starts next, if it does so soon.
+    /// Waits a short time for the page to start a download, and returns its id.
     pub async fn await_download(&self, job: &Job) -> Result<DownloadId> {
-        let _ = timeout_at(job.patience(FOR_A_DOWNLOAD), self.until(|state| state.unreported.has_download())).await;
+        let _ =
+            timeout_at(job.patience(FOR_A_DOWNLOAD), self.wait_until(|state| state.unreported.has_download())).await;
         self.update(|state| state.unreported.take_download()).ok_or_else(|| {
             Error::new(Code::NoEffect, "no download began", "To save a page or a picture, give its URL.")
                 .with_reason(Reason::NoDownload)

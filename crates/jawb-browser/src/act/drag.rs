@@ -22,7 +22,7 @@ impl Tab {
     }
 
     pub(super) async fn drag(&self, aim: Aim, to: Node, job: &Job) -> Result<()> {
-        // The system's own drag would never end without a real pointer, so Chromium hands it over instead.
+        // A native drag would never end without a real pointer, so Chromium is asked to hand the drag to jawb.
         self.update(|state| state.input.set_drag_data(None));
         self.call::<IgnoredAny>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
         let dragged = self.press_and_carry(aim, to, job).await;
@@ -33,9 +33,8 @@ impl Tab {
     async fn press_and_carry(&self, aim: Aim, to: Node, job: &Job) -> Result<()> {
         self.hover(&aim).await?;
         let start = (aim.x, aim.y);
-        if self.watching(aim.item.node, true, false, self.send_mouse(&["mousePressed"], start, 1)).await?.press
-            == Press::Missed
-        {
+        let press = self.send_mouse(&["mousePressed"], start, 1);
+        if self.watch_input(aim.item.node, true, false, press).await?.press == Press::Missed {
             self.send_mouse(&["mouseReleased"], (-1.0, -1.0), 0).await?;
             let message = "something else came under the pointer, so nothing was dragged";
             return Err(
@@ -46,7 +45,7 @@ impl Tab {
         let world = self.world_of(aim.item.node)?;
         let _ = self.ask::<()>(&world, "carry", json!([aim.item.node.key])).await;
         let carried = self.carry(start, to, job).await;
-        drop(self.ask::<()>(&world, "carry", json!([null])));
+        self.tell(&world, "carry", json!([null]));
         let (x, y) = *carried.as_ref().unwrap_or(&start);
         let dragged = self.state().input.drag_data();
         if let Some(data) = dragged {
@@ -63,11 +62,11 @@ impl Tab {
         carried.map(drop)
     }
 
-    /// Moves the pressed pointer onto `to`, and returns that place.
+    /// Moves the pressed pointer onto `to`, and returns the pointer's final position.
     async fn carry(&self, start: (f64, f64), to: Node, job: &Job) -> Result<(f64, f64)> {
         let end = match self.aim(to, false, job).await {
             Ok(aim) => (aim.x, aim.y),
-            // It could be reached before, so what is over it now belongs to the drag.
+            // The destination was reachable before the drag began, so whatever covers it now is part of the drag.
             Err(error) if error.has_reason(Reason::Covered) || error.has_reason(Reason::Unreachable) => {
                 let [left, top, width, height] = self.target_rect(to).await?;
                 (left + width / 2.0, top + height / 2.0)

@@ -17,14 +17,19 @@ impl Tab {
                 return Ok(first);
             };
             let as_json = "async function() { return JSON.parse(JSON.stringify(await this) ?? 'null') }";
-            let params = json!({ "objectId": object, "functionDeclaration": as_json, "awaitPromise": true, "returnByValue": true });
+            let params = json!({
+                "objectId": object,
+                "functionDeclaration": as_json,
+                "awaitPromise": true,
+                "returnByValue": true,
+            });
             self.call::<Value>("Runtime.callFunctionOn", params).await
         };
-        // A script that leaves the page has no page to return to.
+        // A script that navigates away returns no value.
         let answer = self.unless_leaving(running).await?.unwrap_or_default();
         self.session.cdp.post(&self.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": "eval" }));
         if let Some(details) = answer.get("exceptionDetails") {
-            let thrown = self.complaint([
+            let thrown = self.error_excerpt([
                 &details["exception"]["description"],
                 &details["exception"]["value"],
                 &details["text"],
@@ -38,13 +43,13 @@ impl Tab {
         )
     }
 
-    /// The first line of the first of `said` that has one, for a message.
-    pub(super) fn complaint(&self, said: [&Value; 3]) -> String {
-        excerpt(&self.redact(said.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default()))
+    /// Picks the first of `candidates` that holds text, and returns its first line, redacted for an error message.
+    pub(super) fn error_excerpt(&self, candidates: [&Value; 3]) -> String {
+        excerpt(&self.redact(candidates.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default()))
     }
 }
 
-/// What a script or a tool gave, without invisible characters.
+/// Checks the size of the value that a script or a tool returned, and removes its invisible characters.
 pub fn returned(mut value: Value) -> Result<Option<Value>> {
     if value.to_string().len() > limit::VALUE_BYTES {
         return Err(Error::new(Code::Limit, "it ran, and its result is larger than 1 MB", "Ask for less."));

@@ -1,4 +1,4 @@
-//! Presses keys. Each goes wherever the focus is, so each is checked against what has the focus at that moment.
+//! Presses keys. A key goes to whatever has the focus, so the focused element is checked just before each key.
 
 use futures_util::future::try_join_all;
 use jawb_protocol::facts::ActFacts;
@@ -14,16 +14,17 @@ use crate::see::{Item, RawItem};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
-/// An element, and what keys would set off there.
-pub struct Keyed {
+/// The element that would receive some keys, and what the keys would cause there.
+pub struct KeyTarget {
     pub node: Node,
     pub item: Option<Item>,
     pub facts: ActFacts,
 }
 
 impl Tab {
-    /// What `effects` would set off in `node`, or without one in whatever has the focus, in any frame.
-    pub(super) async fn keyed(&self, node: Option<Node>, effects: &Effects) -> Result<Keyed> {
+    /// Finds what keys with these `effects` would cause in `node`. Without a `node`, this uses the focused element, in
+    /// whichever frame it is.
+    pub(super) async fn key_target(&self, node: Option<Node>, effects: &Effects) -> Result<KeyTarget> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Found {
@@ -43,17 +44,17 @@ impl Tab {
                 continue;
             }
             let item = found.target.map(|raw| self.item(&world, raw, &mut Hidden::new()));
-            return Ok(Keyed { node: world.node(found.key), item, facts: found.facts });
+            return Ok(KeyTarget { node: world.node(found.key), item, facts: found.facts });
         }
     }
 
-    /// Like [`Self::keyed`] for the focus, but it fails unless the act's decision covers that.
-    pub(super) async fn vet_focus(&self, effects: &Effects, vet: Vet<'_>) -> Result<Keyed> {
-        let keyed = self.keyed(None, effects).await?;
-        if vet(&keyed.facts) {
-            return Ok(keyed);
+    /// Like [`Self::key_target`] for the focused element, but fails unless the act's decision covers the keys there.
+    pub(super) async fn vet_focus(&self, effects: &Effects, vet: Vet<'_>) -> Result<KeyTarget> {
+        let focused = self.key_target(None, effects).await?;
+        if vet(&focused.facts) {
+            return Ok(focused);
         }
-        let name = keyed
+        let name = focused
             .item
             .map_or("the page".into(), |item| format!("{} {}", item.element.role, excerpt(&item.element.label)));
         Err(needs_own_decision(&format!("a key that would go to {name}")))
@@ -62,10 +63,11 @@ impl Tab {
     /// Gives `node` the focus. `selection` is as for `focusOn` in `fields.js`.
     pub(super) async fn focus(&self, node: Node, selection: &str) -> Result<()> {
         self.ask_of::<()>(node, "focus", &[selection.into()]).await?;
-        // A parent in another process learns of it a moment later, and keys follow the parent's idea.
+        // A parent frame in another process learns of the new focus a moment later. Keys go where the parent believes
+        // the focus to be, so wait until the parent agrees.
         for _ in 0..20 {
             if self.world_of(node)?.owner.is_none()
-                || self.keyed(None, &Effects::default()).await?.node.world == node.world
+                || self.key_target(None, &Effects::default()).await?.node.world == node.world
             {
                 break;
             }
@@ -78,7 +80,7 @@ impl Tab {
         if let Some(node) = node {
             self.aim(node, true, job).await?;
         }
-        let Keyed { item, facts, .. } = self.keyed(node, &stroke.effects()).await?;
+        let KeyTarget { item, facts, .. } = self.key_target(node, &stroke.effects()).await?;
         Ok(Prepared { facts, target: item, plan: Plan::Press(node, stroke) })
     }
 
@@ -88,13 +90,13 @@ impl Tab {
         }
         let focused = self.vet_focus(&stroke.effects(), vet).await?;
         match focused.facts.sends {
-            Some(_) => self.watching(focused.node, false, true, self.strike(stroke)).await.map(drop),
-            None => self.strike(stroke).await,
+            Some(_) => self.watch_input(focused.node, false, true, self.send_stroke(stroke)).await.map(drop),
+            None => self.send_stroke(stroke).await,
         }
     }
 
-    /// Sends one stroke, unchecked.
-    pub(super) async fn strike(&self, stroke: &Stroke) -> Result<()> {
+    /// Sends one stroke, without checking where it goes.
+    pub(super) async fn send_stroke(&self, stroke: &Stroke) -> Result<()> {
         let sending = stroke.events().into_iter().map(|event| self.call::<IgnoredAny>("Input.dispatchKeyEvent", event));
         self.unless_leaving(try_join_all(sending.collect::<Vec<_>>())).await.map(drop)
     }

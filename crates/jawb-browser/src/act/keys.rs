@@ -60,11 +60,11 @@ pub struct Stroke {
     code: String,
     key_code: u32,
     modifiers: u8,
-    /// Whether the modifiers go down as keys of their own, and not only as a capital's Shift.
+    /// Whether each modifier is sent as a separate key event. The Shift of a capital letter is not.
     chord: bool,
 }
 
-/// What keys can set off. It is the `keys` of `keyFacts` in `facts.js`.
+/// What keys can cause. This is the `keys` argument of `keyFacts` in `facts.js`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Effects {
@@ -95,7 +95,7 @@ impl Stroke {
         Self { key: c.into(), code, key_code, modifiers: if shifted { SHIFT } else { 0 }, chord: false }
     }
 
-    /// Such as `Enter`, `a` or `Control+Shift+k`, in any letter case.
+    /// Parses a key or a chord such as `Enter`, `a` or `Control+Shift+k`, in any letter case.
     pub fn parse(chord: &str) -> Result<Self> {
         let unknown = |name: &str| {
             let hint = hint![
@@ -105,12 +105,13 @@ impl Stroke {
             ];
             Error::new(Code::Usage, format!("there is no key {}", excerpt(name)), hint)
         };
-        let is = |names: &[&str], name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let is_one_of = |names: &[&str], name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         let mut name = chord;
         let mut modifiers = 0;
         while let Some((held, rest)) = name.split_once('+').filter(|(held, rest)| !held.is_empty() && !rest.is_empty())
         {
-            modifiers |= MODIFIERS.iter().find(|(.., names)| is(names, held.trim())).ok_or_else(|| unknown(held))?.0;
+            modifiers |=
+                MODIFIERS.iter().find(|(.., names)| is_one_of(names, held.trim())).ok_or_else(|| unknown(held))?.0;
             name = rest;
         }
         let function =
@@ -122,9 +123,9 @@ impl Stroke {
             (Ok(c), _) if modifiers != 0 => Self::typing(c.to_ascii_lowercase()),
             (Ok(c), _) => Self::typing(c),
             (_, Some(number)) => plain(format!("F{number}"), 111 + number),
-            _ if is(&["Space", "Spacebar"], name) => Self::typing(' '),
+            _ if is_one_of(&["Space", "Spacebar"], name) => Self::typing(' '),
             _ => names
-                .find(|(_, names)| is(names, name))
+                .find(|(_, names)| is_one_of(names, name))
                 .map(|(code, names)| plain(names[0].into(), code))
                 .ok_or_else(|| unknown(name))?,
         };
@@ -136,7 +137,7 @@ impl Stroke {
         if self.key == "Enter" { Some("\r") } else { typed.then_some(&self.key) }
     }
 
-    /// Whether it puts the selection on the clipboard.
+    /// Whether the stroke copies or cuts the selection to the clipboard.
     pub fn copies(&self) -> bool {
         match self.code.as_str() {
             "KeyC" | "KeyX" | "Insert" => self.modifiers & (CONTROL | META) != 0,
@@ -157,18 +158,28 @@ impl Stroke {
 
     /// The parameters of each `Input.dispatchKeyEvent`, in order.
     pub fn events(&self) -> Vec<Value> {
-        let event = |kind: &str, key: &str, code: &str, key_code: u32, modifiers: u8| json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers });
+        let event = |kind: &str, key: &str, code: &str, key_code: u32, modifiers: u8| {
+            json!({
+                "type": kind,
+                "key": key,
+                "code": code,
+                "windowsVirtualKeyCode": key_code,
+                "modifiers": modifiers,
+            })
+        };
         let held = || MODIFIERS.iter().filter(|(bit, ..)| self.chord && self.modifiers & bit != 0);
         let modifier = |kind, (_, key_code, names): &(u8, u32, &[&str]), modifiers| {
             event(kind, names[0], &format!("{}Left", names[0]), *key_code, modifiers)
         };
         let mut down = event("rawKeyDown", &self.key, &self.code, self.key_code, self.modifiers);
         if let Some(text) = self.text() {
-            (down["type"], down["text"], down["unmodifiedText"]) = ("keyDown".into(), text.into(), text.into());
+            down["type"] = "keyDown".into();
+            down["text"] = text.into();
+            down["unmodifiedText"] = text.into();
         }
-        let own = [down, event("keyUp", &self.key, &self.code, self.key_code, self.modifiers)];
+        let main_key = [down, event("keyUp", &self.key, &self.code, self.key_code, self.modifiers)];
         let before = held().map(|key| modifier("rawKeyDown", key, self.modifiers));
-        before.chain(own).chain(held().map(|key| modifier("keyUp", key, 0))).collect()
+        before.chain(main_key).chain(held().map(|key| modifier("keyUp", key, 0))).collect()
     }
 }
 

@@ -1,4 +1,5 @@
-//! Acts. Each is prepared, which sends no input and gathers the facts for the policy, and only then performed.
+//! Acts on a page. An act is first prepared, which gathers facts for the policy and sends no input. Only then is the
+//! act performed.
 
 mod aim;
 mod choose;
@@ -32,7 +33,7 @@ pub use self::pointer::Gesture;
 
 use self::verify::Expect;
 use crate::Job;
-use crate::see::{Item, Want};
+use crate::see::{Item, TargetKind};
 use crate::tab::{DialogAnswers, Node, PageTool, World};
 
 /// What an act does.
@@ -40,19 +41,19 @@ use crate::tab::{DialogAnswers, Node, PageTool, World};
 pub enum Action {
     /// Clicks the target or hovers over it.
     Pointer(Gesture),
-    /// Drags it onto another.
+    /// Drags the target onto another element.
     Drag(Target),
     /// Runs a script.
     Eval(String),
     /// Calls one of the page's tools, with this input.
     Tool(String, Map<String, Value>),
-    /// Sends its form.
+    /// Submits the target's form.
     Submit,
-    /// Turns it on or off.
+    /// Checks or unchecks the target.
     Check(bool),
-    /// Replaces its value.
+    /// Replaces the target's value.
     Fill(String),
-    /// Replaces its value with a vault secret, which is for these origins.
+    /// Replaces the target's value with a vault secret. The list holds the origins that the secret may be used on.
     FillSecret(String, Vec<String>),
     /// Types key by key.
     Type(String),
@@ -60,18 +61,18 @@ pub enum Action {
     Press(String),
     /// Picks options.
     Select(Vec<String>),
-    /// Hands it files.
+    /// Uploads files to the target.
     Upload(Vec<File>),
     /// Scrolls.
     Scroll(Direction),
 }
 
 impl Action {
-    fn want(&self) -> Want {
+    fn target_kind(&self) -> TargetKind {
         match self {
-            Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Select(_) => Want::Field,
-            Self::Check(_) => Want::Checkable,
-            _ => Want::Pressable,
+            Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Select(_) => TargetKind::Field,
+            Self::Check(_) => TargetKind::Checkable,
+            _ => TargetKind::Pressable,
         }
     }
 }
@@ -81,32 +82,32 @@ impl Action {
 pub struct Act {
     /// What to do.
     pub action: Action,
-    /// What to do it to.
+    /// The element to act on.
     pub target: Option<Target>,
-    /// How to answer a dialog that it opens.
+    /// How to answer a dialog that the act opens.
     pub dialog: DialogAnswer,
     /// What to type into a prompt.
     pub dialog_text: Option<String>,
-    /// Whether another act of the same command follows, whose diff will cover this one too.
+    /// Whether another act of the same command follows. The diff of the last act then covers this act too.
     pub more: bool,
-    /// Whether a field is left after it is filled, so that the page checks it before it is read back.
+    /// Whether to move the focus out of a filled field before reading it back, so that the page's validation has run.
     pub commit: bool,
 }
 
 impl Act {
-    /// An act by itself.
+    /// An act that is the only one in its command.
     pub fn new(action: Action, target: Option<Target>, dialog: DialogAnswer, dialog_text: Option<String>) -> Self {
         Self { action, target, dialog, dialog_text, more: false, commit: false }
     }
 }
 
-/// Says whether the decision that let an act begin also covers a later step of it, whose facts were not known then.
-/// A person's approval covers one step, and asking spends it.
+/// Checks a later step of an act, whose facts were not known when the act was allowed. Returns whether that decision
+/// also covers the step. A person's approval covers only one step, and calling this function uses it up.
 pub type Vet<'a> = &'a (dyn Fn(&ActFacts) -> bool + Sync);
 
 /// An act that is ready to be performed.
 pub struct Prepared {
-    /// What it would set off.
+    /// What the act would cause, for the policy to judge.
     pub facts: ActFacts,
     target: Option<Item>,
     plan: Plan,
@@ -131,20 +132,21 @@ enum Plan {
     Scroll(Option<Node>, Direction),
 }
 
-/// An act whose input has gone to the page, and whose effects have not yet been looked at.
+/// An act whose input has been sent to the page, and whose effects have not yet been examined.
 #[derive(Clone)]
 pub struct Sent {
     target: Option<Item>,
     expect: Expect,
     began: Instant,
-    /// Whether the act is one that moves the viewport, so that what comes into view is news.
+    /// Whether the act can move the viewport. If so, the diff also reports what has come into view.
     looks_around: bool,
     answers: DialogAnswers,
     more: bool,
 }
 
 impl Sent {
-    /// The same act, once a person has approved what it caused. That is change enough, and its command goes no further.
+    /// The same act, after a person has approved a request that it caused. The request counts as the act's effect, so
+    /// no other change is expected. The command's remaining acts do not run.
     pub fn approved(self, job: &Job) -> Self {
         if self.more {
             job.warn(Warning::truncated("the fields after this one were not filled; fill them now"));
@@ -158,7 +160,7 @@ impl Sent {
 }
 
 impl Default for Sent {
-    /// For what the page did by itself.
+    /// Stands in for an act when the page did something by itself.
     fn default() -> Self {
         Self {
             target: None,
@@ -171,7 +173,7 @@ impl Default for Sent {
     }
 }
 
-/// How an element takes a value. It is the answer of `field` in `main.js`.
+/// How an element takes a value, as `field` in `main.js` reports it.
 #[derive(Deserialize)]
 struct FieldKind {
     key: u32,
@@ -185,7 +187,7 @@ impl Prepared {
         self.target.as_ref()?.element.frame.as_deref()
     }
 
-    /// Tells the target from every other element that the tab has had.
+    /// A value that distinguishes the target from every other element that the tab has had.
     pub fn identity(&self) -> Option<(u64, u32)> {
         self.target.as_ref().map(|item| (item.node.world, item.node.key))
     }

@@ -13,12 +13,12 @@ use crate::tab::Node;
 #[serde(rename_all = "snake_case")]
 pub enum Press {
     Landed,
-    /// On something else, which was kept from hearing of it.
+    /// The press was about to land on another element, and was stopped before that element received it.
     Missed,
-    /// The target's frame was not told of it.
+    /// The target's frame saw no press at all.
     #[serde(rename = "")]
     Unseen,
-    /// The page has gone since.
+    /// The page was left before it could be asked.
     #[default]
     PageLeft,
 }
@@ -32,8 +32,9 @@ pub struct Outcome {
 }
 
 impl Tab {
-    /// Runs `input` while the frame of `node` watches for it. With `sends`, a form that fails its own checks is an error.
-    pub(super) async fn watching(
+    /// Runs `input` while the frame of `node` watches for the input to arrive. If `sends` is true, a form that fails
+    /// its validation is an error.
+    pub(super) async fn watch_input(
         &self,
         node: Node,
         pointer: bool,

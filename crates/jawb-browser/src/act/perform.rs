@@ -1,4 +1,4 @@
-//! Sends a prepared act's input, and reports what came of it.
+//! Sends a prepared act's input, and reports the outcome.
 
 use jawb_protocol::commands::{Acted, DialogAnswer};
 use jawb_protocol::text::{cut, excerpt};
@@ -36,7 +36,7 @@ impl Tab {
         }
     }
 
-    /// Waits for what an act caused, checks that it took, and reports what changed.
+    /// Waits for an act's effects, checks that the page took the input, and reports what changed.
     pub async fn conclude(&self, sent: Sent, job: &Job) -> Result<Acted> {
         let Sent { mut target, expect, began, looks_around, answers, more } = sent;
         let _answering = self.answer_dialogs(answers);
@@ -71,7 +71,8 @@ impl Tab {
         Ok(Acted { target, value, returned, ..self.acted(diff) })
     }
 
-    /// The warning for input that changed nothing on the page. A request that it sent must not be sent again by mistake.
+    /// The warning for input that changed nothing on the page. The warning names any request that the input caused, so
+    /// that the agent does not send that request again by mistake.
     fn unchanged_since(&self, began: Instant) -> Warning {
         let sent = self.state().logs.write_since(began).cloned();
         let more = sent.map_or("only a screenshot shows a change of look".into(), |sent| {
@@ -107,7 +108,7 @@ impl Tab {
             Plan::Toggle(aim, on) => self.toggle(aim, on, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
-                self.watching(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
+                self.watch_input(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
             }
             Plan::Insert(node, value) => {
                 let expect = self.insert(node, value, vet).await?;

@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::aim::Aim;
 use super::outcome::Press;
@@ -66,24 +66,23 @@ impl Tab {
         }
         Ok(if gesture.presses() { Expect::Change } else { Expect::Anything })
     }
-    /// Clicks twice. Where that would buy twice, it clicks once.
+    /// Clicks twice. If the second press would need its own approval, as a second purchase would, this clicks only
+    /// once.
     async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
-        // Vetting spends an approval, so what passes twice needs none.
-        let (x, y, twice) = (aim.x, aim.y, vet(&aim.facts) && vet(&aim.facts));
+        // The first call of `vet` uses up any approval. If the second call passes too, the press needs no approval.
+        let may_press_twice = vet(&aim.facts) && vet(&aim.facts);
+        let (x, y) = (aim.x, aim.y);
         let document = self.document();
         self.click(aim, vet, job).await?;
-        // The first press may have changed what lies there.
+        // The first press may have changed what is under the pointer.
         let now = self.unless_leaving(self.aim_at_point(x, y)).await?.filter(|_| self.document() == document);
-        let Some(now) = now.filter(|now| twice && vet(&now.facts)) else {
+        let Some(now) = now.filter(|now| may_press_twice && vet(&now.facts)) else {
             job.warn(Warning::truncated("it was pressed once: a second press would need a decision of its own"));
             return Ok(());
         };
         let second = self.send_mouse(&["mousePressed", "mouseReleased"], (x, y), 2);
-        if self
-            .unless_leaving(self.watching(now.item.node, true, false, second))
-            .await?
-            .is_some_and(|own| own.press == Press::Missed)
-        {
+        let outcome = self.unless_leaving(self.watch_input(now.item.node, true, false, second)).await?;
+        if outcome.is_some_and(|outcome| outcome.press == Press::Missed) {
             job.warn(Warning::truncated("it was pressed once: something else then came under the pointer"));
         }
         Ok(())
@@ -93,29 +92,34 @@ impl Tab {
         self.hover(aim).await?;
         let press = async {
             for (kind, buttons) in [("mousePressed", 2), ("mouseReleased", 0)] {
-                let event = json!({ "type": kind, "x": aim.x, "y": aim.y, "button": "right", "buttons": buttons, "clickCount": 1 });
+                let event = mouse_event(kind, (aim.x, aim.y), "right", buttons, 1);
                 self.unless_leaving(self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)).await?;
             }
             Ok(())
         };
-        let landed = self.watching(aim.item.node, true, false, press).await?.press != Press::Missed;
-        landed.then_some(()).ok_or_else(displaced)
+        if self.watch_input(aim.item.node, true, false, press).await?.press == Press::Missed {
+            return Err(displaced());
+        }
+        Ok(())
     }
 
-    /// Sends mouse events together, and waits until the page has had them all.
-    pub(super) async fn send_mouse(&self, kinds: &[&str], (x, y): (f64, f64), count: u8) -> Result<()> {
-        let sending = kinds.iter().map(|kind| {
-            // A move with a count is one with the button down.
-            let moves = *kind == "mouseMoved";
-let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
-            let (button, count) = if moves { (if down { "left" } else { "none" }, 0) } else { ("left", count) };
-            let event = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": u8::from(down), "clickCount": count });
+    /// Sends events of the left button together, and waits until the page has received them all. A single move with a
+    /// `click_count` above 0 is made with the button held down.
+    pub(super) async fn send_mouse(&self, kinds: &[&str], point: (f64, f64), click_count: u8) -> Result<()> {
+        let is_drag = kinds.len() == 1 && click_count > 0;
+        let sending = kinds.iter().map(|&kind| {
+            let event = match kind {
+                "mouseMoved" if is_drag => mouse_event(kind, point, "left", 1, 0),
+                "mouseMoved" => mouse_event(kind, point, "none", 0, 0),
+                "mousePressed" => mouse_event(kind, point, "left", 1, click_count),
+                _ => mouse_event(kind, point, "left", 0, click_count),
+            };
             self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)
         });
         self.unless_leaving(try_join_all(sending.collect::<Vec<_>>())).await.map(drop)
     }
 
-    /// Moves the pointer onto the target. Into a frame, it moves until it is seen to arrive there.
+    /// Moves the pointer onto the target. For a target in a frame, the move is repeated until the frame sees it.
     pub(super) async fn hover(&self, aim: &Aim) -> Result<()> {
         let node = aim.item.node;
         let framed = self.world_of(node)?.owner.is_some();
@@ -123,8 +127,8 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
             if !framed {
                 return self.send_mouse(&["mouseMoved"], (aim.x, aim.y), 0).await;
             }
-            // Chromium routes the pointer between processes by what it last drew, which can be behind.
-            if self.watching(node, true, false, self.send_mouse(&["mouseMoved"], (aim.x, aim.y), 0)).await?.hovered {
+            // Chromium picks the process for a pointer event from the last picture it drew, which can be out of date.
+            if self.watch_input(node, true, false, self.send_mouse(&["mouseMoved"], (aim.x, aim.y), 0)).await?.hovered {
                 return Ok(());
             }
             self.at_rest(Some(node)).await?;
@@ -134,7 +138,7 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
             .with_reason(Reason::Unreachable))
     }
 
-    /// Clicks. A press that would land on something else is swallowed, and aimed again.
+    /// Clicks. If the press would land on another element, the page never receives it, and jawb aims again.
     pub(super) async fn click(&self, mut aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
         let node = aim.item.node;
         for _ in 0..3 {
@@ -145,7 +149,7 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
                 self.update(|state| state.navigation.expect());
             }
             let press = self.send_mouse(&["mouseMoved", "mousePressed", "mouseReleased"], (aim.x, aim.y), 1);
-            let press = self.watching(node, true, aim.facts.sends.is_some(), press).await?.press;
+            let press = self.watch_input(node, true, aim.facts.sends.is_some(), press).await?.press;
             if press == Press::Unseen {
                 job.warn(Warning::unverified("the press was not seen to reach that element; check what changed"));
             }
@@ -159,6 +163,11 @@ let down = *kind == "mousePressed" || (kinds.len() == 1 && moves && count > 0);
         }
         Err(displaced())
     }
+}
+
+/// The parameters of `Input.dispatchMouseEvent`. `buttons` is the bit mask of the buttons that are down afterwards.
+fn mouse_event(kind: &str, (x, y): (f64, f64), button: &str, buttons: u8, click_count: u8) -> Value {
+    json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": click_count })
 }
 
 fn displaced() -> Error {

@@ -1,14 +1,14 @@
-//! Makes an act ready: finds its target, and gathers the facts that the policy rules on. No input is sent.
+//! Prepares an act: finds its target, and gathers the facts that the policy judges. No input is sent.
 
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{MASK, cut, line, quote};
 use jawb_protocol::{Code, Element, Error, Reason, Result, SummaryTarget, Target, hint};
+use serde::Deserialize;
 
 use super::keys::Stroke;
 use super::{Act, Action, FieldKind, Gesture, Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
-use serde::Deserialize;
 
 impl Tab {
     async fn prepare_submit(&self, node: Node, job: &Job) -> Result<Prepared> {
@@ -30,12 +30,12 @@ impl Tab {
     /// Finds the target, scrolls to it, and waits until it can be used.
     pub async fn prepare(&self, act: &Act, job: &Job) -> Result<Prepared> {
         let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };
-        match act.action {
-            Action::Eval(_) => self.refuse_after_secret("eval")?,
-            _ if stroke.copies() => self.refuse_after_secret("copying")?,
-            _ => {}
+        if matches!(act.action, Action::Eval(_)) {
+            self.refuse_after_secret("eval")?;
+        } else if stroke.copies() {
+            self.refuse_after_secret("copying")?;
         }
-        let want = act.action.want();
+        let want = act.action.target_kind();
         self.await_commit(job).await?;
         let place = act.target.as_ref().and_then(|target| target.at);
 
@@ -67,9 +67,9 @@ impl Tab {
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };
-        if let Some(now) = prepared.target.as_ref().filter(|_| act.target.as_ref().is_some_and(|own| own.id.is_some()))
-        {
-            self.check_not_recycled(now).await?;
+        let is_by_id = act.target.as_ref().is_some_and(|target| target.id.is_some());
+        if is_by_id && let Some(item) = &prepared.target {
+            self.check_not_recycled(item).await?;
         }
         let guard = &self.session.guard;
         for field in prepared.facts.sends.iter_mut().flat_map(|form| &mut form.fields) {
@@ -84,14 +84,14 @@ impl Tab {
         Some(self.world_of(prepared.target.as_ref()?.node).ok()?.origin.clone())
     }
 
-    /// The target of `act`, by name if it was given by id or place.
+    /// A target that can find the same element on a later visit. An id or a position is replaced with a name.
     pub fn replay_target(&self, act: &Act, prepared: &Prepared) -> Option<Target> {
         let given = act.target.as_ref()?;
         let by_name = given.id.is_none() && given.at.is_none();
         if by_name {
             Some(given.clone())
         } else {
-            Some(self.lasting_target(prepared.target.as_ref()?, act.action.want()))
+            Some(self.lasting_target(prepared.target.as_ref()?, act.action.target_kind()))
         }
     }
 
@@ -110,7 +110,7 @@ impl Tab {
             return self.prepare_upload(node, &field, job).await;
         }
         let node = Node { key: field.key, ..node };
-        let switch = |value: &str| match value.trim().to_lowercase().as_str() {
+        let parse_on_off = |value: &str| match value.trim().to_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => Ok(true),
             "false" | "off" | "no" | "unchecked" | "0" => Ok(false),
             _ => Err(Error::new(
@@ -121,7 +121,9 @@ impl Tab {
         };
         match (action, field.kind.as_str()) {
             (Action::Check(on), "checkbox" | "radio") => self.prepare_toggle(node, &field, *on, job).await,
-            (Action::Fill(value), "checkbox" | "radio") => self.prepare_toggle(node, &field, switch(value)?, job).await,
+            (Action::Fill(value), "checkbox" | "radio") => {
+                self.prepare_toggle(node, &field, parse_on_off(value)?, job).await
+            }
             (Action::Select(options), "select" | "choice") => self.prepare_select(node, &field, options, job).await,
             (Action::Select(options), "line") if self.describe(node).await?.element.role == "combobox" => {
                 self.prepare_select(node, &field, options, job).await

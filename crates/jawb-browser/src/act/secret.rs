@@ -1,4 +1,4 @@
-//! Fills a vault secret, and closes the ways by which a command could then get it back in pieces.
+//! Fills in a vault secret. Afterwards, commands that could read the secret back in pieces are refused.
 
 use jawb_protocol::{Code, Error, Reason, Result, hint};
 
@@ -15,17 +15,17 @@ impl Tab {
         Ok(Expect::Value { before, wanted: secret })
     }
 
-    /// Notes that a person has used the tab, whose page may now hold what they typed.
+    /// Records that a person has used the tab. The page may now hold what the person typed.
     pub fn note_person(&self) {
         self.secrets.note_person();
     }
 
-    /// Whether a person has used it, or a tab that is tied to it by opening.
+    /// Whether a person has used this tab, or any tab that is related to it as an opener or a popup.
     pub fn has_had_person(&self) -> bool {
         self.secrets.has_had_person()
     }
 
-    /// Fails if the tab has had a secret, which `what` could take out past the mask.
+    /// Fails if the tab has held a secret. `what` names the operation, which could get the secret past the mask.
     pub(crate) fn refuse_after_secret(&self, what: &str) -> Result<()> {
         if !self.secrets.has_had_secret() {
             return Ok(());

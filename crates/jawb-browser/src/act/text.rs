@@ -6,10 +6,10 @@ use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint}
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::keyboard::Keyed;
+use super::keyboard::KeyTarget;
 use super::keys::{Effects, Stroke};
 use super::{Expect, FieldKind, Plan, Prepared, Vet};
-use crate::see::Want;
+use crate::see::TargetKind;
 use crate::tab::Node;
 use crate::{Job, Tab};
 
@@ -36,7 +36,7 @@ impl Tab {
         let effects =
             Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None };
         let Some(node) = node else {
-            let Keyed { item, facts, .. } = self.keyed(None, &effects).await?;
+            let KeyTarget { item, facts, .. } = self.key_target(None, &effects).await?;
             return Ok(Prepared { facts, target: item, plan: Plan::Type(None, text) });
         };
         self.prepare_text(node, Value::Null, &effects, Plan::Type(Some(node), text), job).await
@@ -52,7 +52,7 @@ impl Tab {
     ) -> Result<Prepared> {
         self.ask_of::<()>(node, "checkWritable", &[value]).await?;
         let target = Some(self.aim(node, true, job).await?.item);
-        Ok(Prepared { facts: self.keyed(Some(node), effects).await?.facts, target, plan })
+        Ok(Prepared { facts: self.key_target(Some(node), effects).await?.facts, target, plan })
     }
 
     /// Replaces the text of a field, as a paste would.
@@ -62,23 +62,24 @@ impl Tab {
         self.vet_focus(&Effects { text: true, ..Effects::default() }, vet).await?;
         if !value.is_empty() {
             self.call::<IgnoredAny>("Input.insertText", json!({ "text": value })).await?;
-            // An editor that rebuilds its paragraphs may lose its place among them.
+            // An editor that rebuilds its paragraphs may lose the caret's position.
             if value.contains('\n') {
                 let _ = self.focus(node, "tail").await;
             }
         } else if !before.is_empty() {
-            self.strike(&Stroke::parse("Delete")?).await?;
+            self.send_stroke(&Stroke::parse("Delete")?).await?;
         }
         Ok(Expect::Value { before, wanted: value })
     }
 
     pub(super) async fn type_into(&self, node: Option<Node>, text: &str, vet: Vet<'_>) -> Result<Expect> {
-        // A terminal or a canvas takes keys through a field that nobody sees, and that keeps nothing.
+        // A terminal or a canvas takes keys through an invisible field that keeps no text, so nothing can be read back.
         let Some(node) = node else { return self.type_keys(text, vet).await.map(|()| Expect::Change) };
         self.focus(node, "end").await?;
         let before = self.raw_value(node).await?;
         self.type_keys(text, vet).await?;
-        // After Enter or Tab a page may rightly clear the field, and a select takes letters as a search.
+        // The value cannot be predicted in two cases: a page may clear the field after Enter or Tab, and a select uses
+        // letters to search its options.
         let plain = !text.contains(['\n', '\r', '\t'])
             && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
         Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
@@ -97,18 +98,18 @@ impl Tab {
         Ok(())
     }
 
-    /// What filling `target` would write into, as far as that shows before the fields that come first are filled.
+    /// The facts of filling `target`, as far as they can be known before the command's earlier fields are filled.
     pub async fn foresee_fill(&self, target: &Target, job: &Job) -> Result<ActFacts> {
-        let node = match self.locate(target, Want::Field, job).await {
-            // An earlier field may bring it in.
+        let node = match self.locate(target, TargetKind::Field, job).await {
+            // Filling an earlier field may make this field appear.
             Err(error) if target.id.is_none() && error.code == Code::NotFound => return Ok(ActFacts::default()),
             node => node?,
         };
         let key = self.ask_of::<FieldKind>(node, "field", &[]).await?.key;
-        Ok(self.keyed(Some(Node { key, ..node }), &Effects { text: true, ..Effects::default() }).await?.facts)
+        Ok(self.key_target(Some(Node { key, ..node }), &Effects { text: true, ..Effects::default() }).await?.facts)
     }
 
-    /// A field that was filled, as it is now. It warns if a later field has changed it.
+    /// Reads a filled field again, and warns if filling a later field has changed it.
     pub async fn reread(&self, filled: Element, job: &Job) -> Element {
         let node = filled.id.and_then(|id| self.memory.lock().ids.node(id).ok());
         let Some(node) = node else { return filled };

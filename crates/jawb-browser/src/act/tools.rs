@@ -6,7 +6,6 @@ use jawb_protocol::commands::{Tool, ToolList};
 use jawb_protocol::facts::{ActFacts, Control, Field};
 use jawb_protocol::text::{cut, excerpt, line, map_strings, strip};
 use jawb_protocol::{Code, Error, Omitted, Reason, Result, Warning, hint};
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Plan, Prepared};
@@ -16,39 +15,50 @@ use crate::{Job, Tab};
 
 const LONGEST_DESCRIPTION: usize = 500;
 
-/// Cancels a call that is given up.
-struct Running<'a>(&'a Tab, &'a World, Value);
+/// Cancels a tool's invocation when dropped, so that the tool stops if the command is abandoned.
+struct CancelOnDrop<'a> {
+    tab: &'a Tab,
+    world: &'a World,
+    invocation: Value,
+}
 
-impl Drop for Running<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.session.cdp.post(&self.1.devtools, "WebMCP.cancelInvocation", self.2.take());
+        self.tab.session.cdp.post(&self.world.devtools, "WebMCP.cancelInvocation", self.invocation.take());
     }
 }
 
 impl Tab {
-    /// The page's tools, or with `name` one of them.
+    /// Lists the page's tools. With a `name`, lists only that tool.
     pub async fn tools(&self, name: Option<&str>, job: &Job) -> Result<ToolList> {
         let offered = match name {
             Some(name) => vec![self.tool(name, job).await?],
             None => self.offered(job).await?,
         };
         let mut tools: Vec<Tool> =
-            offered.into_iter().map(|(tool, world)| shown(tool, &world, &*self.session.guard)).collect();
-        let (mut room, mut short) = (BUDGET.saturating_sub(tools.iter().map(|tool| tool.name.len() + 70).sum()), 0);
-        for tool in tools.iter_mut().filter(|_| name.is_none()) {
-            match room.checked_sub(tool.to_string().len()) {
-                Some(left) => room = left,
-                None => (tool.description, tool.input_schema, short) = (String::new(), Value::Null, short + 1),
+            offered.into_iter().map(|(tool, world)| present_tool(tool, &world, &*self.session.guard)).collect();
+        let mut room = BUDGET.saturating_sub(tools.iter().map(|tool| tool.name.len() + 70).sum());
+        let mut shortened = 0;
+        if name.is_none() {
+            for tool in &mut tools {
+                match room.checked_sub(tool.to_string().len()) {
+                    Some(left) => room = left,
+                    None => {
+                        tool.description.clear();
+                        tool.input_schema = Value::Null;
+                        shortened += 1;
+                    }
+                }
             }
         }
-        let hint = hint!["{short} tools are only named; ", run("tools NAME"), " for one"];
-        Ok(ToolList { tools, omitted: (short > 0).then(|| Omitted::new(short, hint)) })
+        let hint = hint!["{shortened} tools are only named; ", run("tools NAME"), " for one"];
+        Ok(ToolList { tools, omitted: (shortened > 0).then(|| Omitted::new(shortened, hint)) })
     }
 
     /// The tools of the frames that a person can see, the main frame's first.
     async fn offered(&self, job: &Job) -> Result<Vec<(PageTool, Arc<World>)>> {
         self.await_commit(job).await?;
-        // A call into the page comes back after whatever it has registered so far.
+        // The reply to this call arrives after the events for every tool that the page has registered so far.
         self.ask::<u64>(&*self.main_world().await?, "pageSize", json!([])).await?;
         let is_framed = self.state().tools.iter().any(|tool| tool.frame_id != self.target);
         let roots = if is_framed { self.query("html", job).await? } else { Default::default() };
@@ -84,29 +94,23 @@ impl Tab {
         check_input(&tool, input)?;
         let mut facts = ActFacts::default();
         if let Some(form) = tool.backend_node_id {
-            self.hand_in(&world, "adoptToolForm", &[form]).await?;
+            self.pass_nodes(&world, "adoptToolForm", &[form]).await?;
             facts = self.ask(&world, "toolFacts", json!([input])).await?;
             if tool.annotations["autosubmit"] != true {
-                (facts.activates, facts.sends) = (Vec::new(), None);
+                facts.activates.clear();
+                facts.sends = None;
             }
         }
-        // Its name is its label: `place_order` buys as "Place order" does.
-        let words = name
-            .chars()
-            .zip([' '].into_iter().chain(name.chars()))
-            .flat_map(|(c, before)| (c.is_uppercase() && before.is_lowercase()).then_some(' ').into_iter().chain([c]));
-        facts.activates.push(Control {
-            role: "button".into(),
-            labels: vec![words.collect::<String>().replace(['_', '-', '.'], " ")],
-            href: None,
-        });
+        // The policy judges the tool's name as a button's label, so `place_order` counts as "Place order".
+        facts.activates.push(Control { role: "button".into(), labels: vec![name_as_words(name)], href: None });
         let mut named = input.keys().map(|name| Field { kind: "text".into(), name: name.clone(), ..Field::default() });
         facts.writes = facts.writes.or_else(|| named.find(|field| self.session.guard.is_secret(field)));
-        (facts.script, facts.read_only) = (true, tool.annotations["readOnly"] == true);
+        facts.script = true;
+        facts.read_only = tool.annotations["readOnly"] == true;
         Ok(Prepared { facts, target: None, plan: Plan::Tool(tool, world, input.clone()) })
     }
 
-    /// Runs a tool, and returns what it gave.
+    /// Runs a tool, and returns its output.
     pub(super) async fn call_tool(
         &self,
         tool: &PageTool,
@@ -124,25 +128,37 @@ impl Tab {
             job.warn(Warning::unverified("the tool fills its form in and does not send it; click the form's button"));
             return Ok(None);
         }
-        let _running = Running(self, world, call.clone());
+        let _cancel = CancelOnDrop { tab: self, world, invocation: call.clone() };
         let answered = |state: &State| state.tools.last_response()["invocationId"] == call["invocationId"];
-        if self.unless_leaving(self.until(answered)).await?.is_none() {
+        if self.unless_leaving(self.wait_until(answered)).await?.is_none() {
             return Ok(None);
         }
         let mut answer = self.state().tools.last_response().clone();
         if answer["status"] != "Completed" || answer["output"]["isError"] == true {
-            let own = &answer["output"]["content"][0]["text"];
-            let said = self.complaint([&answer["exception"]["description"], &answer["errorText"], own]);
+            let output = &answer["output"]["content"][0]["text"];
+            let cause = self.error_excerpt([&answer["exception"]["description"], &answer["errorText"], output]);
             let hint = hint![run("observe"), " to see what it did before that."];
             return Err(
-                Error::new(Code::NoEffect, format!("the tool failed: {said}"), hint).with_reason(Reason::ToolFailed)
+                Error::new(Code::NoEffect, format!("the tool failed: {cause}"), hint).with_reason(Reason::ToolFailed)
             );
         }
         super::eval::returned(answer["output"].take())
     }
 }
 
-fn shown(tool: PageTool, world: &World, guard: &dyn crate::Guard) -> Tool {
+/// Splits a name in camel case, or with `_`, `-` or `.` in it, into words.
+fn name_as_words(name: &str) -> String {
+    let mut words = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(c);
+    }
+    words.replace(['_', '-', '.'], " ")
+}
+
+fn present_tool(tool: PageTool, world: &World, guard: &dyn crate::Guard) -> Tool {
     let mut hidden_characters = false;
     let mut clean = |text: &str| {
         let (kept, stripped) = strip(text);
@@ -164,7 +180,7 @@ fn shown(tool: PageTool, world: &World, guard: &dyn crate::Guard) -> Tool {
     }
 }
 
-/// Chromium does not do this.
+/// Validates `input` against the tool's schema, which Chromium does not do.
 fn check_input(tool: &PageTool, input: &Map<String, Value>) -> Result<()> {
     let Some(schema) = &tool.input_schema else { return Ok(()) };
     let validator = jsonschema::validator_for(schema).map_err(|error| {

@@ -1,4 +1,4 @@
-//! Hands a page files.
+//! Uploads files to a page.
 
 use std::time::Duration;
 
@@ -44,7 +44,8 @@ impl Tab {
         Ok(prepared)
     }
 
-    /// Gives `files` to the input, or to the chooser that a click at `aim` opens, or else drops them there.
+    /// Gives `files` to a file input. With an `aim`, this clicks there and answers the file chooser that opens. If no
+    /// chooser opens, the files are dropped on the element.
     pub(super) async fn upload(
         &self,
         node: Node,
@@ -59,7 +60,8 @@ impl Tab {
             self.update(|state| state.input.set_file_chooser(None));
             self.click(aim, vet, job).await?;
             let _ =
-                timeout_at(job.patience(FOR_A_CHOOSER), self.until(|state| state.input.file_chooser().is_some())).await;
+                timeout_at(job.patience(FOR_A_CHOOSER), self.wait_until(|state| state.input.file_chooser().is_some()))
+                    .await;
             chooser = self.state().input.file_chooser();
         }
         for (index, File { name, media, data }) in files.iter().enumerate() {
@@ -72,7 +74,7 @@ impl Tab {
                 self.ask::<()>(&world, "receiveFile", json!([index, part, name, media, data])).await?;
             }
         }
-        self.hand_in(&world, "adoptChooser", chooser.as_slice()).await?;
+        self.pass_nodes(&world, "adoptChooser", chooser.as_slice()).await?;
         self.ask_of(node, "deliverFiles", &[]).await
     }
 }

@@ -26,7 +26,7 @@ pub enum Expect {
     },
     Selected(String),
     Checked(bool),
-    /// There is no target, and a script gave this.
+    /// The act has no target. A script or a tool returned this value.
     Returned(Option<serde_json::Value>),
 }
 
@@ -35,15 +35,15 @@ impl Expect {
         let now = raw.value.as_deref().unwrap_or_default();
         match self {
             Self::Anything | Self::Change | Self::Returned(_) => true,
-            Self::Value { before, wanted } => same(now, wanted) || now != before,
+            Self::Value { before, wanted } => same_words(now, wanted) || now != before,
             Self::Selected(wanted) => now == wanted,
             Self::Checked(on) => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
         }
     }
 }
 
-/// Whether a field holds what was wanted. Editors and browsers change the spacing, and nothing is lost by that.
-fn same(held: &str, wanted: &str) -> bool {
+/// Whether a field holds the wanted text. Spacing is ignored, because editors and browsers change it harmlessly.
+fn same_words(held: &str, wanted: &str) -> bool {
     held.split_whitespace().eq(wanted.split_whitespace())
 }
 
@@ -63,19 +63,23 @@ impl Tab {
             }
             match raw {
                 Some(raw) if expect.is_met(&raw) || Instant::now() >= give_up => break raw,
-                Some(_) => drop(self.unless_leaving(self.at_rest(Some(item.node))).await?),
+                Some(_) => {
+                    self.unless_leaving(self.at_rest(Some(item.node))).await?;
+                }
                 None => {
                     if checks {
                         job.warn(Warning::unverified(
                             "the element went away after the input, so it could not be read back",
                         ));
                     }
-                    (item.element.value, item.element.states) = (None, Vec::new());
+                    item.element.value = None;
+                    item.element.states.clear();
                     return Ok(None);
                 }
             }
         };
-        let (took, now) = (expect.is_met(&raw), raw.value.clone().unwrap_or_default());
+        let is_met = expect.is_met(&raw);
+        let now = raw.value.clone().unwrap_or_default();
         *item = self.item(&*self.world_of(item.node)?, raw, &mut Hidden::new());
         let value = item.element.value.clone();
         let shown = quote(&cut(value.as_deref().unwrap_or_default(), 200));
@@ -88,12 +92,12 @@ impl Tab {
             .with_reason(reason))
         };
         match expect {
-            Expect::Checked(on) if !took => no_effect(
+            Expect::Checked(on) if !is_met => no_effect(
                 format!("it was clicked, and is still {}", if *on { "unchecked" } else { "checked" }),
                 Reason::StateUnchanged,
             ),
-            _ if !took => no_effect(format!("the field still holds {shown}"), Reason::ValueUnchanged),
-            Expect::Value { wanted, .. } if !same(&now, wanted) => {
+            _ if !is_met => no_effect(format!("the field still holds {shown}"), Reason::ValueUnchanged),
+            Expect::Value { wanted, .. } if !same_words(&now, wanted) => {
                 job.warn(Warning::value_differs(format!("the field now holds {shown}, which is not what was given")));
                 Ok(Some(value.unwrap_or_default()))
             }
@@ -102,7 +106,7 @@ impl Tab {
         }
     }
 
-    /// What a field holds, unmasked. It is only for comparing, and is never shown.
+    /// The unmasked value of a field. Use this only for comparing, and never show it.
     pub(super) async fn raw_value(&self, node: Node) -> Result<String> {
         Ok(self.ask_of::<RawItem>(node, "describe", &[]).await?.value.unwrap_or_default())
     }

@@ -1,4 +1,5 @@
-//! A session's downloads. Each is taken from Chromium and put away as it ends, and goes with its session.
+//! A session's downloads. When a download ends, its file is moved from Chromium's folder to the guard's store. Stored
+//! files are deleted when their session ends.
 
 use std::sync::Arc;
 
@@ -17,14 +18,14 @@ const BYTES_KEPT: u64 = 4 * limit::FILE_BYTES as u64;
 
 pub struct Transfer {
     guid: String,
-    about: Download,
-    /// Once it has ended.
+    info: Download,
+    /// The stored file, or why there is none. This is `None` until the download has ended.
     file: Option<Result<Arc<KeptFile>>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Notice {
+struct Params {
     guid: String,
     frame_id: String,
     url: String,
@@ -35,11 +36,11 @@ struct Notice {
 
 impl Targets {
     pub fn download_began(&self, event: &Event) -> Option<()> {
-        let Notice { guid, frame_id, url, suggested_filename, .. } = event.params()?;
+        let Params { guid, frame_id, url, suggested_filename, .. } = event.params()?;
         let tab = self.tab_of_frame(&frame_id)?;
-        let (name, url) =
-            (cut(&self.guard.conceal(&line(&suggested_filename)), 200), cut(&self.guard.conceal(&url), 300));
-        let about = Download {
+        let name = cut(&self.guard.conceal(&line(&suggested_filename)), 200);
+        let url = cut(&self.guard.conceal(&url), 300);
+        let info = Download {
             id: DownloadId::random(),
             name,
             url,
@@ -47,11 +48,11 @@ impl Targets {
             size: 0,
             state: DownloadState::InProgress,
         };
-        // A tab that was opened only to download closes again, so its opener is told.
+        // A tab that was opened only for a download closes at once, so its opener is told about the download too.
         let opener =
             self.tabs().into_iter().find(|other| Some(&other.id) == tab.opener.as_ref() && tab.document() == 0);
-        let id = about.id.clone();
-        tab.session.downloads.send_modify(|kept| kept.push(Transfer { guid, about, file: None }));
+        let id = info.id.clone();
+        tab.session.downloads.send_modify(|transfers| transfers.push(Transfer { guid, info, file: None }));
         if let Some(opener) = opener {
             opener.note_download(id.clone());
         }
@@ -60,11 +61,12 @@ impl Targets {
     }
 
     pub fn download_progressed(&self, event: &Event) -> Option<()> {
-        let Notice { guid, state, received_bytes, .. } = event.params()?;
+        let Params { guid, state, received_bytes, .. } = event.params()?;
         let sessions = self.sessions();
-        let owns = |session: &&Arc<Session>| session.downloads.borrow().iter().any(|own| own.guid == guid);
+        let owns = |session: &&Arc<Session>| session.downloads.borrow().iter().any(|transfer| transfer.guid == guid);
         let Some(session) = sessions.iter().find(owns).cloned() else {
-            // Its frame had gone, or it has been forgotten. Nobody would seal or remove its file.
+            // jawb is not tracking this download: its frame had gone, or its record has been evicted. The download is
+            // cancelled, because nothing would ever encrypt or delete its file.
             for session in sessions {
                 self.cdp.post(
                     BROWSER,
@@ -84,76 +86,82 @@ impl Targets {
             );
         }
         if state != "inProgress" {
-            tokio::task::spawn_blocking(move || session.collect(&guid, state == "completed" && !too_large));
+            tokio::task::spawn_blocking(move || session.store_download(&guid, state == "completed" && !too_large));
         }
         Some(())
     }
 }
 
 impl Session {
-    fn collect(&self, guid: &str, whole: bool) {
+    fn store_download(&self, guid: &str, is_complete: bool) {
         let path = self.download_folder.join(guid);
-        let bytes = whole.then(|| std::fs::read(&path).ok()).flatten();
+        let bytes = if is_complete { std::fs::read(&path).ok() } else { None };
         let _ = std::fs::remove_file(path);
         let file = bytes.as_deref().ok_or_else(incomplete).and_then(|bytes| self.guard.keep_download(bytes));
         let bytes = bytes.filter(|_| file.is_ok());
-        self.downloads.send_modify(|kept| {
-            let Some(Transfer { about, file: slot, .. }) = kept.iter_mut().find(|own| own.guid == guid) else {
+        self.downloads.send_modify(|transfers| {
+            let Some(Transfer { info, file: slot, .. }) = transfers.iter_mut().find(|transfer| transfer.guid == guid)
+            else {
                 return;
             };
-            let harmless = bytes.as_ref().map(|bytes| self.guard.harmless_type(&about.name, bytes));
-            about.state = match harmless {
-                Some(Some(_)) => DownloadState::Complete,
-                Some(None) => DownloadState::Unconfirmed,
+            info.state = match &bytes {
                 None => DownloadState::Failed,
+                Some(bytes) => match self.guard.harmless_type(&info.name, bytes) {
+                    Some(media) => {
+                        info.media = media.into();
+                        DownloadState::Complete
+                    }
+                    None => DownloadState::Unconfirmed,
+                },
             };
-            harmless.flatten().inspect(|media| about.media = (*media).into());
-            (*slot, about.size) = (Some(file), bytes.map_or(0, |bytes| bytes.len() as u64));
-            while kept.len() > MOST_KEPT || kept.iter().map(|own| own.about.size).sum::<u64>() > BYTES_KEPT {
-                kept.remove(0);
+            info.size = bytes.map_or(0, |bytes| bytes.len() as u64);
+            *slot = Some(file);
+            while transfers.len() > MOST_KEPT
+                || transfers.iter().map(|transfer| transfer.info.size).sum::<u64>() > BYTES_KEPT
+            {
+                transfers.remove(0);
             }
         });
     }
 
-    /// Its downloads, oldest first.
+    /// The session's downloads, oldest first.
     pub fn downloads(&self) -> Vec<Download> {
-        self.downloads.borrow().iter().map(|own| own.about.clone()).collect()
+        self.downloads.borrow().iter().map(|transfer| transfer.info.clone()).collect()
     }
 
-    /// A download, once it has ended.
+    /// Waits until a download has ended, and returns it.
     pub async fn download(&self, id: &DownloadId) -> Option<Download> {
-        drop(
-            self.downloads
-                .subscribe()
-                .wait_for(|kept| {
-                    !kept.iter().any(|own| own.about.id == *id && own.about.state == DownloadState::InProgress)
-                })
-                .await,
-        );
-        self.downloads().into_iter().find(|about| about.id == *id)
+        let is_running =
+            |transfer: &Transfer| transfer.info.id == *id && transfer.info.state == DownloadState::InProgress;
+        let _ = self.downloads.subscribe().wait_for(|transfers| !transfers.iter().any(is_running)).await;
+        self.downloads().into_iter().find(|info| info.id == *id)
     }
 
     /// Lets an unconfirmed download be fetched.
     pub fn confirm_download(&self, id: &DownloadId) {
-        self.downloads.send_modify(|kept| {
-            let waiting =
-                kept.iter_mut().filter(|own| own.about.id == *id && own.about.state == DownloadState::Unconfirmed);
-            waiting.for_each(|own| own.about.state = DownloadState::Complete);
+        self.downloads.send_modify(|transfers| {
+            for Transfer { info, .. } in transfers {
+                if info.id == *id && info.state == DownloadState::Unconfirmed {
+                    info.state = DownloadState::Complete;
+                }
+            }
         });
     }
 
-    /// Forgets a download, and returns its bytes. They are to be read, and never handed over.
+    /// Forgets a download, and returns its bytes. The caller may extract text from them, but must not hand them out.
     pub async fn consume_download(&self, id: &DownloadId) -> Result<Vec<u8>> {
         self.download(id).await;
         let mut taken = None;
-        self.downloads.send_modify(|kept| taken = kept.extract_if(.., |own| own.about.id == *id).next());
-        read(taken.and_then(|own| own.file)).await
+        self.downloads
+            .send_modify(|transfers| taken = transfers.extract_if(.., |transfer| transfer.info.id == *id).next());
+        read(taken.and_then(|transfer| transfer.file)).await
     }
 
     /// The bytes of a download that is harmless or has been confirmed.
     pub async fn download_bytes(&self, id: &DownloadId) -> Result<Vec<u8>> {
-        let may_leave = |own: &&Transfer| own.about.id == *id && own.about.state != DownloadState::Unconfirmed;
-        let file = self.downloads.borrow().iter().find(may_leave).and_then(|own| own.file.clone());
+        let may_leave =
+            |transfer: &&Transfer| transfer.info.id == *id && transfer.info.state != DownloadState::Unconfirmed;
+        let file = self.downloads.borrow().iter().find(may_leave).and_then(|transfer| transfer.file.clone());
         read(file).await
     }
 }

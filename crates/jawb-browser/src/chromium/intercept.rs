@@ -1,4 +1,4 @@
-//! Hands each paused request to the guard, with all that is known of where it comes from.
+//! Hands each paused request to the guard, together with where the request comes from.
 
 use std::collections::HashMap;
 
@@ -17,9 +17,9 @@ use crate::origin::origin_of;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Notice {
+struct RequestPaused {
     request_id: String,
-    request: Sent,
+    request: ChromiumRequest,
     #[serde(default)]
     frame_id: String,
     resource_type: String,
@@ -28,55 +28,56 @@ struct Notice {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Sent {
+struct ChromiumRequest {
     url: String,
     method: String,
     headers: HashMap<String, String>,
     #[serde(default)]
     has_post_data: bool,
     #[serde(default)]
-    post_data_entries: Vec<Entry>,
+    post_data_entries: Vec<BodyPart>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct BodyPart {
     bytes: Option<String>,
 }
 
-impl Sent {
+impl ChromiumRequest {
     fn body(&self) -> Body {
-        let parts: Vec<_> =
-            self.post_data_entries.iter().map(|entry| BASE64_STANDARD.decode(entry.bytes.as_ref()?).ok()).collect();
-        match (parts.iter().all(Option::is_some), parts.is_empty()) {
-            (_, true) if !self.has_post_data => Body::None,
-            (_, true) => Body::Opaque,
-            (true, _) => Body::Bytes(parts.into_iter().flatten().flatten().collect()),
-            // A NUL stands for each part that cannot be seen, so that the rest is still searched.
-            (false, _) => Body::Bytes(parts.into_iter().flat_map(|part| part.unwrap_or(vec![0])).collect()),
+        if self.post_data_entries.is_empty() {
+            return if self.has_post_data { Body::Opaque } else { Body::None };
         }
+        let mut body = Vec::new();
+        for part in &self.post_data_entries {
+            let bytes = part.bytes.as_ref().and_then(|encoded| BASE64_STANDARD.decode(encoded).ok());
+            // A NUL byte stands in for a part that Chromium does not show, so that the other parts are still searched.
+            body.extend(bytes.unwrap_or(vec![0]));
+        }
+        Body::Bytes(body)
     }
 }
 
-/// A request of which nothing has been sent. Unless it is told to proceed, it never is.
+/// A request that Chromium has paused before sending any of it. It is sent only if [`Self::proceed`] is called.
 pub struct Paused {
     /// The request.
     pub request: Request,
-    /// Where it comes from.
+    /// Where the request comes from.
     pub source: Source,
     cdp: Cdp,
-    /// Chromium's id of it, until it has been answered.
+    /// Chromium's id of the request. This is `None` once Chromium has been told what to do with the request.
     id: Option<String>,
 }
 
 impl Paused {
-    /// Sends it as it was, and for a page, once its origin's storage is back. The future says whether the page still
-    /// wanted it, and need not be awaited.
+    /// Sends the request unchanged. A profile's request for a document first waits until its origin's storage has been
+    /// restored. The future says whether the page still wanted the request, and need not be awaited.
     pub fn proceed(self) -> BoxFuture<'static, bool> {
         let tab =
             self.source.tab.clone().filter(|tab| self.request.route != Route::Fetch && tab.session.saving.is_some());
         let Some((tab, origin)) = tab.zip(origin_of(&self.request.url)) else { return self.send().boxed() };
         let restoring = tokio::spawn(async move {
-            match tab.approach(&origin).await {
+            match tab.prepare_origin(&origin).await {
                 Ok(()) => self.send().await,
                 Err(error) => {
                     self.refuse(error);
@@ -92,7 +93,7 @@ impl Paused {
         async { reply.await.is_ok() }
     }
 
-    /// Refuses it, and tells its tab why.
+    /// Refuses the request, and tells its tab why.
     pub fn refuse(self, why: Error) {
         let navigation = matches!(self.request.route, Route::Navigation | Route::OwnNavigation);
         if let Some(tab) = &self.source.tab {
@@ -100,7 +101,7 @@ impl Paused {
         }
     }
 
-    /// Does not send it, and tells the page that it arrived, so that nothing waits for it or retries.
+    /// Drops the request, but tells the page that it succeeded, so that the page neither waits nor retries.
     pub fn swallow(mut self) {
         let origin = Some(self.request.header("origin")).filter(|origin| !origin.is_empty()).unwrap_or("*");
         let headers = [("access-control-allow-origin", origin), ("access-control-allow-credentials", "true")];
@@ -112,7 +113,7 @@ impl Paused {
 
 impl Drop for Paused {
     fn drop(&mut self) {
-        // An aborted navigation leaves the page as it was, with all that was typed.
+        // Aborting a navigation keeps the current page, with everything that was typed into it.
         let reason = if self.request.route == Route::Fetch { "BlockedByClient" } else { "Aborted" };
         if let Some(id) = self.id.take() {
             self.cdp.post(BROWSER, "Fetch.failRequest", json!({ "requestId": id, "errorReason": reason }));
@@ -122,49 +123,49 @@ impl Drop for Paused {
 
 impl Targets {
     pub fn intercept(&self, event: &Event) {
-        // Without its id it stays paused, which is a refusal too.
-        let Some(notice) = event.params::<Notice>() else { return };
-        if self.sessions().iter().any(|session| session.hidden.lock().contains(&notice.frame_id)) {
-            // A hidden page needs only its origin, and no server hears of it.
+        // If the event cannot be read, the request stays paused, so it is never sent.
+        let Some(paused) = event.params::<RequestPaused>() else { return };
+        if self.sessions().iter().any(|session| session.hidden.lock().contains(&paused.frame_id)) {
+            // A hidden page only needs to have the right origin. It gets an empty document, and no server is contacted.
             let html = json!([{ "name": "content-type", "value": "text/html" }]);
             let empty =
-                json!({ "requestId": notice.request_id, "responseCode": 200, "responseHeaders": html, "body": "" });
+                json!({ "requestId": paused.request_id, "responseCode": 200, "responseHeaders": html, "body": "" });
             return self.cdp.post(BROWSER, "Fetch.fulfillRequest", empty);
         }
-        let body = notice.request.body();
-        let Sent { url, method, headers, .. } = notice.request;
+        let body = paused.request.body();
+        let ChromiumRequest { url, method, headers, .. } = paused.request;
         let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
-        let mut source = self.source_of(&notice.frame_id);
-        let is_decoration = matches!(notice.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
+        let mut source = self.source_of(&paused.frame_id);
+        let is_decoration = matches!(paused.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
         if is_decoration && source.tab.as_ref().is_some_and(|tab| tab.is_scriptless()) {
             return self.cdp.post(
                 BROWSER,
                 "Fetch.failRequest",
-                json!({ "requestId": notice.request_id, "errorReason": "Aborted" }),
+                json!({ "requestId": paused.request_id, "errorReason": "Aborted" }),
             );
         }
-        let is_document = notice.resource_type == "Document";
+        let is_document = paused.resource_type == "Document";
         let route = match &source.tab {
-            Some(tab) if is_document && notice.frame_id == tab.target => tab.navigation_route(),
+            Some(tab) if is_document && paused.frame_id == tab.target => tab.navigation_route(),
             _ if is_document => Route::Frame,
-            // A service worker passes a navigation on as a request of its own.
+            // A service worker forwards a navigation as a new request, which belongs to no tab.
             None if headers.get("accept").is_some_and(|accept| accept.starts_with("text/html,")) => {
-                let own = self.tabs().iter().any(|tab| {
+                let by_agent = self.tabs().iter().any(|tab| {
                     Some(tab.session.id) == source.session && tab.navigation_route() == Route::OwnNavigation
                 });
-                if own { Route::OwnNavigation } else { Route::Navigation }
+                if by_agent { Route::OwnNavigation } else { Route::Navigation }
             }
             _ => Route::Fetch,
         };
         if route == Route::OwnNavigation {
             source.pages.clear();
         } else if source.tab.is_none() || route == Route::Fetch {
-            // A page that is unloading is no longer its tab's.
+            // A page that is unloading is no longer its tab's current page, so only the headers name it.
             source.pages.extend(["referer", "origin"].iter().filter_map(|name| headers.get(*name).cloned()));
         }
-        let (id, previous) = self.hop(&notice.request_id, notice.redirected_request_id.as_deref(), &url);
+        let (id, previous) = self.note_request(&paused.request_id, paused.redirected_request_id.as_deref(), &url);
         source.pages.extend(previous);
         let request = Request { id, method: method.to_uppercase(), url, headers, body, route };
-        self.guard.request(Paused { request, source, cdp: self.cdp.clone(), id: Some(notice.request_id) });
+        self.guard.request(Paused { request, source, cdp: self.cdp.clone(), id: Some(paused.request_id) });
     }
 }

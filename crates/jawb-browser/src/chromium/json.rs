@@ -1,8 +1,8 @@
-//! Mends JSON that holds half of a UTF-16 pair, which a page's strings can and Rust's cannot.
+//! Repairs JSON that holds half of a UTF-16 surrogate pair. A page's strings can hold one, but Rust's strings cannot.
 
 use std::borrow::Cow;
 
-/// `json` with the escape of each lone surrogate replaced by that of U+FFFD.
+/// Replaces the escape of each lone surrogate with the escape of U+FFFD.
 pub fn repair(mut json: Cow<'_, str>) -> Cow<'_, str> {
     let unit = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut from = 0;

@@ -1,4 +1,4 @@
-//! Starts Chromium with the flags that jawb's guarantees and speed rest on.
+//! Starts Chromium with the flags that jawb's guarantees and speed depend on.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::PathBuf;
@@ -12,24 +12,25 @@ use tokio::sync::oneshot;
 /// How to start Chromium.
 #[derive(Debug, Clone)]
 pub struct Launch {
-    /// Its executable.
+    /// Chromium's executable.
     pub path: PathBuf,
-    /// Whether it shows its windows.
+    /// Whether Chromium shows its windows.
     pub headed: bool,
-    /// A folder that it may write to. It is emptied before and after.
+    /// A folder that Chromium may write to. The folder is emptied before Chromium starts and after it ends.
     pub scratch: PathBuf,
-    /// The base64 SHA-256 of a public key whose certificates it accepts for any host.
+    /// The base64 SHA-256 of a public key. Chromium accepts that key's certificates for any host.
     pub trusted_key: String,
 }
 
 const FLAGS: &[&str] = &[
-    // No port, so no other program can attach and pass the gate.
+    // A pipe instead of a port, so that no other program can attach and bypass the gate.
     "--remote-debugging-pipe",
     // A window that nobody uses doubles the start-up time.
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
-    // Chromium's own traffic. What these miss has no proxy and resolves no name, so it goes nowhere.
+    // These turn off Chromium's own traffic. Any that remains has no proxy and cannot resolve a name, so it goes
+    // nowhere.
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -41,7 +42,7 @@ const FLAGS: &[&str] = &[
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    // Nothing but pages runs, and nothing asks the desktop for a key.
+    // Only pages run, and Chromium never asks the system's key store for a key.
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
     "--disable-default-apps",
@@ -68,13 +69,13 @@ const DISABLED_FEATURES: &[&str] = &[
     // Each window would start a renderer for its address bar.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
-    // A renderer in waiting slows the start, and is thrown away whenever another session needs one.
+    // A spare renderer slows the start, and is thrown away whenever another session needs a renderer.
     "SpareRendererForSitePerProcess",
-    // A page that comes back from the cache would bring stale ids to life.
+    // A page restored from this cache would make stale ids valid again.
     "BackForwardCache",
     // Tabs of one site would share a process, and freeze together.
     "ProcessPerSiteUpToMainFrameThreshold",
-    // `http://` means what it says.
+    // An `http://` address must not be upgraded to HTTPS.
     "HttpsUpgrades",
     "HttpsFirstBalancedModeAutoEnable",
     "Translate",
@@ -85,30 +86,30 @@ const DISABLED_FEATURES: &[&str] = &[
 ];
 
 const CRASHES: &str = "crashes";
-/// How much of what Chromium says is kept, for the case that it does not start.
-const LAST_WORDS_BYTES: u64 = 8 << 10;
+/// How much of Chromium's stderr is kept, to explain a failure to start.
+const STDERR_BYTES: u64 = 8 << 10;
 
 /// A Chromium that has been started.
 pub(super) struct Spawned {
     pub process: BrowserProcess,
     pub commands: PipeWriter,
     pub messages: PipeReader,
-    /// Where its downloads arrive.
+    /// The folder that downloads arrive in.
     pub downloads: PathBuf,
-    /// The start of its stderr, which is not written to a file since it can quote pages.
-    pub said: oneshot::Receiver<Vec<u8>>,
+    /// The start of Chromium's stderr. This is never written to a file, because it can quote pages.
+    pub stderr: oneshot::Receiver<Vec<u8>>,
 }
 
 impl Launch {
     pub(super) fn spawn(&self) -> io::Result<Spawned> {
         jawb_os::remove_scratch(&self.scratch)?;
         jawb_os::make_private_dir(&self.scratch.join("Default"))?;
-        // A download is in the clear until it has ended, so where that can be, it arrives in memory.
+        // A download is unencrypted until it has finished, so it goes to a folder in memory where the system has one.
         let memory = jawb_os::make_folder_in_memory(&self.scratch, &jawb_protocol::random_hex(8));
         let downloads = memory.as_ref().unwrap_or(&self.scratch).join("downloads");
         jawb_os::make_private_dir(&downloads)?;
         let preferences = serde_json::json!({
-            // Prefetch and prerender go around interception, and only this stops them.
+            // Prefetch and prerender bypass interception, and only this preference stops them.
             "net": { "network_prediction_options": 2 },
             "download": { "default_directory": downloads.to_string_lossy() },
         });
@@ -125,29 +126,32 @@ impl Launch {
         // Crash reports would otherwise go to the user's own Chromium folder.
         command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join(CRASHES));
         command.envs(memory.map(|memory| ("TMPDIR", memory)));
-        let ((mut stderr, its_stderr), (heard, said)) = (io::pipe()?, oneshot::channel());
-        command.arg("--log-level=2").stderr(its_stderr);
+        let (mut stderr_reader, stderr_writer) = io::pipe()?;
+        let (sender, stderr) = oneshot::channel();
+        command.arg("--log-level=2").stderr(stderr_writer);
         std::thread::spawn(move || {
             let mut start = Vec::new();
-            let _ = stderr.by_ref().take(LAST_WORDS_BYTES).read_to_end(&mut start);
-            let _ = heard.send(start);
-            io::copy(&mut stderr, &mut io::sink())
+            let _ = stderr_reader.by_ref().take(STDERR_BYTES).read_to_end(&mut start);
+            let _ = sender.send(start);
+            io::copy(&mut stderr_reader, &mut io::sink())
         });
         let (process, commands, messages) = jawb_os::spawn_chromium(command)?;
-        Ok(Spawned { process, commands, messages, downloads, said })
+        Ok(Spawned { process, commands, messages, downloads, stderr })
     }
 
-    /// A crash report holds a page's memory. No flag stops them, but once Chromium is up their folder is not made again.
+    /// Removes the folder for crash reports, because a report holds a page's memory. No flag turns the reports off, but
+    /// a running Chromium does not create the folder again.
     pub(super) fn prevent_crash_reports(&self) {
         let _ = std::fs::remove_dir_all(self.scratch.join(CRASHES));
     }
 
-    /// The error for a Chromium that did not come up, with its last words.
-    pub(super) fn failed(&self, cause: impl std::fmt::Display, said: &[u8]) -> Error {
-        let log = String::from_utf8_lossy(said);
-        let telling: Vec<_> = log.lines().filter(|said| !said.trim().is_empty() && !said.contains("dbus")).collect();
-        let said = cut(&line(&telling[..telling.len().min(3)].join(" ")), 400);
-        let hint = if self.headed && said.contains("DISPLAY") {
+    /// The error for a Chromium that did not start. The message quotes the first lines of `stderr`.
+    pub(super) fn failed(&self, cause: impl std::fmt::Display, stderr: &[u8]) -> Error {
+        let log = String::from_utf8_lossy(stderr);
+        let lines: Vec<_> =
+            log.lines().filter(|text| !text.trim().is_empty() && !text.contains("dbus")).take(3).collect();
+        let stderr = cut(&line(&lines.join(" ")), 400);
+        let hint = if self.headed && stderr.contains("DISPLAY") {
             hint!["There is no display. Set browser.headed = false in config.toml, then ", run("daemon restart"), "."]
         } else {
             hint![
@@ -156,7 +160,7 @@ impl Launch {
                 "."
             ]
         };
-        let message = format!("{} did not start: {cause}. {said}", self.path.display());
+        let message = format!("{} did not start: {cause}. {stderr}", self.path.display());
         Error::new(Code::BrowserUnavailable, message.trim_end(), hint).with_reason(Reason::LaunchFailed)
     }
 }

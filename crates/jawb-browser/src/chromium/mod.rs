@@ -32,12 +32,12 @@ pub use self::launch::Launch;
 use self::launch::Spawned;
 use self::proxy::Proxy;
 use self::targets::Targets;
-use crate::profile::Saving;
+use crate::profile::SavedProfile;
 use crate::{Guard, Keeper, Tab};
 
 const START_TIMEOUT: Duration = Duration::from_secs(25);
 
-/// A running Chromium. Dropping it kills Chromium and removes what it wrote.
+/// A running Chromium. Dropping a `Browser` kills Chromium and removes the files that Chromium wrote.
 pub struct Browser {
     targets: Arc<Targets>,
     /// Shared with the reading thread, which kills the process when it stops reading.
@@ -54,21 +54,21 @@ pub struct Browser {
 pub enum Kind {
     /// The profile of this name, whose state is restored and saved.
     Profile(String, Arc<dyn Keeper>),
-    /// Nothing of it outlasts it. With a name, other tabs can join it.
+    /// A session that saves nothing. If the session has a name, other tabs can join it.
     Incognito(Option<String>),
 }
 
-/// Cookies and storage that tabs share. Chromium has them in memory only.
+/// Cookies and storage that several tabs share. Chromium keeps them in memory only.
 pub struct Session {
-    /// Tells it from every other session that the daemon has had.
+    /// A number that no other session of this daemon has had.
     pub id: u64,
     pub(crate) context: String,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
     /// The name that the caller gave an incognito session.
     pub(crate) name: Option<String>,
-    pub(crate) saving: Option<Saving>,
-    /// Chromium's ids of its hidden pages.
+    pub(crate) saving: Option<SavedProfile>,
+    /// Chromium's ids of the hidden pages that read and restore this session's storage.
     pub(crate) hidden: Mutex<std::collections::VecDeque<String>>,
     pub(crate) proxy: Proxy,
     pub(crate) cdp: Cdp,
@@ -76,7 +76,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// The profile that it belongs to, if any.
+    /// The profile that the session belongs to, if any.
     pub fn profile(&self) -> Option<&str> {
         self.saving.as_ref().map(|saving| saving.name.as_str())
     }
@@ -95,7 +95,7 @@ impl Browser {
         struct Version {
             product: String,
         }
-        let Spawned { process, commands, messages, downloads, said } = launch.spawn().map_err(|error| {
+        let Spawned { process, commands, messages, downloads, stderr } = launch.spawn().map_err(|error| {
             let _ = jawb_os::remove_scratch(&launch.scratch);
             launch.failed(error, &[])
         })?;
@@ -138,21 +138,21 @@ impl Browser {
             Err(_) => "it does not answer on its pipe".into(),
         };
         browser.kill();
-        let said = tokio::time::timeout(Duration::from_secs(1), said).await;
-        Err(browser.launch.failed(cause, &said.ok().and_then(Result::ok).unwrap_or_default()))
+        let stderr = tokio::time::timeout(Duration::from_secs(1), stderr).await;
+        Err(browser.launch.failed(cause, &stderr.ok().and_then(Result::ok).unwrap_or_default()))
     }
 
-    /// Such as `Chrome/156.0.8078.73`.
+    /// Chromium's version, such as `Chrome/156.0.8078.73`.
     pub fn version(&self) -> &str {
         &self.version
     }
 
-    /// How it was started.
+    /// How Chromium was started.
     pub fn launch(&self) -> &Launch {
         &self.launch
     }
 
-    /// Its process, while it runs.
+    /// Chromium's process id, while Chromium is running.
     pub fn pid(&self) -> Option<u32> {
         self.process.lock().as_ref().filter(|_| self.targets.cdp.is_open()).map(BrowserProcess::pid)
     }
@@ -172,7 +172,7 @@ impl Browser {
         self.tabs().into_iter().find(|tab| tab.id == *id)
     }
 
-    /// A new session, with a proxy of its own. A profile's has its cookies back.
+    /// Creates a session with a proxy of its own. For a profile, this also restores the saved cookies.
     pub async fn session(&self, kind: Kind) -> Result<Arc<Session>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -183,15 +183,15 @@ impl Browser {
         static LAST_SESSION: AtomicU64 = AtomicU64::new(0);
         let id = LAST_SESSION.fetch_add(1, Ordering::Relaxed);
         let proxy = Proxy::start(&self.targets, id).await.map_err(|error| unavailable(&error.to_string()))?;
-        // Without `disposeOnDetach`, Chromium sends what is paused when the pipe closes.
+        // Without `disposeOnDetach`, Chromium sends all paused requests when the pipe closes.
         let options = json!({
             "disposeOnDetach": true,
             "proxyServer": proxy.rules(),
             "proxyBypassList": "<-loopback>",
         });
-        let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(broken)?;
+        let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(open_failed)?;
         let context = created.browser_context_id;
-        // Files get Chromium's own names there, so a page's name never picks a path.
+        // With `allowAndName`, Chromium names the files itself, so a name that a page suggests never becomes a path.
         let download_folder = self.downloads.clone();
         let downloads = json!({
             "behavior": "allowAndName",
@@ -201,7 +201,7 @@ impl Browser {
         });
         cdp.post(BROWSER, "Browser.setDownloadBehavior", downloads);
         let (name, saving) = match kind {
-            Kind::Profile(name, keeper) => (None, Some(Saving::new(name, keeper))),
+            Kind::Profile(name, keeper) => (None, Some(SavedProfile::new(name, keeper))),
             Kind::Incognito(name) => (name, None),
         };
         let session = Arc::new(Session {
@@ -221,7 +221,7 @@ impl Browser {
         Ok(session)
     }
 
-    /// Opens a blank tab. It has a window of its own, so that it is never a background tab.
+    /// Opens a blank tab. Each tab gets its own window, so that Chromium never treats it as a background tab.
     pub async fn open_tab(&self, session: &Session) -> Result<Arc<Tab>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -230,24 +230,25 @@ impl Browser {
         }
         let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
         let creating = session.cdp.call::<Created>(BROWSER, "Target.createTarget", options);
-        let (targets, (made, tab)) = (self.targets.clone(), oneshot::channel());
-        // A task of its own closes the tab if the command has run out of time meanwhile.
+        let targets = self.targets.clone();
+        let (sender, tab) = oneshot::channel();
+        // This runs as a separate task, so that the new tab is closed if the command has timed out in the meantime.
         tokio::spawn(async move {
             let making = async {
-                let target = creating.await.map_err(broken)?.target_id;
+                let target = creating.await.map_err(open_failed)?.target_id;
                 let tab = targets.tab_of_frame(&target).ok_or_else(|| unavailable("the new tab closed at once"))?;
                 // A navigation that overtakes the tab's set-up crashes its renderer.
-                targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(broken)?;
+                targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(open_failed)?;
                 Ok::<_, Error>(tab)
             };
-            if let Err(Ok(unwanted)) = made.send(making.await) {
+            if let Err(Ok(unwanted)) = sender.send(making.await) {
                 unwanted.close();
             }
         });
-        tab.await.map_err(|_| broken(Failure::Gone))?
+        tab.await.map_err(|_| open_failed(Failure::Gone))?
     }
 
-    /// Kills Chromium now. Nothing that is paused is sent.
+    /// Kills Chromium now. No paused request is sent.
     pub fn kill(&self) {
         *self.process.lock() = None;
         self.scratch_removed.call_once(|| {
@@ -277,7 +278,7 @@ fn read_until_closed<Process>(targets: &Targets, messages: impl Read, process: &
     *process.lock() = None;
 }
 
-fn broken(failure: Failure) -> Error {
+fn open_failed(failure: Failure) -> Error {
     match failure {
         Failure::Refused(cause) => unavailable(&cause),
         Failure::Gone => unavailable("Chromium exited"),

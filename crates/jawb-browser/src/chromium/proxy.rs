@@ -1,4 +1,5 @@
-//! The SOCKS5 proxy that is a session's only way out. It lives in the daemon, so nothing leaves once that has died.
+//! The SOCKS5 proxy that is a session's only route to the network. The proxy runs in the daemon, so no traffic leaves
+//! once the daemon has died.
 
 use std::collections::VecDeque;
 use std::io;
@@ -23,16 +24,16 @@ const FAILURES_KEPT: usize = 64;
 
 type Failures = Arc<Mutex<VecDeque<(String, u16, Error)>>>;
 
-/// One session's listeners on loopback. Dropping it cuts every connection.
+/// One session's listeners on loopback. Dropping the proxy closes every connection.
 pub struct Proxy {
     ports: Vec<u16>,
-    way: Way,
+    context: Context,
     _listeners: JoinSet<()>,
 }
 
-/// What each connection needs.
+/// What all the connections of one proxy share.
 #[derive(Clone)]
-struct Way {
+struct Context {
     guard: Arc<dyn Guard>,
     targets: Weak<Targets>,
     session: u64,
@@ -41,71 +42,78 @@ struct Way {
 
 impl Proxy {
     pub async fn start(targets: &Arc<Targets>, session: u64) -> io::Result<Self> {
-        let way = Way {
+        let context = Context {
             guard: targets.guard.clone(),
             targets: Arc::downgrade(targets),
             session,
             failures: Failures::default(),
         };
-        let (mut ports, mut _listeners) = (Vec::new(), JoinSet::new());
+        let mut ports = Vec::new();
+        let mut listeners = JoinSet::new();
         for (_, lane) in LANES {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
             ports.push(listener.local_addr()?.port());
-            _listeners.spawn(accept(listener, lane, way.clone()));
+            listeners.spawn(accept(listener, lane, context.clone()));
         }
-        ports.iter().for_each(|port| way.guard.own_port(*port, true));
-        Ok(Self { ports, way, _listeners })
+        for port in &ports {
+            context.guard.own_port(*port, true);
+        }
+        Ok(Self { ports, context, _listeners: listeners })
     }
 
-    /// Chromium's proxy setting for it.
+    /// The value of Chromium's `proxyServer` setting for this proxy.
     pub fn rules(&self) -> String {
         let rules =
             LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}=socks5://127.0.0.1:{port}"));
         rules.collect::<Vec<_>>().join(";")
     }
 
-    /// Why the last connection for `url` failed. SOCKS tells Chromium only that it did.
+    /// Why the last connection for `url` failed. SOCKS can tell Chromium only that a connection failed, not why.
     pub fn failure(&self, url: &str) -> Option<Error> {
         let url = url::Url::parse(url).ok()?;
         let wanted = (url.host_str()?.trim_matches(['[', ']']), url.port_or_known_default()?);
-        let failures = self.way.failures.lock();
+        let failures = self.context.failures.lock();
         failures.iter().find(|(host, port, _)| (host.as_str(), *port) == wanted).map(|(.., error)| error.clone())
     }
 }
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.ports.iter().for_each(|port| self.way.guard.own_port(*port, false));
+        for port in &self.ports {
+            self.context.guard.own_port(*port, false);
+        }
     }
 }
 
-async fn accept(listener: TcpListener, lane: Lane, way: Way) {
+async fn accept(listener: TcpListener, lane: Lane, context: Context) {
     let mut connections = JoinSet::new();
     loop {
         match listener.accept().await {
-            Ok((client, _)) => drop(connections.spawn(relay(client, lane, way.clone()))),
-            // Out of file descriptors: only time helps.
+            Ok((client, _)) => {
+                connections.spawn(relay(client, lane, context.clone()));
+            }
+            // The process is probably out of file descriptors, so wait for some to be closed.
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
         while connections.try_join_next().is_some() {}
     }
 }
 
-async fn relay(mut client: TcpStream, lane: Lane, way: Way) -> io::Result<()> {
+async fn relay(mut client: TcpStream, lane: Lane, context: Context) -> io::Result<()> {
     client.set_nodelay(true)?;
     let (host, port) = tokio::time::timeout(GREETING_TIMEOUT, destination(&mut client)).await??;
 
-    let mut server = match way.guard.connect(host.clone(), port, lane).await {
+    let mut server = match context.guard.connect(host.clone(), port, lane).await {
         Ok(server) => server,
         Err(error) => {
-            way.failures.lock().push_front((host, port, error));
-            way.failures.lock().truncate(FAILURES_KEPT);
+            context.failures.lock().push_front((host, port, error));
+            context.failures.lock().truncate(FAILURES_KEPT);
             return client.write_all(&reply(false)).await;
         }
     };
     client.write_all(&reply(true)).await?;
     match lane {
-        Lane::Socket => super::sockets::relay(client, server, way.targets, way.session, &host, port).await,
+        Lane::Socket => super::sockets::relay(client, server, context.targets, context.session, &host, port).await,
         _ => tokio::io::copy_bidirectional_with_sizes(&mut client, &mut server, 32 << 10, 32 << 10).await.map(drop),
     }
 }

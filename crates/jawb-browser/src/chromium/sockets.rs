@@ -1,4 +1,4 @@
-//! Relays a WebSocket. What the page writes waits here, in the daemon's memory, until the guard lets it go.
+//! Relays a WebSocket. The bytes that the page writes wait in the daemon's memory until the guard allows them.
 
 use std::io;
 use std::sync::Weak;
@@ -26,13 +26,15 @@ pub async fn relay(
         loop {
             let length = from_page.read(&mut buffer).await?;
             let bytes = &buffer[..length];
+            if bytes.is_empty() {
+                return Ok(());
+            }
             let request = handshake.get_or_insert_with(|| describe(bytes, host, port));
             if !(request.url.starts_with("ws:") && is_control_frame(bytes)) {
-                let asking = targets
-                    .upgrade()
-                    .filter(|_| length > 0)
-                    .map(|targets| targets.guard.socket(request.clone(), targets.socket_sources(session, host, port)));
-                let Some(verdict) = asking else { return Ok(()) };
+                let verdict = match targets.upgrade() {
+                    Some(targets) => targets.guard.socket(request.clone(), targets.socket_sources(session, host, port)),
+                    None => return Ok(()),
+                };
                 if !verdict.await {
                     return Ok(());
                 }
@@ -46,7 +48,7 @@ pub async fn relay(
     }
 }
 
-/// The socket that begins with these bytes. Of an encrypted one, only the host is known.
+/// Describes a socket from the first bytes that the page wrote. For an encrypted socket, only the host is known.
 fn describe(first: &[u8], host: &str, port: u16) -> Request {
     let head = String::from_utf8_lossy(first);
     let path = head.strip_prefix("GET ").and_then(|rest| rest.split(' ').next());
@@ -62,7 +64,7 @@ fn describe(first: &[u8], host: &str, port: u16) -> Request {
     }
 }
 
-/// Whether `bytes` are exactly one pong or close, which the browser writes by itself.
+/// Whether `bytes` are exactly one pong frame or close frame. The browser sends those by itself.
 fn is_control_frame(bytes: &[u8]) -> bool {
     matches!(bytes, [0x88 | 0x8A, length @ 0x80..=0xFD, rest @ ..] if rest.len() == usize::from(length - 0x80) + 4)
 }

@@ -1,4 +1,4 @@
-//! The server's side of SOCKS5, as far as Chromium speaks it.
+//! The server's side of SOCKS5, limited to the parts that Chromium uses.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
@@ -15,18 +15,18 @@ pub fn reply(connected: bool) -> [u8; 10] {
 
 /// Greets a client, and reads where it wants to go.
 pub async fn destination(client: &mut (impl AsyncRead + AsyncWrite + Unpin)) -> io::Result<(String, u16)> {
-    async fn counted(client: &mut (impl AsyncRead + Unpin)) -> io::Result<Vec<u8>> {
+    async fn read_length_prefixed(client: &mut (impl AsyncRead + Unpin)) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; client.read_u8().await?.into()];
         client.read_exact(&mut bytes).await.map(|_| bytes)
     }
     let invalid = || io::Error::from(io::ErrorKind::InvalidData);
-    if client.read_u8().await? != VERSION || !counted(client).await?.contains(&0) {
+    if client.read_u8().await? != VERSION || !read_length_prefixed(client).await?.contains(&0) {
         return Err(invalid());
     }
     client.write_all(&[VERSION, 0]).await?;
     let host = match client.read_u32().await?.to_be_bytes() {
         [VERSION, CONNECT, _, 1] => Ipv4Addr::from(client.read_u32().await?).to_string(),
-        [VERSION, CONNECT, _, 3] => String::from_utf8(counted(client).await?).map_err(|_| invalid())?,
+        [VERSION, CONNECT, _, 3] => String::from_utf8(read_length_prefixed(client).await?).map_err(|_| invalid())?,
         [VERSION, CONNECT, _, 4] => Ipv6Addr::from(client.read_u128().await?).to_string(),
         _ => return Err(invalid()),
     };

@@ -1,4 +1,4 @@
-//! Remembers enough of workers, sockets and redirects to say where a request comes from.
+//! Tracks workers, sockets and redirects, in order to say where a request comes from.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Weak};
@@ -10,15 +10,15 @@ use crate::{Source, Tab};
 
 const REMEMBERED: usize = 2000;
 
-/// Who made something. It keeps neither a tab nor a session alive.
+/// The page or worker that started a request or a socket. It keeps neither a tab nor a session alive.
 #[derive(Clone)]
-pub struct Maker {
+pub struct Initiator {
     pub tab: Weak<Tab>,
     pub session: Option<u64>,
     pub url: String,
 }
 
-impl Maker {
+impl Initiator {
     fn source(&self) -> Source {
         Source {
             tab: self.tab.upgrade().filter(|tab| !tab.is_closed()),
@@ -28,64 +28,100 @@ impl Maker {
     }
 }
 
+struct Worker {
+    target: String,
+    initiator: Initiator,
+}
+
+struct Socket {
+    id: String,
+    url: url::Url,
+    initiator: Initiator,
+}
+
+impl Socket {
+    fn goes_to(&self, host: &str, port: u16) -> bool {
+        self.url.host_str().map(|name| name.trim_matches(['[', ']'])) == Some(host)
+            && self.url.port_or_known_default() == Some(port)
+    }
+}
+
+/// One request in a chain of redirects.
+struct Hop {
+    id: String,
+    /// The id of the first request in the chain.
+    first_id: String,
+    url: String,
+}
+
 #[derive(Default)]
 pub struct Sources {
-    /// Each worker, by its DevTools session, with its target's id.
-    pub workers: HashMap<String, (String, Maker)>,
-    /// Each open socket's id and address.
-    sockets: VecDeque<(String, url::Url, Maker)>,
-    /// Each recent request's id, the id of its first hop, and its address.
-    requests: VecDeque<(String, String, String)>,
+    /// The workers, by DevTools session.
+    workers: HashMap<String, Worker>,
+    /// The open sockets, newest first.
+    sockets: VecDeque<Socket>,
+    /// The recent requests, newest first.
+    hops: VecDeque<Hop>,
+}
+
+impl Sources {
+    pub fn add_worker(&mut self, devtools: &str, target: &str, initiator: Initiator) {
+        self.workers.insert(devtools.into(), Worker { target: target.into(), initiator });
+    }
+
+    pub fn remove_worker(&mut self, devtools: &str) {
+        self.workers.remove(devtools);
+    }
 }
 
 impl Targets {
     /// The source of a request from this frame or worker.
     pub fn source_of(&self, frame: &str) -> Source {
-        let worker =
-            self.sources.lock().workers.values().find(|(target, _)| target == frame).map(|(_, maker)| maker.source());
-        let framed = || {
-            self.tab_of_frame(frame).map(|tab| Source {
-                session: Some(tab.session.id),
-                pages: tab.addresses(frame),
-                tab: Some(tab),
-            })
-        };
-        worker.or_else(framed).unwrap_or_default()
+        if let Some(worker) = self.sources.lock().workers.values().find(|worker| worker.target == frame) {
+            return worker.initiator.source();
+        }
+        match self.tab_of_frame(frame) {
+            Some(tab) => Source { session: Some(tab.session.id), pages: tab.addresses(frame), tab: Some(tab) },
+            None => Source::default(),
+        }
     }
 
-    /// Notes a request, and returns the id of its first hop and the address of the hop before it.
-    pub fn hop(&self, id: &str, redirected: Option<&str>, url: &str) -> (String, Option<String>) {
-        let requests = &mut self.sources.lock().requests;
-        let before = redirected.and_then(|earlier| requests.iter().find(|(own, ..)| own == earlier)).cloned();
-        let (first, previous) = before.map_or((id.to_owned(), None), |(_, first, url)| (first, Some(url)));
-        requests.push_front((id.into(), first.clone(), cut(url, 300)));
-        requests.truncate(REMEMBERED);
-        (first, previous)
+    /// Records a request. Returns the id of the first request in its chain of redirects, and the previous hop's
+    /// address.
+    pub fn note_request(&self, id: &str, redirected: Option<&str>, url: &str) -> (String, Option<String>) {
+        let hops = &mut self.sources.lock().hops;
+        let previous = redirected.and_then(|earlier| hops.iter().find(|hop| hop.id == earlier));
+        let first_id = previous.map_or(id, |hop| &hop.first_id).to_owned();
+        let previous_url = previous.map(|hop| hop.url.clone());
+        hops.push_front(Hop { id: id.into(), first_id: first_id.clone(), url: cut(url, 300) });
+        hops.truncate(REMEMBERED);
+        (first_id, previous_url)
     }
 
-    /// Notes that a socket to `url` has been made, or without one that it has closed.
+    /// Records that a socket to `url` has opened. Without a `url`, records that the socket has closed.
     pub fn note_socket(&self, devtools: &str, tab: Option<Arc<Tab>>, id: String, url: Option<url::Url>) {
         let mut sources = self.sources.lock();
-        sources.sockets.retain(|(own, ..)| *own != id);
-        let of_tab = tab.map(|tab| Maker { tab: Arc::downgrade(&tab), session: Some(tab.session.id), url: tab.url() });
-        if let (Some(url), Some(maker)) =
-            (url, of_tab.or_else(|| sources.workers.get(devtools).map(|(_, maker)| maker.clone())))
-        {
-            sources.sockets.push_front((id, url, maker));
+        sources.sockets.retain(|socket| socket.id != id);
+        let Some(url) = url else { return };
+        let initiator = match tab {
+            Some(tab) => Some(Initiator { tab: Arc::downgrade(&tab), session: Some(tab.session.id), url: tab.url() }),
+            None => sources.workers.get(devtools).map(|worker| worker.initiator.clone()),
+        };
+        if let Some(initiator) = initiator {
+            sources.sockets.push_front(Socket { id, url, initiator });
             sources.sockets.truncate(REMEMBERED);
         }
     }
 
-    /// Everything in a session that has a socket to this host and port. The proxy cannot tell which of them writes.
+    /// Every page and worker in a session that has a socket to this host and port. The proxy cannot tell which of them
+    /// is writing.
     pub fn socket_sources(&self, session: u64, host: &str, port: u16) -> Vec<Source> {
-        let goes_there = |url: &url::Url| {
-            url.host_str().map(|own| own.trim_matches(['[', ']'])) == Some(host)
-                && url.port_or_known_default() == Some(port)
-        };
         let sources = self.sources.lock();
-        let sockets =
-            sources.sockets.iter().filter(|(_, url, maker)| maker.session == Some(session) && goes_there(url));
-        let found: Vec<_> = sockets.take(20).map(|(.., maker)| maker.source()).collect();
+        let sockets = sources
+            .sockets
+            .iter()
+            .filter(|socket| socket.initiator.session == Some(session) && socket.goes_to(host, port));
+        let found: Vec<_> = sockets.take(20).map(|socket| socket.initiator.source()).collect();
         if found.is_empty() { vec![Source { session: Some(session), ..Source::default() }] } else { found }
     }
 }

@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use super::Session;
 use super::cdp::{BROWSER, Cdp, Event};
-use super::sources::{Maker, Sources};
+use super::sources::{Initiator, Sources};
 use crate::tab::End;
 use crate::{Guard, Tab};
 
-/// Every new target waits until it has been set up.
+/// The parameters that make every new target wait until jawb has set it up.
 pub fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
 }
@@ -33,7 +33,7 @@ struct TargetInfo {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct About {
+struct Params {
     session_id: Option<String>,
     target_info: Option<TargetInfo>,
     request_id: Option<String>,
@@ -41,73 +41,76 @@ struct About {
 }
 
 #[derive(Default)]
-struct Known {
+struct Registry {
     tabs: Vec<Arc<Tab>>,
-    /// The tab of each DevTools session: its own, its frames' and its workers'.
+    /// The tab that each DevTools session belongs to. A tab has a session for its page, and for some frames and
+    /// workers.
     routes: HashMap<String, Arc<Tab>>,
     sessions: HashMap<String, Weak<Session>>,
 }
 
-/// All that Chromium has open.
+/// Every page, frame and worker that Chromium has open.
 pub struct Targets {
     pub cdp: Cdp,
     pub guard: Arc<dyn Guard>,
     pub sources: Mutex<Sources>,
-    known: Mutex<Known>,
+    registry: Mutex<Registry>,
 }
 
 impl Targets {
     pub fn new(cdp: Cdp, guard: Arc<dyn Guard>) -> Self {
-        Self { cdp, guard, sources: Mutex::default(), known: Mutex::default() }
+        Self { cdp, guard, sources: Mutex::default(), registry: Mutex::default() }
     }
 
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        self.known.lock().tabs.iter().filter(|tab| !tab.is_closed()).cloned().collect()
+        self.registry.lock().tabs.iter().filter(|tab| !tab.is_closed()).cloned().collect()
     }
 
     pub fn tab_of_frame(&self, frame: &str) -> Option<Arc<Tab>> {
-        self.known.lock().tabs.iter().find(|tab| tab.has_frame(frame)).cloned()
+        self.registry.lock().tabs.iter().find(|tab| tab.has_frame(frame)).cloned()
     }
 
     pub fn sessions(&self) -> Vec<Arc<Session>> {
-        self.known.lock().sessions.values().filter_map(Weak::upgrade).collect()
+        self.registry.lock().sessions.values().filter_map(Weak::upgrade).collect()
     }
 
     pub fn adopt(&self, session: &Arc<Session>) {
-        let mut known = self.known.lock();
-        known.sessions.retain(|_, session| session.strong_count() > 0);
-        known.sessions.insert(session.context.clone(), Arc::downgrade(session));
+        let mut registry = self.registry.lock();
+        registry.sessions.retain(|_, session| session.strong_count() > 0);
+        registry.sessions.insert(session.context.clone(), Arc::downgrade(session));
     }
 
     pub fn browser_died(&self) {
-        self.tabs().iter().for_each(|tab| tab.end(End::BrowserDied));
+        for tab in self.tabs() {
+            tab.end(End::BrowserDied);
+        }
     }
 
     pub fn handle(&self, event: &Event) -> Option<()> {
         match event.method {
             "Fetch.requestPaused" => self.intercept(event),
             "Target.attachedToTarget" => {
-                let about: About = event.params()?;
-                self.attached(event.session, &about.session_id?, &about.target_info?);
+                let params: Params = event.params()?;
+                self.attached(event.session, &params.session_id?, &params.target_info?);
             }
-            "Target.detachedFromTarget" => self.detached(&event.params::<About>()?.session_id?),
+            "Target.detachedFromTarget" => self.detached(&event.params::<Params>()?.session_id?),
             "Target.targetInfoChanged" => {
-                let info = event.params::<About>()?.target_info?;
+                let info = event.params::<Params>()?.target_info?;
                 self.tab_of_frame(&info.target_id)?.set_title(&info.title);
             }
             "Browser.downloadWillBegin" => self.download_began(event)?,
             "Browser.downloadProgress" => self.download_progressed(event)?,
             method if method.starts_with("DOMStorage.") || method.starts_with("Storage.indexedDB") => {
-                let tab = self.known.lock().routes.get(event.session).cloned();
+                let tab = self.registry.lock().routes.get(event.session).cloned();
                 tab?.session.saving.as_ref()?.note(event)?;
             }
             "Network.webSocketCreated" | "Network.webSocketClosed" => {
-                let About { request_id, url, .. } = event.params()?;
-                let tab = self.known.lock().routes.get(event.session).cloned();
+                let Params { request_id, url, .. } = event.params()?;
+                let tab = self.registry.lock().routes.get(event.session).cloned();
                 self.note_socket(event.session, tab, request_id?, url.and_then(|url| url.parse().ok()));
             }
             _ => {
-                let tab = self.known.lock().routes.get(event.session).cloned();
+                let tab = self.registry.lock().routes.get(event.session).cloned();
                 tab?.handle(event)?;
             }
         }
@@ -115,9 +118,9 @@ impl Targets {
     }
 
     fn attached(&self, parent: &str, session: &str, info: &TargetInfo) {
-        let owner = self.known.lock().routes.get(parent).cloned();
+        let owner = self.registry.lock().routes.get(parent).cloned();
         let tab = match (info.kind.as_str(), owner) {
-            ("page", None) if self.sessions().iter().any(|own| own.hidden_url() == info.url) => None,
+            ("page", None) if self.sessions().iter().any(|session| session.hidden_url() == info.url) => None,
             ("page", None) => match self.new_tab(session, info) {
                 Some(tab) => Some(tab),
                 None => return self.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": info.target_id })),
@@ -131,60 +134,68 @@ impl Targets {
         let post = |method, params| self.cdp.post(session, method, params);
         let is_worker = info.kind.ends_with("worker");
         if is_worker {
-            let own = self.sessions().into_iter().find(|own| Some(&own.context) == info.browser_context_id.as_ref());
-            let maker = Maker {
+            let worker_session =
+                self.sessions().into_iter().find(|session| Some(&session.context) == info.browser_context_id.as_ref());
+            let initiator = Initiator {
                 tab: tab.as_ref().map(Arc::downgrade).unwrap_or_default(),
-                session: own.map(|own| own.id),
+                session: worker_session.map(|session| session.id),
                 url: info.url.replacen("blob:", "", 1),
             };
-            self.sources.lock().workers.insert(session.into(), (info.target_id.clone(), maker));
+            self.sources.lock().add_worker(session, &info.target_id, initiator);
         }
         if is_worker || tab.is_some() {
-            // The page's process keeps the latest bodies, for `network ID`.
-            let kept =
+            // The page's process keeps the latest bodies, so that `network ID` can show them.
+            let buffers =
                 json!({ "maxTotalBufferSize": 8 << 20, "maxResourceBufferSize": 2 << 20, "maxPostDataSize": 8 << 10 });
-            post("Network.enable", kept);
+            post("Network.enable", buffers);
             post("Target.setAutoAttach", auto_attach());
         }
         if let Some(tab) = tab {
-            tab.dress(session);
+            tab.apply_emulation(session);
             post("Runtime.enable", json!({}));
             if !is_worker {
-                ["Page.enable", "Log.enable", "Performance.enable", "WebMCP.enable"]
-                    .into_iter()
-                    .for_each(|method| post(method, json!({})));
-                tab.session.saving.iter().for_each(|_| post("DOMStorage.enable", json!({})));
+                for method in ["Page.enable", "Log.enable", "Performance.enable", "WebMCP.enable"] {
+                    post(method, json!({}));
+                }
+                if tab.session.saving.is_some() {
+                    post("DOMStorage.enable", json!({}));
+                }
                 post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
                 post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
-                let watcher = json!({ "source": include_str!("../../page/watcher.js"), "worldName": "jawb-forms", "runImmediately": true });
+                let source = include_str!("../../page/watcher.js");
+                let watcher = json!({ "source": source, "worldName": "jawb-forms", "runImmediately": true });
                 post("Page.addScriptToEvaluateOnNewDocument", watcher);
             }
-            self.known.lock().routes.insert(session.to_owned(), tab);
+            self.registry.lock().routes.insert(session.to_owned(), tab);
         }
         self.cdp.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
     }
 
-    /// A tab for a new page, unless that is outside every session or past the limit.
+    /// Creates the tab for a new page. Returns `None` if the page is in no session, or if there are too many tabs.
     fn new_tab(&self, devtools: &str, info: &TargetInfo) -> Option<Arc<Tab>> {
         let opener = info.opener_id.as_deref().and_then(|opener| self.tab_of_frame(opener));
-        let room = self.tabs().len() < limit::TABS;
-        let mut known = self.known.lock();
-        let session = known.sessions.get(info.browser_context_id.as_ref()?)?.upgrade().filter(|_| room)?;
+        if self.tabs().len() >= limit::TABS {
+            return None;
+        }
+        let mut registry = self.registry.lock();
+        let session = registry.sessions.get(info.browser_context_id.as_ref()?)?.upgrade()?;
         let tab = Tab::new(session, &info.target_id, devtools, opener.as_deref());
-        known.tabs.push(tab.clone());
+        registry.tabs.push(tab.clone());
         Some(tab)
     }
 
     fn detached(&self, session: &str) {
-        let mut known = self.known.lock();
+        let mut registry = self.registry.lock();
         let mut ended = vec![session.to_owned()];
-        if let Some(tab) = known.routes.remove(session).filter(|tab| tab.devtools == session) {
+        if let Some(tab) = registry.routes.remove(session).filter(|tab| tab.devtools == session) {
             tab.end(End::Closed);
-            known.tabs.retain(|other| other.id != tab.id);
-            ended.extend(known.routes.extract_if(|_, other| other.id == tab.id).map(|(session, _)| session));
+            registry.tabs.retain(|other| other.id != tab.id);
+            ended.extend(registry.routes.extract_if(|_, other| other.id == tab.id).map(|(session, _)| session));
         }
-        drop(known);
-        self.sources.lock().workers.retain(|own, _| !ended.contains(own));
-        ended.iter().for_each(|session| self.cdp.abandon(session));
+        drop(registry);
+        for session in &ended {
+            self.sources.lock().remove_worker(session);
+            self.cdp.abandon(session);
+        }
     }
 }

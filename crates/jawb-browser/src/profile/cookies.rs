@@ -1,29 +1,29 @@
-//! A profile's cookies. Chromium tells of no change, so they are all fetched and compared.
+//! A profile's cookies. Chromium does not report changes to cookies, so jawb fetches them all and compares them.
 
 use jawb_protocol::state::{COOKIES, Cookie, Edit};
 use jawb_protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Saving, browser_failed};
+use super::{SavedProfile, browser_failed};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 
-/// A cookie of this host, which cannot exist, goes in with the others. If it has gone, Chromium's network process
-/// has crashed and lost them all, and that must not be saved.
+/// jawb sets one extra cookie for this host, which cannot exist. If that cookie disappears, Chromium's network process
+/// has crashed and lost every cookie. The empty jar must not be saved then.
 const CANARY: &str = "jawb.invalid";
 
 #[derive(Default)]
 pub struct Jar {
     saved: Vec<Cookie>,
-    /// Saved cookies that this Chromium does not take. They stay saved.
+    /// Saved cookies that this Chromium refuses to set. They stay in the profile.
     refused: Vec<Cookie>,
 }
 
-/// A cookie as DevTools has it.
+/// A cookie in the format of DevTools.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Theirs {
+struct ChromiumCookie {
     #[serde(skip_serializing_if = "Option::is_none")]
     partition_key: Option<Partition>,
     #[serde(default, skip_serializing)]
@@ -44,7 +44,7 @@ fn for_chromium(cookie: &Cookie) -> Value {
     let has_cross_site_ancestor = cookie.cross_site.take().unwrap_or(true);
     let partition_key =
         cookie.partition_key.take().map(|top_level_site| Partition { top_level_site, has_cross_site_ancestor });
-    json!(Theirs { partition_key, partition_key_opaque: false, cookie })
+    json!(ChromiumCookie { partition_key, partition_key_opaque: false, cookie })
 }
 
 impl Session {
@@ -57,7 +57,7 @@ impl Session {
         match set(cookies).await {
             Ok(()) => Ok(Vec::new()),
             Err(Failure::Gone) => Err(browser_failed("Chromium exited")),
-            // One that it does not take fails them all.
+            // One bad cookie makes Chromium refuse the whole list, so set the cookies one by one.
             Err(Failure::Refused(_)) => {
                 let each = futures_util::future::join_all(cookies.chunks(1).map(set).collect::<Vec<_>>()).await;
                 Ok(cookies.iter().zip(each).filter(|(_, set)| set.is_err()).map(|(cookie, _)| cookie.clone()).collect())
@@ -80,23 +80,24 @@ impl Session {
         self.refill(&mut jar).await
     }
 
-    pub(super) async fn save_cookies(&self, saving: &Saving, jar: &mut Jar) -> Result<()> {
+    pub(super) async fn save_cookies(&self, saving: &SavedProfile, jar: &mut Jar) -> Result<()> {
         #[derive(Deserialize)]
         struct Listed {
-            cookies: Vec<Theirs>,
+            cookies: Vec<ChromiumCookie>,
         }
         let listed =
             self.cdp.call::<Listed>(BROWSER, "Storage.getCookies", json!({ "browserContextId": self.context }));
         let mut live = listed.await.map_err(|_| browser_failed("it gave no cookies"))?.cookies;
-        if live.extract_if(.., |own| own.cookie.domain == CANARY).count() == 0 {
+        if live.extract_if(.., |entry| entry.cookie.domain == CANARY).count() == 0 {
             return self.refill(jar).await;
         }
-        let lasting =
-            live.into_iter().filter(|own| !own.partition_key_opaque).map(|Theirs { partition_key, cookie, .. }| {
+        let lasting = live.into_iter().filter(|entry| !entry.partition_key_opaque).map(
+            |ChromiumCookie { partition_key, cookie, .. }| {
                 let (partition_key, cross_site) =
                     partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
                 Cookie { partition_key, cross_site, ..cookie }
-            });
+            },
+        );
         let mut cookies: Vec<_> = lasting.collect();
         jar.refused.retain(|old| cookies.iter().all(|cookie| cookie.identity() != old.identity()));
         cookies.extend(jar.refused.iter().cloned());
@@ -111,15 +112,21 @@ impl Session {
         Ok(())
     }
 
-    /// Removes the profile's cookies that `goes` picks and adds `new`. It returns those that it had, and that it has.
-    pub async fn change_cookies(&self, goes: impl Fn(&Cookie) -> bool, new: &[Cookie]) -> Result<[Vec<Cookie>; 2]> {
+    /// Removes the cookies that `should_remove` picks, and adds `new`. Returns the profile's cookies before and after.
+    pub async fn change_cookies(
+        &self,
+        should_remove: impl Fn(&Cookie) -> bool,
+        new: &[Cookie],
+    ) -> Result<[Vec<Cookie>; 2]> {
         let Some(saving) = &self.saving else { return Ok(Default::default()) };
         let mut jar = saving.jar.lock().await;
         self.save_cookies(saving, &mut jar).await?;
         let before = jar.saved.clone();
-        jar.refused.retain(|cookie| !goes(cookie));
-        let expired =
-            before.iter().filter(|cookie| goes(cookie)).map(|cookie| Cookie { expires: 1.0, ..cookie.clone() });
+        jar.refused.retain(|cookie| !should_remove(cookie));
+        let expired = before
+            .iter()
+            .filter(|cookie| should_remove(cookie))
+            .map(|cookie| Cookie { expires: 1.0, ..cookie.clone() });
         self.set_cookies(&expired.chain(new.iter().cloned()).collect::<Vec<_>>()).await?;
         self.save_cookies(saving, &mut jar).await?;
         Ok([before, jar.saved.clone()])

@@ -1,4 +1,4 @@
-//! Reaches an origin's storage through an empty page of that origin, which is no tab and asks no server.
+//! Reaches an origin's storage through an empty page of that origin. The page is not a tab, and contacts no server.
 
 use std::time::Duration;
 
@@ -13,20 +13,24 @@ use crate::chromium::cdp::{BROWSER, Failure};
 use crate::tab::STORAGE;
 
 const PATIENCE: Duration = Duration::from_secs(20);
-/// A page that is closing may still ask for its icon, so it is not forgotten at once.
+/// How many hidden pages are remembered. A page that is closing may still request its icon, so it cannot be forgotten
+/// at once.
 const REMEMBERED: usize = 256;
 
 /// Closes the page when it is dropped.
-struct Hidden<'a>(&'a Session, String);
+struct HiddenPage<'a> {
+    session: &'a Session,
+    target: String,
+}
 
-impl Drop for Hidden<'_> {
+impl Drop for HiddenPage<'_> {
     fn drop(&mut self) {
-        self.0.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.1 }));
+        self.session.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.target }));
     }
 }
 
 impl Session {
-    /// Where such a page begins. No other page can know it.
+    /// The address at which a hidden page starts. No web page can know this address.
     pub(crate) fn hidden_url(&self) -> String {
         format!("about:blank#{}", self.context)
     }
@@ -47,16 +51,16 @@ impl Session {
                 cdp.call(BROWSER, "Target.createTarget", options)
             };
             let created = match create("hidden").await {
-                // Chromium makes a hidden page only beside another.
+                // Chromium creates a hidden page only when the session already has another page.
                 Err(Failure::Refused(_)) => create("newWindow").await,
                 created => created,
             };
-            let page = Hidden(self, text(created?, "targetId"));
-            self.hidden.lock().push_front(page.1.clone());
+            let page = HiddenPage { session: self, target: text(created?, "targetId") };
+            self.hidden.lock().push_front(page.target.clone());
             self.hidden.lock().truncate(REMEMBERED);
-            let attach = json!({ "targetId": page.1, "flatten": true });
+            let attach = json!({ "targetId": page.target, "flatten": true });
             let devtools = text(cdp.call(BROWSER, "Target.attachToTarget", attach).await?, "sessionId");
-            // The site's service worker would answer with the site itself.
+            // The site's service worker would serve the real page instead of an empty one.
             cdp.post(&devtools, "Network.enable", json!({}));
             cdp.run(&devtools, "Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
             if let Some(kinds) = emptied {
@@ -78,13 +82,14 @@ impl Session {
             return Ok(answer["result"]["value"].take());
         }
         let details = &answer["exceptionDetails"];
-        let said = [&details["exception"]["description"], &details["text"]];
-        let thrown = said.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default();
+        let messages = [&details["exception"]["description"], &details["text"]];
+        let thrown = messages.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default();
         let message = format!("the browser does not take the storage of {origin}: {}", excerpt(thrown));
         Err(Error::new(Code::Config, message, "Try again.").with_reason(Reason::RestoreFailed))
     }
 
-    /// Makes `parts` all that `origin` has in this session; or without `databases`, all its localStorage.
+    /// Replaces the storage of `origin` in this session with `parts`. If `databases` is false, only localStorage is
+    /// replaced.
     pub async fn place_storage(&self, origin: &str, parts: &Parts, databases: bool) -> Result<()> {
         let kinds = if databases { "local_storage,indexeddb" } else { "local_storage" };
         self.call_hidden(origin, Some(kinds), "restoreStorage", json!([origin, parts])).await.map(drop)

@@ -1,6 +1,7 @@
-//! Saves a profile's session as it changes, and restores it: its cookies at once, and each origin when it is first needed.
+//! Saves a profile's session as it changes, and restores it. Cookies are restored at once. An origin's storage is
+//! restored when a page first needs it.
 //!
-//! Nothing is saved of an origin that has not been restored, so a failed restore cannot cost what was there.
+//! An origin is never saved before it has been restored, so a failed restore cannot overwrite the saved data.
 
 mod cookies;
 mod hidden;
@@ -24,26 +25,26 @@ pub trait Keeper: Send + Sync + 'static {
     fn write(&self, edits: &[Edit]) -> Result<()>;
 }
 
-/// What a session knows of its saved state.
-pub struct Saving {
+/// What a profile's session knows about its saved state.
+pub struct SavedProfile {
     pub name: String,
     keeper: Arc<dyn Keeper>,
     jar: tokio::sync::Mutex<cookies::Jar>,
     origins: Mutex<BTreeMap<String, Arc<origins::Origin>>>,
-    /// What was found unsaveable while no command ran. The next one says it.
-    untold: Mutex<Vec<jawb_protocol::Warning>>,
-    /// Puts changes and readings in order.
+    /// Warnings about data that could not be saved while no command was running. The next command reports them.
+    unreported: Mutex<Vec<jawb_protocol::Warning>>,
+    /// A counter that puts changes and readings of storage in order.
     clock: AtomicU64,
 }
 
-impl Saving {
+impl SavedProfile {
     pub fn new(name: String, keeper: Arc<dyn Keeper>) -> Self {
         Self {
             name,
             keeper,
             jar: Default::default(),
             origins: Mutex::default(),
-            untold: Mutex::default(),
+            unreported: Mutex::default(),
             clock: AtomicU64::new(1),
         }
     }
@@ -53,7 +54,8 @@ impl Saving {
         tokio::task::spawn_blocking(move || keeper.read(&group)).await.map_err(|_| browser_failed("it is stopping"))?
     }
 
-    /// A write cannot be given up half way, which would let an older one land after a newer.
+    /// Blocks instead of awaiting, so that the write cannot be cancelled. A cancelled write could finish after a newer
+    /// one and overwrite it.
     fn write(&self, edits: &[Edit]) -> Result<()> {
         if edits.is_empty() { Ok(()) } else { tokio::task::block_in_place(|| self.keeper.write(edits)) }
     }

@@ -1,4 +1,4 @@
-//! Each origin's localStorage and IndexedDB: whether it has been restored, what has changed, and saving that.
+//! Restores and saves each origin's localStorage and IndexedDB, and tracks what has changed in them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -11,16 +11,16 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Saving, browser_failed};
+use super::{SavedProfile, browser_failed};
 use crate::chromium::cdp::Event;
 use crate::origin::origin_of;
 use crate::{Session, Tab};
 
-/// How long a page may take to give its localStorage, and its databases, before a hidden one is asked.
+/// How long a tab's page may take to return its localStorage, or its databases. After that, a hidden page is asked.
 const FOR_LOCAL: Duration = Duration::from_millis(500);
 const FOR_DATABASES: Duration = Duration::from_secs(5);
 
-/// What Chromium has said has changed.
+/// A part of an origin's storage that Chromium has reported as changed.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Change {
     Local,
@@ -31,20 +31,20 @@ enum Change {
 
 #[derive(Default)]
 pub struct Origin {
-    /// `None` until it has been restored.
+    /// This is `None` until the origin has been restored.
     saved: tokio::sync::Mutex<Option<Saved>>,
-    /// Whether what is saved was changed from outside, and the session has yet to follow.
+    /// Whether a command has edited the saved data, and the live session does not have the edit yet.
     stale: AtomicBool,
-    /// When each change was told of. It stays until a later reading has been written.
+    /// When each change was reported. A change stays here until a later reading has been saved.
     changes: Mutex<HashMap<Change, u64>>,
 }
 
 struct Saved {
-    /// When the reading that was last written began.
+    /// The time at which the last saved reading began.
     read_at: u64,
-    /// Each part's sum.
+    /// The checksum of each part.
     sums: BTreeMap<String, String>,
-    /// The JSON of each item of localStorage, so that a page need send only those that have changed.
+    /// The JSON of each localStorage item, so that the page only has to send the items that have changed.
     local: Vec<String>,
 }
 
@@ -63,7 +63,7 @@ enum LocalItem {
     New(String),
 }
 
-impl Saving {
+impl SavedProfile {
     fn now(&self) -> u64 {
         self.clock.fetch_add(1, Ordering::SeqCst)
     }
@@ -76,18 +76,19 @@ impl Saving {
     pub fn note(&self, event: &Event) -> Option<()> {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
-        struct Told {
-            storage_id: Option<Box<Told>>,
+        struct Params {
+            storage_id: Option<Box<Params>>,
             storage_key: String,
             is_local_storage: bool,
             database_name: Option<String>,
         }
-        let told: Told = event.params()?;
-        let (key, change) = match told.storage_id {
-            Some(area) => area.is_local_storage.then_some((area.storage_key, Change::Local))?,
-            None => (told.storage_key, told.database_name.map_or(Change::List, Change::Database)),
+        let params: Params = event.params()?;
+        let (key, change) = match params.storage_id {
+            Some(area) if area.is_local_storage => (area.storage_key, Change::Local),
+            Some(_) => return None,
+            None => (params.storage_key, params.database_name.map_or(Change::List, Change::Database)),
         };
-        // What a frame stores under another site is apart from its origin's own storage, and is not saved.
+        // A key with `^` is for a frame embedded in another site. Such storage is partitioned, and is not saved.
         let origin = origin_of(&key).filter(|_| !key.contains('^'))?;
         self.origins.lock().get(&origin)?.changes.lock().insert(change, self.now());
         Some(())
@@ -101,22 +102,24 @@ impl Saving {
 }
 
 impl Session {
-    /// Puts back what was saved of `origin`, unless that has been done.
-    pub(super) async fn restore(&self, saving: &Saving, origin: &str) -> Result<()> {
-        let known = saving.origin(origin);
-        let mut saved = known.saved.lock().await;
+    /// Restores the saved storage of `origin`, unless it has been restored already.
+    pub(super) async fn restore(&self, saving: &SavedProfile, origin: &str) -> Result<()> {
+        let record = saving.origin(origin);
+        let mut saved = record.saved.lock().await;
         if saved.is_none() {
-            *saved = Some(self.put_back(saving, origin, true).await?);
+            *saved = Some(self.load_saved(saving, origin, true).await?);
         }
         Ok(())
     }
 
-    /// Without `databases`, those that the session has are left alone.
-    async fn put_back(&self, saving: &Saving, origin: &str, databases: bool) -> Result<Saved> {
-        let (known, mut parts) = (saving.origin(origin), saving.read(origin).await?);
+    /// Loads the saved storage of `origin` into the session. If `databases` is false, the live databases are left
+    /// alone.
+    async fn load_saved(&self, saving: &SavedProfile, origin: &str, databases: bool) -> Result<Saved> {
+        let record = saving.origin(origin);
+        let mut parts = saving.read(origin).await?;
         let sums = parts.keys().map(|part| (part.clone(), String::new())).collect();
         parts.retain(|part, _| databases || part == LOCAL);
-        if known.stale.load(Ordering::SeqCst) || !parts.is_empty() {
+        if record.stale.load(Ordering::SeqCst) || !parts.is_empty() {
             let hint = hint![
                 "What is saved is unchanged. Try again, or give it up with ",
                 command("storage clear --domain HOST"),
@@ -124,12 +127,18 @@ impl Session {
             ];
             self.place_storage(origin, &parts, databases).await.map_err(|error| error.with_hint(hint))?;
         }
-        known.stale.store(false, Ordering::SeqCst);
+        record.stale.store(false, Ordering::SeqCst);
         Ok(Saved { read_at: saving.now(), sums, local: Vec::new() })
     }
 
-    /// Saves what has changed of `origin`, and returns what could not be. `tab`, if given, is on that origin.
-    pub(super) async fn save_origin(&self, saving: &Saving, origin: &str, tab: Option<&Tab>) -> Result<Vec<String>> {
+    /// Saves the changes to `origin`, and describes anything that could not be saved. `tab`, if given, is on that
+    /// origin.
+    pub(super) async fn save_origin(
+        &self,
+        saving: &SavedProfile,
+        origin: &str,
+        tab: Option<&Tab>,
+    ) -> Result<Vec<String>> {
         loop {
             if let Some(problems) = self.try_saving(saving, origin, tab).await? {
                 return Ok(problems);
@@ -137,24 +146,25 @@ impl Session {
         }
     }
 
-    /// It gives `None` if an older reading was written meanwhile, which this one did not compare itself with.
-    async fn try_saving(&self, saving: &Saving, origin: &str, tab: Option<&Tab>) -> Result<Option<Vec<String>>> {
-        let known = saving.origin(origin);
-        if known.stale.load(Ordering::SeqCst) {
+    /// Returns `None` if an older reading was saved in the meantime. This reading was then compared with outdated
+    /// checksums, and must be taken again.
+    async fn try_saving(&self, saving: &SavedProfile, origin: &str, tab: Option<&Tab>) -> Result<Option<Vec<String>>> {
+        let record = saving.origin(origin);
+        if record.stale.load(Ordering::SeqCst) {
             self.restore(saving, origin).await?;
         }
-        let Some(sums) = known.saved.lock().await.as_ref().map(|saved| saved.sums.clone()) else {
+        let Some(sums) = record.saved.lock().await.as_ref().map(|saved| saved.sums.clone()) else {
             return Ok(Some(Vec::new()));
         };
         let began = saving.now();
-        let changes: Vec<_> = known.changes.lock().keys().cloned().collect();
+        let changes: Vec<_> = record.changes.lock().keys().cloned().collect();
         let names =
             changes.iter().filter_map(|change| if let Change::Database(name) = change { Some(name) } else { None });
         let names = (!changes.contains(&Change::List)).then(|| names.collect::<Vec<_>>());
         let patience = if names.as_ref().is_some_and(Vec::is_empty) { FOR_LOCAL } else { FOR_DATABASES };
         let args = json!([origin, names, sums]);
 
-        // No lock is held while a page is asked, since it may be frozen.
+        // No lock is held while the page is asked, because the page may be frozen.
         let asking = async { tab?.dump_storage(args.clone()).await };
         let Dump { local, mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
             Some(dump) => dump,
@@ -163,8 +173,8 @@ impl Session {
                 .map_err(|_| browser_failed("it took the origin for another"))?,
         };
 
-        let mut saved = known.saved.lock().await;
-        // A later reading has had all the changes that this one had.
+        let mut saved = record.saved.lock().await;
+        // If a later reading has been saved, it already includes every change that this reading saw.
         let Some(saved) = saved.as_mut().filter(|saved| saved.read_at < began) else { return Ok(Some(problems)) };
         if saved.sums != sums {
             return Ok(None);
@@ -187,12 +197,14 @@ impl Session {
         saving.write(&edits.collect::<Vec<_>>())?;
         saved.sums.extend(changed.into_iter().map(|(part, sum, _)| (part, sum)));
         saved.read_at = began;
-        items.into_iter().for_each(|items| saved.local = items);
-        known.changes.lock().retain(|_, told_at| *told_at > began);
+        if let Some(items) = items {
+            saved.local = items;
+        }
+        record.changes.lock().retain(|_, reported_at| *reported_at > began);
         Ok(Some(problems))
     }
 
-    /// Changes what is saved of some origins, all or none, and brings the session into line.
+    /// Edits the saved storage of some origins atomically, then updates the live session to match.
     pub async fn change_storage(&self, edits: &[Edit]) -> Result<()> {
         let Some(saving) = &self.saving else { return Ok(()) };
         let origins: BTreeMap<_, _> =
@@ -202,12 +214,15 @@ impl Session {
             locked.push((*name, origin.saved.lock().await));
         }
         saving.write(edits)?;
-        // Each is stale from here on, so none may be saved if this fails or is given up.
+        // The live origins are now out of date. Mark them, so that none is saved if the update below fails or is
+        // cancelled.
         locked.retain_mut(|(_, saved)| saved.take().is_some());
-        locked.iter().for_each(|(name, _)| origins[name].stale.store(true, Ordering::SeqCst));
+        for (name, _) in &locked {
+            origins[name].stale.store(true, Ordering::SeqCst);
+        }
         for (name, mut saved) in locked {
             let databases = edits.iter().any(|edit| edit.group == name && edit.part != LOCAL);
-            *saved = Some(self.put_back(saving, name, databases).await?);
+            *saved = Some(self.load_saved(saving, name, databases).await?);
         }
         Ok(())
     }

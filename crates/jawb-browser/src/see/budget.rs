@@ -4,7 +4,7 @@ use jawb_protocol::text::cut;
 
 use super::snapshot::{Item, Part};
 
-/// The bytes of text that one result's elements may take, which leaves room in 8 KB for its other lines.
+/// How many bytes of text the elements of one result may take. The result's other lines then still fit in 8 KB.
 pub const BUDGET: usize = 6700;
 const OUTLINE_BYTES: usize = 900;
 const LONGEST_TEXT: usize = 400;
@@ -14,7 +14,7 @@ pub fn cost(item: &Item) -> usize {
     item.element.to_string().len() + if item.is_text() { 3 } else { 11 } + if item.covered { 10 } else { 0 }
 }
 
-/// How far `item` is outside a viewport of `height`. What lies above counts double, since pages are read downwards.
+/// How far `item` is outside a viewport of `height`. Distance above counts double, because pages are read downwards.
 pub fn distance(item: &Item, height: i32) -> i64 {
     let (y, height) = (i64::from(item.y), i64::from(height));
     (y - height).max(-2 * (y + 40)).max(0)
@@ -32,7 +32,7 @@ fn rank(item: &Item, height: i32) -> (u8, i64) {
     }
 }
 
-/// `item` with its label and value cut to `most` characters, and whether that took anything away.
+/// Cuts the label and the value of `item` to `most` characters. Also returns whether anything was cut.
 pub fn shortened(item: &Item, most: usize) -> (Item, bool) {
     let mut short = item.clone();
     short.element.label = cut(&item.element.label, most);
@@ -41,16 +41,17 @@ pub fn shortened(item: &Item, most: usize) -> (Item, bool) {
     (short, changed)
 }
 
-/// What was chosen.
+/// The items that fit a budget.
 #[derive(Default)]
 pub struct Fitted {
-    /// Each with its index among the items offered, in their order.
+    /// The chosen items in their original order, each with its index in the original list.
     pub kept: Vec<(usize, Item)>,
     /// How many were left out or cut short.
     pub left: usize,
 }
 
-/// The best of `items` that fit in `budget` bytes. With `outline`, some of that goes to the headings of the rest.
+/// Chooses the most useful `items` that fit in `budget` bytes. With `outline`, part of the budget is reserved for the
+/// headings of what is left out.
 pub fn fit(items: &[&Item], height: i32, budget: usize, outline: bool) -> Fitted {
     if items.iter().map(|item| cost(item)).sum::<usize>() <= budget {
         return Fitted { kept: items.iter().map(|item| (*item).clone()).enumerate().collect(), left: 0 };
@@ -72,7 +73,7 @@ pub fn fit(items: &[&Item], height: i32, budget: usize, outline: bool) -> Fitted
         }
         fits
     };
-    // It stops at the first that does not fit, so that what is shown has no holes.
+    // Stop at the first item that does not fit, so that the part of the page that is shown has no gaps.
     let taken = order.iter().take_while(|index| take(**index, LONGEST_TEXT, budget.saturating_sub(reserve))).count();
     let mut headings: Vec<usize> = order[taken..].iter().copied().filter(|index| is_heading(items[*index])).collect();
     headings.sort_by_key(|index| &items[*index].element.states);
@@ -83,18 +84,20 @@ pub fn fit(items: &[&Item], height: i32, budget: usize, outline: bool) -> Fitted
     fitted
 }
 
-/// Splits `items` into pages of `budget` bytes. A longer text is split between them, so nothing is lost.
+/// Splits `items` into pages of `budget` bytes. A long text is split into pieces, so no text is lost.
 pub fn paginate(items: Vec<Item>, budget: usize) -> Vec<Vec<Item>> {
-    let mut pages = vec![Vec::new()];
+    let mut pages = Vec::new();
+    let mut page = Vec::new();
     let mut spent = 0;
     for item in items.into_iter().flat_map(|item| pieces(item, budget / 5)) {
         if spent + cost(&item) > budget {
-            pages.push(Vec::new());
+            pages.push(std::mem::take(&mut page));
             spent = 0;
         }
         spent += cost(&item);
-        pages.last_mut().into_iter().for_each(|page| page.push(item.clone()));
+        page.push(item);
     }
+    pages.push(page);
     pages
 }
 

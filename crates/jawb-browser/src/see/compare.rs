@@ -8,29 +8,31 @@ use crate::tab::Node;
 
 /// An item, and whether the agent has been shown it.
 #[derive(Clone)]
-pub struct Known {
+pub struct BaselineItem {
     pub item: Item,
-    pub told: bool,
-    /// Whether its place in the baseline is its place on the page.
+    pub was_shown: bool,
+    /// Whether the item's position in the baseline matches its position on the page.
     pub in_order: bool,
 }
 
-/// The page as it last was.
+/// The page as jawb last saw it.
 #[derive(Default, Clone)]
 pub struct Baseline {
-    pub items: Vec<Known>,
-    /// Whether this was all of the page, so that anything else is new.
+    pub items: Vec<BaselineItem>,
+    /// Whether the whole page was walked. If so, any item that is not in the baseline is new.
     pub whole: bool,
 }
 
-/// For each new item, the old one that it is, and the old ones that no new one is.
+/// Matches the current items with the items of a baseline.
 pub struct Pairing {
+    /// For each current item, the index of the same item in the baseline.
     pub earlier: Vec<Option<usize>>,
+    /// The indexes of the baseline's items that match no current item.
     pub missing: Vec<usize>,
 }
 
 impl Baseline {
-    /// A control is the same only if its node is. Text is the same if its words are, whatever node now holds them.
+    /// A control matches only if its node is the same. Text matches if its words are the same, even in another node.
     pub fn pair(&self, items: &[Item]) -> Pairing {
         fn identity(item: &Item, by_node: bool) -> (Option<Node>, &str) {
             ((by_node || !item.is_text()).then_some(item.node), if item.is_text() { &item.element.label } else { "" })
@@ -52,11 +54,13 @@ impl Baseline {
         Pairing { earlier, missing }
     }
 
-    /// The stretch of `items` in which the page has moved some past others.
+    /// The range of `items` whose order the page has changed.
     pub fn reordered(&self, items: &[Item], earlier: &[Option<usize>]) -> Range<usize> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
-        items.iter().for_each(|item| *counts.entry(&item.element.label).or_default() += 1);
-        // Words that occur twice may have been paired with their twin.
+        for item in items {
+            *counts.entry(&item.element.label).or_default() += 1;
+        }
+        // Text that occurs twice may have been matched with the wrong copy, so its order proves nothing.
         let is_sure =
             |item: &Item| item.part == Part::Content && (!item.is_text() || counts[&*item.element.label] == 1);
         let pairs = earlier.iter().enumerate().filter_map(|(now, old)| Some((now, (*old)?)));
@@ -68,7 +72,7 @@ impl Baseline {
         if items[stretch.clone()].iter().any(|item| item.fresh) { stretch } else { 0..0 }
     }
 
-    /// Whether `item`, which is old item `index`, reads differently now.
+    /// Whether `item` differs from the baseline's item at `index`, which it was matched with.
     pub fn has_changed(&self, index: usize, item: &Item) -> bool {
         let old = &self.items[index].item;
         old.element != item.element && old.part != Part::Outline && item.part != Part::Outline
@@ -81,7 +85,10 @@ mod tests {
 
     fn baseline(items: &[Item]) -> Baseline {
         Baseline {
-            items: items.iter().map(|item| Known { item: item.clone(), told: true, in_order: true }).collect(),
+            items: items
+                .iter()
+                .map(|item| BaselineItem { item: item.clone(), was_shown: true, in_order: true })
+                .collect(),
             whole: true,
         }
     }

@@ -10,21 +10,26 @@ use super::snapshot::Scope;
 use crate::tab::Node;
 use crate::{Job, Tab};
 
-/// The worlds in which something is covered. Dropping it uncovers them.
-pub struct Covers<'a>(&'a Tab, Vec<u64>);
+/// Uncovers the secrets again when dropped.
+pub struct Covers<'a> {
+    tab: &'a Tab,
+    /// The ids of the worlds in which something is covered.
+    worlds: Vec<u64>,
+}
 
 impl Drop for Covers<'_> {
     fn drop(&mut self) {
-        for world in self.1.iter().filter_map(|world| self.0.world_of(Node { world: *world, key: 0 }).ok()) {
-            drop(self.0.ask::<()>(&world, "uncover", json!([])));
+        for world in self.worlds.iter().filter_map(|world| self.tab.world_of(Node { world: *world, key: 0 }).ok()) {
+            self.tab.tell(&world, "uncover", json!([]));
         }
     }
 }
 
 impl Tab {
-    /// Covers each field that was given a secret, and each element that shows one: near the viewport, or anywhere.
+    /// Covers each field that was given a secret, and each element that shows a secret. With `near`, only the part of
+    /// the page near the viewport is searched.
     pub(super) async fn cover_secrets(&self, near: bool, job: &Job) -> Result<Covers<'_>> {
-        let mut covers = Covers(self, Vec::new());
+        let mut covers = Covers { tab: self, worlds: Vec::new() };
         if !self.session.guard.has_secrets() {
             return Ok(covers);
         }
@@ -40,16 +45,18 @@ impl Tab {
             }
         }
         let showing = items.into_iter().filter(|item| {
-            // What a card or password field holds is masked already, and may be one.
+            // The value of a card or password field is already masked, so it cannot be checked. It may be a secret.
             item.element.value.as_deref() == Some(MASK) || self.concealed(item.clone()).element != item.element
         });
         let filled = self.secrets.filled_fields();
-        showing.map(|item| item.node).chain(filled).for_each(|node| keys.entry(node.world).or_default().push(node.key));
+        for node in showing.map(|item| item.node).chain(filled) {
+            keys.entry(node.world).or_default().push(node.key);
+        }
         for (id, keys) in keys {
             let Ok(world) = self.world_of(Node { world: id, key: 0 }) else { continue };
-            covers.1.push(id);
+            covers.worlds.push(id);
             self.ask::<()>(&world, "cover", json!([keys])).await?;
-            // A frame in another process shows it only once it has drawn again.
+            // A frame in another process shows the cover only after it has drawn again.
             self.at_rest(Some(world.node(0))).await?;
         }
         Ok(covers)

@@ -14,7 +14,7 @@ const REMOVED_BYTES: usize = 1200;
 const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
 
 impl Tab {
-    /// What changed. With `in_view`, whatever is in the viewport and has not been shown counts as added.
+    /// Reports what has changed. With `in_view`, items in the viewport that the agent has not seen count as added.
     pub(crate) async fn diff(&self, in_view: bool, job: &Job) -> Result<Diff> {
         let popups = self.await_popups(job).await;
         let mut unreported = self.take_unreported(job);
@@ -25,7 +25,7 @@ impl Tab {
         let mut diff = Diff {
             opened_tabs: popups,
             dialog: unreported.take_dialog(),
-            download: self.session.downloads().into_iter().find(|own| Some(&own.id) == download.as_ref()),
+            download: self.session.downloads().into_iter().find(|transfer| Some(&transfer.id) == download.as_ref()),
             console_errors: unreported
                 .console_errors()
                 .iter()
@@ -53,35 +53,42 @@ impl Tab {
         let mut changes = self.changes(&snapshot).await;
         let revised = changes.any(&snapshot, whole);
         let (items, height) = (&snapshot.items, snapshot.height);
-        let is_news = |item: &Item| {
+        let is_worth_reporting = |item: &Item| {
             whole || item.fresh || item.part != Part::Content || distance(item, height) <= i64::from(height) / 2
         };
-        let added: HashSet<usize> = changes.added.iter().copied().filter(|index| is_news(&items[*index])).collect();
-        let changed: HashSet<usize> = changes.changed.iter().copied().filter(|index| changes.told[*index]).collect();
-        let arrived = |index: usize| in_view && !changes.told[index] && distance(&items[index], height) == 0;
-        let news = |index: &usize| {
+        let added: HashSet<usize> =
+            changes.added.iter().copied().filter(|index| is_worth_reporting(&items[*index])).collect();
+        let changed: HashSet<usize> =
+            changes.changed.iter().copied().filter(|index| changes.was_shown[*index]).collect();
+        let arrived = |index: usize| in_view && !changes.was_shown[index] && distance(&items[index], height) == 0;
+        let should_report = |index: &usize| {
             added.contains(index)
                 || changes.changed.binary_search(index).is_ok()
                 || arrived(*index)
                 || changes.reordered.contains(index)
         };
-        let news: Vec<usize> = (0..items.len()).filter(news).collect();
+        let reported: Vec<usize> = (0..items.len()).filter(should_report).collect();
 
-        let gone = changes.removed.iter().filter(|known| known.told).map(|known| budget::shortened(&known.item, 80).0);
+        let gone =
+            changes.removed.iter().filter(|known| known.was_shown).map(|known| budget::shortened(&known.item, 80).0);
         let gone: Vec<Item> = gone.map(|item| Item { covered: false, ..item }).collect();
         let removed = budget::fit(&gone.iter().collect::<Vec<_>>(), height, REMOVED_BYTES.min(budget), false);
         let spent: usize = removed.kept.iter().map(|(_, item)| budget::cost(item)).sum();
-        let shown =
-            budget::fit(&news.iter().map(|index| &items[*index]).collect::<Vec<_>>(), height, budget - spent, false);
+        let shown = budget::fit(
+            &reported.iter().map(|index| &items[*index]).collect::<Vec<_>>(),
+            height,
+            budget - spent,
+            false,
+        );
         diff.removed = removed.kept.iter().map(|(_, item)| self.present(item)).collect();
         for (place, item) in &shown.kept {
-            let list = match news[*place] {
+            let list = match reported[*place] {
                 index if changes.reordered.contains(&index) && !added.contains(&index) => &mut diff.reordered,
                 index if changed.contains(&index) => &mut diff.changed,
                 _ => &mut diff.added,
             };
             list.push(self.present(item));
-            changes.told[news[*place]] = true;
+            changes.was_shown[reported[*place]] = true;
         }
         if shown.left + removed.left > 0 {
             let counts = format!("{} more added or changed, {} more removed", shown.left, removed.left);

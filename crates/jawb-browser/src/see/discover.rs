@@ -11,8 +11,8 @@ use crate::tab::World;
 
 const PRESSES: [&str; 8] =
     ["drop", "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
-/// A framework's root listens for everything, on behalf of what is in it.
-const DELEGATE: usize = 30;
+/// A node with this many listeners is a framework's root, which listens on behalf of its descendants.
+const DELEGATING_LISTENERS: usize = 30;
 const MOST_LISTENERS: usize = 5000;
 const DEEPEST_ROOT: usize = 12;
 
@@ -30,7 +30,7 @@ struct Listener {
 }
 
 impl Tab {
-    /// How many times the page has been styled and laid out. While that stands still, a walk need not be made again.
+    /// How many times the page has been styled and laid out. While both counts stay the same, a walk can be reused.
     pub(super) async fn times_drawn(&self, world: &World) -> Option<String> {
         let flushed = self.ask::<()>(world, "flushLayout", json!([]));
         let counted = self.call_in::<Value>(&world.devtools, "Performance.getMetrics", json!({}));
@@ -43,8 +43,9 @@ impl Tab {
     pub(super) async fn find_listeners(&self, world: &World, near: bool) -> Result<()> {
         let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }])).await?;
         let asking = roots.iter().map(|root| async {
-            // Given a handle from an isolated world, Chromium mixes that world's wrappers with the page's, and crashes.
-            // And given one in a group, it describes every listener's function.
+            // The handle must come from the page's own world. With a handle from an isolated world, Chromium mixes the
+            // two worlds' wrappers and crashes. The handle must also be in no object group, or Chromium describes every
+            // listener's function.
             let params = json!({ "backendNodeId": root["backendNodeId"] });
             let handle: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
             let object = &handle["object"]["objectId"];
@@ -59,23 +60,25 @@ impl Tab {
             let by_node = found
                 .iter()
                 .flatten()
-                .flat_map(|of| of.listeners.chunk_by(|a, b| a.backend_node_id == b.backend_node_id));
-            let pressed =
-                by_node.filter(|own| own.len() < DELEGATE && own.iter().any(|one| PRESSES.contains(&&*one.kind)));
+                .flat_map(|reply| reply.listeners.chunk_by(|a, b| a.backend_node_id == b.backend_node_id));
+            let pressed = by_node.filter(|listeners| {
+                listeners.len() < DELEGATING_LISTENERS
+                    && listeners.iter().any(|listener| PRESSES.contains(&&*listener.kind))
+            });
             pressed
-                .filter_map(|own| own.first()?.backend_node_id)
+                .filter_map(|listeners| listeners.first()?.backend_node_id)
                 .filter(|node| known.insert(*node))
                 .take(MOST_LISTENERS)
                 .collect()
         };
         if !new.is_empty() {
-            self.hand_in(world, "adoptListeners", &new).await?;
+            self.pass_nodes(world, "adoptListeners", &new).await?;
         }
         self.release(world);
         Ok(())
     }
 
-    /// What Chromium knows of each node that a method of the `api` returns.
+    /// Calls a method of the `api` that returns nodes, and returns Chromium's description of each node.
     async fn nodes(&self, world: &World, method: &str, arguments: Value) -> Result<Vec<Value>> {
         let options = json!({
             "serialization": "deep",
@@ -88,7 +91,7 @@ impl Tab {
         Ok(nodes.filter_map(|node| node.get_mut("value").map(Value::take)).collect())
     }
 
-    /// Makes a call that walks the page, again for as long as that turns up closed shadow roots.
+    /// Makes a call that walks the page, and repeats the call for as long as it finds new closed shadow roots.
     pub(super) async fn ask_with_roots<T: DeserializeOwned>(
         &self,
         world: &World,
@@ -106,14 +109,14 @@ impl Tab {
         Ok(answer)
     }
 
-    /// Hands `world` the closed roots of the hosts that it has noted, and says whether there were any.
+    /// Passes `world` the closed shadow roots of the hosts that it has noted. Returns whether there were any.
     async fn adopt_closed_roots(&self, world: &World) -> Result<bool> {
         let hosts = self.nodes(world, "takeHosts", json!([])).await?;
         let roots = hosts.iter().map(|host| &host["shadowRoot"]["value"]);
         let closed: Vec<i64> =
             roots.filter(|root| root["mode"] == "closed").filter_map(|root| root["backendNodeId"].as_i64()).collect();
         if !closed.is_empty() {
-            self.hand_in(world, "adoptRoots", &closed).await?;
+            self.pass_nodes(world, "adoptRoots", &closed).await?;
         }
         self.release(world);
         Ok(!closed.is_empty())

@@ -4,24 +4,25 @@ use futures_util::future::join_all;
 use jawb_protocol::{Code, Error, Result};
 use serde_json::json;
 
-use super::locate::fold;
+use super::locate::normalize;
 use super::snapshot::Item;
 use crate::Tab;
 
-/// A box with more items than this is no card.
+/// A container with more items than this does not count as a card.
 const IN_A_CARD: usize = 12;
 const MOST_CARDS: usize = 40;
 
 impl Tab {
-    /// The items that hold `text`, each with the rest of its card, or else with its line and its neighbours.
+    /// Keeps the items that contain `text`, with their context. The context is the rest of the item's card, or else the
+    /// item's line and its neighbours.
     pub(super) async fn find(&self, items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
-        let wanted = fold(text);
+        let wanted = normalize(text);
         if wanted.is_empty() {
             return Err(Error::new(Code::Usage, "there is no text to find", "Give the words to look for."));
         }
         let holds = |item: &Item| {
             let texts = [Some(&item.element.label), item.element.value.as_ref()];
-            texts.into_iter().flatten().any(|own| fold(own).contains(&wanted))
+            texts.into_iter().flatten().any(|text| normalize(text).contains(&wanted))
         };
         let found: Vec<_> = (0..items.len()).filter(|index| holds(&items[*index])).collect();
         let cards = found.iter().take(MOST_CARDS).map(|index| self.card_of(&items, *index));
@@ -30,12 +31,14 @@ impl Tab {
         for index in found {
             let is_beside = |near: &usize| near.abs_diff(index) <= 1 || items[*near].y.abs_diff(items[index].y) < 12;
             let beside = || around(&items, index, 4).filter(is_beside).collect();
-            cards.next().flatten().unwrap_or_else(beside).into_iter().for_each(|near| keep[near] = true);
+            for near in cards.next().flatten().unwrap_or_else(beside) {
+                keep[near] = true;
+            }
         }
         Ok(items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect())
     }
 
-    /// The items of the card or row that the one at `index` is in.
+    /// The indexes of the items in the same card or row as the item at `index`.
     async fn card_of(&self, items: &[Item], index: usize) -> Option<Vec<usize>> {
         let node = items[index].node;
         let near: Vec<_> =

@@ -1,4 +1,4 @@
-//! The ids that the agent acts on. Each belongs to one node, and is never given to another.
+//! The ids that the agent acts on. Each id belongs to one node, and is never reused for another node.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use crate::tab::Node;
 
-/// One tab's ids. They are given out as elements are reported, so they stay small.
+/// One tab's ids. An element gets its id only when it is first reported, so the numbers stay small.
 #[derive(Default)]
 pub struct Ids {
     of_node: HashMap<Node, u32>,
@@ -28,19 +28,21 @@ impl Ids {
     }
 
     pub fn node(&self, id: u32) -> Result<Node> {
+        if let Some(node) = self.nodes.get(&id) {
+            return Ok(*node);
+        }
         let hint = hint![run("observe"), " for the ids of the page as it is now."];
-        self.nodes.get(&id).copied().ok_or_else(|| match (1..=self.last).contains(&id) {
-            true => Error::new(Code::Stale, format!("id {id} was on an earlier page"), hint)
-                .with_reason(Reason::DocumentGone),
-            false => {
-                Error::new(Code::NotFound, format!("this tab has no id {id}"), hint).with_reason(Reason::UnknownId)
-            }
-        })
+        if (1..=self.last).contains(&id) {
+            Err(Error::new(Code::Stale, format!("id {id} was on an earlier page"), hint)
+                .with_reason(Reason::DocumentGone))
+        } else {
+            Err(Error::new(Code::NotFound, format!("this tab has no id {id}"), hint).with_reason(Reason::UnknownId))
+        }
     }
 
-    /// Forgets the nodes of every world that `lives` does not pick.
-    pub fn retain(&mut self, lives: impl Fn(Node) -> bool) {
-        self.of_node.retain(|node, _| lives(*node));
-        self.nodes.retain(|_, node| lives(*node));
+    /// Forgets every node for which `is_alive` returns false.
+    pub fn retain(&mut self, is_alive: impl Fn(Node) -> bool) {
+        self.of_node.retain(|node, _| is_alive(*node));
+        self.nodes.retain(|_, node| is_alive(*node));
     }
 }

@@ -17,52 +17,56 @@ const CANDIDATES: usize = 10;
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
 const BOXES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 
-/// The kind of element that an act is for. Of several with one name, that kind is meant.
+/// The kind of element that an act is for. When several elements share a name, this kind is preferred.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Want {
+pub enum TargetKind {
     Pressable,
     Field,
     Checkable,
 }
 
-/// Text as it is compared: in lower case, with plain spaces and quotes, and not struck out.
-pub fn fold(text: &str) -> String {
+/// Normalises text for comparison: lower case, plain spaces, plain quotes, and no strike-through marks.
+pub fn normalize(text: &str) -> String {
     let plain = jawb_protocol::text::strip(text).0.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
     plain.replace("~~", "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The items that fit `selector` best: by whole name before part of one, then by kind, then not behind a modal.
-fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> {
+/// The items that match `selector` best. A whole name beats part of a name. After that the wanted kind of element wins,
+/// and then an element that is not behind a modal.
+fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<&'a Item> {
     let (role, name) = match selector {
-        Selector::Role(role, name) => (Some(role.to_lowercase()), name.map(fold)),
-        Selector::Text(text) => (None, Some(fold(text))),
+        Selector::Role(role, name) => (Some(role.to_lowercase()), name.map(normalize)),
+        Selector::Text(text) => (None, Some(normalize(text))),
         Selector::Id(_) | Selector::Css(_) | Selector::At(_) => return Vec::new(),
     };
     let score = |item: &Item| {
-        let own = item.element.role.as_str();
-        role.as_ref().is_none_or(|role| role == own).then_some(())?;
-        let label = fold(&item.element.label);
+        let item_role = item.element.role.as_str();
+        if role.as_ref().is_some_and(|role| role != item_role) {
+            return None;
+        }
+        let label = normalize(&item.element.label);
         let partial = match &name {
             Some(name) if !label.contains(name) => return None,
-            // "Name *" and "Name:" are called Name.
+            // The labels "Name *" and "Name:" both match "Name" in full.
             Some(name) => {
                 label != *name && !label.split(" | ").any(|cell| cell.trim_end_matches([':', '*', ' ']) == name)
             }
             None => false,
         };
         let fits = match want {
-            Want::Pressable => item.is_control() && !FIELDS.contains(&own),
-            Want::Field => FIELDS.contains(&own),
-            Want::Checkable => BOXES.contains(&own),
+            TargetKind::Pressable => item.is_control() && !FIELDS.contains(&item_role),
+            TargetKind::Field => FIELDS.contains(&item_role),
+            TargetKind::Checkable => BOXES.contains(&item_role),
         };
-        // Only a field can be filled, so its name beats the same words elsewhere.
-        let other_kind = want != Want::Pressable && !fits;
+        // Only a field can be filled, so a field's name beats the same words on any other kind of element.
+        let other_kind = want != TargetKind::Pressable && !fits;
         Some((other_kind, partial, !item.is_control(), !fits, item.covered && name.is_some()))
     };
     let scored: Vec<_> = items.iter().filter_map(|item| Some((score(item)?, item))).collect();
     let top = scored.iter().map(|(score, _)| *score).min();
     let mut best: Vec<_> = scored.into_iter().filter(|(score, _)| Some(*score) == top).map(|(_, item)| item).collect();
-    // What listens around a row or a button has its words too, and comes just before it.
+    // A clickable wrapper around a row or a button has the same words and comes just before it. Prefer the inner
+    // element.
     if let [outer, inner] = best[..]
         && name.is_some()
         && outer.element.role == "clickable"
@@ -74,7 +78,7 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: Want) -> Vec<&'a Item> 
     best
 }
 
-/// What a selector matches: the elements that a person can see, and a few of those that they cannot.
+/// What a CSS selector matches: every element that a person can see, and a few of the hidden elements.
 #[derive(Default)]
 pub struct Matches {
     pub seen: Vec<Node>,
@@ -82,7 +86,7 @@ pub struct Matches {
 }
 
 impl Tab {
-    pub(crate) async fn locate(&self, target: &Target, want: Want, job: &Job) -> Result<Node> {
+    pub(crate) async fn locate(&self, target: &Target, want: TargetKind, job: &Job) -> Result<Node> {
         let selector = target.selector()?;
         self.await_commit(job).await?;
         match selector {
@@ -125,12 +129,12 @@ impl Tab {
                     "Give text, role or css.",
                 ));
             }
-            selector => best(&self.snapshot(Scope::default(), job).await?.items, selector, Want::Pressable).len(),
+            selector => best(&self.snapshot(Scope::default(), job).await?.items, selector, TargetKind::Pressable).len(),
         })
     }
 
-    /// What would find `item` again once the page has been loaded anew, as far as the last look at it tells.
-    pub(crate) fn lasting_target(&self, item: &Item, want: Want) -> Target {
+    /// A target that would find `item` again after a reload, judging by the last observation.
+    pub(crate) fn lasting_target(&self, item: &Item, want: TargetKind) -> Target {
         let (role, label) = (&item.element.role, item.element.label.trim_end_matches('…'));
         let target = match label {
             "" => Target::role(role),
@@ -138,10 +142,10 @@ impl Tab {
             _ => Target::role(format!("{role}:{label}")),
         };
         let memory = self.memory.lock();
-        let alike = memory.baseline.items.iter().map(|known| &known.item).filter(|own| own.element.role == *role);
+        let alike = memory.baseline.items.iter().map(|known| &known.item).filter(|other| other.element.role == *role);
         let alike: Vec<_> = alike.cloned().collect();
         let matches = target.selector().map(|selector| best(&alike, selector, want)).unwrap_or_default();
-        let nth = matches.iter().position(|own| own.node == item.node).filter(|_| matches.len() > 1);
+        let nth = matches.iter().position(|other| other.node == item.node).filter(|_| matches.len() > 1);
         Target { nth: nth.map(|index| index + 1), ..target }
     }
 
@@ -159,7 +163,7 @@ impl Tab {
 
     async fn by_css(&self, css: &str, target: &Target, job: &Job) -> Result<Node> {
         let Matches { seen, unseen } = self.query(css, job).await?;
-        // The one match that cannot be seen is still the target, so that the act can say why it cannot.
+        // If the only match is hidden, it is still the target, so that the act's error can say why it is hidden.
         let matches = if seen.is_empty() && unseen.len() == 1 { unseen } else { seen };
         if let Some(node) = pick(&matches, target.nth) {
             return Ok(node);
@@ -172,13 +176,15 @@ impl Tab {
         Err(no_single(Selector::Css(css), matches.len(), target.nth).with(|details| details.candidates = candidates))
     }
 
-    /// The first of `items`, as an error's evidence.
+    /// Describes the first few `items`, for an error to list as candidates.
     async fn candidates(&self, items: &[&Item]) -> Vec<Element> {
         let items = &items[..items.len().min(CANDIDATES + 1)];
         let described = items.iter().take(CANDIDATES).map(|item| async {
-            let others =
-                items.iter().map(|own| own.node).filter(|own| own.world == item.node.world && *own != item.node);
-            let rivals = json!(others.map(|own| own.key).collect::<Vec<_>>());
+            let others = items
+                .iter()
+                .map(|other| other.node)
+                .filter(|other| other.world == item.node.world && *other != item.node);
+            let rivals = json!(others.map(|other| other.key).collect::<Vec<_>>());
             let words: String = self.ask_of(item.node, "wordsAround", &[rivals]).await.unwrap_or_default();
             let within = Some(self.session.guard.conceal(&clean(&words, &mut Hidden::new())));
             Element { within: within.filter(|words| !words.is_empty()), ..self.present(&shortened(item, 120).0) }
@@ -188,17 +194,18 @@ impl Tab {
 
     /// The matches of `css` in every frame and shadow root.
     pub(crate) async fn query(&self, css: &str, job: &Job) -> Result<Matches> {
-        // A page may keep a field's value in an attribute, where it could be guessed letter by letter.
+        // A page may copy a field's value into an attribute. These operators would let an agent guess the value letter
+        // by letter.
         let bare = css.replace(char::is_whitespace, "");
         if ["^=", "$=", "*=", "~=", "|=", "/*"].iter().any(|sign| bare.contains(sign)) {
             self.refuse_after_secret("a selector that matches part of an attribute")?;
         }
-        let look = || self.steadily(job, || async { self.query_in(self.main_world().await?, css, 0, job).await });
+        let look = || self.on_stable_page(job, || async { self.query_in(self.main_world().await?, css, 0, job).await });
         let matches = look().await?;
         if !matches.seen.is_empty() {
             return Ok(matches);
         }
-        // A walk turns up closed shadow roots that have appeared since the last one.
+        // Walking the page finds the closed shadow roots that have appeared since the last walk.
         self.snapshot(Scope { near: true, ..Scope::default() }, job).await?;
         look().await
     }
@@ -273,7 +280,7 @@ fn no_single(selector: Selector, count: usize, nth: Option<usize>) -> Error {
 mod tests {
     use super::*;
 
-    fn keys(items: &[(&str, &str)], selector: Selector, want: Want) -> Vec<u32> {
+    fn keys(items: &[(&str, &str)], selector: Selector, want: TargetKind) -> Vec<u32> {
         let items: Vec<_> =
             items.iter().zip(0..).map(|((role, label), key)| Item::sample(key, role, label, 0)).collect();
         best(&items, selector, want).iter().map(|item| item.node.key).collect()
@@ -282,15 +289,15 @@ mod tests {
     #[test]
     fn a_whole_name_beats_a_partial_one_and_a_control_beats_text() {
         let page = [("heading", "Save"), ("button", "Save all"), ("button", "save"), ("link", "Save all")];
-        assert_eq!(keys(&page, Selector::Text("Save"), Want::Pressable), [2]);
-        assert_eq!(keys(&page, Selector::Text("save  ALL"), Want::Pressable), [1, 3]);
-        assert_eq!(keys(&page, Selector::Role("Link", Some("sav")), Want::Pressable), [3]);
+        assert_eq!(keys(&page, Selector::Text("Save"), TargetKind::Pressable), [2]);
+        assert_eq!(keys(&page, Selector::Text("save  ALL"), TargetKind::Pressable), [1, 3]);
+        assert_eq!(keys(&page, Selector::Role("Link", Some("sav")), TargetKind::Pressable), [3]);
     }
 
     #[test]
     fn the_act_decides_between_a_field_and_a_button_of_one_name() {
         let page = [("searchbox", "Search the shop"), ("button", "Search")];
-        assert_eq!(keys(&page, Selector::Text("Search"), Want::Field), [0]);
-        assert_eq!(keys(&page, Selector::Text("Search"), Want::Pressable), [1]);
+        assert_eq!(keys(&page, Selector::Text("Search"), TargetKind::Field), [0]);
+        assert_eq!(keys(&page, Selector::Text("Search"), TargetKind::Pressable), [1]);
     }
 }

@@ -10,7 +10,7 @@ use jawb_protocol::{Code, Error, Omitted, Result, hint};
 use serde_json::{Value, json};
 
 use super::budget::BUDGET;
-use super::locate::fold;
+use super::locate::normalize;
 use crate::Tab;
 use crate::tab::Entry;
 
@@ -21,28 +21,29 @@ const LONGEST_URL: usize = 200;
 const LONGEST_HEADER: usize = 200;
 const BODY_BYTES: [usize; 2] = [1500, 3000];
 
-/// What a list is narrowed by.
-struct Wanted<'a> {
+/// The options that narrow a list of log entries.
+struct LogFilter<'a> {
     filter: Option<&'a str>,
     last: Option<usize>,
     /// The first document whose entries count.
     since: u64,
 }
 
-impl Wanted<'_> {
-    /// The entries that `pick` gives and ranks: the lowest ranks first, and of each the latest that fit.
+impl LogFilter<'_> {
+    /// Chooses the entries to show. `pick` returns an entry's rank, its shown form and the text to search, or `None` to
+    /// skip the entry. Lower ranks are chosen first. Within a rank, the newest entries that fit are chosen.
     fn choose<T, U: Display, R: Ord + Copy>(
         &self,
         entries: &VecDeque<Entry<T>>,
         pick: impl Fn(&T) -> Option<(R, U, String)>,
     ) -> (Vec<U>, Option<Omitted>) {
-        let filter = self.filter.map(fold);
+        let filter = self.filter.map(normalize);
         let matching = entries.iter().rev().filter_map(|entry| Some((entry.document, pick(&entry.value)?)));
         let matching =
-            matching.filter(|(_, (.., text))| filter.as_ref().is_none_or(|filter| fold(text).contains(filter)));
-        let (own, earlier): (Vec<_>, Vec<_>) = matching.partition(|(document, _)| *document >= self.since);
-        let count = own.len();
-        let mut chosen: Vec<_> = own
+            matching.filter(|(_, (.., text))| filter.as_ref().is_none_or(|filter| normalize(text).contains(filter)));
+        let (current, earlier): (Vec<_>, Vec<_>) = matching.partition(|(document, _)| *document >= self.since);
+        let count = current.len();
+        let mut chosen: Vec<_> = current
             .into_iter()
             .take(self.last.unwrap_or(count))
             .enumerate()
@@ -69,24 +70,24 @@ impl Wanted<'_> {
 }
 
 impl Tab {
-    /// `text` without credentials or invisible characters.
+    /// Removes credentials and invisible characters from `text`.
     pub(crate) fn redact(&self, text: &str) -> String {
         self.session.guard.redact(&strip(text).0)
     }
 
-    fn wanted<'a>(&self, filter: Option<&'a str>, last: Option<usize>, all: bool) -> Wanted<'a> {
-        Wanted { filter, last, since: if all { 0 } else { self.document() } }
+    fn log_filter<'a>(&self, filter: Option<&'a str>, last: Option<usize>, all: bool) -> LogFilter<'a> {
+        LogFilter { filter, last, since: if all { 0 } else { self.document() } }
     }
 
-    /// The page's console. It asks the page nothing.
+    /// Lists the page's console messages. This makes no call into the page.
     pub fn console(&self, request: &Console) -> Messages {
-        let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
-        let (messages, omitted) = wanted.choose(self.state().logs.messages(), |message| {
-            request.level.is_none_or(|least| message.level <= least).then_some(())?;
-            let (text, source) = (
-                self.redact(&message.text),
-                message.source.as_deref().map(|source| cut(&self.redact(source), LONGEST_URL)),
-            );
+        let filter = self.log_filter(request.filter.as_deref(), request.last, request.all);
+        let (messages, omitted) = filter.choose(self.state().logs.messages(), |message| {
+            if request.level.is_some_and(|least| message.level > least) {
+                return None;
+            }
+            let text = self.redact(&message.text);
+            let source = message.source.as_deref().map(|source| cut(&self.redact(source), LONGEST_URL));
             Some((message.level, Message { text: cut(&text, LONGEST_MESSAGE), source, ..*message }, text))
         });
         if request.clear {
@@ -95,23 +96,28 @@ impl Tab {
         Messages { tab: self.id.clone(), messages, omitted }
     }
 
-    /// The page's requests, or one of them whole.
+    /// Lists the page's requests, or shows one request in full.
     pub async fn network(&self, request: &Network) -> Result<Requests> {
         if let Some(id) = request.id {
             return Ok(Requests { tab: self.id.clone(), requests: vec![self.exchange(id).await?], omitted: None });
         }
-        let wanted = self.wanted(request.filter.as_deref(), request.last, request.all);
-        let same = |kind: &str| kind.to_lowercase().replace("xhr", "fetch");
-        if let Some(kind) = request.kind.as_deref().filter(|kind| !KINDS.split(", ").any(|own| own == same(kind))) {
+        let filter = self.log_filter(request.filter.as_deref(), request.last, request.all);
+        let canonical = |kind: &str| kind.to_lowercase().replace("xhr", "fetch");
+        if let Some(kind) =
+            request.kind.as_deref().filter(|kind| !KINDS.split(", ").any(|known| known == canonical(kind)))
+        {
             return Err(Error::new(
                 Code::Usage,
                 format!("there is no type {}", excerpt(kind)),
                 format!("Give one of {KINDS}."),
             ));
         }
-        let (requests, omitted) = wanted.choose(self.state().logs.requests(), |recorded| {
-            let of_kind = request.kind.as_deref().is_none_or(|kind| same(kind) == same(&recorded.exchange.kind));
-            (of_kind && (!request.failed || recorded.rank() == 0)).then_some(())?;
+        let (requests, omitted) = filter.choose(self.state().logs.requests(), |recorded| {
+            let of_kind =
+                request.kind.as_deref().is_none_or(|kind| canonical(kind) == canonical(&recorded.exchange.kind));
+            if !of_kind || (request.failed && recorded.rank() != 0) {
+                return None;
+            }
             let whole = Exchange { url: self.redact(&recorded.exchange.url), ..recorded.exchange.clone() };
             let text = whole.to_string();
             Some((recorded.rank(), Exchange { url: cut(&whole.url, LONGEST_URL), ..whole }, text))
@@ -125,18 +131,18 @@ impl Tab {
     async fn exchange(&self, id: u32) -> Result<Exchange> {
         let (mut exchange, headers, mut sent, asking) = {
             let state = self.state();
-            let own = state.logs.request(id).ok_or_else(|| {
+            let logged = state.logs.request(id).ok_or_else(|| {
                 Error::new(
                     Code::NotFound,
                     format!("this tab has no request {id}"),
                     hint![run("network"), " to list them."],
                 )
             })?;
-            let asking = (own.devtools.clone(), json!({ "requestId": own.chromium_id }), own.has_body);
+            let asking = (logged.devtools.clone(), json!({ "requestId": logged.chromium_id }), logged.has_body);
             (
-                own.exchange.clone(),
-                [own.request_headers.clone(), own.response_headers.clone()],
-                own.body.clone(),
+                logged.exchange.clone(),
+                [logged.request_headers.clone(), logged.response_headers.clone()],
+                logged.body.clone(),
                 asking,
             )
         };
@@ -155,19 +161,22 @@ impl Tab {
             sent = sent.map(|_| "(not shown, since a person has used this tab)".into());
         }
         let answer = ask("Network.getResponseBody").await;
-        let received = answer["body"].as_str().and_then(|body| match answer["base64Encoded"] == true {
-            true => String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok(),
-            false => Some(body.into()),
+        let received = answer["body"].as_str().and_then(|body| {
+            if answer["base64Encoded"] == true {
+                String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok()
+            } else {
+                Some(body.into())
+            }
         });
         let payload = |side: usize, body: Option<String>| {
             let headers: BTreeMap<String, String> = serde_json::from_str(headers[side].as_ref()?.get()).ok()?;
-            // The browser's own say nothing of the page.
-            let telling = headers
+            // The headers that only describe the browser are left out.
+            let relevant = headers
                 .iter()
                 .map(|(name, value)| (name.to_lowercase(), value))
                 .filter(|(name, _)| !name.starts_with("sec-ch-") && name != "user-agent");
             let mut room = 1400usize;
-            let headers = telling.filter_map(|(name, value)| {
+            let headers = relevant.filter_map(|(name, value)| {
                 let value = if self.session.guard.names_credential(&name) {
                     MASK.into()
                 } else {
@@ -184,7 +193,8 @@ impl Tab {
             });
             Some(Payload { headers: headers.collect(), body })
         };
-        (exchange.request, exchange.response) = (payload(0, sent), payload(1, received));
+        exchange.request = payload(0, sent);
+        exchange.response = payload(1, received);
         exchange.url = cut(&self.redact(&exchange.url), 3 * LONGEST_URL);
         Ok(exchange)
     }

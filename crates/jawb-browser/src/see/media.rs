@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::observe::check_page;
 use crate::{Job, Tab};
 
-/// As many of the longest lines as fit a result.
+/// This many entries fit in a result even if each has the longest possible line.
 const PER_PAGE: usize = 25;
 const LONGEST_URL: usize = 170;
 
@@ -23,7 +23,7 @@ struct Found {
 }
 
 impl Tab {
-    /// One page of the list of the pictures and films that a person can see, and of the sounds.
+    /// Lists one page of the visible pictures and videos, and of the sounds.
     pub async fn media(&self, page: usize, job: &Job) -> Result<MediaList> {
         let nodes = self.query("img, video, audio", job).await?.seen;
         let pages = nodes.len().div_ceil(PER_PAGE).max(1);
@@ -38,7 +38,8 @@ impl Tab {
         Ok(MediaList { media, omitted })
     }
 
-    /// The address of a picture, a sound or a film. One that only the page holds becomes the tab's download instead.
+    /// The address of a picture, a sound or a video. If the data exists only inside the page, this starts a download of
+    /// the data and returns `None`.
     pub async fn medium_url(&self, id: u32) -> Result<Option<String>> {
         let node = self.memory.lock().ids.node(id)?;
         let url = self.ask_of::<Found>(node, "medium", &[]).await?.url;

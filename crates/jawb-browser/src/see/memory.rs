@@ -1,4 +1,4 @@
-//! What the agent has been told of a tab, and how the page differs from that.
+//! Remembers what the agent has been shown of a tab, and finds how the page now differs.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -7,13 +7,13 @@ use jawb_protocol::Result;
 use serde_json::json;
 
 use super::budget::distance;
-use super::compare::{Baseline, Known};
-use super::locate::fold;
+use super::compare::{Baseline, BaselineItem};
+use super::locate::normalize;
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
-/// How many items that have been scrolled away are remembered, so that their return is not news.
+/// How many items are remembered after they have scrolled away, so that they are not reported as new when they return.
 const REMEMBERED: usize = 2000;
 const FOR_A_FRAME: Duration = Duration::from_secs(3);
 
@@ -21,7 +21,7 @@ const FOR_A_FRAME: Duration = Duration::from_secs(3);
 pub(crate) struct Memory {
     pub ids: super::ids::Ids,
     pub revision: u64,
-    /// The document that `baseline` is of.
+    /// The document that `baseline` describes.
     pub document: Option<u64>,
     pub(super) url: String,
     pub(super) baseline: Baseline,
@@ -34,10 +34,10 @@ pub(super) struct Changes {
     pub changed: Vec<usize>,
     pub reordered: std::ops::Range<usize>,
     /// For each item of the snapshot, whether the agent knew of it.
-    pub told: Vec<bool>,
-    pub removed: Vec<Known>,
-    /// Still on the page, beyond what was walked.
-    pub beyond: Vec<Known>,
+    pub was_shown: Vec<bool>,
+    pub removed: Vec<BaselineItem>,
+    /// The items that are still on the page, but outside the part that was walked.
+    pub beyond: Vec<BaselineItem>,
 }
 
 impl Changes {
@@ -68,7 +68,11 @@ impl Tab {
                     .filter(|(_, (old, item))| old.is_some_and(|old| baseline.has_changed(old, item)))
                     .map(|(i, _)| i)
                     .collect(),
-                told: pairing.earlier.iter().map(|old| old.is_some_and(|old| baseline.items[old].told)).collect(),
+                was_shown: pairing
+                    .earlier
+                    .iter()
+                    .map(|old| old.is_some_and(|old| baseline.items[old].was_shown))
+                    .collect(),
                 reordered: baseline.reordered(&snapshot.items, &pairing.earlier),
                 removed: Vec::new(),
                 beyond: Vec::new(),
@@ -76,14 +80,22 @@ impl Tab {
             (changes, pairing.missing.iter().map(|index| baseline.items[*index].clone()).collect::<Vec<_>>())
         };
         let beyond = if snapshot.pruned { self.out_of_reach(&missing).await } else { HashSet::new() };
-        (changes.beyond, changes.removed) = missing.into_iter().partition(|known| beyond.contains(&known.item.node));
+        for known in missing {
+            if beyond.contains(&known.item.node) {
+                changes.beyond.push(known);
+            } else {
+                changes.removed.push(known);
+            }
+        }
         changes
     }
 
-    /// Which of `missing` are still drawn, where the last walk did not go.
-    async fn out_of_reach(&self, missing: &[Known]) -> HashSet<Node> {
+    /// Finds which of the `missing` items are still drawn, in a part of the page that the last walk skipped.
+    async fn out_of_reach(&self, missing: &[BaselineItem]) -> HashSet<Node> {
         let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
-        missing.iter().for_each(|known| keys.entry(known.item.node.world).or_default().push(known.item.node.key));
+        for known in missing {
+            keys.entry(known.item.node.world).or_default().push(known.item.node.key);
+        }
         let mut beyond = HashSet::new();
         for (world, keys) in keys {
             let Ok(world) = self.world_of(Node { world, key: 0 }) else { continue };
@@ -100,10 +112,13 @@ impl Tab {
         if new_document {
             memory.ids.retain(|node| self.world_of(node).is_ok());
         }
-        let seen =
-            snapshot.items.into_iter().zip(changes.told).map(|(item, told)| Known { item, told, in_order: true });
+        let seen = snapshot.items.into_iter().zip(changes.was_shown).map(|(item, was_shown)| BaselineItem {
+            item,
+            was_shown,
+            in_order: true,
+        });
         let items = seen
-            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| Known { in_order: false, ..known }))
+            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| BaselineItem { in_order: false, ..known }))
             .collect();
         memory.baseline = Baseline { items, whole: !snapshot.pruned };
         memory.url = self.url();
@@ -111,8 +126,9 @@ impl Tab {
         memory.revision
     }
 
-    /// After jawb has scrolled to a target: what that brought into view is not the act's doing.
-    pub(crate) async fn rebase(&self, job: &Job) -> Result<()> {
+    /// Adds to the baseline what came into view when jawb scrolled to a target, so that the diff does not report those
+    /// items as an effect of the act.
+    pub(crate) async fn extend_baseline(&self, job: &Job) -> Result<()> {
         if self.memory.lock().baseline.whole {
             return Ok(());
         }
@@ -120,15 +136,15 @@ impl Tab {
         let mut memory = self.memory.lock();
         let earlier = memory.baseline.pair(&snapshot.items).earlier;
         let arrived = snapshot.items.into_iter().zip(earlier).filter(|(item, old)| old.is_none() && !item.fresh);
-        memory.baseline.items.extend(arrived.map(|(item, _)| Known {
-            told: distance(&item, snapshot.height) == 0,
+        memory.baseline.items.extend(arrived.map(|(item, _)| BaselineItem {
+            was_shown: distance(&item, snapshot.height) == 0,
             item,
             in_order: false,
         }));
         Ok(())
     }
 
-    /// The control that the page has drawn in the place of `gone`, if it has only been drawn anew.
+    /// Finds the control that replaces `gone`, if the page has only re-rendered that control.
     pub(crate) async fn successor(&self, gone: &Item, job: &Job) -> Result<Option<Node>> {
         if self.world_of(gone.node).is_err() {
             return Ok(None);
@@ -136,11 +152,11 @@ impl Tab {
         let now = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?.items;
         let memory = self.memory.lock();
         let is_twin = |item: &&Item| {
-            item.element.role == gone.element.role && fold(&item.element.label) == fold(&gone.element.label)
+            item.element.role == gone.element.role && normalize(&item.element.label) == normalize(&gone.element.label)
         };
         let before: Vec<_> = memory.baseline.items.iter().map(|known| &known.item).filter(is_twin).collect();
         let now: Vec<_> = now.iter().filter(is_twin).collect();
-        // With a twin more or fewer, it cannot be told which is which.
+        // If the number of look-alike controls has changed, there is no telling which one replaces `gone`.
         let place = before.iter().position(|item| item.node == gone.node).or((before.len() <= 1).then_some(0));
         let place = place.filter(|_| before.len().max(1) == now.len());
         Ok(place.map(|place| now[place].node).filter(|node| before.iter().all(|item| item.node != *node)))

@@ -21,7 +21,7 @@ mod snapshot;
 mod wait;
 
 pub(crate) use self::budget::BUDGET;
-pub(crate) use self::locate::Want;
+pub(crate) use self::locate::TargetKind;
 pub(crate) use self::memory::Memory;
 pub use self::read::Readable;
 pub(crate) use self::snapshot::{Item, RawItem};

@@ -4,7 +4,6 @@ use jawb_protocol::commands::Observe;
 use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET};
-
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::{Job, Tab};
 
@@ -16,21 +15,14 @@ impl Tab {
         Ok(observation)
     }
 
-    /// The page as it was last seen. It asks the page nothing, so it works while the page cannot answer.
+    /// The page as it was last seen. This makes no call into the page, so it works while the page cannot answer.
     pub fn last_observation(&self) -> Observation {
-        let (items, revision) = {
-            let memory = self.memory.lock();
-            (
-                memory
-                    .baseline
-                    .items
-                    .iter()
-                    .filter(|known| known.told)
-                    .map(|known| known.item.clone())
-                    .collect::<Vec<_>>(),
-                memory.revision,
-            )
-        };
+        let memory = self.memory.lock();
+        let items: Vec<_> =
+            memory.baseline.items.iter().filter(|known| known.was_shown).map(|known| known.item.clone()).collect();
+        let revision = memory.revision;
+        // `present` takes the same lock.
+        drop(memory);
         let fitted = budget::fit(&items.iter().collect::<Vec<_>>(), 800, BUDGET, false);
         let omitted = (fitted.left > 0).then(|| Omitted {
             elements: fitted.left,
@@ -49,13 +41,13 @@ impl Tab {
         }
     }
 
-    /// Every line that a person can read, in order. It is for the policy, and has the vault's secrets in it.
+    /// Every line that a person can read, in order. This is for the policy only: the vault's secrets are not masked.
     pub async fn lines(&self, job: &Job) -> Result<Vec<String>> {
         let scope = Scope { unmasked: true, ..Scope::default() };
         Ok(self.snapshot(scope, job).await?.items.into_iter().map(|item| item.element.label).collect())
     }
 
-    /// The page that the tab has come to.
+    /// Observes the page that the tab has arrived at.
     pub(crate) async fn arrival(&self, job: &Job) -> Result<Navigation> {
         self.arrival_within(BUDGET, job).await
     }
@@ -86,13 +78,13 @@ impl Tab {
             .collect();
         let items: Vec<&Item> = offered.iter().map(|index| &snapshot.items[*index]).collect();
 
-        let mut told = Vec::new();
+        let mut shown_indexes = Vec::new();
         let (shown, omitted) = if request.full && request.page.is_none() {
-            told.clone_from(&offered);
+            shown_indexes.clone_from(&offered);
             (items.iter().map(|item| self.present(item)).collect(), None)
         } else if near {
             let fitted = budget::fit(&items, snapshot.height, budget, !request.interactive_only);
-            told.extend(fitted.kept.iter().map(|(place, _)| offered[*place]));
+            shown_indexes.extend(fitted.kept.iter().map(|(place, _)| offered[*place]));
             (fitted.kept.iter().map(|(_, item)| self.present(item)).collect(), rest_of(&snapshot, fitted.left))
         } else {
             let (page, omitted) = page_of(items.into_iter().cloned().collect(), request.page.unwrap_or(1), budget)?;
@@ -109,10 +101,12 @@ impl Tab {
         if !partial {
             let mut changes = self.changes(&snapshot).await;
             let revised = changes.any(&snapshot, whole);
-            told.into_iter().for_each(|index| changes.told[index] = true);
+            for index in shown_indexes {
+                changes.was_shown[index] = true;
+            }
             revision = self.remember(snapshot, changes, revised);
         } else if !known {
-            // The next diff needs a page to start from.
+            // The next diff needs a baseline to compare with.
             let start = self.snapshot(Scope { near: true, consume: true, ..Scope::default() }, job).await?;
             let changes = self.changes(&start).await;
             revision = self.remember(start, changes, true);
@@ -146,7 +140,7 @@ fn page_of(items: Vec<Item>, number: usize, budget: usize) -> Result<(Vec<Item>,
     Ok((page, other_pages(number, count, pages.iter().map(Vec::len).sum())))
 }
 
-/// Says that page `number` of `count` leaves out so many `elements`, unless it is the only page.
+/// Describes what page `number` of `count` leaves out. Returns `None` if there is only one page.
 pub(super) fn other_pages(number: usize, count: usize, elements: usize) -> Option<Omitted> {
     let mut hint = hint!["this is page {number} of {count}"];
     if number < count {
@@ -157,10 +151,10 @@ pub(super) fn other_pages(number: usize, count: usize, elements: usize) -> Optio
 
 /// Fails unless `number` is one of `count` pages.
 pub(super) fn check_page(number: usize, count: usize) -> Result<()> {
-    let error = || {
-        Error::new(Code::Usage, format!("there is no page {number}"), hint!["Give ", flag("page"), " 1 to {count}."])
-    };
-    (1..=count).contains(&number).then_some(()).ok_or_else(error)
+    if (1..=count).contains(&number) {
+        return Ok(());
+    }
+    Err(Error::new(Code::Usage, format!("there is no page {number}"), hint!["Give ", flag("page"), " 1 to {count}."]))
 }
 
 fn rest_of(snapshot: &Snapshot, left: usize) -> Option<Omitted> {

@@ -18,7 +18,7 @@ use crate::{Job, Tab};
 
 const PAGE_BYTES: usize = 40_000;
 
-/// The `Block` of `blocks.js`. What is serialised is the `json` format.
+/// The `Block` of `blocks.js`. The serialised fields make up the `json` format of `read`.
 #[derive(Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
 struct Block {
@@ -27,7 +27,7 @@ struct Block {
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<u8>,
-    /// The origin of the frame that it came from, if that is not the page's.
+    /// The origin of the block's frame, if that differs from the page's origin.
     #[serde(skip_serializing_if = "Option::is_none")]
     frame: Option<String>,
     #[serde(skip_serializing)]
@@ -47,21 +47,21 @@ struct Content {
     blocks: Vec<Block>,
     hidden: Hidden,
     hosts: usize,
-    /// `pdf`, or `shell` for a page whose content its scripts would make.
+    /// Why there is no content: `pdf` for a PDF, or `shell` for a page that needs its scripts to make its content.
     instead: Option<String>,
-    /// Whether it has few words of its own.
+    /// Whether the document has few words outside its frames.
     thin: bool,
-    /// Whether it is an article, and the page has more besides its chrome.
+    /// Whether only an article was kept, and the page has other content besides its navigation.
     trimmed: bool,
 }
 
-/// What came of reading a page.
+/// The outcome of reading a page.
 pub enum Readable {
-    /// Its content.
+    /// The page's content.
     Page(Reading),
-    /// It has none without its scripts.
+    /// The page has no content unless its scripts run.
     Shell,
-    /// It is a PDF, which only its bytes give.
+    /// The page is a PDF, which has to be read from its bytes.
     Pdf,
 }
 
@@ -81,7 +81,7 @@ impl Tab {
             });
             self.read_frame(world, ask, &origin, 0, job).await
         };
-        let mut content = self.steadily(job, look).await?;
+        let mut content = self.on_stable_page(job, look).await?;
         match content.instead.as_deref() {
             Some("pdf") => return Ok(Readable::Pdf),
             Some(_) => return Ok(Readable::Shell),
@@ -93,7 +93,7 @@ impl Tab {
         reading(content, self.url(), status, if scriptless { "static" } else { "js" }, request).map(Readable::Page)
     }
 
-    /// The reading of a file that came from `url`. With `plain`, its text is already what the caller should get.
+    /// Reads a file that came from `url`. If `plain` is true, the file's text is not escaped for Markdown.
     pub fn read_file(
         &self,
         FileText { title, paragraphs, mut hidden }: FileText,
@@ -125,7 +125,8 @@ impl Tab {
             for mut block in std::mem::take(&mut content.blocks) {
                 if block.kind == "frame" {
                     let mut ask = ask.clone();
-                    (ask["root"], ask["framing"]) = (Value::Null, block.framing);
+                    ask["root"] = Value::Null;
+                    ask["framing"] = block.framing;
                     let inner = self.in_frame((&world, block.key, depth), job, |world| {
                         self.read_frame(world, ask, origin, depth + 1, job)
                     });
@@ -136,15 +137,16 @@ impl Tab {
                         content.instead.or(inner.instead.filter(|instead| instead == "shell" && content.thin));
                     content.blocks.extend(inner.blocks);
                 } else {
-                    let [text, markdown] =
-                        [clean(&block.text, &mut content.hidden), clean(&block.markdown, &mut Hidden::new())];
-                    [block.text, block.markdown] = [&text, &markdown].map(|own| self.session.guard.conceal(own));
-                    // Markup may stand in the middle of a secret.
+                    block.text = self.session.guard.conceal(&clean(&block.text, &mut content.hidden));
+                    block.markdown = self.session.guard.conceal(&clean(&block.markdown, &mut Hidden::new()));
+                    // Markup in the middle of a secret hides the secret from the mask. Use the masked plain text then.
                     if block.markdown.matches(MASK).count() < block.text.matches(MASK).count() {
                         block.markdown = escape(&block.text);
                     }
                     block.frame = (world.origin != origin).then(|| line(&world.origin));
-                    content.blocks.extend((!block.text.trim().is_empty()).then_some(block));
+                    if !block.text.trim().is_empty() {
+                        content.blocks.push(block);
+                    }
                 }
             }
             Ok(content)
@@ -153,7 +155,7 @@ impl Tab {
     }
 }
 
-/// `text` as Markdown that holds no link or tag.
+/// Escapes `text`, so that as Markdown it holds no link or tag.
 fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace('<', "\\<").replace("](", "\\](")
 }
@@ -181,7 +183,7 @@ fn reading(
     })
 }
 
-/// `blocks` in `format`, in pages that end between blocks wherever they can.
+/// Renders `blocks` in `format`, and splits the result into pages. Pages end between blocks where possible.
 fn paginate(blocks: &[Block], format: Format) -> Vec<String> {
     let mut pages = Vec::new();
     let mut page = String::new();
@@ -216,7 +218,8 @@ fn paginate(blocks: &[Block], format: Format) -> Vec<String> {
                     "\n\n"
                 };
             }
-            if format != Format::Json && std::mem::replace(&mut frame, block.frame.as_ref()) != frame {
+            if format != Format::Json && frame != block.frame.as_ref() {
+                frame = block.frame.as_ref();
                 page += &frame.map_or("[end of frame]\n\n".into(), |origin| format!("[frame from {origin}]\n\n"));
             }
             page += &body;
@@ -226,7 +229,7 @@ fn paginate(blocks: &[Block], format: Format) -> Vec<String> {
     pages.into_iter().map(|page| if format == Format::Json { format!("[{page}]") } else { page }).collect()
 }
 
-/// `text` in pieces of at most `most` bytes, which end at a line or a word where there is one.
+/// Splits `text` into pieces of at most `most` bytes. A piece ends at a line break or a space where possible.
 fn split(mut text: &str, most: usize) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let head = &text[..text.floor_char_boundary(most)];

@@ -1,16 +1,17 @@
-//! A list may keep its rows' nodes and move their words, so that an id comes to stand for another file or entry.
+//! Detects recycled rows. A list may keep its rows' nodes and change their text, so that an id comes to stand for a
+//! different entry.
 
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Reason, Result, hint};
 
-use super::locate::fold;
+use super::locate::normalize;
 use super::snapshot::Item;
 use crate::Tab;
 
 const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
 
 fn first_word(item: &Item) -> Option<String> {
-    fold(&item.element.label).split([' ', '…']).find(|word| word.contains(char::is_alphabetic)).map(String::from)
+    normalize(&item.element.label).split([' ', '…']).find(|word| word.contains(char::is_alphabetic)).map(String::from)
 }
 
 fn relabelled(what: &str, now: &Item) -> Error {
@@ -19,7 +20,7 @@ fn relabelled(what: &str, now: &Item) -> Error {
 }
 
 impl Tab {
-    /// Fails if `now`, or the row that it is a control of, no longer says what the agent was shown.
+    /// Fails if the element `now`, or the row that contains it, no longer has the text that the agent was shown.
     pub(crate) async fn check_not_recycled(&self, now: &Item) -> Result<()> {
         let Some((shown, lead)) = self.as_shown(now) else { return Ok(()) };
         let is_other = first_word(&shown).zip(first_word(now)).is_some_and(|(old, new)| !new.starts_with(&old));
@@ -28,7 +29,7 @@ impl Tab {
         }
         let Some((word, lead)) = lead.and_then(|lead| Some((first_word(&lead)?, lead))) else { return Ok(()) };
         let Ok(lead) = self.describe(lead.node).await else { return Ok(()) };
-        let label = fold(&lead.element.label);
+        let label = normalize(&lead.element.label);
         if label.contains(&word) || label.is_empty() || label.ends_with('…') {
             Ok(())
         } else {
@@ -36,18 +37,22 @@ impl Tab {
         }
     }
 
-    /// `now` as it was shown; and if other rows have the same control, the first words on its line.
+    /// Returns the element as the agent was shown it. If other rows have the same control, also returns the first text
+    /// on the element's line.
     fn as_shown(&self, now: &Item) -> Option<(Item, Option<Item>)> {
         let memory = self.memory.lock();
         let items = &memory.baseline.items;
-        let place = items.iter().position(|known| known.told && known.item.node == now.node)?;
+        let place = items.iter().position(|known| known.was_shown && known.item.node == now.node)?;
         let shown = &items[place].item;
-        let is_twin = |own: &Item| {
-            own.y != shown.y && own.element.role == shown.element.role && own.element.label == shown.element.label
+        let is_twin = |item: &Item| {
+            item.y != shown.y && item.element.role == shown.element.role && item.element.label == shown.element.label
         };
-        let line =
-            items[..place].iter().rev().take(12).take_while(|known| known.told && known.item.y.abs_diff(shown.y) < 16);
-        let lead = line.map(|known| &known.item).filter(|own| own.is_text() || own.element.role == "link").last();
+        let line = items[..place]
+            .iter()
+            .rev()
+            .take(12)
+            .take_while(|known| known.was_shown && known.item.y.abs_diff(shown.y) < 16);
+        let lead = line.map(|known| &known.item).filter(|item| item.is_text() || item.element.role == "link").last();
         Some((shown.clone(), lead.filter(|_| items.iter().any(|known| is_twin(&known.item))).cloned()))
     }
 }

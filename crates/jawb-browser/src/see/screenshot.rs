@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::Want;
+use super::TargetKind;
 use super::snapshot::Scope;
 use crate::tab::{Node, World};
 use crate::{Job, Tab};
@@ -25,7 +25,7 @@ struct Layout {
     scroll: [f64; 2],
     viewport: [f64; 2],
     page: [f64; 2],
-    /// A phone shrinks a page that is not made for it.
+    /// The page's zoom factor. A phone shrinks a page that was not made for phones.
     scale: f64,
 }
 
@@ -34,12 +34,15 @@ struct Captured {
     data: String,
 }
 
-/// Lets the page skip what is out of view again, also after a screenshot that was given up.
-struct Rendered<'a>(&'a Tab, &'a World);
+/// When dropped, lets the page skip rendering what is out of view again. This also covers an abandoned screenshot.
+struct FullRendering<'a> {
+    tab: &'a Tab,
+    world: &'a World,
+}
 
-impl Drop for Rendered<'_> {
+impl Drop for FullRendering<'_> {
     fn drop(&mut self) {
-        drop(self.0.ask::<()>(self.1, "renderAll", json!([false])));
+        self.tab.tell(self.world, "renderAll", json!([false]));
     }
 }
 
@@ -57,11 +60,11 @@ impl Tab {
     pub async fn screenshot(&self, request: &Screenshot, job: &Job) -> Result<Image> {
         self.await_commit(job).await?;
         let target = match &request.target {
-            Some(target) => Some(self.target_rect(self.locate(target, Want::Pressable, job).await?).await?),
+            Some(target) => Some(self.target_rect(self.locate(target, TargetKind::Pressable, job).await?).await?),
             None => None,
         };
         let main = self.main_world().await?;
-        let _rendered = request.full.then(|| Rendered(self, &main));
+        let _rendering = if request.full { Some(FullRendering { tab: self, world: &main }) } else { None };
         if request.full {
             self.ask::<()>(&main, "renderAll", json!([true])).await?;
         }
@@ -106,7 +109,8 @@ impl Tab {
         })
     }
 
-    /// The viewport as it is drawn now. It scrolls nothing and stops nothing, so it may run beside a command.
+    /// Captures the viewport as it is drawn now. This does not scroll or pause the page, so it may run during a
+    /// command.
     pub async fn glance(&self, outline: Option<u32>) -> Result<Glimpse> {
         let place = async {
             let node = self.memory.lock().ids.node(outline?).ok()?;
@@ -118,7 +122,7 @@ impl Tab {
         Ok(Glimpse { data: captured.map_err(busy)??.data, outline: outline.ok().flatten() })
     }
 
-    /// Scrolls to `node`, and says where it then is in the main frame's viewport.
+    /// Scrolls to `node`, and returns its rectangle in the main frame's viewport.
     pub(crate) async fn target_rect(&self, node: Node) -> Result<Rect> {
         let world = self.world_of(node)?;
         self.ask_of::<()>(node, "checkSeen", &[]).await?;
@@ -138,9 +142,9 @@ impl Tab {
             let [x, y, width, height] = layout.rects.first().copied().flatten().unwrap_or_default();
             let inside =
                 |rect: &Rect| rect[0] < width && rect[1] < height && rect[0] + rect[2] > 0.0 && rect[1] + rect[3] > 0.0;
-            rects
-                .iter_mut()
-                .for_each(|rect| *rect = rect.filter(inside).map(|[left, top, w, h]| [left + x, top + y, w, h]));
+            for rect in &mut rects {
+                *rect = rect.filter(inside).map(|[left, top, w, h]| [left + x, top + y, w, h]);
+            }
             owner = outer.owner;
         }
         Ok(rects)

@@ -1,4 +1,4 @@
-//! Gathers what a tab shows of a checkout, from all its visible frames.
+//! Gathers the signs that a tab is showing a checkout, from all its visible frames.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::tab::World;
 use crate::{Job, Tab};
 
 impl Tab {
-    /// The fields, forms and frames of the page as it is now. It is `None` if the page is being left.
+    /// The page's current fields, forms and frames. Returns `None` if the page is being left.
     pub async fn signs(&self, job: &Job) -> Result<Option<Signs>> {
         if self.is_navigating() {
             return Ok(None);
@@ -45,7 +45,10 @@ impl Tab {
                 signs.names_card |= inner.names_card;
                 signs.frames.extend(inner.frames);
             }
-            signs.frames.extend(world.owner.map(|_| self.addresses(&world.frame)).into_iter().flatten().skip(1));
+            if world.owner.is_some() {
+                // The first address is the page's, and the second is this frame's.
+                signs.frames.extend(self.addresses(&world.frame).into_iter().skip(1));
+            }
             Ok(signs)
         }
         .boxed()

@@ -1,4 +1,4 @@
-//! Gathers the items of all of a tab's frames into one list. Secrets are masked and text is cleaned here, on the way in.
+//! Gathers the items of all of a tab's frames into one list. Text is cleaned and masked here, as it arrives.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub enum Part {
     Dialog,
     Message,
     Chrome,
-    /// A heading from beyond what was walked.
+    /// A heading from outside the part of the page that was walked.
     Outline,
 }
 
@@ -50,12 +50,12 @@ pub struct RawItem {
 pub struct Item {
     pub node: Node,
     pub element: Element,
-    /// Its top, from the top of the viewport.
+    /// The distance from the top of the viewport to the top of the element.
     pub y: i32,
     pub part: Part,
-    /// Whether a modal or a banner is over it.
+    /// Whether a modal or a banner covers the element.
     pub covered: bool,
-    /// Whether the page changed it since it was last looked at.
+    /// Whether the page has changed the element since the last look.
     pub fresh: bool,
 }
 
@@ -64,7 +64,7 @@ impl Item {
         self.element.role == "text"
     }
 
-    /// Whether it takes input.
+    /// Whether the element takes input.
     pub fn is_control(&self) -> bool {
         !["text", "heading", "img", "dialog", "alertdialog", "progressbar", "meter"].contains(&&*self.element.role)
     }
@@ -77,10 +77,10 @@ pub struct Scope {
     pub near: bool,
     pub outline: bool,
     pub show_hidden: bool,
-    /// Whether what is fresh now stops being so.
+    /// Whether this walk resets the `fresh` mark of the items that it reports.
     pub consume: bool,
     pub root: Option<Node>,
-    /// Keeps the vault's secrets in it. Such a snapshot is never shown.
+    /// Whether to leave the vault's secrets unmasked. Such a snapshot is never shown to the agent.
     pub unmasked: bool,
 }
 
@@ -105,7 +105,7 @@ pub struct Snapshot {
     pub pdf: bool,
 }
 
-/// `text` without what cannot be seen, which is counted.
+/// Removes the invisible characters from `text`, and counts them in `hidden`.
 pub fn clean(text: &str, hidden: &mut Hidden) -> String {
     let (kept, stripped) = strip(text);
     if stripped > 0 {
@@ -115,13 +115,15 @@ pub fn clean(text: &str, hidden: &mut Hidden) -> String {
 }
 
 pub fn add_hidden(hidden: &mut Hidden, more: Hidden) {
-    more.into_iter().for_each(|(reason, count)| *hidden.entry(reason).or_default() += count);
+    for (reason, count) in more {
+        *hidden.entry(reason).or_default() += count;
+    }
 }
 
 impl Tab {
     pub(crate) async fn snapshot(&self, scope: Scope, job: &Job) -> Result<Snapshot> {
         let mut snapshot = self
-            .steadily(job, || async {
+            .on_stable_page(job, || async {
                 let document = self.document();
                 let world = self.world_for(scope.root).await?;
                 Ok(Snapshot { document, ..self.walk(world, scope, Value::Null, 0, job).await? })
@@ -165,7 +167,9 @@ impl Tab {
                 if item.role != "frame" {
                     let item = self.cleaned(&world, item, &mut snapshot.hidden);
                     let item = if scope.unmasked { item } else { self.concealed(item) };
-                    snapshot.items.extend((!item.is_text() || !item.element.label.is_empty()).then_some(item));
+                    if !item.is_text() || !item.element.label.is_empty() {
+                        snapshot.items.push(item);
+                    }
                 } else if let Some(frame) = frames.next().flatten() {
                     add_hidden(&mut snapshot.hidden, frame.hidden);
                     snapshot.pruned |= frame.pruned;
@@ -188,9 +192,10 @@ impl Tab {
         self.concealed(self.cleaned(world, raw, hidden))
     }
 
-    /// `item` without the vault's secrets, before anything matches or cuts it.
+    /// Masks the vault's secrets in `item`. This must happen before anything searches or cuts the item's text.
     pub(super) fn concealed(&self, mut item: Item) -> Item {
-        let (guard, element) = (&self.session.guard, &mut item.element);
+        let guard = &self.session.guard;
+        let element = &mut item.element;
         if guard.has_secrets() {
             let was_given_one = self.secrets.was_filled(item.node);
             element.label = guard.conceal(&element.label);
@@ -220,7 +225,7 @@ impl Tab {
     /// The element as the agent is shown it, with its id.
     pub(crate) fn present(&self, item: &Item) -> Element {
         let mut element = item.element.clone();
-        element.id = (!item.is_text()).then(|| self.memory.lock().ids.of(item.node));
+        element.id = if item.is_text() { None } else { Some(self.memory.lock().ids.of(item.node)) };
         if item.covered {
             element.states.push("covered".into());
         }

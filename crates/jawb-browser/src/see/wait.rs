@@ -9,16 +9,16 @@ use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use wildmatch::WildMatchPattern;
 
-use super::locate::fold;
+use super::locate::normalize;
 use super::snapshot::Scope;
 use crate::tab::Progress;
 use crate::{Job, Tab};
 
-/// A page is looked at again this often even if it reports no change, since frames and styles change unreported.
+/// The page is checked this often even if it reports no change, because frames and styles change without a report.
 const RECHECK_MS: u64 = 100;
 
 enum Condition {
-    /// Each with whether it is to be there.
+    /// In `Text` and `Element`, the flag is true to wait for presence, and false to wait for absence.
     Text(String, bool),
     Element(Target, bool),
     Url(String),
@@ -33,7 +33,7 @@ impl Condition {
             _ if target.is_some() => None,
             ("idle", "") => Some(Self::Idle),
             (_, "") => None,
-            (kind @ ("text" | "no-text"), text) => Some(Self::Text(fold(text), kind == "text")),
+            (kind @ ("text" | "no-text"), text) => Some(Self::Text(normalize(text), kind == "text")),
             (kind @ ("element" | "gone"), css) => Some(Self::Element(Target::css(css), kind == "element")),
             ("url", glob) => Some(Self::Url(glob.into())),
             _ => None,
@@ -56,37 +56,31 @@ fn url_matches(glob: &str, url: &str) -> bool {
 }
 
 impl Tab {
-    /// Waits until `condition` holds, and reports what changed. It takes the tab's turn only for that report, so that
-    /// what it waits for, such as an approved act, can run meanwhile.
+    /// Waits until the condition holds, and reports what changed. The tab's turn is taken only for the report, so that
+    /// other work, such as an approved act, can run during the wait.
     pub async fn wait(&self, request: &Wait, job: &Job) -> Result<Waited> {
         let began = Instant::now();
-        let (parsed, condition) = (Condition::parse(request)?, &request.condition);
-        let looked = std::sync::atomic::AtomicBool::new(false);
+        let parsed = Condition::parse(request)?;
+        let condition = &request.condition;
+        let mut looked = false;
         let watch = async {
             while !self.holds(&parsed, job).await? {
-                looked.store(true, std::sync::atomic::Ordering::SeqCst);
+                looked = true;
                 let change =
                     async { self.ask::<()>(&*self.main_world().await?, "nextChange", json!([RECHECK_MS])).await };
                 self.unless_leaving(change).await?;
                 self.unless_leaving(self.at_rest(None)).await?;
             }
-            Ok(())
+            Ok::<(), Error>(())
         };
-        timeout_at(job.deadline() - Duration::from_millis(5).min(job.timeout() / 2), watch).await.unwrap_or_else(
-            |_| {
-                let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
-                let error = Error::new(
-                    Code::Timeout,
-                    message,
-                    hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."],
-                );
-                Err(error.with_reason(if looked.load(std::sync::atomic::Ordering::SeqCst) {
-                    Reason::NotMet
-                } else {
-                    Reason::NotLooked
-                }))
-            },
-        )?;
+        let give_up = job.deadline() - Duration::from_millis(5).min(job.timeout() / 2);
+        let Ok(outcome) = timeout_at(give_up, watch).await else {
+            let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
+            let hint = hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."];
+            let reason = if looked { Reason::NotMet } else { Reason::NotLooked };
+            return Err(Error::new(Code::Timeout, message, hint).with_reason(reason));
+        };
+        outcome?;
         let waited_ms = u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX);
         let _turn = self.turn().await;
         if self.memory.lock().document != Some(self.document()) {
@@ -102,7 +96,7 @@ impl Tab {
                 let items = self.snapshot(Scope::default(), job).await?.items;
                 let words =
                     items.iter().flat_map(|item| [Some(&*item.element.label), item.element.value.as_deref()]).flatten();
-                fold(&words.collect::<Vec<_>>().join(" ").replace(" | ", " ")).contains(&text.replace(" | ", " "))
+                normalize(&words.collect::<Vec<_>>().join(" ").replace(" | ", " ")).contains(&text.replace(" | ", " "))
                     == *wanted
             }
             Condition::Element(target, wanted) => {
@@ -110,7 +104,7 @@ impl Tab {
             }
             Condition::Url(glob) => url_matches(glob, &self.session.guard.conceal(&self.url())),
             Condition::Idle => {
-                self.until(|state| state.navigation.has_reached(Progress::Loaded)).await?;
+                self.wait_until(|state| state.navigation.has_reached(Progress::Loaded)).await?;
                 self.await_requests(None, job.deadline()).await?;
                 let finished = self.state().requests.finished_count();
                 self.unless_leaving(self.at_rest(None)).await?;

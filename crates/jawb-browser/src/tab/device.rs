@@ -19,12 +19,19 @@ fn usage(given: &str, what: &str, examples: &str) -> Error {
 }
 
 fn metrics(Device { width, height, mobile, .. }: &Device) -> Value {
-    json!({ "width": width, "height": height, "screenWidth": width, "screenHeight": height, "deviceScaleFactor": 1, "mobile": mobile })
+    json!({
+        "width": width,
+        "height": height,
+        "screenWidth": width,
+        "screenHeight": height,
+        "deviceScaleFactor": 1,
+        "mobile": mobile,
+    })
 }
 
 /// The calls that each of a tab's processes needs to become `device`.
-fn calls(device: &Device) -> [(&'static str, Value); 7] {
-    let own = |setting: &Option<String>| setting.clone().unwrap_or_default();
+fn emulation_calls(device: &Device) -> [(&'static str, Value); 7] {
+    let or_empty = |setting: &Option<String>| setting.clone().unwrap_or_default();
     let features = [("prefers-color-scheme", &device.color_scheme), ("prefers-reduced-motion", &device.reduced_motion)];
     let place = device
         .geolocation
@@ -33,11 +40,11 @@ fn calls(device: &Device) -> [(&'static str, Value); 7] {
         ("Emulation.setTouchEmulationEnabled", json!({ "enabled": device.mobile })),
         (
             "Emulation.setEmulatedMedia",
-            json!({ "features": features.map(|(name, value)| json!({ "name": name, "value": own(value) })) }),
+            json!({ "features": features.map(|(name, value)| json!({ "name": name, "value": or_empty(value) })) }),
         ),
-        ("Emulation.setLocaleOverride", json!({ "locale": own(&device.locale) })),
-        ("Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": own(&device.locale) })),
-        ("Emulation.setTimezoneOverride", json!({ "timezoneId": own(&device.timezone) })),
+        ("Emulation.setLocaleOverride", json!({ "locale": or_empty(&device.locale) })),
+        ("Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": or_empty(&device.locale) })),
+        ("Emulation.setTimezoneOverride", json!({ "timezoneId": or_empty(&device.timezone) })),
         ("Emulation.setGeolocationOverride", place.unwrap_or(json!({}))),
         (
             "Network.emulateNetworkConditions",
@@ -47,31 +54,34 @@ fn calls(device: &Device) -> [(&'static str, Value); 7] {
 }
 
 impl Tab {
-    /// Sets up a new process of the tab: its own, a frame's or a worker's.
-    pub(crate) fn dress(&self, devtools: &str) {
+    /// Applies the tab's emulation to a new DevTools session: the page's, a frame's or a worker's.
+    pub(crate) fn apply_emulation(&self, devtools: &str) {
         let device = self.state().emulation.device();
         let post = |method, params| self.session.cdp.post(devtools, method, params);
         if devtools == self.devtools {
             post("Emulation.setDeviceMetricsOverride", metrics(&device));
             post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            // Another tab's `emulate` lets the whole session ask where it is, and the real place must not answer.
+            // `emulate` in another tab grants geolocation to the whole session. This stops the page from then learning
+            // the real location.
             post("Emulation.setGeolocationOverride", json!({}));
         }
         if device != desktop() {
-            calls(&device).into_iter().for_each(|(method, params)| post(method, params));
+            for (method, params) in emulation_calls(&device) {
+                post(method, params);
+            }
         }
         if self.is_scriptless() {
             post("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
         }
     }
 
-    /// From the next page on, runs no scripts and loads no pictures, fonts or media; or does so again.
+    /// Turns scripts, pictures, fonts and media off or on again, starting with the next page.
     pub fn set_scriptless(&self, scriptless: bool) {
         self.update(|state| state.emulation.set_scriptless(scriptless));
         self.session.cdp.post(&self.devtools, "Emulation.setScriptExecutionDisabled", json!({ "value": scriptless }));
     }
 
-    /// Sets what is given of the viewport and the colour scheme, for the page that is about to be opened.
+    /// Sets the viewport and the colour scheme, where given, for the page that is about to be opened.
     pub async fn prepare_device(&self, size: Option<&str>, color_scheme: Option<String>, job: &Job) -> Result<()> {
         if let Some(size) = size {
             self.viewport(size, job).await?;
@@ -96,12 +106,12 @@ impl Tab {
             usage(size, "a viewport", "mobile, desktop, or a size such as 1024x768 with sides of 100 to 8000")
         })?;
         let device = Device { width, height, mobile, ..self.state().emulation.device() };
-        self.turn_into(device, job).await
+        self.apply_device(device, job).await
     }
 
-    /// Changes what the tab tells its pages of the user.
+    /// Changes what the tab tells its pages about the user.
     pub async fn emulate(&self, request: &Emulate, job: &Job) -> Result<Emulated> {
-        /// What `given` makes of a setting. `default` undoes it.
+        /// Parses `given` into `setting`. The word `default` clears the setting.
         fn set<T>(
             setting: &mut Option<T>,
             given: &Option<String>,
@@ -162,10 +172,10 @@ impl Tab {
             },
         )?;
         device.offline = request.offline.unwrap_or(device.offline);
-        self.turn_into(device, job).await
+        self.apply_device(device, job).await
     }
 
-    async fn turn_into(&self, device: Device, job: &Job) -> Result<Emulated> {
+    async fn apply_device(&self, device: Device, job: &Job) -> Result<Emulated> {
         self.await_commit(job).await?;
         let (cdp, began) = (&self.session.cdp, Instant::now());
         if let Some(zone) = &device.timezone
@@ -174,15 +184,21 @@ impl Tab {
             return Err(usage(zone, "a time zone", "a name such as Europe/Berlin"));
         }
         if device.geolocation.is_some() {
-            let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": self.session.context });
+            let grant = json!({
+                "permission": { "name": "geolocation" },
+                "setting": "granted",
+                "browserContextId": self.session.context,
+            });
             let _ = cdp.run(BROWSER, "Browser.setPermission", grant).await;
         }
         self.update(|state| state.emulation.set_device(device.clone()));
         let sessions = self.state().frames.devtools_sessions();
         for session in sessions.iter().filter(|session| **session != self.devtools) {
-            calls(&device).into_iter().for_each(|(method, params)| cdp.post(session, method, params));
+            for (method, params) in emulation_calls(&device) {
+                cdp.post(session, method, params);
+            }
         }
-        try_join_all(calls(&device).map(|(method, params)| self.call::<Value>(method, params))).await?;
+        try_join_all(emulation_calls(&device).map(|(method, params)| self.call::<Value>(method, params))).await?;
         self.call::<Value>("Emulation.setDeviceMetricsOverride", metrics(&device)).await?;
         self.settle(None, began, job).await?;
         Ok(Emulated { tab: self.id.clone(), device, diff: self.diff(true, job).await? })

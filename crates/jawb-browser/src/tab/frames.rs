@@ -1,4 +1,4 @@
-//! Looking into documents that come and go, and into the frames in them.
+//! Looks into documents that may be replaced at any moment, and into the frames inside them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,8 +13,8 @@ const DEEPEST_FRAME: usize = 8;
 const FOR_A_FRAME: Duration = Duration::from_secs(3);
 
 impl Tab {
-    /// Runs `look` on a page that is not between documents, and again if the document changes under it.
-    pub(crate) async fn steadily<T, F: Future<Output = Result<T>>>(
+    /// Waits for any pending navigation, then runs `look`. Runs `look` again if the document is replaced meanwhile.
+    pub(crate) async fn on_stable_page<T, F: Future<Output = Result<T>>>(
         &self,
         job: &Job,
         look: impl Fn() -> F,
@@ -29,7 +29,7 @@ impl Tab {
         look().await
     }
 
-    /// The world of `root`, or without one the main frame's.
+    /// The world that `root` is in. Without a `root`, the world of the main frame.
     pub(crate) async fn world_for(&self, root: Option<Node>) -> Result<Arc<World>> {
         match root {
             Some(root) => self.world_of(root),
@@ -37,7 +37,8 @@ impl Tab {
         }
     }
 
-    /// What `look` finds in the frame that an element holds. A frame that is stuck or gone is left out.
+    /// Runs `look` in the frame that the element `key` of `outer` holds. Returns `None` if the frame is stuck, gone or
+    /// nested too deeply.
     pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
         &self,
         (outer, key, depth): (&World, u32, usize),
@@ -46,8 +47,9 @@ impl Tab {
     ) -> Option<T> {
         let inside = async {
             let world = self.inner_world(outer, key).await.ok().flatten().filter(|_| depth < DEEPEST_FRAME)?;
-            let alive = self.ask::<u64>(&world, "pageSize", json!([]));
-            alive.await.ok().map(|_| world)
+            // A cheap call shows whether the frame answers at all.
+            self.ask::<u64>(&world, "pageSize", json!([])).await.ok()?;
+            Some(world)
         };
         let Ok(world) = tokio::time::timeout_at(job.patience(FOR_A_FRAME), inside).await else {
             job.warn(Warning::still_loading("a frame does not answer, and is left out"));

@@ -32,19 +32,19 @@ use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 use crate::see::Memory;
 
-/// A page that does not answer for this long, after a deadline has passed, is stuck in a script.
+/// After a command has timed out, a page that does not answer for this long is taken to be stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);
 const LONGEST_TITLE: usize = 150;
 
 /// A page in a window of its own.
 pub struct Tab {
-    /// Its id.
+    /// The tab's id.
     pub id: TabId,
-    /// The tab whose page opened it.
+    /// The tab whose page opened this tab.
     pub opener: Option<TabId>,
-    /// That one, the one that opened it, and so on.
+    /// The opener, the opener's opener, and so on.
     pub openers: Vec<TabId>,
-    /// Its cookies and storage.
+    /// The session that holds the tab's cookies and storage.
     pub session: Arc<Session>,
     /// Chromium's id of the page, and of its main frame.
     pub(crate) target: String,
@@ -97,7 +97,7 @@ impl Tab {
         result.expect("send_modify always runs its closure")
     }
 
-    /// Waits for the commands that came before. The tab is the caller's until the guard is dropped.
+    /// Waits until earlier commands on this tab have finished. Later commands wait until the guard is dropped.
     pub async fn turn(&self) -> OwnedMutexGuard<()> {
         self.queue.clone().lock_owned().await
     }
@@ -107,7 +107,7 @@ impl Tab {
         self.state().navigation.url().to_owned()
     }
 
-    /// What `tabs` shows. It asks the page nothing.
+    /// What `tabs` shows. This makes no call into the page.
     pub fn info(&self) -> TabInfo {
         let state = self.state();
         TabInfo {
@@ -123,24 +123,24 @@ impl Tab {
         }
     }
 
-    /// Closes it, without asking the page.
+    /// Closes the tab, without running the page's `beforeunload` handlers.
     pub fn close(&self) {
         self.end(End::Closed);
         self.session.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.target }));
     }
 
-    /// Whether it has been closed.
+    /// Whether the tab has been closed.
     pub fn is_closed(&self) -> bool {
         self.state().end() == Some(End::Closed)
     }
 
-    /// Resolves once it has closed or crashed, with the error for a command that was using it.
+    /// Waits until the tab has closed or crashed, and returns the error for a command that was using the tab.
     pub async fn ended(&self) -> Error {
         let _ = self.state.subscribe().wait_for(|state| state.end().is_some()).await;
-        self.gone()
+        self.ended_error()
     }
 
-    /// After a command ran out of time: stops the load or the script that held it up, and says which it was.
+    /// Stops the load or the script that made a command time out, and says which of the two was stopped.
     pub async fn recover(&self) -> Option<&'static str> {
         let cdp = &self.session.cdp;
         if self.is_navigating() {
@@ -149,12 +149,15 @@ impl Tab {
         }
         let probes = self.state().frames.devtools_sessions().into_iter().map(|session| async move {
             let probe = cdp.run(&session, "Runtime.evaluate", json!({ "expression": "0" }));
-            // Sent to an idle page, this would kill its next script instead.
-            let frozen = tokio::time::timeout(FROZEN_AFTER, probe).await.is_err();
-            frozen.then(|| cdp.post(&session, "Runtime.terminateExecution", json!({})))
+            let is_frozen = tokio::time::timeout(FROZEN_AFTER, probe).await.is_err();
+            // An idle page must not get this call, because the call would kill the page's next script.
+            if is_frozen {
+                cdp.post(&session, "Runtime.terminateExecution", json!({}));
+            }
+            is_frozen
         });
-        let frozen = futures_util::future::join_all(probes).await.iter().any(Option::is_some);
-        frozen.then_some("a script on the page did not end, so it was stopped")
+        let any_frozen = futures_util::future::join_all(probes).await.contains(&true);
+        any_frozen.then_some("a script on the page did not end, so it was stopped")
     }
 
     pub(crate) fn end(&self, end: End) {
@@ -165,12 +168,12 @@ impl Tab {
         }
     }
 
-    /// Whether its main frame waits for a server. Until that answers, the page answers no call.
+    /// Whether the main frame is waiting for a server. The page answers no call until the server has answered.
     pub fn is_navigating(&self) -> bool {
         self.state().navigation.is_pending()
     }
 
-    /// Tells its document from the ones before and after.
+    /// A number that changes whenever the main frame gets a new document.
     pub fn document(&self) -> u64 {
         self.state().navigation.document()
     }
@@ -179,7 +182,8 @@ impl Tab {
         if self.state().navigation.is_by_agent() { Route::OwnNavigation } else { Route::Navigation }
     }
 
-    /// The page's address, which for a blank popup is its opener's, and then that of `frame` if it is another.
+    /// The page's address, followed by the address of `frame` unless that is the main frame. A blank popup gives its
+    /// opener's address as its own.
     pub(crate) fn addresses(&self, frame: &str) -> Vec<String> {
         let state = self.state();
         let top = state.navigation.attributed_url();
@@ -201,14 +205,14 @@ impl Tab {
         title
     }
 
-    /// Waits until `holds`, and fails if the tab ends first.
-    pub(crate) async fn until(&self, holds: impl Fn(&State) -> bool) -> Result<()> {
+    /// Waits until `condition` is true of the state. Fails if the tab ends first.
+    pub(crate) async fn wait_until(&self, condition: impl Fn(&State) -> bool) -> Result<()> {
         let mut changes = self.state.subscribe();
         let alive = changes
-            .wait_for(|state| state.end().is_some() || holds(state))
+            .wait_for(|state| state.end().is_some() || condition(state))
             .await
             .is_ok_and(|state| state.end().is_none());
-        if alive { Ok(()) } else { Err(self.gone()) }
+        if alive { Ok(()) } else { Err(self.ended_error()) }
     }
 
     /// Sends a DevTools call to the main frame now, and returns its reply to wait for.
@@ -226,18 +230,19 @@ impl Tab {
         method: &str,
         params: Value,
     ) -> impl Future<Output = Result<T>> + use<'_, T> {
-        let reply = self.state().end().is_none().then(|| self.session.cdp.call(devtools, method, params));
+        let has_ended = self.state().end().is_some();
+        let reply = if has_ended { None } else { Some(self.session.cdp.call(devtools, method, params)) };
         async move {
-            match reply.ok_or_else(|| self.gone())?.await {
+            match reply.ok_or_else(|| self.ended_error())?.await {
                 Ok(result) => Ok(result),
-                Err(_) if self.state().end().is_some() || !self.session.cdp.is_open() => Err(self.gone()),
+                Err(_) if self.state().end().is_some() || !self.session.cdp.is_open() => Err(self.ended_error()),
                 Err(Failure::Gone) => Err(problem::document_gone()),
                 Err(Failure::Refused(cause)) => Err(problem::refused(&cause)),
             }
         }
     }
 
-    fn gone(&self) -> Error {
+    fn ended_error(&self) -> Error {
         let again = hint![run("open URL"), " for a new tab."];
         match self.state().end() {
             Some(End::Closed) => {

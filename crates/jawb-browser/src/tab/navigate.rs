@@ -18,7 +18,7 @@ use crate::Job;
 pub enum Go {
     /// To an address.
     To(Url),
-    /// To an address that a page chose, which is judged as that page's own navigation.
+    /// To an address that a page chose. The policy judges this as a navigation by that page.
     Follow(Url),
     /// One page back.
     Back,
@@ -28,7 +28,7 @@ pub enum Go {
     Reload,
 }
 
-/// The address that a person would mean by `typed`. Without a scheme, it is HTTP for a local host, or else HTTPS.
+/// Parses an address as a person would mean it. Without a scheme, a local host gets HTTP and any other host HTTPS.
 pub fn parse_url(typed: &str) -> Result<Url> {
     let typed = typed.trim();
     let usage = |cause: String| {
@@ -63,7 +63,7 @@ impl Tab {
         self.opened(job).await
     }
 
-    /// Observes the page that the tab has come to.
+    /// Observes the page that the tab has arrived at.
     pub async fn opened(&self, job: &Job) -> Result<Opened> {
         let page = self.arrival(job).await?;
         let dialog = self.take_unreported(job).take_dialog();
@@ -72,7 +72,7 @@ impl Tab {
 
     /// Navigates, and waits for the page.
     pub async fn go(&self, go: Go, job: &Job) -> Result<()> {
-        // What the last act sent must land before its page is left.
+        // A navigation that the previous act started must finish before this one replaces it.
         self.await_commit(job).await?;
         let _answers = self.answer_dialogs(DialogAnswers { leaving: true, ..DialogAnswers::default() });
         let began = Instant::now();
@@ -80,8 +80,8 @@ impl Tab {
         self.update(|state| state.navigation.begin_command(!matches!(go, Go::Follow(_))));
         let started = match go {
             Go::To(url) | Go::Follow(url) => self.go_to(&url).await,
-            Go::Back => self.step(-1).await,
-            Go::Forward => self.step(1).await,
+            Go::Back => self.step_history(-1).await,
+            Go::Forward => self.step_history(1).await,
             Go::Reload => {
                 self.update(|state| state.navigation.expect());
                 self.call::<IgnoredAny>("Page.reload", json!({})).await.map(drop)
@@ -91,7 +91,7 @@ impl Tab {
             self.update(|state| state.navigation.end_command());
             return Err(error);
         }
-        self.until(|State { navigation, .. }| {
+        self.wait_until(|State { navigation, .. }| {
             navigation.has_failed() || navigation.is_pending() || navigation.position() != before
         })
         .await?;
@@ -120,14 +120,16 @@ impl Tab {
             }
             Some(text) => load_failed(url.as_str(), text),
         };
-        let _ =
-            tokio::time::timeout(std::time::Duration::from_secs(2), self.until(|state| !state.navigation.is_pending()))
-                .await;
+        let _ = tokio::time::timeout(
+            std::time::Duration::from_secs(2),
+            self.wait_until(|state| !state.navigation.is_pending()),
+        )
+        .await;
         let cause = self.update(|state| state.navigation.take_failure());
         Err(cause.unwrap_or(error))
     }
 
-    async fn step(&self, by: isize) -> Result<()> {
+    async fn step_history(&self, by: isize) -> Result<()> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct History {
@@ -141,7 +143,7 @@ impl Tab {
         }
         let history: History = self.call("Page.getNavigationHistory", json!({})).await?;
         let index = history.current_index.checked_add_signed(by);
-        // Every tab begins blank, and that is no page to go back to.
+        // Every tab starts at `about:blank`, which does not count as a page to go back to.
         let entry =
             index.and_then(|index| history.entries.get(index).filter(|entry| index > 0 || entry.url != "about:blank"));
         let Some(entry) = entry else {

@@ -1,4 +1,4 @@
-//! Words the problems that the in-page code reports.
+//! Turns the problems that Chromium and the in-page code report into errors.
 
 use jawb_protocol::text::{cut, excerpt, line, quote};
 use jawb_protocol::{Code, Error, Hint, Reason, hint};
@@ -12,7 +12,7 @@ fn observe_again() -> Hint {
     hint![run("observe"), " to see the page as it is now."]
 }
 
-/// The `Problem` of `dom.js`. `detail` and `options` may be the page's words.
+/// The `Problem` of `dom.js`. `detail` and `options` may contain text from the page.
 #[derive(Deserialize)]
 pub struct Problem {
     reason: Reason,
@@ -21,7 +21,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// With its secrets masked, before its words are cut.
+    /// Masks the secrets. This must happen before the text is cut, because half a secret would not be recognised.
     pub fn concealed(self, guard: &dyn Guard) -> Self {
         let options = self.options.iter().map(|option| guard.conceal(option)).collect();
         Self { detail: guard.conceal(&self.detail), options, ..self }
@@ -131,9 +131,10 @@ impl From<Problem> for Error {
             ),
         };
         let cover = (reason == Reason::Covered).then(|| line(&detail));
-        Error::new(code, message, hint)
-            .with_reason(reason)
-            .with(|details| (details.cover, details.options) = (cover, options))
+        Error::new(code, message, hint).with_reason(reason).with(|details| {
+            details.cover = cover;
+            details.options = options;
+        })
     }
 }
 
@@ -143,7 +144,8 @@ pub fn document_gone() -> Error {
         .with_reason(Reason::DocumentGone)
 }
 
-/// Chromium refused a call. It gives no code for a document that has gone, only words.
+/// The error for a call that Chromium refused. Chromium has no error code for a document that has gone, so the message
+/// is searched.
 pub fn refused(cause: &str) -> Error {
     let gone =
         ["context", "Could not find object", "navigated", "No frame", "Session with", "Not attached", "collected"];
@@ -155,7 +157,7 @@ pub fn refused(cause: &str) -> Error {
 
 /// A call into the page failed for `cause`.
 pub fn failed(cause: &str) -> Error {
-    // A call that passes nodes has no way to return a problem but to throw it.
+    // A call that passes nodes can report a problem only by throwing it.
     if cause.starts_with("Problem: too_large") {
         return Problem { reason: Reason::TooLarge, detail: String::new(), options: Vec::new() }.into();
     }

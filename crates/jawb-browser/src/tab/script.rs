@@ -6,7 +6,7 @@ macro_rules! modules {
     ($($name:literal)*) => { [$(include_str!(concat!("../../page/", $name, ".js"))),*] };
 }
 
-/// They share one scope, so their top-level names must differ. `main` runs code as it loads, and comes last.
+/// The modules share one scope, so their top-level names must differ. `main` runs code as it loads, so it comes last.
 const MODULES: &[&str] = &modules!(
     "dom" "keys" "geometry" "colour" "box" "paint" "band" "scene" "visibility" "roles" "names" "describe" "changes"
     "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content"

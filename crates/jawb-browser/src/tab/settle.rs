@@ -1,4 +1,4 @@
-//! Waits for what an act or a navigation caused, and no longer.
+//! Waits for the effects of an act or a navigation, and no longer.
 
 use std::time::Duration;
 
@@ -11,29 +11,29 @@ use super::state::{DialogAnswers, Progress, Unreported};
 use super::{Node, Tab};
 use crate::Job;
 
-/// A navigation that the page asked for begins within this, or never.
+/// If a navigation that the page asked for has not started within this time, it never will.
 const TO_BEGIN: Duration = Duration::from_millis(500);
 const TO_PARSE: Duration = Duration::from_secs(15);
-/// Once a page is parsed, a slow picture or advertisement holds it up this long at most.
+/// Once a page is parsed, a slow picture or advertisement delays the command by this much at most.
 const TO_LOAD: Duration = Duration::from_secs(2);
 const FOR_A_NEW_PAGE: Duration = Duration::from_millis(1500);
 const FOR_REQUESTS: Duration = Duration::from_secs(5);
 const MOST_ROUNDS: usize = 12;
 const MOST_FRAMES: u32 = 4;
 
-/// While this lives, dialogs get the answers that it was made with.
-pub struct Answering<'a>(&'a Tab);
+/// Dialogs get a command's answers until this guard is dropped.
+pub struct DialogAnswersGuard<'a>(&'a Tab);
 
-impl Drop for Answering<'_> {
+impl Drop for DialogAnswersGuard<'_> {
     fn drop(&mut self) {
         self.0.update(|state| state.dialogs.answer_with(DialogAnswers::default()));
     }
 }
 
 impl Tab {
-    pub(crate) fn answer_dialogs(&self, answers: DialogAnswers) -> Answering<'_> {
+    pub(crate) fn answer_dialogs(&self, answers: DialogAnswers) -> DialogAnswersGuard<'_> {
         self.update(|state| state.dialogs.answer_with(answers));
-        Answering(self)
+        DialogAnswersGuard(self)
     }
 
     /// Takes what the page has done since the last call. The warnings are moved to `job`.
@@ -52,15 +52,15 @@ impl Tab {
         }
     }
 
-    /// Waits for a navigation that is under way to commit or fail. Until then the page answers no call.
+    /// Waits for a pending navigation to commit or fail. Until then, the page answers no call.
     pub(crate) async fn await_commit(&self, job: &Job) -> Result<()> {
-        if timeout_at(job.patience(TO_BEGIN), self.until(|state| !state.navigation.is_expected())).await.is_err() {
+        if timeout_at(job.patience(TO_BEGIN), self.wait_until(|state| !state.navigation.is_expected())).await.is_err() {
             self.update(|state| state.navigation.stop_expecting());
         }
-        self.until(|state| !state.navigation.is_pending()).await
+        self.wait_until(|state| !state.navigation.is_pending()).await
     }
 
-    /// Runs `work`, unless the page begins to leave first.
+    /// Runs `work`. Returns `None` if the page starts to navigate first, or if the document or element has gone.
     pub(crate) async fn unless_leaving<T>(&self, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
         tokio::select! {
             biased;
@@ -68,24 +68,26 @@ impl Tab {
                 Err(error) if error.has_reason(Reason::DocumentGone) || error.has_reason(Reason::Stale) => Ok(None),
                 done => done.map(Some),
             },
-            left = self.until(|state| state.navigation.is_pending()) => left.map(|()| None),
+            left = self.wait_until(|state| state.navigation.is_pending()) => left.map(|()| None),
         }
     }
 
-    /// Waits for the navigations, requests and rendering that began after `since`, around `node` if there is one.
+    /// Waits for the navigations, requests and rendering that began after `since`. With a `node`, this also waits for
+    /// that node's frame.
     pub(crate) async fn settle(&self, node: Option<Node>, since: Instant, job: &Job) -> Result<()> {
         let mut give_up = job.patience(FOR_REQUESTS);
-        let mut loaded = self.memory.lock().document;
-        let mut arrived = false;
+        let mut loaded_document = self.memory.lock().document;
+        let mut is_new_page = false;
         for _ in 0..MOST_ROUNDS {
             self.await_commit(job).await?;
             if let Some(failure) = self.update(|state| state.navigation.take_failure()) {
                 return Err(failure);
             }
             let document = self.document();
-            if loaded.replace(document) != Some(document) {
+            if loaded_document.replace(document) != Some(document) {
                 self.await_load(job).await?;
-                (give_up, arrived) = (job.patience(FOR_A_NEW_PAGE), true);
+                give_up = job.patience(FOR_A_NEW_PAGE);
+                is_new_page = true;
             }
             let finished = self.state().requests.finished_count();
             self.unless_leaving(self.at_rest(node)).await?;
@@ -94,7 +96,7 @@ impl Tab {
             }
             if !self.await_requests(Some(since), give_up).await? {
                 if let Some(request) = self.state().requests.awaited(Some(since)).next() {
-                    let advice = if arrived {
+                    let advice = if is_new_page {
                         hint!["it may be a feed that stays open"]
                     } else {
                         hint![command("wait"), " can wait for its result"]
@@ -116,7 +118,8 @@ impl Tab {
 
     async fn await_load(&self, job: &Job) -> Result<()> {
         for (progress, patience) in [(Progress::Parsed, TO_PARSE), (Progress::Loaded, TO_LOAD)] {
-            let reached = self.until(|state| state.navigation.has_reached(progress) || state.navigation.is_pending());
+            let reached =
+                self.wait_until(|state| state.navigation.has_reached(progress) || state.navigation.is_pending());
             let Ok(reached) = timeout_at(job.patience(patience), reached).await else {
                 job.warn(Warning::still_loading(hint![
                     "the page is still loading; ",
@@ -140,17 +143,18 @@ impl Tab {
         let inner = inner.map(|world| self.ask::<()>(&world, "atRest", json!([MOST_FRAMES])));
         self.ask::<()>(&main, "atRest", json!([MOST_FRAMES])).await?;
         if let Some(inner) = inner {
-            // A frame that is navigating answers late or never, and its request is waited for anyway.
+            // A frame that is navigating answers late or never. The frame's request is awaited separately.
             let _ = tokio::time::timeout(TO_LOAD, inner).await;
         }
         Ok(())
     }
 
-    /// Waits for the requests that began after `since`, and says whether they ended before `give_up`.
+    /// Waits for the requests that began after `since`, and returns whether they ended before `give_up`.
     pub(crate) async fn await_requests(&self, since: Option<Instant>, give_up: Instant) -> Result<bool> {
         let mut changes = self.state.subscribe();
         loop {
-            self.until(|_| true).await?;
+            // This returns at once, and fails if the tab has ended.
+            self.wait_until(|_| true).await?;
             let next_check = {
                 let state = changes.borrow_and_update();
                 if state.navigation.is_pending() {

@@ -14,27 +14,27 @@ use super::problem::{self, Problem};
 use super::script::SCRIPT;
 use crate::chromium::json::repair;
 
-/// The objects that a step passes around belong to this group, and are released together.
+/// The remote objects that one step passes around belong to this group, and are released together.
 const SCRATCH: &str = "jawb";
 
-/// An element: its world, and its key there.
+/// Identifies an element by its world, and by the key that the element has in that world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Node {
     pub world: u64,
     pub key: u32,
 }
 
-/// jawb's code in one document.
+/// The isolated JavaScript world in which jawb's code runs in one document.
 pub struct World {
     pub id: u64,
-    /// The frame element that holds the document, unless it is the main frame's.
+    /// The frame element that holds the document. This is `None` for the main frame.
     pub owner: Option<Node>,
     pub frame: String,
     pub origin: String,
     pub devtools: String,
     pub context: i64,
     api: String,
-    /// The nodes, by Chromium's ids, that the world has been told have listeners.
+    /// Chromium's ids of the nodes that the world already knows to have listeners.
     pub listening: Mutex<HashSet<i64>>,
     /// The frame of each frame element, by key.
     frames: Mutex<HashMap<u32, String>>,
@@ -83,7 +83,7 @@ impl Tab {
         self.state().frames.world_by_id(node.world).ok_or_else(problem::document_gone)
     }
 
-    /// The world inside a frame element, or `None` if that holds no document.
+    /// The world inside a frame element, or `None` if the element holds no document.
     pub(crate) async fn inner_world(&self, outer: &World, key: u32) -> Result<Option<Arc<World>>> {
         let known = outer.frames.lock().get(&key).filter(|frame| self.has_frame(frame)).cloned();
         let frame = match known {
@@ -105,7 +105,8 @@ impl Tab {
             return Ok(world);
         }
         let (devtools, document) = self.state().frames.document(frame).ok_or_else(problem::document_gone)?;
-        // Frames that shared a name would share their nodes' wrappers, each with the other's prototypes.
+        // Each frame needs its own world name. Frames with the same name would share their nodes' wrappers, and get
+        // each other's prototypes.
         let request = json!({ "frameId": frame, "worldName": format!("jawb-{frame}") });
         let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
         let context = created["executionContextId"].as_i64().ok_or_else(problem::document_gone)?;
@@ -155,13 +156,19 @@ impl Tab {
         }
     }
 
+    /// Like [`Self::ask`], for a call whose answer nobody needs.
+    pub(crate) fn tell(&self, world: &World, name: &str, args: Value) {
+        // `ask` sends the call before it returns, so the future does not have to be awaited.
+        let _answer = self.ask::<()>(world, name, args);
+    }
+
     /// Like [`Self::ask`], with the key of `node` before `args`.
     pub(crate) async fn ask_of<T: DeserializeOwned>(&self, node: Node, name: &str, args: &[Value]) -> Result<T> {
         let args = [node.key.into()].iter().chain(args).cloned().collect();
         self.ask(&*self.world_of(node)?, name, args).await
     }
 
-    /// Calls a method of the `api` of `main.js`, with DevTools' own forms of argument and result.
+    /// Calls a method of the `api` of `main.js`. The arguments and the result are in DevTools' format.
     pub(crate) fn remote(
         &self,
         world: &World,
@@ -184,8 +191,8 @@ impl Tab {
         async { reply.await?.remote() }
     }
 
-    /// Hands nodes, named by Chromium's own ids, to a method of the `api`. Those that have gone are left out.
-    pub(crate) async fn hand_in(&self, world: &World, method: &str, nodes: &[i64]) -> Result<()> {
+    /// Passes nodes, given by Chromium's ids, to a method of the `api`. Nodes that have gone are left out.
+    pub(crate) async fn pass_nodes(&self, world: &World, method: &str, nodes: &[i64]) -> Result<()> {
         let resolving = nodes.iter().map(|node| {
             let params = json!({ "backendNodeId": node, "executionContextId": world.context, "objectGroup": SCRATCH });
             self.call_in::<Value>(&world.devtools, "DOM.resolveNode", params)
@@ -195,7 +202,7 @@ impl Tab {
         self.remote(world, method, objects.map(|id| json!({ "objectId": id })).collect(), None).await.map(drop)
     }
 
-    /// Lets the page collect the objects that were passed around.
+    /// Lets the page garbage-collect the remote objects that were passed around.
     pub(crate) fn release(&self, world: &World) {
         self.session.cdp.post(&world.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": SCRATCH }));
     }
