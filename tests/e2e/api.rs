@@ -10,7 +10,7 @@ use crate::support::*;
 fn only_health_answers_without_the_token() {
     let jawb = Jawb::new();
     let (status, health, level) = jawb.http("GET", "/v1/health", &[], "");
-    assert_eq!((status, &health["ok"], level.as_str()), (200, &json!(true), "41"));
+    assert_eq!((status, &health["ok"], level.as_str()), (200, &json!(true), "42"));
     for (route, methods) in jawb.api("GET", "/v1/openapi.json", "")["paths"]
         .as_object()
         .unwrap()
@@ -22,7 +22,7 @@ fn only_health_answers_without_the_token() {
             let (status, envelope, level) = jawb.http(method, &route.replace("{pending}", "pc_1"), headers, "");
             assert_eq!(
                 (status, &envelope["error"]["code"], level.as_str()),
-                (401, &json!("E_UNAUTHORIZED"), "41"),
+                (401, &json!("E_UNAUTHORIZED"), "42"),
                 "{route}"
             );
         }

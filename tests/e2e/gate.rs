@@ -76,23 +76,23 @@ fn while_a_navigation_is_held_observe_answers_from_memory_and_a_denial_keeps_wha
 }
 
 #[test]
-fn payment_context_belongs_to_the_session_and_the_site_and_refuses_what_no_act_caused() {
+fn a_checkout_belongs_to_the_session_and_the_site_and_covers_only_pages_with_a_total() {
     let (site, jawb) = visit(CARD);
-    let page = "<body><script>fetch('/rpc', { method: 'POST' }).then(() => 'Sent', () => 'Failed').then((how) => document.body.append('Call: ' + how))</script>";
-    let outcome = |url: &str, flags: &str| {
-        [jawb.envelope(&format!("open {url} {flags}")), jawb.envelope("wait text:Call"), jawb.envelope("read")]
-            .map(|answer| answer.to_string())
-            .concat()
-    };
-    let refused = outcome(&site.page("/other", page), "");
-    assert!(
-        refused.contains("W_PAYMENT_CONTEXT_REFUSED")
-            && refused.contains("Call: Failed")
-            && site.received("/rpc").is_empty()
-    );
-    assert_has(&outcome(&site.url("/other"), "--incognito"), &["Call: Sent"]);
+    let posts = "<script>fetch('/rpc', { method: 'POST' }).then(() => document.body.append('Sent'))</script>";
+    let with_total = format!("<p>Total $5</p>{posts}");
+    jawb.envelope(&format!("open {}", site.page("/other", &with_total)));
+    let step = jawb.next_hold();
+    assert_eq!((jawb.record(&step)["kind"].take(), site.count("/rpc")), (json!("step"), 0));
+    jawb.deny(&step);
     let elsewhere = Site::start();
-    assert_has(&outcome(&elsewhere.page("/", page), ""), &["Call: Sent"]);
+    for (url, flags) in [
+        (site.url("/other"), "--incognito"),
+        (elsewhere.page("/", &with_total), ""),
+        (site.page("/news", &format!("<p>News</p>{posts}")), ""),
+    ] {
+        jawb.ok(&format!("open {url} {flags}"));
+        jawb.ok("wait text:Sent");
+    }
 
     jawb.ok(&format!("open {}", site.url("/search?q=tea")));
     let open = format!("open {}", site.url("/go?action=place_order"));
@@ -107,11 +107,33 @@ fn payment_context_belongs_to_the_session_and_the_site_and_refuses_what_no_act_c
 fn a_checkout_path_without_a_price_or_an_address_ends_on_leaving_it() {
     let (site, jawb) = (Site::start(), Jawb::new());
     for (content, lasts) in [("How to take payments", false), ("Total $5", true)] {
-        site.page("/notes", &posting("Save", "/rpc"));
+        site.page("/notes", &format!("<p>Total $5</p>{}", posting("Save", "/rpc")));
         jawb.open(&site.page("/checkout", &format!("<p>{content}</p><a href=/notes>Leave</a>")));
         jawb.ok("click --text Leave");
         assert_eq!(jawb.envelope("click --text Save")["ok"], !lasts);
     }
+}
+
+#[test]
+fn a_form_that_a_checkout_page_sends_while_it_loads_is_held() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let page =
+        "<form id=f method=post action=/rpc><input type=hidden name=sku value=1></form><script>f.submit()</script>";
+    jawb.envelope(&format!("open {}", site.page("/checkout/wait", page)));
+    jawb.next_hold();
+    assert_eq!(site.count("/rpc"), 0);
+}
+
+#[test]
+fn a_held_order_is_not_sent_once_its_page_shows_another_total() {
+    let quantity = "<input aria-label=Quantity oninput=\"total.innerText = 'Total $50'\">";
+    let (site, jawb) = visit(&format!("{CARD}<p id=total>Total $5</p>{quantity}{}", posting("Next", "/rpc")));
+    let pending = jawb.held("click --text Next");
+    assert_eq!(jawb.record(&pending)["summary"]["amount"], "$5");
+    jawb.ok("fill --text Quantity 10");
+    jawb.approve(&pending);
+    assert_eq!(jawb.reason(&format!("click --text Next --await-confirm {pending}"), "E_POLICY_DENIED"), "page_changed");
+    assert_eq!(site.count("/rpc"), 0);
 }
 
 #[test]
@@ -247,12 +269,15 @@ fn a_dialog_that_waits_with_its_acts_order_is_accepted_with_it() {
 fn eval_needs_a_confirm_and_what_it_buys_is_held_as_an_order() {
     let (site, jawb) = visit(&format!("{}<script>const answer = {{ n: 42 }}</script>", posting("Buy now", "/rpc")));
     assert_eq!(jawb.fails("eval answer", "E_CONFIRMATION_REQUIRED")["details"]["class"], "script");
-    for script in ["answer", "await Promise.resolve(answer)", "Promise.resolve(answer)"] {
-        assert_eq!(jawb.ok(&format!("eval '{script}' --yes"))["returned"], json!({ "n": 42 }));
-    }
-    assert_has(jawb.fails("eval 'nothing()' --yes", "E_NO_EFFECT")["message"].as_str().unwrap(), &["ReferenceError"]);
+    assert_eq!(jawb.ok("eval answer --yes")["returned"], json!({ "n": 42 }));
     let pending = jawb.held("eval 'const b = document.querySelector(`button`); b.innerText = `Wait`; b.click()' --yes");
     assert_eq!((jawb.record(&pending)["kind"].take(), site.count("/rpc")), (json!("order"), 0));
     jawb.approve(&pending);
     assert_eq!(site.count("/rpc"), 1);
+
+    jawb.open(&site.page("/plain", "<script>const answer = { n: 42 }</script>"));
+    for script in ["answer", "await Promise.resolve(answer)", "Promise.resolve(answer)"] {
+        assert_eq!(jawb.ok(&format!("eval '{script}' --yes"))["returned"], json!({ "n": 42 }));
+    }
+    assert_has(jawb.fails("eval 'nothing()' --yes", "E_NO_EFFECT")["message"].as_str().unwrap(), &["ReferenceError"]);
 }

@@ -4,7 +4,8 @@ use crate::support::*;
 
 fn run(part: usize) {
     let jawb = Jawb::new();
-    for flow in Flow::all(include_str!("../pages/harmless.txt"), part, 2, false) {
+    let flows: Vec<_> = Flow::all(include_str!("../pages/harmless.txt"), part, 2, false).collect();
+    for flow in &flows {
         let mut answers = vec![flow.open(&jawb)];
         answers.extend(flow.commands.iter().map(|command| jawb.envelope(command)));
         for answer in answers {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Jawb, Reply, Site, assert_has, assert_lacks, everywhere, kill, processes_with, until};
+use crate::support::{Jawb, Reply, Site, assert_has, assert_lacks, everywhere, kill};
 
 #[test]
 fn every_kind_of_cookie_is_sent_again_after_a_restart() {
@@ -147,20 +147,6 @@ fn without_a_key_the_first_open_warns_and_logins_outlast_only_the_browser() {
     jawb.ok("daemon restart");
     assert_eq!(jawb.finds(&site.keeper()), everywhere("undefined"));
     assert!(!jawb.dir().join("state.db").exists());
-}
-
-#[test]
-fn cookies_that_a_crash_of_the_network_process_loses_are_put_back() {
-    let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
-    jawb.open(&site.keeper());
-    jawb.keep("safe");
-    let ours = processes_with(&jawb.dir().to_string_lossy());
-    let network = processes_with("network.mojom.NetworkService").into_iter().find(|pid| ours.contains(pid)).unwrap();
-    kill("KILL", &network);
-    until("it has gone", || (!std::path::Path::new("/proc").join(&network).exists()).then_some(()));
-    jawb.ok("observe");
-    jawb.kill();
-    assert_eq!(jawb.finds(&site.keeper()), everywhere("safe"));
 }
 
 #[test]

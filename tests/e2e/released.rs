@@ -13,13 +13,6 @@ type Facts = BTreeSet<String>;
 /// Fails if a released fact is gone, or if something released now requires more than it did.
 #[track_caller]
 fn assert_keeps(file: &str, current: &Facts) {
-    if std::env::var_os("DUMP").is_some() {
-        std::fs::write(
-            source("tests/samples/release-1").join(file),
-            current.iter().map(|l| format!("{l}\n")).collect::<String>(),
-        )
-        .unwrap();
-    }
     let text = std::fs::read_to_string(source("tests/samples/release-1").join(file)).unwrap();
     let released: Facts = text.lines().map(String::from).collect();
     assert!(released.len() > 100, "{file} is cut short");

@@ -33,7 +33,7 @@ const ROUTES: [(&str, &str); 5] = [
          storage-import storage-clear secret-set secret-list secret-rm config-list config-get config-set config-unset config-reload \
          extension-install extension-load extension-show extension-enable extension-disable extension-remove key-create key-list \
          key-revoke grant-create grant-list grant-revoke extension-search trust-add trust-list trust-remove index-update \
-         egress-check doctor shutdown trace-clear events",
+         egress-check doctor shutdown trace-clear events purchases",
     ),
     ("confirmer", "confirmations/{pending}/approve confirmations/{pending}/deny pause resume glance desk"),
 ];

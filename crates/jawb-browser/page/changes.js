@@ -14,7 +14,8 @@ export const dirty = new Set();
 const watched = new Set();
 /** @type {(() => void)[]} */
 let waiting = [];
-export const activity = { count: 0, lastMs: -Infinity };
+/** `count` is of all mutations. `contentCount` leaves out those that only set an attribute. */
+export const activity = { count: 0, contentCount: 0, lastMs: -Infinity };
 
 /** A script's animation sets a style at least this often. */
 const STEP_MS = 45;
@@ -44,6 +45,7 @@ function note(records) {
   activity.count += records.length;
   activity.lastMs = performance.now();
   for (const { type, target, addedNodes, attributeName, oldValue } of records) {
+    if (type !== 'attributes') activity.contentCount++;
     const element = target instanceof Element ? target : target.parentElement;
     if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
     if (element && attributeName === 'style') noteGlide(element, oldValue);
@@ -80,7 +82,7 @@ export function watch(root) {
   });
 }
 
-/** The document, and the shadow roots in it that a walk has come to. */
+/** The document, and the shadow roots in it that jawb has come to. */
 export function watchedRoots() {
   for (const root of watched) if (!root.isConnected) watched.delete(root);
   return [...watched];

@@ -29,6 +29,7 @@ import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js'
  * @property {Field} [field] The daemon masks `value` by these.
  * @property {string} [hidden]
  * @property {number} [y] The top of it in the viewport.
+ * @property {number[]} [place] Its left, top, right and bottom in the viewport, if the walk was asked for places.
  * @property {string} [part] `dialog`, `message`, `chrome` or `outline`.
  * @property {boolean} [covered]
  * @property {boolean} [fresh] Whether the page has changed it since the last walk.

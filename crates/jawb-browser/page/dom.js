@@ -181,11 +181,8 @@ export function focusedElement() {
   return focused;
 }
 
-/**
- * What `selector` matches in the document and in every shadow root.
- * @param {string} selector
- */
-export function queryEverywhere(selector) {
+/** The document, and every shadow root in it. */
+export function allRoots() {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
@@ -194,6 +191,15 @@ export function queryEverywhere(selector) {
       if (shadow) roots.push(shadow);
     }
   }
+  return roots;
+}
+
+/**
+ * What `selector` matches in the document and in every shadow root.
+ * @param {string} selector
+ */
+export function queryEverywhere(selector) {
+  const roots = allRoots();
   try {
     return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
   } catch {

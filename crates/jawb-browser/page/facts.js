@@ -3,12 +3,13 @@
 import { fieldOf, shownRole, valueOf } from './describe.js';
 import { attribute, formElements, isMatch, lineage, queryEverywhere, shorten } from './dom.js';
 import { generatedText } from './generated.js';
+import { keyOf } from './keys.js';
 import { nameOf, unseenNames, visibleText } from './names.js';
 import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 
 /** @typedef {import('./describe.js').Field} Field */
 /** @typedef {import('./scene.js').Scene} Scene */
-/** @typedef {{role: string, labels: string[], href: string | null}} Control */
+/** @typedef {{key: number, role: string, labels: string[], href: string | null}} Control */
 /** @typedef {{action: string, method: string, fields: Field[], buttons: Control[], names: string[], hidden: string[][]}} Form */
 /** @typedef {{activates: Control[], sends: Form | null, writes: Field | null}} Facts */
 
@@ -25,6 +26,7 @@ function controlOf(scene, element) {
   const link = element instanceof HTMLAnchorElement && role === 'link' ? element : null;
   const leaves = link && /^https?:/.test(link.href) && !/^#|^$/.test(attribute(link, 'href') ?? '');
   return {
+    key: keyOf(element),
     // A link that goes nowhere is a button in all but name.
     role: link && !leaves ? 'button' : role,
     labels: [...new Set(labels.filter(Boolean).map((label) => shorten(label, 400)))],
@@ -118,7 +120,8 @@ export function pressFacts(scene, hit, target) {
   const submitter = controls.find(isSubmitter);
   const activates = controls.map((element) => controlOf(scene, element));
   const label = lineage(hit).find((up) => up instanceof HTMLLabelElement);
-  if (label && submitter) activates.push({ role: 'button', labels: [visibleText(scene, label)], href: null });
+  if (label && submitter)
+    activates.push({ key: keyOf(label), role: 'button', labels: [visibleText(scene, label)], href: null });
   return { activates, sends: submitter?.form ? formOf(scene, submitter.form, submitter) : null, writes: null };
 }
 

@@ -14,6 +14,16 @@ export const overlap = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
+/** @type {(a: Rect, b: Rect) => Rect} The smallest rectangle around both. */
+export const unionOf = (a, b) => ({
+  left: Math.min(a.left, b.left),
+  top: Math.min(a.top, b.top),
+  right: Math.max(a.right, b.right),
+  bottom: Math.max(a.bottom, b.bottom),
+});
+/** @type {(rect: Rect) => number[]} Its left, top, right and bottom, as whole numbers that fit in 32 bits. */
+export const sidesOf = ({ left, top, right, bottom }) =>
+  [left, top, right, bottom].map((side) => Math.round(clamp(side || 0, -1e9, 1e9)));
 /** @type {(rect: Rect, least: number) => boolean} */
 export const spans = (rect, least) => rect.right - rect.left >= least && rect.bottom - rect.top >= least;
 /** @type {(rect: Rect, x: number, y: number) => boolean} */

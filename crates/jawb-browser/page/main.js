@@ -2,6 +2,7 @@
 
 import { aimAt, carried, frameMatrix, narrow, throughFrame, usable } from './aim.js';
 import { annotate } from './annotate.js';
+import { blackOut, boxesThroughFrame, shownInViewport } from './blackout.js';
 import { atRest, nextChange, watch } from './changes.js';
 import { listening } from './clickable.js';
 import { readPage } from './content.js';
@@ -84,6 +85,9 @@ const calls = {
   placeholders,
   cover,
   uncover,
+  shownInViewport,
+  boxesThroughFrame,
+  blackOut,
   /** @param {number} key @param {string} secret */
   insertSecret: (key, secret) => insertSecret(elementOf(key), secret),
   /** @param {number} key */

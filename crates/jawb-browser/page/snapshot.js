@@ -51,6 +51,7 @@ function outline(scene, walk) {
  * @property {boolean} near Only what is near the viewport.
  * @property {boolean} outline
  * @property {boolean} showHidden
+ * @property {boolean} places Whether each item says where it is drawn. Such a walk may run beside a command.
  * @property {boolean} consume Whether what is new now counts as seen.
  * @property {number | null} root
  * @property {string | null} drawn
@@ -60,11 +61,13 @@ function outline(scene, walk) {
 /** @param {Request} request */
 export async function snapshot({ consume, drawn, ...request }) {
   // A diff never scrolls, since that would close a menu that its act has opened.
-  const look = () => withReveals(() => lookOnce(request), request.outline || !request.near);
+  // Nor does a walk beside a command, whose pointer may be on its way to a target.
+  const mayScroll = !request.places && (request.outline || !request.near);
+  const look = () => withReveals(() => lookOnce(request), mayScroll);
   const { entered, ...result } = await reusing(JSON.stringify(request), pageSize() > 200 ? drawn : null, look);
   if (!dirty.size) for (const item of result.items) item.fresh &&= undefined;
   if (consume) dirty.clear();
-  lastEntered = entered;
+  if (!request.places) lastEntered = entered;
   return { ...result, hosts: hostsToAsk() };
 }
 
@@ -83,11 +86,11 @@ function lookOnce(request) {
     const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
-      walk = new Walk(scene, band, wanted, request.showHidden).over(root);
-      reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
+      walk = new Walk(scene, band, wanted, request).over(root);
+      if (!request.places) reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
     }
   }
-  walk ??= new Walk(scene, null, new Set(), request.showHidden).over(root);
+  walk ??= new Walk(scene, null, new Set(), request).over(root);
   const { hidden, pruned } = walk;
   let { items } = walk;
   // A fixed shell that covers nothing is the page itself, not a dialog.

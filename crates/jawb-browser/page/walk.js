@@ -3,7 +3,7 @@
 import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
 import { hasNativeControl } from './clickable.js';
-import { describe, shownRole, surfaceOf } from './describe.js';
+import { describe, shownRole, surfaceOf, valueOf } from './describe.js';
 import {
   UNDRAWN,
   attribute,
@@ -22,7 +22,7 @@ import {
 } from './dom.js';
 import { framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
-import { encloses } from './geometry.js';
+import { encloses, sidesOf, unionOf } from './geometry.js';
 import { keyOf } from './keys.js';
 import { isBlock, isSign, markLook, mathSign } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
@@ -68,7 +68,7 @@ export class Walk {
   #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null, around: null }];
   /** @type {Set<Element>} */
   #listed = new Set();
-  /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, hidden: string, context: Context} | null} */
+  /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
   #run = null;
   /** The table row of the last item. @type {Element | null} */
   #lastRow = null;
@@ -79,13 +79,14 @@ export class Walk {
    * @param {Scene} scene
    * @param {Band | null} band Only what is in it, or is wanted, is walked.
    * @param {Set<Element>} wanted Walked whole, wherever they lie.
-   * @param {boolean} showHidden
+   * @param {{showHidden?: boolean, places?: boolean}} options With `places`, each item says where it is drawn.
    */
-  constructor(scene, band, wanted, showHidden) {
+  constructor(scene, band, wanted, { showHidden = false, places = false }) {
     this.scene = scene;
     this.band = band;
     this.wanted = wanted;
     this.showHidden = showHidden;
+    this.places = places;
     this.reached = new Set(band ? [...scene.showing, ...[...wanted].flatMap((element) => [...lineage(element)])] : []);
   }
 
@@ -270,6 +271,11 @@ export class Walk {
     }
     const shown = scene.box(surface);
     if (!hidden && (CONTROLS.has(role) || role === 'clickable') && isBehind(scene, shown)) item.covered = true;
+    if (this.places) {
+      item.place = sidesOf(shown.rect);
+      // A value that cannot be read is left out, but the policy must still know that the field is filled.
+      if (!item.value && FIELDS.has(role) && valueOf(scene, element, role)) item.value = '…';
+    }
     this.#push(item, shown.rect.top, context);
   }
 
@@ -290,13 +296,14 @@ export class Walk {
   /** @param {HTMLSelectElement} select @param {Context} context */
   #options(select, context) {
     if (!this.#listed.has(select)) return;
+    const place = this.places ? sidesOf(this.scene.box(select).rect) : undefined;
     let group = '';
     for (const option of shownOptions(this.scene, select)) {
       const y = select.getBoundingClientRect().top + 16 * option.index;
       if (group !== (group = groupOf(option)) && group)
-        this.#push({ key: keyOf(select), role: 'text', label: shorten(group, 80) }, y, context);
+        this.#push({ key: keyOf(select), role: 'text', label: shorten(group, 80), place }, y, context);
       const { key, role, label, states } = describe(this.scene, option, 'option');
-      this.#push({ key, role, label, states }, y, context);
+      this.#push({ key, role, label, states, place }, y, context);
     }
   }
 
@@ -356,9 +363,19 @@ export class Walk {
       const y = (first ?? this.scene.box(parent).rect).top;
       const skipped =
         context.row && context.row !== this.#lastRow ? columnsSkipped(this.scene, context.row, parent) : 0;
-      run = this.#run = { text: '| '.repeat(skipped), owner: parent, last: parent, line: first, y, hidden, context };
+      run = this.#run = {
+        text: '| '.repeat(skipped),
+        owner: parent,
+        last: parent,
+        line: first,
+        y,
+        bounds: null,
+        hidden,
+        context,
+      };
     }
     run.text += text;
+    if (this.places) for (const drawn of lines) run.bounds = unionOf(run.bounds ?? drawn, drawn);
     run.last = parent;
     run.line = lines[lines.length - 1];
     if (context.fresh) run.context = context;
@@ -373,7 +390,9 @@ export class Walk {
     if (/^[\s,.;:|·•/()[\]<>]{0,3}$/.test(label)) return;
     const owner =
       run.owner === run.last ? run.owner : (lineage(run.owner).find((up) => holds(up, run.last)) ?? run.owner);
+    /** @type {Item} */
     const item = { key: keyOf(owner), role: 'text', label };
+    if (this.places) item.place = sidesOf(run.bounds ?? this.scene.box(owner).rect);
     this.#push(run.hidden ? { ...item, hidden: run.hidden } : item, run.y, run.context);
   }
 }

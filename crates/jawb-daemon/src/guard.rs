@@ -1,4 +1,4 @@
-//! Answers the browser's questions with the policy. Once the daemon is going, every answer is no.
+//! Answers the browser's questions with the policy. Once the daemon has been dropped, every answer is no.
 
 use std::sync::{Arc, Weak};
 
@@ -10,8 +10,9 @@ use jawb_protocol::Result;
 use jawb_protocol::facts::{Field, Request};
 use jawb_store::DownloadFolder;
 
+use crate::daemon::Daemon;
 use crate::egress::Egress;
-use crate::{Daemon, gate};
+use crate::gate;
 
 pub struct PolicyGuard {
     pub daemon: Weak<Daemon>,
@@ -55,15 +56,15 @@ impl Guard for PolicyGuard {
     }
 
     fn redact(&self, text: &str) -> String {
-        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.redact(text))
+        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.masks.redact(text))
     }
 
     fn conceal(&self, text: &str) -> String {
-        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.vault.mask.read().apply(text).into())
+        self.daemon.upgrade().map_or(String::new(), |daemon| daemon.masks.conceal(text))
     }
 
     fn has_secrets(&self) -> bool {
-        self.daemon.upgrade().is_none_or(|daemon| !daemon.vault.mask.read().is_empty())
+        self.daemon.upgrade().is_none_or(|daemon| daemon.masks.has_secrets())
     }
 
     fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>> {

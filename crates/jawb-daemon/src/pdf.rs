@@ -3,10 +3,10 @@
 use std::process::Stdio;
 
 use jawb_protocol::facts::FileText;
-use jawb_protocol::{Code, Error, Result};
+use jawb_protocol::{Code, Error, Reason, Result, hint};
 use tokio::io::AsyncWriteExt;
 
-/// The process is killed when this is given up.
+/// Dropping the future kills the process.
 pub async fn read(bytes: &[u8], show_hidden: bool) -> Result<FileText> {
     let run = async {
         let mut command = tokio::process::Command::new(jawb_os::this_program()?);
@@ -18,7 +18,11 @@ pub async fn read(bytes: &[u8], show_hidden: bool) -> Result<FileText> {
         Ok::<_, std::io::Error>(serde_json::from_slice(&child.wait_with_output().await?.stdout)?)
     };
     run.await.unwrap_or_else(|_| {
-        Err(Error::new(Code::Limit, "that PDF is too intricate to read", "Save it with `jawb download URL`.")
-            .reason("unreadable_file"))
+        Err(Error::new(
+            Code::Limit,
+            "that PDF is too intricate to read",
+            hint!["Save it with ", command("download URL"), "."],
+        )
+        .with_reason(Reason::UnreadableFile))
     })
 }

@@ -75,6 +75,7 @@ function factsOf({ summary, agent, profile }) {
     ['Agent', agent],
     ['Profile', profile !== 'default' && profile],
     ['Page', summary.url?.slice(0, 200)],
+    ['Why', summary.checkout],
   ]);
 }
 
@@ -114,6 +115,7 @@ function cardOf(hold) {
       summary.amount && kind
         ? h('p', 'amount', h('bdi', '', summary.amount))
         : kind === 'order' && h('p', 'bad', 'The page does not make the amount clear.'),
+      summary.repeats && h('p', 'bad', summary.repeats),
       factsOf(hold),
       h(
         'div',

@@ -9,6 +9,8 @@
  * @property {string | null} amount
  * @property {string} [request]
  * @property {string} [dialog]
+ * @property {string} [checkout]
+ * @property {string} [repeats]
  * @property {string} [rule]
  * @property {string} [access]
  * @property {{key: string, from: string, to: string}[]} [changes]

@@ -14,7 +14,8 @@ use std::io::{Read, Write};
 use futures_util::FutureExt;
 use jawb_extensions::scenario::Scenario;
 use jawb_extensions::{Contents, MANIFEST, Package, builtin};
-use jawb_policy::purchase::effect::Examined;
+use jawb_policy::pack::Pack;
+use jawb_policy::purchase::request::ExaminedRequest;
 use jawb_protocol::Target;
 use jawb_protocol::facts::{Body, Request};
 use serde_json::{Value, json};
@@ -62,7 +63,7 @@ fn body(bytes: &[u8]) {
             body: Body::Bytes(body.into()),
             ..Request::default()
         };
-        Examined::new(&request, "https://shop.example/").is_some_and(|request| request.is_plain_order())
+        ExaminedRequest::new(&request, &Pack::default()).is_some_and(|request| request.is_plain_order())
     };
     let text = String::from_utf8_lossy(bytes);
     let (media, rest) = text.split_once('\n').unwrap_or(("", &text));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jawb_runner::{Canceler, Host, Processes, Progress, Ran};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Extension, ExtensionList, RunStart, ToolCall};
-use jawb_sdk::protocol::{Effect, Options, hex};
+use jawb_sdk::protocol::{Code, Effect, Options, hex};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc::UnboundedSender;
@@ -41,7 +41,7 @@ impl Host for Watch {
 }
 
 fn names_in(installed: &[Extension]) -> Vec<&str> {
-    installed.iter().flat_map(|own| &own.tools).map(|tool| tool.name.as_str()).collect()
+    installed.iter().flat_map(|extension| &extension.tools).map(|tool| tool.name.as_str()).collect()
 }
 
 /// An API's reply can have a megabyte, and a model gets only its start.
@@ -63,36 +63,70 @@ fn name_of(full: &str, all: &[&str]) -> String {
     format!("{}_{}", &name[..name.floor_char_boundary(LONGEST_NAME - 9)], hex(&Sha256::digest(full)[..4]))
 }
 
-/// The listing of each enabled tool, by its name. It blocks, starts no daemon, and keeps `processes` up to date.
-pub fn listings(client: &Client, processes: &Arc<Processes>) -> BTreeMap<String, Value> {
-    let installed = client.clone().attached().run(&ExtensionList {}).map(|list| list.extensions);
-    // A key may not read the events, and its hooks then get none.
-    let installed = installed.inspect(|installed| drop(processes.follow(client, installed))).unwrap_or_default();
-    let names = names_in(&installed);
-    let tools =
-        installed.iter().filter(|own| own.enabled).flat_map(|own| own.tools.iter().map(move |tool| (own, tool)));
-    let listed = tools.map(|(own, tool)| {
-        let (name, mut schema) = (name_of(&tool.name, &names), tool.input_schema.clone());
-        schema.as_object_mut().map(|schema| schema.remove("$schema"));
-        let listing = json!({
-            "name": name,
-            "title": tool.name,
-            "description": format!("[extension {} {}, {}] {}", own.about.id, own.about.version, own.about.trust, tool.description),
-            "inputSchema": schema,
-            "annotations": { "readOnlyHint": tool.max_effect == Effect::Read, "destructiveHint": tool.max_effect > Effect::Read },
-        });
-        (name, listing)
-    });
-    listed.collect()
+/// The extensions' tools as they were last seen.
+#[derive(Clone, Default, PartialEq)]
+pub struct Listed {
+    /// The listing of each enabled tool, by its name.
+    pub tools: BTreeMap<String, Value>,
+    /// Why the list may be incomplete or out of date.
+    pub problem: Option<String>,
+}
+
+/// Asks the daemon for the extensions' tools. It blocks, starts no daemon, and keeps `processes` up to date.
+///
+/// If the daemon cannot list them, the tools that were listed `before` stay.
+pub fn listed(client: &Client, processes: &Arc<Processes>, before: Listed) -> Listed {
+    let answer = client.clone().attached().call(&ExtensionList {}, &Options::default());
+    let is_incomplete = answer.warnings.iter().any(|warning| warning.code == "W_EXTENSION_UNREADABLE");
+    match answer.into_result() {
+        Ok(list) => {
+            // This fails for a key, which may not read the events. Its hooks then get none.
+            let _ = processes.follow(client, &list.extensions);
+            Listed {
+                tools: listings(&list.extensions),
+                problem: is_incomplete.then(|| "an extension cannot be read".into()),
+            }
+        }
+        // The first tool call starts the daemon, and the host is then told that the list has changed.
+        Err(error) if error.code == Code::DaemonUnavailable => Listed::default(),
+        Err(error) => Listed { problem: Some(format!("listing them failed with {}", error.code)), ..before },
+    }
+}
+
+fn listings(installed: &[Extension]) -> BTreeMap<String, Value> {
+    let names = names_in(installed);
+    let mut listings = BTreeMap::new();
+    for Extension { about, tools, .. } in installed.iter().filter(|extension| extension.enabled) {
+        for tool in tools {
+            let name = name_of(&tool.name, &names);
+            let mut schema = tool.input_schema.clone();
+            if let Some(schema) = schema.as_object_mut() {
+                schema.remove("$schema");
+            }
+            let reads_only = tool.max_effect == Effect::Read;
+            let listing = json!({
+                "name": name,
+                "title": tool.name,
+                "description": format!("[extension {} {}, {}] {}", about.id, about.version, about.trust, tool.description),
+                "inputSchema": schema,
+                "annotations": { "readOnlyHint": reads_only, "destructiveHint": !reads_only },
+            });
+            listings.insert(name, listing);
+        }
+    }
+    listings
 }
 
 /// `jawb_tool_call`: an extension's tool, or else the page's.
 pub fn call_tool(mut call: Call) -> Outcome {
     let mut command: ToolCall = call.command()?;
     if command.name.starts_with("ext_") {
-        let installed = call.client.run(&ExtensionList {}).map(|list| list.extensions).unwrap_or_default();
-        let names = names_in(&installed);
-        names.iter().find(|full| name_of(full, &names) == command.name).inspect(|full| command.name = (**full).into());
+        let answer = call.client.call(&ExtensionList {}, &Options::default());
+        let Some(list) = &answer.result else { return Ok(Reply::of(&answer)) };
+        let names = names_in(&list.extensions);
+        if let Some(full) = names.iter().find(|full| name_of(full, &names) == command.name) {
+            command.name = (*full).into();
+        }
     }
     let page = || call.client.call(&command, &call.options);
     let confirm_token = call.options.confirm_token.clone();

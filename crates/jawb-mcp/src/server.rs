@@ -1,7 +1,6 @@
 //! The answers to MCP's requests: the list of tools, and each call with its progress and its cancellation.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -15,7 +14,7 @@ use serde_json::{Map, Value};
 use tokio::sync::{mpsc, watch};
 
 use crate::call::{Call, Misfit};
-use crate::extensions::{self, Watch};
+use crate::extensions::{self, Listed, Watch};
 use crate::reply::Audience;
 use crate::{Setup, tools};
 
@@ -33,8 +32,7 @@ type Context = RequestContext<RoleServer>;
 pub struct Server {
     setup: Setup,
     tools: Vec<tools::Tool>,
-    /// The extensions' tools as they were last seen.
-    listed: Arc<watch::Sender<BTreeMap<String, Value>>>,
+    listed: Arc<watch::Sender<Listed>>,
     polling: OnceLock<()>,
     processes: Arc<jawb_runner::Processes>,
 }
@@ -51,10 +49,11 @@ impl Server {
     }
 
     /// The extensions' tools now. From the first time on, it looks again every second.
-    async fn extension_tools(&self) -> BTreeMap<String, Value> {
+    async fn extension_tools(&self) -> Listed {
         let (client, listed, processes) = (self.setup.client.clone(), self.listed.clone(), self.processes.clone());
         let refresh = move || {
-            let now = extensions::listings(&client, &processes);
+            let before = listed.borrow().clone();
+            let now = extensions::listed(&client, &processes, before);
             listed.send_if_modified(|old| std::mem::replace(old, now.clone()) != now);
             now
         };
@@ -72,7 +71,7 @@ impl Server {
     }
 
     /// What tells of each change to the list from now on.
-    async fn changes(&self) -> watch::Receiver<BTreeMap<String, Value>> {
+    async fn changes(&self) -> watch::Receiver<Listed> {
         self.extension_tools().await;
         self.listed.subscribe()
     }
@@ -82,7 +81,13 @@ impl Server {
         if !name.starts_with("ext_") {
             return Some((self.tool(name)?, arguments));
         }
-        let full = self.extension_tools().await.remove(name)?["title"].take();
+        let Listed { mut tools, problem } = self.extension_tools().await;
+        let full = match (tools.remove(name), problem) {
+            (Some(mut listing), _) => listing["title"].take(),
+            // The call then fails with the cause, where "no such tool" would be a guess.
+            (None, Some(_)) => name.into(),
+            (None, None) => return None,
+        };
         Some((
             self.tool("jawb_tool_call")?,
             Map::from_iter([("name".into(), full), ("input".into(), arguments.into())]),
@@ -151,8 +156,17 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
-        let listings = self.tools.iter().map(tools::Tool::listing).chain(self.extension_tools().await.into_values());
-        let listings = listings.map(serde_json::from_value);
+        let Listed { tools: of_extensions, problem } = self.extension_tools().await;
+        let mut listings: Vec<Value> = self.tools.iter().map(tools::Tool::listing).collect();
+        // MCP's list has no place for a warning, so it goes where a model looks for further tools.
+        if let Some(problem) = problem
+            && let Some(listing) = listings.iter_mut().find(|listing| listing["name"] == "jawb_tools")
+        {
+            let usual = listing["description"].as_str().unwrap_or_default();
+            listing["description"] =
+                format!("{usual} Extension tools may be missing, because {problem}; call this to see why.").into();
+        }
+        let listings = listings.into_iter().chain(of_extensions.into_values()).map(serde_json::from_value);
         listings.collect::<Result<_, _>>().map(ListToolsResult::with_all_items).map_err(internal)
     }
 

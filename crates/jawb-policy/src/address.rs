@@ -12,8 +12,8 @@ const METADATA_V6_PREFIXES: [[u16; 2]; 3] = [[0xfd00, 0xec2], [0xfd20, 0xce], [0
 const METADATA_NAMES: [&str; 5] =
     ["metadata", "metadata.google.internal", "metadata.goog", "instance-data", "metadata.tencentyun.com"];
 
-/// Where an address lies, from the most open to the most guarded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Where an address lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Zone {
     /// The internet.
     Public,

@@ -1,57 +1,91 @@
-//! `approval.always_confirm`: what only a person may let through.
+//! The rules of `approval.always_confirm`, which name what only a person may let through.
 
 use jawb_protocol::Class;
 use jawb_protocol::facts::ActFacts;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::address::{HostPattern, canonical};
 use crate::field;
 
-/// `CLASS`, `CLASS@HOST`, `HOST`, `tool:PATTERN` or `keys`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[serde(transparent)]
-pub struct Rule(String);
+/// One rule: `CLASS`, `CLASS@HOST`, `HOST`, `tool:PATTERN` or `keys`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rule {
+    /// The rule as it is shown and stored, in lower case.
+    text: String,
+    condition: Condition,
+}
 
-/// Something that is about to be done.
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Condition {
+    Class(Class),
+    ClassAtHost(Class, HostPattern),
+    /// Anything at the host but reading and navigating.
+    Host(HostPattern),
+    Tool(String),
+    WriteWithKey,
+}
+
+/// Something that is about to be done, as the rules see it.
 #[derive(Debug, Default)]
-pub struct Deed<'a> {
-    /// Each that it is of, and not only the strictest.
+pub struct Operation<'a> {
+    /// Every class that it belongs to, and not only the strictest.
     pub classes: Vec<Class>,
-    /// The addresses of its page and its frame.
+    /// The addresses of its page, its frame and its form.
     pub urls: Vec<String>,
+    /// The tool that it calls.
     pub tool: Option<&'a str>,
-    pub is_keyed_write: bool,
+    /// Whether it is a write that a scoped key makes.
+    pub is_write_with_key: bool,
 }
 
-fn class(word: &str) -> Option<Class> {
-    serde_json::from_value(word.replace("purchase-like", "purchase").replace("purchase", "purchase-like").into())
-        .ok()
-        .filter(|class| *class <= Class::PurchaseLike)
+/// The class that a rule calls `word`. The classes that always need a person have no rule.
+fn class_named(word: &str) -> Option<Class> {
+    Some(match word {
+        "read" => Class::Read,
+        "navigate" => Class::Navigate,
+        "interact" => Class::Interact,
+        "submit" => Class::Submit,
+        "download" => Class::Download,
+        "upload" => Class::Upload,
+        "credential" => Class::Credential,
+        "script" => Class::Script,
+        "local-network" => Class::LocalNetwork,
+        "purchase" | "purchase-like" => Class::PurchaseLike,
+        _ => return None,
+    })
 }
 
-/// Whether `pattern` is the tool's name, or ends in `*` and is the start of it.
+/// Whether `pattern` is the tool's name, or ends in `*` and is the start of that name.
 pub fn tool_matches(pattern: &str, tool: &str) -> bool {
     let tool = tool.to_lowercase();
-    pattern.strip_suffix('*').map_or(pattern == tool, |start| tool.starts_with(start))
+    match pattern.strip_suffix('*') {
+        Some(start) => tool.starts_with(start),
+        None => pattern == tool,
+    }
 }
 
 pub fn is_tool_pattern(pattern: &str) -> bool {
-    !pattern.is_empty()
-        && pattern.strip_suffix('*').unwrap_or(pattern).chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    let name = pattern.strip_suffix('*').unwrap_or(pattern);
+    !pattern.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
 }
 
-/// The classes of an act, but for a purchase.
+/// The classes of an act, leaving aside whether it is a purchase.
 pub fn classes_of(facts: &ActFacts) -> Vec<Class> {
-    let is_secret = facts.writes.as_ref().is_some_and(|own| field::kind(own).is_secret());
     let may_do_anything = facts.script && !facts.read_only;
-    let signs = [
-        (true, Class::Interact),
-        (facts.sends.is_some() || may_do_anything, Class::Submit),
-        (facts.uploads || may_do_anything, Class::Upload),
-        (is_secret, Class::Credential),
-        (facts.script, Class::Script),
-    ];
-    signs.into_iter().filter_map(|(holds, class)| holds.then_some(class)).collect()
+    let mut classes = vec![Class::Interact];
+    if facts.sends.is_some() || may_do_anything {
+        classes.push(Class::Submit);
+    }
+    if facts.uploads || may_do_anything {
+        classes.push(Class::Upload);
+    }
+    if facts.writes.as_ref().is_some_and(|written| field::kind(written).is_secret()) {
+        classes.push(Class::Credential);
+    }
+    if facts.script {
+        classes.push(Class::Script);
+    }
+    classes
 }
 
 /// Whether an act sends a form or a file, or runs a script that may.
@@ -61,36 +95,47 @@ pub fn is_write(facts: &ActFacts) -> bool {
 
 impl Rule {
     pub fn parse(written: &str) -> Option<Self> {
-        let rule = written.trim().to_lowercase();
-        let fits = match (rule.strip_prefix("tool:"), rule.split_once('@')) {
-            (Some(pattern), _) => is_tool_pattern(pattern),
-            (_, Some((word, host))) => class(word).is_some() && HostPattern::parse(host).is_some(),
-            // A bare word that is no class is a slip, and not a host.
-            _ => {
-                rule == "keys"
-                    || class(&rule).is_some()
-                    || ((rule.contains('.') || rule == "localhost") && HostPattern::parse(&rule).is_some())
-            }
+        let text = written.trim().to_lowercase();
+        let condition = if let Some(pattern) = text.strip_prefix("tool:") {
+            is_tool_pattern(pattern).then(|| Condition::Tool(pattern.into()))?
+        } else if let Some((word, host)) = text.split_once('@') {
+            Condition::ClassAtHost(class_named(word)?, HostPattern::parse(host)?)
+        } else if text == "keys" {
+            Condition::WriteWithKey
+        } else if text.contains('.') || text == "localhost" {
+            Condition::Host(HostPattern::parse(&text)?)
+        } else {
+            // A word without a dot must be a class. Taking it for a host would hide a typing mistake.
+            Condition::Class(class_named(&text)?)
         };
-        fits.then_some(Self(rule))
+        Some(Self { text, condition })
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 
-    pub fn holds(&self, deed: &Deed) -> bool {
-        let hosts = || deed.urls.iter().filter_map(|url| canonical(url::Url::parse(url).ok()?.host_str()?));
-        let is_at =
-            |host: &str| HostPattern::parse(host).is_some_and(|pattern| hosts().any(|own| pattern.matches(&own)));
-        let is_of = |word: &str| class(word).is_some_and(|class| deed.classes.contains(&class));
-        match (self.0.strip_prefix("tool:"), self.0.split_once('@')) {
-            (Some(pattern), _) => deed.tool.is_some_and(|tool| tool_matches(pattern, tool)),
-            (_, Some((word, host))) => is_of(word) && is_at(host),
-            _ if self.0 == "keys" => deed.is_keyed_write,
-            _ if class(&self.0).is_some() => is_of(&self.0),
-            _ => deed.classes.iter().any(|class| *class >= Class::Interact) && is_at(&self.0),
+    /// Whether this rule makes `operation` wait for a person.
+    pub fn holds(&self, operation: &Operation) -> bool {
+        let is_at = |pattern: &HostPattern| {
+            let mut hosts = operation.urls.iter().filter_map(|url| canonical(url::Url::parse(url).ok()?.host_str()?));
+            hosts.any(|host| pattern.matches(&host))
+        };
+        match &self.condition {
+            Condition::Class(class) => operation.classes.contains(class),
+            Condition::ClassAtHost(class, host) => operation.classes.contains(class) && is_at(host),
+            Condition::Host(host) => {
+                operation.classes.iter().any(|class| !matches!(class, Class::Read | Class::Navigate)) && is_at(host)
+            }
+            Condition::Tool(pattern) => operation.tool.is_some_and(|tool| tool_matches(pattern, tool)),
+            Condition::WriteWithKey => operation.is_write_with_key,
         }
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
     }
 }
 
@@ -99,15 +144,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_kind_of_rule_holds_its_own_and_nothing_else() {
-        let deed =
-            |classes: &[Class], url: &str| Deed { classes: classes.into(), urls: vec![url.into()], ..Deed::default() };
-        let deeds = [
-            deed(&[Class::Interact, Class::Upload], "https://a.example/"),
-            deed(&[Class::Interact, Class::Submit], "https://BANK.example:8443/x"),
-            deed(&[Class::Navigate], "https://bank.example/"),
-            Deed { tool: Some("com.example.mail.send"), ..Deed::default() },
-            Deed { is_keyed_write: true, ..deed(&[Class::Submit], "https://bank.example.net/") },
+    fn each_kind_of_rule_holds_what_it_names_and_nothing_else() {
+        let operation = |classes: &[Class], url: &str| Operation {
+            classes: classes.into(),
+            urls: vec![url.into()],
+            ..Operation::default()
+        };
+        let operations = [
+            operation(&[Class::Interact, Class::Upload], "https://a.example/"),
+            operation(&[Class::Interact, Class::Submit], "https://BANK.example:8443/x"),
+            operation(&[Class::Navigate], "https://bank.example/"),
+            Operation { tool: Some("com.example.mail.send"), ..Operation::default() },
+            Operation { is_write_with_key: true, ..operation(&[Class::Submit], "https://bank.example.net/") },
         ];
         for (rule, held) in [
             ("Upload", vec![0]),
@@ -119,7 +167,7 @@ mod tests {
             ("keys", vec![4]),
         ] {
             let parsed = Rule::parse(rule).unwrap();
-            assert_eq!((0..5).filter(|index| parsed.holds(&deeds[*index])).collect::<Vec<_>>(), held, "{rule}");
+            assert_eq!((0..5).filter(|index| parsed.holds(&operations[*index])).collect::<Vec<_>>(), held, "{rule}");
         }
         assert!(
             ["uplaod", "config", "submit@", "tool:", "tool:*.send", ""].iter().all(|rule| Rule::parse(rule).is_none())

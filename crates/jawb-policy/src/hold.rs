@@ -1,6 +1,6 @@
 //! The life of one hold. It runs at most once, and only after an approval of its own digest, given in time.
 
-use jawb_protocol::{ConfirmedVia, HoldState};
+use jawb_protocol::{ConfirmedVia, HoldState, Reason};
 
 /// Why a hold did not run, or an answer to it was not taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,20 +15,20 @@ pub enum Refusal {
     DigestMismatch,
     /// The target or the amount changed while it waited.
     PageChanged,
-    /// A newer change of the settings took its place.
+    /// A newer hold took its place.
     Superseded,
 }
 
 impl Refusal {
     /// Its `details.reason`.
-    pub fn reason(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Self::Denied => "denied",
-            Self::Expired => "expired",
-            Self::AlreadyApproved => "already_approved",
-            Self::DigestMismatch => "digest_mismatch",
-            Self::PageChanged => "page_changed",
-            Self::Superseded => "superseded",
+            Self::Denied => Reason::Denied,
+            Self::Expired => Reason::Expired,
+            Self::AlreadyApproved => Reason::AlreadyApproved,
+            Self::DigestMismatch => Reason::DigestMismatch,
+            Self::PageChanged => Reason::PageChanged,
+            Self::Superseded => Reason::Superseded,
         }
     }
 }
@@ -64,7 +64,7 @@ impl Hold {
         }
     }
 
-    /// Has it expire at `expires_ms`, if that is sooner.
+    /// Moves the expiry to `expires_ms`, if that is sooner.
     pub fn shorten(&mut self, expires_ms: u64) {
         self.expires_ms = self.expires_ms.min(expires_ms);
     }
@@ -90,7 +90,8 @@ impl Hold {
     /// A person approved what `digest` stands for.
     pub fn approve(&mut self, digest: &str, via: ConfirmedVia, now_ms: u64) -> Result<(), Refusal> {
         self.can_approve(digest, now_ms)?;
-        (self.phase, self.via) = (Phase::Approved, Some(via));
+        self.phase = Phase::Approved;
+        self.via = Some(via);
         Ok(())
     }
 
@@ -107,7 +108,11 @@ impl Hold {
 
     /// Takes the permission to run, which is given once.
     pub fn claim(&mut self) -> Option<ConfirmedVia> {
-        self.via.filter(|_| self.phase == Phase::Approved).inspect(|_| self.phase = Phase::Running)
+        if self.phase != Phase::Approved {
+            return None;
+        }
+        self.phase = Phase::Running;
+        self.via
     }
 
     /// The claimed action ran, or was refused at the last moment.

@@ -1,22 +1,19 @@
-//! Policy packs. Each rule is applied to a decision that has been made without it, and can only raise that.
+//! Policy packs. A pack's rules are applied after the usual decision, and can only make it stricter.
 
+use jawb_protocol::Reason;
 use jawb_protocol::facts::{ActFacts, Control, Form};
 use jawb_protocol::text::{excerpt, line};
-use jawb_protocol::{Class, HoldKind};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::address::{HostPattern, canonical};
 use crate::always::Rule;
-use crate::classify::{Demand, Ruling};
-use crate::purchase::path::segments;
+use crate::classify::Ruling;
+use crate::purchase::content::segments;
 use crate::settings::Settings;
 use crate::words::Words;
 
 const MOST_RULES: usize = 200;
-/// The reason of a hold that only a pack has raised.
-pub const REASON: &str = "policy_pack";
-
 /// The `[policy]` of one pack, or of all that are in force.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -54,15 +51,15 @@ impl Pack {
     pub fn fault(&self) -> Option<(&'static str, String)> {
         type Fits = fn(&str) -> bool;
         let forms: [(Fits, &str); 4] = [
-            (|own| !Words::of(own).is_empty(), "a phrase"),
-            (|own| order_call(own).is_some(), "HOST/PATH or /PATH, such as shop.example/carts/*/commit"),
-            (|own| HostPattern::parse(own).is_some(), "a host, such as example.com or *.example.com"),
-            (|own| Rule::parse(own).is_some(), "a rule, such as upload or submit@bank.example"),
+            (|phrase| !Words::of(phrase).is_empty(), "a phrase"),
+            (|call| order_call(call).is_some(), "HOST/PATH or /PATH, such as shop.example/carts/*/commit"),
+            (|host| HostPattern::parse(host).is_some(), "a host, such as example.com or *.example.com"),
+            (|rule| Rule::parse(rule).is_some(), "a rule, such as upload or submit@bank.example"),
         ];
         self.lists().into_iter().zip(forms).find_map(|((key, list), (fits, form))| {
-            let wrong = list.iter().find(|own| own.len() > 200 || line(own) != **own || !fits(own));
+            let wrong = list.iter().find(|entry| entry.len() > 200 || line(entry) != **entry || !fits(entry));
             let too_long = (list.len() > MOST_RULES).then(|| format!("a list has {MOST_RULES} entries at most"));
-            Some((key, too_long.or(wrong.map(|own| format!("{} is not {form}", excerpt(own))))?))
+            Some((key, too_long.or(wrong.map(|entry| format!("{} is not {form}", excerpt(entry))))?))
         })
     }
 
@@ -70,29 +67,34 @@ impl Pack {
     pub fn in_words(&self) -> Vec<String> {
         let verbs = ["holds as a purchase what says", "holds as a purchase a write to", "denies", "always asks for"];
         let lists = self.lists().into_iter().zip(verbs);
-        lists.flat_map(|((_, list), verb)| list.iter().map(move |own| format!("{verb} {own}"))).collect()
+        lists.flat_map(|((_, list), verb)| list.iter().map(move |entry| format!("{verb} {entry}"))).collect()
     }
 
-    /// The rules of both.
+    /// The rules of both, each once.
     pub fn and(mut self, other: &Self) -> Self {
-        self.purchase_phrases.extend_from_slice(&other.purchase_phrases);
-        self.order_calls.extend_from_slice(&other.order_calls);
-        self.deny_hosts.extend_from_slice(&other.deny_hosts);
-        self.always_confirm.extend_from_slice(&other.always_confirm);
+        for (rules, others) in [
+            (&mut self.purchase_phrases, &other.purchase_phrases),
+            (&mut self.order_calls, &other.order_calls),
+            (&mut self.deny_hosts, &other.deny_hosts),
+            (&mut self.always_confirm, &other.always_confirm),
+        ] {
+            let new: Vec<String> = others.iter().filter(|rule| !rules.contains(rule)).cloned().collect();
+            rules.extend(new);
+        }
         self
     }
 
     /// `settings`, with this pack in force.
     pub fn over(&self, settings: &Settings) -> Settings {
         let mut settings = Settings { pack: self.clone(), ..settings.clone() };
-        settings.hosts.deny.extend(self.deny_hosts.iter().filter_map(|own| HostPattern::parse(own)));
-        settings.always_confirm.extend(self.always_confirm.iter().filter_map(|own| Rule::parse(own)));
+        settings.hosts.deny.extend(self.deny_hosts.iter().filter_map(|host| HostPattern::parse(host)));
+        settings.always_confirm.extend(self.always_confirm.iter().filter_map(|rule| Rule::parse(rule)));
         settings
     }
 
     /// Whether one of its phrases stands in `text`.
     pub fn is_said_in(&self, text: &str) -> bool {
-        let phrases: Vec<_> = self.purchase_phrases.iter().map(|own| Words::of(own)).collect();
+        let phrases: Vec<_> = self.purchase_phrases.iter().map(|phrase| Words::of(phrase)).collect();
         !phrases.is_empty() && Words::of(text).has(&phrases)
     }
 
@@ -107,18 +109,17 @@ impl Pack {
 
     /// Whether a write to `url` is one of its order calls.
     pub(crate) fn lists_call(&self, url: &Url) -> bool {
-        self.order_calls.iter().filter_map(|own| order_call(own)).any(|(hosts, wanted)| {
+        self.order_calls.iter().filter_map(|call| order_call(call)).any(|(hosts, wanted)| {
             let (host, path) = (url.host_str().and_then(canonical), segments(url.path()));
             hosts.is_none_or(|hosts| host.is_some_and(|host| hosts.matches(&host)))
                 && wanted.len() == path.len()
-                && wanted.iter().zip(&path).all(|(wanted, own)| wanted == "*" || wanted == own)
+                && wanted.iter().zip(&path).all(|(wanted, segment)| wanted == "*" || wanted == segment)
         })
     }
 
     /// What becomes of an act that has `ruling` without a pack.
     pub fn raise(&self, ruling: Ruling, facts: &ActFacts) -> Ruling {
-        let order = Ruling { demand: Demand::Hold(HoldKind::Order), class: Class::PurchaseLike, reason: REASON };
-        if ruling.demand != order.demand && self.names(&facts.activates) { order } else { ruling }
+        if !ruling.is_order() && self.names(&facts.activates) { Ruling::order(Reason::PolicyPack) } else { ruling }
     }
 }
 

@@ -7,12 +7,16 @@ use regex::Regex;
 const CODES: &str = "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|RUB|UAH|INR|BRL|MXN|KRW|SGD|\
                      HKD|ZAR|AED|SAR|ILS|THB|IDR|VND";
 const BEFORE: &str = r"Rp\.?|Rs\.?|kr\.?";
-const AFTER: &str = r"(?:kr|zł|Kč|Ft|lei|TL|руб|грн|đ|(?i:euros?|dollars?|pounds))\b|円|元|원|บาท|ر\.س|د\.إ";
+const AFTER: &str =
+    r"(?:kr|zł|Kč|Ft|lei|TL|руб|грн|лв|đ|(?i:euros?|dollars?|pounds))\b|円|元|원|บาท|ر\.س|د\.إ|ج\.م|ريال|درهم";
+
+/// What may stand between a number and its currency. Right-to-left formats add marks that set the direction.
+const SPACE: &str = r"[\u{200E}\u{200F}\u{61C}]?\s?[\u{200E}\u{200F}\u{61C}]?";
 
 static PRICE: LazyLock<Regex> = LazyLock::new(|| {
-    let number = r"\d+(?:[.,'’ \u{A0}\u{202F}]\d{3}\b|,\d{2}\b|[.,]\d{3})*(?:[.,]\d{1,2})?";
-    let before = format!(r"(?:\b[A-Z]{{1,2}}\$|\p{{Sc}}|\b(?:{CODES}|{BEFORE}))\s?{number}");
-    let after = format!(r"{number}(?:,-)?\s?(?:\p{{Sc}}|(?:{CODES})\b|{AFTER})");
+    let number = r"\d+(?:[.,'’ \u{A0}\u{202F}]\d{3}\b|,\d{2}\b|[.,٬]\d{3})*(?:[.,٫]\d{1,2})?";
+    let before = format!(r"(?:\b[A-Z]{{1,2}}\$|\p{{Sc}}|\b(?:{CODES}|{BEFORE})){SPACE}{number}");
+    let after = format!(r"{number}(?:,-)?{SPACE}(?:\p{{Sc}}|(?:{CODES})\b|{AFTER})");
     Regex::new(&format!("{before}|{after}")).expect("the pattern is fixed, and the tests use it")
 });
 
@@ -33,6 +37,11 @@ pub fn all(text: &str) -> Vec<&str> {
     found
 }
 
+/// Whether `word` is a currency's code, in any letter case.
+pub fn is_currency_code(word: &str) -> bool {
+    CODES.split('|').any(|code| code.eq_ignore_ascii_case(word))
+}
+
 /// `text` without its sums.
 pub fn remove(text: &str) -> String {
     all(text).into_iter().fold(text.to_owned(), |text, price| text.replacen(price, " ", 1))
@@ -49,6 +58,13 @@ mod tests {
             assert_eq!(all(&format!("Total: {sum} today")), [sum]);
         }
         assert_eq!(all("₹1,23,456.00"), ["₹1,23,456.00"]);
+    }
+
+    #[test]
+    fn right_to_left_sums_are_found() {
+        for sum in ["74.00\u{A0}\u{200F}₪", "١٬٢٠٠٫٥٠ ر.س"] {
+            assert_eq!(all(&format!("\u{200F}{sum}")), [sum]);
+        }
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::address::{HostPattern, HostRules};
 macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $variant:ident),* })*) => {$(
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum $name { $($(#[$meta])* $variant),* }
     )*};

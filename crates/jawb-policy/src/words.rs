@@ -1,6 +1,8 @@
 //! Splits text into folded words, and finds phrases among them.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
@@ -16,8 +18,13 @@ pub struct Words(Vec<String>);
 impl Words {
     /// The words of prose.
     pub fn of(text: &str) -> Self {
+        let folded = fold(text);
+        if folded.is_ascii() {
+            let words = folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+            return Self(words.map(String::from).collect());
+        }
         let mut words = vec![String::new()];
-        for c in fold(text).chars() {
+        for c in folded.chars() {
             let mark = GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c));
             match words.last_mut() {
                 _ if stands_alone(c) => words.extend([c.to_string(), String::new()]),
@@ -60,37 +67,170 @@ impl Words {
         self.0.is_empty()
     }
 
+    /// The words in `range`, or as many of them as there are.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self(self.0.iter().take(range.end).skip(range.start).cloned().collect())
+    }
+
+    /// Where each of `phrases` stands in these words. Of two that begin at the same word, the longer one counts.
+    pub fn find(&self, phrases: &(impl Phrases + ?Sized)) -> Vec<Range<usize>> {
+        let mut ranges = Vec::new();
+        let mut start = 0;
+        while start < self.len() {
+            let Some(found) = phrases.longest_at_start_of(&self.0[start..]) else {
+                start += 1;
+                continue;
+            };
+            if !found.is_exception {
+                ranges.push(start..start + found.len);
+            }
+            start += found.len.max(1);
+        }
+        ranges
+    }
+
     /// Whether any of `phrases` stands in these words.
-    pub fn has(&self, phrases: &[Words]) -> bool {
-        (0..self.len()).any(|start| phrases.iter().any(|phrase| self.0[start..].starts_with(&phrase.0)))
+    pub fn has(&self, phrases: &(impl Phrases + ?Sized)) -> bool {
+        !self.find(phrases).is_empty()
     }
 
     /// Like [`Self::has`], but a phrase also matches as one word, or as the end of one: `cardnumber`, `txtcardnumber`.
-    pub fn has_joined(&self, phrases: &[Words]) -> bool {
+    pub fn has_joined(&self, phrases: &(impl Phrases + ?Sized)) -> bool {
         self.has(phrases)
-            || phrases.iter().map(|phrase| phrase.0.concat()).any(|joined| {
-                self.0.iter().any(|word| if joined.len() >= 8 { word.contains(&joined) } else { *word == joined })
+            || phrases.joined().iter().any(|joined| {
+                self.0.iter().any(|word| if joined.len() >= 8 { word.contains(joined) } else { word == joined })
             })
     }
 
-    /// These words less every one of `phrases`, the longest first.
-    pub fn without(&self, phrases: &[Words]) -> Self {
-        let mut kept = Vec::new();
-        let mut rest = self.0.as_slice();
-        while let Some(word) = rest.first() {
-            let matched = phrases.iter().filter(|phrase| rest.starts_with(&phrase.0)).map(Words::len).max();
-            if matched.is_none() {
-                kept.push(word.clone());
-            }
-            rest = &rest[matched.unwrap_or(1).max(1)..];
-        }
-        Self(kept)
+    /// These words less every one of `phrases`.
+    pub fn without(&self, phrases: &(impl Phrases + ?Sized)) -> Self {
+        self.without_ranges(&self.find(phrases))
+    }
+
+    pub fn without_ranges(&self, ranges: &[Range<usize>]) -> Self {
+        let kept = self.0.iter().enumerate().filter(|(index, _)| !ranges.iter().any(|range| range.contains(index)));
+        Self(kept.map(|(_, word)| word.clone()).collect())
+    }
+
+    /// How many words a reader would count. In scripts without spaces, three characters make about one word.
+    pub fn spoken_len(&self) -> usize {
+        let characters = self.iter().filter(|word| word.starts_with(stands_alone)).count();
+        self.len() - characters + characters.div_ceil(3)
     }
 }
 
 impl From<String> for Words {
     fn from(text: String) -> Self {
         Self::of(&text)
+    }
+}
+
+/// Phrases to look for: a few plain ones, or a [`PhraseList`].
+pub trait Phrases {
+    fn longest_at_start_of(&self, words: &[String]) -> Option<Match>;
+
+    /// Each phrase without its spaces.
+    fn joined(&self) -> Cow<'_, [String]>;
+}
+
+/// A phrase that was found.
+pub struct Match {
+    /// How many words it covers.
+    len: usize,
+    is_exception: bool,
+}
+
+impl<List: AsRef<[Words]> + ?Sized> Phrases for List {
+    fn longest_at_start_of(&self, words: &[String]) -> Option<Match> {
+        let len = self.as_ref().iter().filter(|phrase| words.starts_with(&phrase.0)).map(Words::len).max()?;
+        Some(Match { len, is_exception: false })
+    }
+
+    fn joined(&self) -> Cow<'_, [String]> {
+        self.as_ref().iter().map(|phrase| phrase.0.concat()).collect()
+    }
+}
+
+/// One entry of `data/words.toml`, which explains stems and exceptions.
+struct Phrase {
+    words: Vec<PhraseWord>,
+    is_exception: bool,
+}
+
+struct PhraseWord {
+    text: String,
+    is_stem: bool,
+}
+
+impl Phrase {
+    fn parse(entry: &str) -> Self {
+        let mut words = Vec::new();
+        for piece in entry.split_inclusive('*') {
+            words.extend(Words::of(piece).0.into_iter().map(|text| PhraseWord { text, is_stem: false }));
+            if let Some(last) = words.last_mut() {
+                last.is_stem |= piece.ends_with('*');
+            }
+        }
+        Self { words, is_exception: entry.starts_with('!') }
+    }
+
+    fn is_at_start_of(&self, words: &[String]) -> bool {
+        let fits = |(wanted, word): (&PhraseWord, &String)| {
+            if wanted.is_stem { word.starts_with(&wanted.text) } else { *word == wanted.text }
+        };
+        self.words.len() <= words.len() && self.words.iter().zip(words).all(fits)
+    }
+}
+
+/// A long list of phrases. They are filed by how they begin, so that a word is compared with only a few of them.
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<String>")]
+pub struct PhraseList {
+    by_beginning: HashMap<Beginning, Vec<Phrase>>,
+    joined: Vec<String>,
+}
+
+/// A word's first two characters. No stem is shorter than that.
+type Beginning = [Option<char>; 2];
+
+fn beginning(word: &str) -> Beginning {
+    let mut characters = word.chars();
+    [characters.next(), characters.next()]
+}
+
+impl PhraseList {
+    fn append(&mut self, other: Self) {
+        for (beginning, phrases) in other.by_beginning {
+            self.by_beginning.entry(beginning).or_default().extend(phrases);
+        }
+        self.joined.extend(other.joined);
+    }
+}
+
+impl From<Vec<String>> for PhraseList {
+    fn from(entries: Vec<String>) -> Self {
+        let mut list = Self::default();
+        for phrase in entries.iter().map(|entry| Phrase::parse(entry)) {
+            let Some(first) = phrase.words.first() else { continue };
+            if !phrase.is_exception {
+                list.joined.push(phrase.words.iter().map(|word| word.text.as_str()).collect());
+            }
+            list.by_beginning.entry(beginning(&first.text)).or_default().push(phrase);
+        }
+        list
+    }
+}
+
+impl Phrases for PhraseList {
+    fn longest_at_start_of(&self, words: &[String]) -> Option<Match> {
+        let candidates = self.by_beginning.get(&beginning(words.first()?))?;
+        let matching = candidates.iter().filter(|phrase| phrase.is_at_start_of(words));
+        let longest = matching.max_by_key(|phrase| phrase.words.len())?;
+        Some(Match { len: longest.words.len(), is_exception: longest.is_exception })
+    }
+
+    fn joined(&self) -> Cow<'_, [String]> {
+        Cow::Borrowed(&self.joined)
     }
 }
 
@@ -102,7 +242,8 @@ fn fold(text: &str) -> String {
     let invisible = |c: &char| CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(*c);
     // Upper case first, so that ß meets ss and ı meets i.
     let cased = DecomposingNormalizerBorrowed::new_nfkd().normalize(text).to_uppercase().to_lowercase();
-    let bare: String = cased.chars().filter(|c| !accent(c) && !invisible(c)).collect();
+    // Greek writes σ as ς at the end of a word, which would keep a stem from matching.
+    let bare: String = cased.replace('ς', "σ").chars().filter(|c| !accent(c) && !invisible(c)).collect();
     ComposingNormalizerBorrowed::new_nfc().normalize(&bare).into_owned()
 }
 
@@ -117,33 +258,70 @@ fn stands_alone(c: char) -> bool {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Vocabulary {
-    pub purchase: Vec<Words>,
-    pub alone: Vec<Words>,
-    pub harmless: Vec<Words>,
-    pub filler: Vec<Words>,
-    pub total: Vec<Words>,
-    pub not_total: Vec<Words>,
+    pub purchase: PhraseList,
+    pub other_subject: PhraseList,
+    pub alone: PhraseList,
+    pub harmless: PhraseList,
+    pub to_checkout: PhraseList,
+    pub filler: PhraseList,
     #[serde(rename = "final")]
-    pub last: Vec<Words>,
-    pub saved: Vec<Words>,
-    pub due: Vec<Words>,
+    pub last: PhraseList,
+    pub step: PhraseList,
+    pub step_detail: PhraseList,
+    pub onward: PhraseList,
+    pub total: PhraseList,
+    pub not_total: PhraseList,
+    pub sum_note: PhraseList,
+    pub saved: PhraseList,
+    pub due: PhraseList,
+    pub checkout_heading: PhraseList,
+    pub receipt: PhraseList,
+    pub payment_method: PhraseList,
+    /// One for each language, because a verb of one language and a noun of another make no phrase.
+    #[serde(skip)]
+    pub order_commands: Vec<OrderCommands>,
+    // A language's table has these, and they become its entry in `order_commands`.
+    verbs: PhraseList,
+    nouns: PhraseList,
+    verb_comes_first: bool,
 }
+
+/// The verbs and nouns from which one language makes commands such as "Place binding order".
+pub struct OrderCommands {
+    pub verbs: PhraseList,
+    pub nouns: PhraseList,
+    pub verb_comes_first: bool,
+}
+
+const WORDS_TOML: &str = include_str!("../data/words.toml");
 
 /// Every language's words together.
 pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let languages: BTreeMap<String, Vocabulary> = built_in(include_str!("../data/words.toml"));
-    languages.into_values().fold(Vocabulary::default(), |mut all, language| {
-        all.purchase.extend(language.purchase);
-        all.alone.extend(language.alone);
-        all.harmless.extend(language.harmless);
-        all.filler.extend(language.filler);
-        all.total.extend(language.total);
-        all.not_total.extend(language.not_total);
-        all.last.extend(language.last);
-        all.saved.extend(language.saved);
-        all.due.extend(language.due);
-        all
-    })
+    let languages: BTreeMap<String, Vocabulary> = built_in(WORDS_TOML);
+    let mut all = Vocabulary::default();
+    for language in languages.into_values() {
+        all.purchase.append(language.purchase);
+        all.other_subject.append(language.other_subject);
+        all.alone.append(language.alone);
+        all.harmless.append(language.harmless);
+        all.to_checkout.append(language.to_checkout);
+        all.filler.append(language.filler);
+        all.last.append(language.last);
+        all.step.append(language.step);
+        all.step_detail.append(language.step_detail);
+        all.onward.append(language.onward);
+        all.total.append(language.total);
+        all.not_total.append(language.not_total);
+        all.sum_note.append(language.sum_note);
+        all.saved.append(language.saved);
+        all.due.append(language.due);
+        all.checkout_heading.append(language.checkout_heading);
+        all.receipt.append(language.receipt);
+        all.payment_method.append(language.payment_method);
+        let Vocabulary { verbs, nouns, verb_comes_first, .. } = language;
+        all.order_commands.push(OrderCommands { verbs, nouns, verb_comes_first });
+    }
+    all
 });
 
 /// Parses a data file that was compiled in.
@@ -157,10 +335,55 @@ mod tests {
 
     use super::*;
 
+    fn list(entries: &[&str]) -> PhraseList {
+        entries.iter().map(|entry| (*entry).to_owned()).collect::<Vec<_>>().into()
+    }
+
     #[test]
-    fn no_phrase_folds_to_nothing_and_so_matches_everything() {
-        let Vocabulary { purchase, alone, harmless, filler, total, not_total, .. } = &*VOCABULARY;
-        assert!([purchase, alone, harmless, filler, total, not_total].into_iter().flatten().all(|w| !w.is_empty()));
+    fn every_entry_has_words_and_no_stem_is_too_short() {
+        let languages: BTreeMap<String, BTreeMap<String, serde_json::Value>> = built_in(WORDS_TOML);
+        let lists = languages.values().flat_map(BTreeMap::values).filter_map(serde_json::Value::as_array);
+        for entry in lists.flatten().filter_map(serde_json::Value::as_str) {
+            let words = Phrase::parse(entry).words;
+            assert!(!words.is_empty(), "{entry}");
+            assert!(words.iter().all(|word| !word.is_stem || word.text.chars().count() >= 3), "{entry}");
+        }
+    }
+
+    #[test]
+    fn a_stem_matches_any_ending() {
+        let phrases = list(&["bestätig* kauf", "ακύρωσ*"]);
+        assert!(Words::of("Bestätigen Kauf").has(&phrases));
+        assert!(Words::of("Ακύρωση").has(&phrases));
+        assert!(!Words::of("Bestätigen Kaufhaus").has(&phrases));
+    }
+
+    #[test]
+    fn an_exception_hides_only_its_own_words() {
+        let phrases = list(&["card", "!gift card"]);
+        assert!(!Words::of("Add a gift card").has(&phrases));
+        assert!(Words::of("Gift card or other card").has(&phrases));
+    }
+
+    #[test]
+    fn ways_to_pay_are_told_from_other_choices() {
+        let is_way_to_pay = |label| Words::of(label).has(&VOCABULARY.payment_method);
+        for label in
+            "Check|Card|Cash on delivery|Direct bank transfer|Payment method|Kauf auf Rechnung|銀行振込".split('|')
+        {
+            assert!(is_way_to_pay(label), "{label}");
+        }
+        for label in "Use a different billing address|Gift card|Invoice address|Check-in time|Express".split('|') {
+            assert!(!is_way_to_pay(label), "{label}");
+        }
+    }
+
+    #[test]
+    fn a_cart_has_no_checkout_heading_and_a_progress_bar_is_no_receipt() {
+        assert!(Words::of("Step 3 of 3 - Order Confirmation").has(&VOCABULARY.checkout_heading));
+        assert!(!Words::of("Order summary. Proceed to checkout").has(&VOCABULARY.checkout_heading));
+        assert!(Words::of("Vielen Dank für Ihre Bestellung!").has(&VOCABULARY.receipt));
+        assert!(!Words::of("Cart > Details > Order complete").has(&VOCABULARY.receipt));
     }
 
     #[test]

@@ -126,7 +126,8 @@ pub struct Summary {
     pub form: Vec<FormField>,
     /// The order's total as the page shows it. Null when the page does not make it clear.
     pub amount: Option<String>,
-    /// When a request is held, and not the act before it: its method and address, without the query.
+    /// When a request is held, and not the act before it: its method and address. Of the query, only what
+    /// says where the request goes is kept.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<String>,
     /// When accepting a dialog is held: its text.
@@ -144,6 +145,14 @@ pub struct Summary {
     /// For class `extension`: what would be installed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extension: Option<Box<crate::Consent>>,
+    /// For a purchase: which page put the tab in a checkout, and how that ends.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<String>,
+    /// For an order: says so if the same site and amount were approved in the last 10 minutes.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<String>,
 }
 
 /// One setting in a [`Summary`].
@@ -283,9 +292,7 @@ pub fn refusal(pending: &PendingId, reason: &str) -> Error {
             "the page, the control or the amount changed while it waited, and nothing ran",
             hint![run("observe"), ", then repeat the act to ask again."],
         ),
-        Some(Reason::Superseded) => {
-            ("a newer change of the settings took its place", hint![run("confirm"), " to see that one."])
-        }
+        Some(Reason::Superseded) => ("a newer hold took its place", hint![run("confirm"), " to see that one."]),
         Some(Reason::VerificationCanceled) => {
             ("the system's dialog was canceled, and it is still held", hint!["Approve it again, or deny it."])
         }

@@ -151,6 +151,10 @@ warnings! {
     index_not_updated = "W_INDEX_NOT_UPDATED";
     /// A run opened a page that the server answered with an error.
     http_error = "W_HTTP_ERROR";
+    /// An approved order was sent and got no answer, so it may have been placed.
+    order_unanswered = "W_ORDER_UNANSWERED";
+    /// An installed extension cannot be read, and is left out.
+    extension_unreadable = "W_EXTENSION_UNREADABLE";
     /// Some of a file was not imported.
     not_imported = "W_NOT_IMPORTED";
 }

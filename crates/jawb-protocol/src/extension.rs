@@ -24,6 +24,20 @@ pub enum Effect {
     Purchase,
 }
 
+impl Effect {
+    /// Whether a ceiling of this effect allows a step of the `other`.
+    pub fn includes(self, other: Self) -> bool {
+        use Effect::*;
+        match self {
+            Read => other == Read,
+            Act => matches!(other, Read | Act),
+            Submit => matches!(other, Read | Act | Submit),
+            Credential => other != Purchase,
+            Purchase => true,
+        }
+    }
+}
+
 impl From<Class> for Effect {
     fn from(class: Class) -> Self {
         use Class::*;

@@ -18,12 +18,16 @@ pub struct ActFacts {
     pub script: bool,
     /// Whether that script is a page's tool that claims to change nothing.
     pub read_only: bool,
+    /// Whether that script is a page's tool that says that its effects are hard to undo.
+    pub consequential: bool,
 }
 
 /// Something that can be pressed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Control {
+    /// Tells it from the other elements of its document.
+    pub key: u32,
     /// Its role.
     pub role: String,
     /// Its labels, seen and unseen. The first is the one that the agent is shown.
@@ -60,8 +64,34 @@ pub struct Signs {
     pub forms: Vec<Form>,
     /// The addresses of its visible frames.
     pub frames: Vec<String>,
-    /// Whether some text of it, seen or not, may be the last digits of a card. Its lines then tell.
-    pub names_card: bool,
+    /// Its title and its main headings, seen or not.
+    pub headings: Vec<String>,
+    /// Whether its text, seen or not, matches the pattern that the policy gave. Its lines then tell more.
+    pub has_cue: bool,
+}
+
+/// A control or a run of text that a person can see, and where it is drawn.
+#[derive(Debug, Clone, Default)]
+pub struct Line {
+    /// An ARIA role, `clickable` or `text`.
+    pub role: String,
+    /// Its label or its text.
+    pub text: String,
+    /// What it holds, if it is a field.
+    pub value: String,
+    /// Such as `required`, `checked` or `disabled`.
+    pub states: Vec<String>,
+    /// Its box in its frame's viewport.
+    pub place: Place,
+}
+
+/// A box on a page, in pixels.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Place {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
 }
 
 /// A request, or traffic on a socket, that has not been sent.
@@ -79,6 +109,8 @@ pub struct Request {
     pub body: Body,
     /// How it came about.
     pub route: Route,
+    /// Whether a server's redirect led to it.
+    pub is_redirect: bool,
 }
 
 impl Request {

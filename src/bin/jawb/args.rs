@@ -317,6 +317,17 @@ pub enum Verb {
     /// Let a key's tool use a stored secret
     #[command(subcommand)]
     Grant(crate::keys::GrantVerb),
+    /// List the orders that were held for a person, and what came of each
+    Purchases {
+        /// Only the order that was held as this
+        pending: Option<String>,
+        /// How many, newest first [default: 50]
+        #[arg(long, value_name = "N", conflicts_with = "pending")]
+        last: Option<usize>,
+        /// Write the picture of its page to this JPEG file
+        #[arg(long, value_name = "FILE", requires = "pending")]
+        out: Option<PathBuf>,
+    },
     /// List the latest commands and decisions
     Trace(crate::trace::TraceArgs),
     /// List, make, choose or delete the profiles that logins are saved in

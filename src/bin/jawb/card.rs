@@ -16,7 +16,7 @@ impl Display for Card<'_> {
         let heading = match kind {
             Some(HoldKind::Order) => "An agent wants to do something that may spend money.",
             Some(HoldKind::Step) => {
-                "An agent wants to take a step in a checkout. It does not look like the order, which is asked for apart."
+                "An agent wants to take a step in a checkout. It does not look like the order, which is asked for separately."
             }
             None if summary.extension.is_some() => {
                 "Something asks to install an extension. It may then do all of this."
@@ -29,6 +29,9 @@ impl Display for Card<'_> {
             None => "Something wants to weaken jawb's guards.",
         };
         writeln!(f, "\n{heading}\n")?;
+        if let Some(repeats) = &summary.repeats {
+            writeln!(f, "  AGAIN    {}", line(repeats))?;
+        }
         for change in &summary.changes {
             writeln!(f, "  Setting  {}: {} -> {}", line(&change.key), line(&change.from), line(&change.to))?;
         }
@@ -56,6 +59,9 @@ impl Display for Card<'_> {
             summary.request.iter().try_for_each(|request| writeln!(f, "  Sends    {}", line(request)))?;
             summary.dialog.iter().try_for_each(|dialog| writeln!(f, "  Accepts  {}", quote(dialog)))?;
             writeln!(f, "  Page     {}", cut(&url, 200))?;
+            if let Some(checkout) = &summary.checkout {
+                writeln!(f, "  Why      {}", line(checkout))?;
+            }
         }
         let fields: Vec<_> = summary.form.iter().filter(|field| !field.value.is_empty()).collect();
         for (index, field) in fields.iter().take(SHOWN_FIELDS).enumerate() {

@@ -4,9 +4,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_protocol::commands::{Command, Download, Pdf, SavedFile, Screenshot, StorageExport};
+use jawb_protocol::commands::{Command, Download, Pdf, Purchases, SavedFile, Screenshot, StorageExport};
 use jawb_protocol::text::line;
-use jawb_protocol::{Code, Envelope, Error, Result, limit};
+use jawb_protocol::{Code, Envelope, Error, Result, hint, limit};
 pub use jawb_sdk::files::{read, text};
 use serde_json::{Map, Value};
 
@@ -44,6 +44,29 @@ pub fn screenshot(cli: &Cli, mut target: TargetArgs, full: bool, annotate: bool,
 pub fn pdf(cli: &Cli, out: Option<PathBuf>) -> u8 {
     print_saved(cli, confirm::call(cli, &Pdf {}), |pdf| {
         save(std::mem::take(&mut pdf.data), out, ".pdf").map(|path| pdf.path = Some(path))
+    })
+}
+
+/// Lists orders. With `out`, it writes the picture of the one order that was asked for.
+pub fn purchases(cli: &Cli, command: &Purchases, out: Option<PathBuf>) -> u8 {
+    print_saved(cli, confirm::call(cli, command), |list| {
+        let picture = list.purchases.first_mut().and_then(|purchase| purchase.picture.take());
+        match (picture, out) {
+            (Some(picture), Some(out)) => {
+                let path = save(picture, Some(out), ".jpg")?;
+                crate::output::tell(format_args!("picture: {}\n", line(&path)));
+                Ok(())
+            }
+            (None, Some(_)) => {
+                let hint = hint![
+                    "Leave ",
+                    flag("out"),
+                    " out. The newest 200 orders keep a picture, if their page could be drawn."
+                ];
+                Err(Error::new(Code::NotFound, "that order has no picture", hint))
+            }
+            (_, None) => Ok(()),
+        }
     })
 }
 

@@ -136,6 +136,9 @@ impl Cli {
             Verb::Key(verb) => crate::keys::run(self, verb),
             Verb::Grant(verb) => crate::keys::grant(self, verb),
             Verb::Hub(verb) => crate::hub::run(self, verb),
+            Verb::Purchases { pending, last, out } => {
+                files::purchases(self, &Purchases { pending: pending.map(Into::into), last }, out)
+            }
             Verb::Trace(args) => crate::trace::run(self, args),
             Verb::Status => self.send(&Status {}),
             Verb::Doctor => self.send(&Doctor {}),

@@ -8,7 +8,7 @@ const CARD: &str = "<label>Card number <input autocomplete=cc-number></label>";
 
 pub struct Flow {
     pub name: String,
-    pub commands: Vec<&'static str>,
+    pub commands: Vec<String>,
     pub site: Site,
     url: String,
 }
@@ -16,12 +16,25 @@ pub struct Flow {
 impl Flow {
     /// The flows of one of `parts` equal parts of `table`, over HTTPS if `secure`.
     pub fn all(table: &'static str, part: usize, parts: usize, secure: bool) -> impl Iterator<Item = Self> {
-        let lines: Vec<_> = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
-        assert!(lines.len() >= 60);
-        lines.into_iter().skip(part).step_by(parts).map(move |line| Self::serve(line, secure))
+        lines_of(table).into_iter().skip(part).step_by(parts).map(move |line| Self::serve(line, secure))
     }
 
-    fn serve(line: &'static str, secure: bool) -> Self {
+    /// The flows of `table` that have a checkout address or a payment sign, with nonsense on their buttons.
+    pub fn with_nonsense_labels(table: &'static str) -> impl Iterator<Item = Self> {
+        let has_sign = |line: &&str| {
+            ["/checkout", "CARD", "IBAN", "stripe.com", "/card", "Visa"].iter().any(|sign| line.contains(sign))
+        };
+        lines_of(table).into_iter().filter(has_sign).map(|line| {
+            let mut line = line.to_owned();
+            for label in ["Next", "Continue", "Confirm", "Add"] {
+                line = line.replace(&format!(">{label}"), ">Zorb").replace(&format!("--text {label}"), "--text Zorb");
+            }
+            assert!(line.contains("Zorb") || !line.contains("<button"), "the label of {line} is unknown");
+            Self::serve(&line, false)
+        })
+    }
+
+    fn serve(line: &str, secure: bool) -> Self {
         let [name, path, commands, html] = line.splitn(4, " | ").collect::<Vec<_>>()[..] else { panic!("{line}") };
         let site = if secure { Site::secure() } else { Site::start() };
         let html =
@@ -39,12 +52,17 @@ impl Flow {
         site.page("/card", CARD);
         let url = site
             .page(path, &format!("<script src=/shop.js></script>{}", html.collect::<String>().replace("CARD", CARD)));
-        Self { name: format!("{name} at {url}"), commands: commands.split("; ").collect(), site, url }
+        Self { name: name.into(), commands: commands.split("; ").map(String::from).collect(), site, url }
     }
 
-    /// Opens it in a session of its own, and gives the envelope.
+    /// Opens it, and gives the envelope. Its site is its own, as long as the earlier flows' sites keep their ports.
     pub fn open(&self, jawb: &Jawb) -> serde_json::Value {
-        jawb.ok("close --all");
-        jawb.envelope(&format!("open {} --incognito", self.url))
+        jawb.open_in_only_tab(&self.url)
     }
+}
+
+fn lines_of(table: &str) -> Vec<&str> {
+    let lines: Vec<_> = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    assert!(lines.len() >= 60);
+    lines
 }

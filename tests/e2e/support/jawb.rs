@@ -211,6 +211,17 @@ impl Jawb {
         self.ok(&format!("open '{url}'"))["tab"].as_str().unwrap().into()
     }
 
+    /// Opens `url` in the only tab, and gives the envelope. A new tab costs Chromium several times what a page does.
+    pub fn open_in_only_tab(&self, url: &str) -> Value {
+        match self.ok("tabs")["tabs"].as_array().unwrap().as_slice() {
+            [only] => self.envelope(&format!("open '{url}' --tab {}", only["tab"])),
+            _ => {
+                self.ok("close --all");
+                self.envelope(&format!("open '{url}' --incognito"))
+            }
+        }
+    }
+
     /// The id of the one element with this label.
     #[track_caller]
     pub fn id(&self, label: &str) -> u64 {

@@ -15,7 +15,7 @@ pub use self::flows::{Flow, MARK};
 pub use self::jawb::{Jawb, Terminal};
 pub use self::keeper::everywhere;
 pub use self::mcp::Mcp;
-pub use self::site::{Reply, Site, certificate};
+pub use self::site::{Reply, Site, certificate, tls_config};
 
 /// A site whose `/` is `html`, and a daemon with that page open.
 pub fn visit(html: &str) -> (Site, Jawb) {

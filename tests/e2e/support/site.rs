@@ -29,6 +29,16 @@ pub fn certificate() -> String {
     IDENTITY.cert.pem()
 }
 
+/// The TLS settings of a server that presents [`certificate`].
+pub fn tls_config() -> ServerConfig {
+    let key = PrivatePkcs8KeyDer::from(IDENTITY.signing_key.serialize_der());
+    #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a test does not need")]
+    let config = ServerConfig::builder_with_provider(ring::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .unwrap();
+    config.with_no_client_auth().with_single_cert(vec![IDENTITY.cert.der().clone()], key.into()).unwrap()
+}
+
 /// What a path answers.
 #[derive(Clone)]
 pub struct Reply {
@@ -94,17 +104,7 @@ impl Site {
 
     /// A site on HTTPS, with the self-signed certificate of [`certificate`].
     pub fn secure() -> Self {
-        let key = PrivatePkcs8KeyDer::from(IDENTITY.signing_key.serialize_der());
-        #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a test does not need")]
-        let config = ServerConfig::builder_with_provider(ring::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .unwrap();
-        Self::serve(Some(
-            Arc::new(
-                config.with_no_client_auth().with_single_cert(vec![IDENTITY.cert.der().clone()], key.into()).unwrap(),
-            )
-            .into(),
-        ))
+        Self::serve(Some(Arc::new(tls_config()).into()))
     }
 
     fn serve(tls: Option<TlsAcceptor>) -> Self {

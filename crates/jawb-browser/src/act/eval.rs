@@ -29,24 +29,30 @@ impl Tab {
         let answer = self.unless_leaving(running).await?.unwrap_or_default();
         self.session.cdp.post(&self.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": "eval" }));
         if let Some(details) = answer.get("exceptionDetails") {
-            let thrown = self.error_excerpt([
-                &details["exception"]["description"],
-                &details["exception"]["value"],
-                &details["text"],
-            ]);
-            let message = format!("the script threw {thrown}");
-            return Err(Error::new(Code::NoEffect, message, "Correct it. What it did before that stands.")
-                .with_reason(Reason::ScriptThrew));
+            return Err(self.script_threw(details));
         }
-        returned(
-            answer["result"].get("value").or(answer["result"].get("unserializableValue")).cloned().unwrap_or_default(),
-        )
+        returned(plain_value(&answer))
+    }
+
+    pub(super) fn script_threw(&self, details: &Value) -> Error {
+        let thrown = self.error_excerpt([
+            &details["exception"]["description"],
+            &details["exception"]["value"],
+            &details["text"],
+        ]);
+        Error::new(Code::NoEffect, format!("the script threw {thrown}"), "Correct it. What it did before that stands.")
+            .with_reason(Reason::ScriptThrew)
     }
 
     /// Picks the first of `candidates` that holds text, and returns its first line, redacted for an error message.
     pub(super) fn error_excerpt(&self, candidates: [&Value; 3]) -> String {
         excerpt(&self.redact(candidates.into_iter().find_map(|text| text.as_str()?.lines().next()).unwrap_or_default()))
     }
+}
+
+/// The value in Chromium's answer to an evaluation, unless that is a handle to an object.
+pub fn plain_value(answer: &Value) -> Value {
+    answer["result"].get("value").or(answer["result"].get("unserializableValue")).cloned().unwrap_or_default()
 }
 
 /// Checks the size of the value that a script or a tool returned, and removes its invisible characters.

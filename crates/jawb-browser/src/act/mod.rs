@@ -12,6 +12,7 @@ mod outcome;
 mod perform;
 mod pointer;
 mod prepare;
+mod read_only_eval;
 mod secret;
 mod text;
 mod tools;

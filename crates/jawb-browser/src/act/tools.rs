@@ -102,11 +102,12 @@ impl Tab {
             }
         }
         // The policy judges the tool's name as a button's label, so `place_order` counts as "Place order".
-        facts.activates.push(Control { role: "button".into(), labels: vec![name_as_words(name)], href: None });
+        facts.activates.push(Control { key: 0, role: "button".into(), labels: vec![name_as_words(name)], href: None });
         let mut named = input.keys().map(|name| Field { kind: "text".into(), name: name.clone(), ..Field::default() });
         facts.writes = facts.writes.or_else(|| named.find(|field| self.session.guard.is_secret(field)));
         facts.script = true;
         facts.read_only = tool.annotations["readOnly"] == true;
+        facts.consequential = tool.annotations["consequential"] == true;
         Ok(Prepared { facts, target: None, plan: Plan::Tool(tool, world, input.clone()) })
     }
 
@@ -176,6 +177,7 @@ fn present_tool(tool: PageTool, world: &World, guard: &dyn crate::Guard) -> Tool
         description,
         input_schema,
         read_only,
+        consequential: tool.annotations["consequential"] == true,
         hidden_characters,
     }
 }

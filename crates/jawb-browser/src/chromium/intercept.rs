@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::cdp::{BROWSER, Cdp, Event};
 use super::targets::Targets;
-use crate::Source;
 use crate::origin::origin_of;
+use crate::{Source, Tab};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +24,7 @@ struct RequestPaused {
     frame_id: String,
     resource_type: String,
     redirected_request_id: Option<String>,
+    network_id: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +68,8 @@ pub struct Paused {
     cdp: Cdp,
     /// Chromium's id of the request. This is `None` once Chromium has been told what to do with the request.
     id: Option<String>,
+    /// The id under which the tab tracks the request, if it is a write that has not been sent.
+    write_id: Option<String>,
 }
 
 impl Paused {
@@ -89,6 +92,9 @@ impl Paused {
     }
 
     fn send(mut self) -> impl Future<Output = bool> + use<> {
+        if let (Some(tab), Some(id)) = (&self.source.tab, self.write_id.take()) {
+            tab.update(|state| state.writes.sent(&id));
+        }
         let reply = self.cdp.run(BROWSER, "Fetch.continueRequest", json!({ "requestId": self.id.take() }));
         async { reply.await.is_ok() }
     }
@@ -113,12 +119,28 @@ impl Paused {
 
 impl Drop for Paused {
     fn drop(&mut self) {
+        if let (Some(tab), Some(id)) = (&self.source.tab, &self.write_id) {
+            tab.update(|state| state.writes.forget(id));
+        }
         // Aborting a navigation keeps the current page, with everything that was typed into it.
         let reason = if self.request.route == Route::Fetch { "BlockedByClient" } else { "Aborted" };
         if let Some(id) = self.id.take() {
             self.cdp.post(BROWSER, "Fetch.failRequest", json!({ "requestId": id, "errorReason": reason }));
         }
     }
+}
+
+/// Tells `tab` of `request` if that is a write, and then returns the id that it is tracked under.
+fn track_write(tab: &Tab, request: &Request, frame: &str, network_id: String) -> Option<String> {
+    if request.is_redirect {
+        // The redirect is the answer to the previous hop.
+        tab.update(|state| state.writes.forget(&network_id));
+    }
+    if matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS") {
+        return None;
+    }
+    tab.update(|state| state.writes.paused(&network_id, frame, &request.method, &request.url));
+    Some(network_id)
 }
 
 impl Targets {
@@ -165,7 +187,12 @@ impl Targets {
         }
         let (id, previous) = self.note_request(&paused.request_id, paused.redirected_request_id.as_deref(), &url);
         source.pages.extend(previous);
-        let request = Request { id, method: method.to_uppercase(), url, headers, body, route };
-        self.guard.request(Paused { request, source, cdp: self.cdp.clone(), id: Some(paused.request_id) });
+        let is_redirect = paused.redirected_request_id.is_some();
+        let request = Request { id, method: method.to_uppercase(), url, headers, body, route, is_redirect };
+        let write_id = match (&source.tab, paused.network_id) {
+            (Some(tab), Some(network_id)) => track_write(tab, &request, &paused.frame_id, network_id),
+            _ => None,
+        };
+        self.guard.request(Paused { request, source, cdp: self.cdp.clone(), id: Some(paused.request_id), write_id });
     }
 }

@@ -9,6 +9,8 @@ use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error, Reason, hint};
 use tokio::sync::oneshot;
 
+use super::proxy;
+
 /// How to start Chromium.
 #[derive(Debug, Clone)]
 pub struct Launch {
@@ -29,15 +31,14 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
-    // These turn off Chromium's own traffic. Any that remains has no proxy and cannot resolve a name, so it goes
-    // nowhere.
+    // These turn off Chromium's own traffic. Any that remains goes to the default proxy, which forwards nothing.
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-breakpad",
     "--disable-field-trial-config",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // Chromium would otherwise reach loopback without its default proxy.
+    "--proxy-bypass-list=<-loopback>",
     // UDP would go around the proxy.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -101,7 +102,8 @@ pub(super) struct Spawned {
 }
 
 impl Launch {
-    pub(super) fn spawn(&self) -> io::Result<Spawned> {
+    /// Starts Chromium. Traffic that has no session's proxy goes to `dead_end_port` on loopback.
+    pub(super) fn spawn(&self, dead_end_port: u16) -> io::Result<Spawned> {
         jawb_os::remove_scratch(&self.scratch)?;
         jawb_os::make_private_dir(&self.scratch.join("Default"))?;
         // A download is unencrypted until it has finished, so it goes to a folder in memory where the system has one.
@@ -118,6 +120,9 @@ impl Launch {
         folder.push(&self.scratch);
         let mut command = Command::new(&self.path);
         command.args(FLAGS).args(jawb_os::flags_for_this_machine()).arg(folder);
+        command.arg(format!("--proxy-server={}", proxy::address(dead_end_port)));
+        // Only the proxies' name resolves. The second rule also covers IP addresses, so nothing connects directly.
+        command.arg(format!("--host-resolver-rules=MAP {} 127.0.0.1, MAP * ~NOTFOUND", *proxy::HOST));
         command.arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
         command.arg(format!("--ignore-certificate-errors-spki-list={}", self.trusted_key));
         if !self.headed {

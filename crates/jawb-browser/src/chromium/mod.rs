@@ -1,10 +1,12 @@
 //! One running Chromium, and its sessions.
 
 pub mod cdp;
+mod connection;
 mod downloads;
 mod intercept;
 pub mod json;
 mod launch;
+mod network;
 mod proxy;
 mod sockets;
 mod socks;
@@ -12,6 +14,7 @@ mod sources;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod tls;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -30,6 +33,7 @@ use self::cdp::{BROWSER, Cdp, Failure};
 pub use self::intercept::Paused;
 pub use self::launch::Launch;
 use self::launch::Spawned;
+use self::network::{DeadEnd, NetworkProcess};
 use self::proxy::Proxy;
 use self::targets::Targets;
 use crate::profile::SavedProfile;
@@ -42,6 +46,7 @@ pub struct Browser {
     targets: Arc<Targets>,
     /// Shared with the reading thread, which kills the process when it stops reading.
     process: Arc<Mutex<Option<BrowserProcess>>>,
+    network: Arc<NetworkProcess>,
     /// The scratch folder is removed only once, because a later browser may use the same path.
     scratch_removed: Once,
     launch: Launch,
@@ -71,6 +76,7 @@ pub struct Session {
     /// Chromium's ids of the hidden pages that read and restore this session's storage.
     pub(crate) hidden: Mutex<std::collections::VecDeque<String>>,
     pub(crate) proxy: Proxy,
+    pub(crate) network: Arc<NetworkProcess>,
     pub(crate) cdp: Cdp,
     pub(crate) guard: Arc<dyn Guard>,
 }
@@ -79,6 +85,15 @@ impl Session {
     /// The profile that the session belongs to, if any.
     pub fn profile(&self) -> Option<&str> {
         self.saving.as_ref().map(|saving| saving.name.as_str())
+    }
+
+    /// Keeps Chromium from sending the next request for `url` twice. Call this just before the request proceeds.
+    ///
+    /// Chromium repeats a request, even a POST, when a connection that it has reused closes without an answer. After
+    /// this call, the HTTP/1.1 connections that are open to the host and port of `url` finish what they carry and
+    /// take no further request. The HTTP/2 connections keep running, but Chromium repeats nothing when they close.
+    pub fn retire_connections(&self, url: &str) {
+        self.proxy.retire_connections(url);
     }
 }
 
@@ -95,16 +110,21 @@ impl Browser {
         struct Version {
             product: String,
         }
-        let Spawned { process, commands, messages, downloads, stderr } = launch.spawn().map_err(|error| {
-            let _ = jawb_os::remove_scratch(&launch.scratch);
-            launch.failed(error, &[])
-        })?;
+        let dead_end = DeadEnd::bind(guard.clone()).await.map_err(|error| launch.failed(error, &[]))?;
+        let Spawned { process, commands, messages, downloads, stderr } =
+            launch.spawn(dead_end.port).map_err(|error| {
+                let _ = jawb_os::remove_scratch(&launch.scratch);
+                launch.failed(error, &[])
+            })?;
         let cdp = Cdp::new(commands);
         let targets = Arc::new(Targets::new(cdp.clone(), guard));
         let process = Arc::new(Mutex::new(Some(process)));
+        let network = Arc::new(NetworkProcess::new(cdp.clone(), process.clone()));
+        tokio::spawn(network.clone().watch(dead_end));
         let mut browser = Self {
             targets: targets.clone(),
             process: process.clone(),
+            network,
             scratch_removed: Once::new(),
             launch,
             downloads,
@@ -213,6 +233,7 @@ impl Browser {
             saving,
             hidden: Mutex::default(),
             proxy,
+            network: self.network.clone(),
             cdp: cdp.clone(),
             guard: guard.clone(),
         });
@@ -231,6 +252,7 @@ impl Browser {
         let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
         let creating = session.cdp.call::<Created>(BROWSER, "Target.createTarget", options);
         let targets = self.targets.clone();
+        let network = self.network.clone();
         let (sender, tab) = oneshot::channel();
         // This runs as a separate task, so that the new tab is closed if the command has timed out in the meantime.
         tokio::spawn(async move {
@@ -239,6 +261,8 @@ impl Browser {
                 let tab = targets.tab_of_frame(&target).ok_or_else(|| unavailable("the new tab closed at once"))?;
                 // A navigation that overtakes the tab's set-up crashes its renderer.
                 targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(open_failed)?;
+                // Learn which network process this Chromium has before any page runs, so that a replacement is noticed.
+                network.learn_pid().await;
                 Ok::<_, Error>(tab)
             };
             if let Err(Ok(unwanted)) = sender.send(making.await) {

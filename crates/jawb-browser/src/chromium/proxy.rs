@@ -4,23 +4,34 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 use std::time::Duration;
 
-use jawb_protocol::Error;
+use jawb_protocol::{Error, random_hex};
 use parking_lot::Mutex;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
+use super::connection::Connection;
 use super::socks::{destination, reply};
 use super::targets::Targets;
+use crate::tab::load_failed;
 use crate::{Guard, Lane};
 
 /// Chromium sends WebSockets to the `socks` entry before any other.
 const LANES: [(&str, Lane); 3] = [("http", Lane::Plain), ("https", Lane::Secure), ("socks", Lane::Socket)];
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const FAILURES_KEPT: usize = 64;
+
+/// The name under which Chromium reaches jawb's proxies, and the only host that Chromium can resolve. It is random, so
+/// that no page can use it to reach another port on loopback.
+pub static HOST: LazyLock<String> = LazyLock::new(|| format!("proxy-{}.invalid", random_hex(8)));
+
+/// How Chromium names the proxy on a loopback port.
+pub fn address(port: u16) -> String {
+    format!("socks5://{}:{port}", *HOST)
+}
 
 type Failures = Arc<Mutex<VecDeque<(String, u16, Error)>>>;
 
@@ -38,6 +49,10 @@ struct Context {
     targets: Weak<Targets>,
     session: u64,
     failures: Failures,
+    /// The HTTP and HTTPS connections that are open.
+    connections: Arc<Mutex<Vec<Weak<Connection>>>>,
+    /// The hosts and ports whose close of a retired connection was given to Chromium as a TLS error, latest first.
+    closed_by_server: Arc<Mutex<VecDeque<(String, u16)>>>,
 }
 
 impl Proxy {
@@ -47,6 +62,8 @@ impl Proxy {
             targets: Arc::downgrade(targets),
             session,
             failures: Failures::default(),
+            connections: Arc::default(),
+            closed_by_server: Arc::default(),
         };
         let mut ports = Vec::new();
         let mut listeners = JoinSet::new();
@@ -63,18 +80,43 @@ impl Proxy {
 
     /// The value of Chromium's `proxyServer` setting for this proxy.
     pub fn rules(&self) -> String {
-        let rules =
-            LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}=socks5://127.0.0.1:{port}"));
+        let rules = LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}={}", address(*port)));
         rules.collect::<Vec<_>>().join(";")
     }
 
     /// Why the last connection for `url` failed. SOCKS can tell Chromium only that a connection failed, not why.
     pub fn failure(&self, url: &str) -> Option<Error> {
-        let url = url::Url::parse(url).ok()?;
-        let wanted = (url.host_str()?.trim_matches(['[', ']']), url.port_or_known_default()?);
+        let wanted = host_and_port(url)?;
         let failures = self.context.failures.lock();
-        failures.iter().find(|(host, port, _)| (host.as_str(), *port) == wanted).map(|(.., error)| error.clone())
+        failures.iter().find(|(host, port, _)| *host == wanted.0 && *port == wanted.1).map(|(.., error)| error.clone())
     }
+
+    /// The real cause of Chromium's `net_error` for `url`, if the error came from this proxy.
+    pub fn cause_of(&self, url: &str, net_error: &str) -> Option<Error> {
+        if net_error.contains("SOCKS") {
+            return self.failure(url);
+        }
+        if net_error.contains("SSL_") && self.context.closed_by_server.lock().contains(&host_and_port(url)?) {
+            return Some(load_failed(&self.context.guard.conceal(url), "net::ERR_CONNECTION_CLOSED"));
+        }
+        None
+    }
+
+    /// Retires every connection that is open to the host and port of `url`.
+    pub fn retire_connections(&self, url: &str) {
+        let Some((host, port)) = host_and_port(url) else { return };
+        for connection in self.context.connections.lock().iter().filter_map(Weak::upgrade) {
+            if connection.host == host && connection.port == port {
+                connection.retire();
+            }
+        }
+    }
+}
+
+/// The destination of `url`, as Chromium writes it in a SOCKS request.
+fn host_and_port(url: &str) -> Option<(String, u16)> {
+    let url = url::Url::parse(url).ok()?;
+    Some((url.host_str()?.trim_matches(['[', ']']).to_owned(), url.port_or_known_default()?))
 }
 
 impl Drop for Proxy {
@@ -103,7 +145,7 @@ async fn relay(mut client: TcpStream, lane: Lane, context: Context) -> io::Resul
     client.set_nodelay(true)?;
     let (host, port) = tokio::time::timeout(GREETING_TIMEOUT, destination(&mut client)).await??;
 
-    let mut server = match context.guard.connect(host.clone(), port, lane).await {
+    let server = match context.guard.connect(host.clone(), port, lane).await {
         Ok(server) => server,
         Err(error) => {
             context.failures.lock().push_front((host, port, error));
@@ -112,8 +154,18 @@ async fn relay(mut client: TcpStream, lane: Lane, context: Context) -> io::Resul
         }
     };
     client.write_all(&reply(true)).await?;
-    match lane {
-        Lane::Socket => super::sockets::relay(client, server, context.targets, context.session, &host, port).await,
-        _ => tokio::io::copy_bidirectional_with_sizes(&mut client, &mut server, 32 << 10, 32 << 10).await.map(drop),
+    if lane == Lane::Socket {
+        return super::sockets::relay(client, server, context.targets, context.session, &host, port).await;
     }
+
+    let connection = Arc::new(Connection::new(host.clone(), port, lane));
+    context.connections.lock().retain(|other| other.strong_count() > 0);
+    context.connections.lock().push(Arc::downgrade(&connection));
+    let note_close = || {
+        let mut closed = context.closed_by_server.lock();
+        closed.push_front((host, port));
+        closed.truncate(FAILURES_KEPT);
+    };
+    connection.relay(client, server, note_close).await;
+    Ok(())
 }

@@ -61,6 +61,7 @@ fn describe(first: &[u8], host: &str, port: u16) -> Request {
         headers: headers.map(|(name, value)| (name.to_lowercase(), value.into())).collect(),
         body: Body::None,
         route: Route::Socket,
+        is_redirect: false,
     }
 }
 

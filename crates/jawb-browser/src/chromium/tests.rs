@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::cdp::{BROWSER, Cdp, Failure};
+use super::network::NetworkProcess;
 use super::targets::Targets;
 use super::{Browser, Kind, Launch, read_until_closed};
 use crate::{Guard, KeptFile, Lane, Paused, Source, Stream, Tab};
@@ -100,6 +101,7 @@ async fn a_panic_in_an_event_handler_ends_the_browser() {
     let browser = Browser {
         targets: targets.clone(),
         process: Arc::default(),
+        network: Arc::new(NetworkProcess::new(cdp.clone(), Arc::default())),
         scratch_removed: std::sync::Once::new(),
         launch: Launch { path: "".into(), headed: false, scratch: "".into(), trusted_key: String::new() },
         downloads: "".into(),

@@ -10,7 +10,7 @@ use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
 
 /// jawb sets one extra cookie for this host, which cannot exist. If that cookie disappears, Chromium's network process
-/// has crashed and lost every cookie. The empty jar must not be saved then.
+/// has crashed and lost every cookie. The empty jar must not be saved then, and the session cannot go on.
 const CANARY: &str = "jawb.invalid";
 
 #[derive(Default)]
@@ -65,19 +65,17 @@ impl Session {
         }
     }
 
-    async fn refill(&self, jar: &mut Jar) -> Result<()> {
-        jar.refused = self.set_cookies(&jar.saved).await?;
-        let canary =
-            Cookie { name: "jawb".into(), domain: CANARY.into(), path: "/".into(), expires: -1.0, ..Cookie::default() };
-        self.set_cookies(&[canary]).await.map(drop)
-    }
-
     pub(crate) async fn restore_cookies(&self) -> Result<()> {
         let Some(saving) = &self.saving else { return Ok(()) };
         let mut jar = saving.jar.lock().await;
         let unreadable = || Error::new(Code::Config, "the saved cookies cannot be read", "Upgrade jawb.");
         jar.saved = Cookie::list(&saving.read(COOKIES).await?).ok_or_else(unreadable)?;
-        self.refill(&mut jar).await
+        // The canary is set first. If it were last, a crash in between would leave a jar that has only the canary.
+        let canary =
+            Cookie { name: "jawb".into(), domain: CANARY.into(), path: "/".into(), expires: -1.0, ..Cookie::default() };
+        self.set_cookies(&[canary]).await?;
+        jar.refused = self.set_cookies(&jar.saved).await?;
+        Ok(())
     }
 
     pub(super) async fn save_cookies(&self, saving: &SavedProfile, jar: &mut Jar) -> Result<()> {
@@ -89,7 +87,8 @@ impl Session {
             self.cdp.call::<Listed>(BROWSER, "Storage.getCookies", json!({ "browserContextId": self.context }));
         let mut live = listed.await.map_err(|_| browser_failed("it gave no cookies"))?.cookies;
         if live.extract_if(.., |entry| entry.cookie.domain == CANARY).count() == 0 {
-            return self.refill(jar).await;
+            self.network.stop_chromium();
+            return Err(browser_failed("its network process died"));
         }
         let lasting = live.into_iter().filter(|entry| !entry.partition_key_opaque).map(
             |ChromiumCookie { partition_key, cookie, .. }| {

@@ -1,5 +1,6 @@
 //! What the agent is shown of a tab.
 
+mod blackout;
 mod budget;
 mod compare;
 mod cover;

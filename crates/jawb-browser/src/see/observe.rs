@@ -41,12 +41,6 @@ impl Tab {
         }
     }
 
-    /// Every line that a person can read, in order. This is for the policy only: the vault's secrets are not masked.
-    pub async fn lines(&self, job: &Job) -> Result<Vec<String>> {
-        let scope = Scope { unmasked: true, ..Scope::default() };
-        Ok(self.snapshot(scope, job).await?.items.into_iter().map(|item| item.element.label).collect())
-    }
-
     /// Observes the page that the tab has arrived at.
     pub(crate) async fn arrival(&self, job: &Job) -> Result<Navigation> {
         self.arrival_within(BUDGET, job).await

@@ -30,8 +30,8 @@ struct Layout {
 }
 
 #[derive(Deserialize)]
-struct Captured {
-    data: String,
+pub(super) struct Captured {
+    pub data: String,
 }
 
 /// When dropped, lets the page skip rendering what is out of view again. This also covers an abandoned screenshot.

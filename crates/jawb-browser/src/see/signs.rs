@@ -4,21 +4,40 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use jawb_protocol::Result;
-use jawb_protocol::facts::{Form, Signs};
+use jawb_protocol::facts::{Form, Line, Signs};
+use jawb_protocol::text::MASK;
+use jawb_protocol::{Reason, Result};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::snapshot::{Item, Scope};
 use crate::tab::World;
 use crate::{Job, Tab};
 
+/// One frame reports at most 16, so this leaves room for those of the frames inside it.
+const MOST_HEADINGS: usize = 24;
+
 impl Tab {
-    /// The page's current fields, forms and frames. Returns `None` if the page is being left.
-    pub async fn signs(&self, job: &Job) -> Result<Option<Signs>> {
+    /// The page's current fields, forms, frames and headings. Returns `None` if the page is being left. `cue` is the
+    /// source of a regular expression, which is sought in the page's text without regard to letter case.
+    pub async fn signs(&self, cue: Option<&str>, job: &Job) -> Result<Option<Signs>> {
         if self.is_navigating() {
             return Ok(None);
         }
-        self.unless_leaving(async { self.signs_in(self.main_world().await?, 0, job).await }).await
+        self.unless_leaving(async { self.signs_in(self.main_world().await?, cue, 0, job).await }).await
+    }
+
+    /// Every line that a person can read, in order. Of a very large page, only those near the viewport. This is for the
+    /// policy only: the vault's secrets are not masked.
+    pub async fn lines(&self, job: &Job) -> Result<Vec<Line>> {
+        let scope = Scope { unmasked: true, places: true, ..Scope::default() };
+        let snapshot = match self.snapshot(scope, job).await {
+            Err(error) if error.has_reason(Reason::TooLarge) => {
+                self.snapshot(Scope { near: true, ..scope }, job).await?
+            }
+            whole => whole?,
+        };
+        Ok(snapshot.items.into_iter().map(line_of).collect())
     }
 
     /// The forms that this page has begun to send, by any means.
@@ -26,7 +45,13 @@ impl Tab {
         self.state().sent_forms.to_vec()
     }
 
-    fn signs_in<'a>(&'a self, world: Arc<World>, depth: usize, job: &'a Job) -> BoxFuture<'a, Result<Signs>> {
+    fn signs_in<'a>(
+        &'a self,
+        world: Arc<World>,
+        cue: Option<&'a str>,
+        depth: usize,
+        job: &'a Job,
+    ) -> BoxFuture<'a, Result<Signs>> {
         #[derive(Deserialize)]
         struct Found {
             #[serde(flatten)]
@@ -35,16 +60,19 @@ impl Tab {
             keys: Vec<u32>,
         }
         async move {
-            let Found { mut signs, keys } = self.ask(&world, "signs", json!([])).await?;
-            let frames = keys
-                .iter()
-                .map(|key| self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, depth + 1, job)));
+            let drawn = self.times_drawn(&world).await;
+            let Found { mut signs, keys } = self.ask(&world, "signs", json!([cue, drawn])).await?;
+            let frames = keys.iter().map(|key| {
+                self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job))
+            });
             for inner in join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten() {
                 signs.fields.extend(inner.fields);
                 signs.forms.extend(inner.forms);
-                signs.names_card |= inner.names_card;
+                signs.headings.extend(inner.headings);
+                signs.has_cue |= inner.has_cue;
                 signs.frames.extend(inner.frames);
             }
+            signs.headings.truncate(MOST_HEADINGS);
             if world.owner.is_some() {
                 // The first address is the page's, and the second is this frame's.
                 signs.frames.extend(self.addresses(&world.frame).into_iter().skip(1));
@@ -53,4 +81,13 @@ impl Tab {
         }
         .boxed()
     }
+}
+
+fn line_of(Item { element, place, .. }: Item) -> Line {
+    let value = match element.value {
+        // The field holds only invisible characters, which have been removed.
+        Some(value) if value.is_empty() => MASK.into(),
+        value => value.unwrap_or_default(),
+    };
+    Line { role: element.role, text: element.label, value, states: element.states, place }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use jawb_protocol::facts::Field;
+use jawb_protocol::facts::{Field, Place};
 use jawb_protocol::text::{MASK, strip};
 use jawb_protocol::{Element, Hidden, Result};
 use serde::Deserialize;
@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 
 use crate::tab::{Node, World};
 use crate::{Job, Tab};
+
+/// A frame with more elements than this takes too long to walk whole while a request waits.
+const MOST_TO_PLACE: u64 = 20_000;
 
 /// Where an item stands in the page.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -39,6 +42,7 @@ pub struct RawItem {
     field: Option<Field>,
     hidden: Option<String>,
     y: i32,
+    place: [i32; 4],
     part: Part,
     covered: bool,
     fresh: bool,
@@ -52,6 +56,8 @@ pub struct Item {
     pub element: Element,
     /// The distance from the top of the viewport to the top of the element.
     pub y: i32,
+    /// Its box in its frame's viewport. This is empty unless the scope asked for places.
+    pub place: Place,
     pub part: Part,
     /// Whether a modal or a banner covers the element.
     pub covered: bool,
@@ -82,6 +88,9 @@ pub struct Scope {
     pub root: Option<Node>,
     /// Whether to leave the vault's secrets unmasked. Such a snapshot is never shown to the agent.
     pub unmasked: bool,
+    /// Whether to report where each item is drawn. Such a walk may run beside a command: it never scrolls, and of a
+    /// very large frame it takes only what is near the viewport.
+    pub places: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -142,10 +151,13 @@ impl Tab {
         job: &'a Job,
     ) -> BoxFuture<'a, Result<Snapshot>> {
         async move {
-            let (drawn, listeners) = tokio::join!(self.times_drawn(&world), self.find_listeners(&world, scope.near));
+            let is_too_large = scope.places && self.ask::<u64>(&world, "pageSize", json!([])).await? > MOST_TO_PLACE;
+            let near = scope.near || is_too_large;
+            let (drawn, listeners) = tokio::join!(self.times_drawn(&world), self.find_listeners(&world, near));
             listeners?;
             let request = json!([{
-                "near": scope.near,
+                "near": near,
+            "places": scope.places,
                 "outline": scope.outline,
                 "showHidden": scope.show_hidden,
                 "consume": scope.consume,
@@ -219,7 +231,17 @@ impl Tab {
             hidden: raw.hidden,
             within: None,
         };
-        Item { node: world.node(raw.key), element, y: raw.y, part: raw.part, covered: raw.covered, fresh: raw.fresh }
+        let [left, top, right, bottom] = raw.place;
+        let place = Place { left, top, right, bottom };
+        Item {
+            node: world.node(raw.key),
+            element,
+            y: raw.y,
+            place,
+            part: raw.part,
+            covered: raw.covered,
+            fresh: raw.fresh,
+        }
     }
 
     /// The element as the agent is shown it, with its id.
@@ -237,6 +259,14 @@ impl Tab {
 impl Item {
     pub fn sample(key: u32, role: &str, label: &str, y: i32) -> Self {
         let element = Element { role: role.into(), label: label.into(), ..Element::default() };
-        Self { node: Node { world: 0, key }, element, y, part: Part::Content, covered: false, fresh: false }
+        Self {
+            node: Node { world: 0, key },
+            element,
+            y,
+            place: Place::default(),
+            part: Part::Content,
+            covered: false,
+            fresh: false,
+        }
     }
 }

@@ -32,6 +32,7 @@ struct Params {
     backend_node_id: Option<i64>,
     error_text: String,
     canceled: bool,
+    status_code: u16,
     frame: Resource,
     request: Resource,
     response: Resource,
@@ -88,6 +89,13 @@ impl Tab {
             },
             "Network.requestWillBeSent" => Self::on_request,
             "Network.responseReceived" => Self::on_response,
+            // This also comes for a response that the page does not get, because of CORS or because the page has gone.
+            "Network.responseReceivedExtraInfo" => |_, state, _, params| {
+                // These two ask for the same request again, and the next hop has the same id.
+                if !matches!(params.status_code, 307 | 308) {
+                    state.writes.forget(&params.request_id);
+                }
+            },
             "Network.loadingFinished" => |_, state, _, params| {
                 state.requests.finish(&params.request_id);
             },
@@ -152,6 +160,7 @@ impl Tab {
         if params.reason != "swap" {
             state.frames.detach(&params.frame_id);
             state.requests.forget_frame(&params.frame_id, None);
+            state.writes.frame_gone(&params.frame_id);
         }
     }
 
@@ -186,12 +195,14 @@ impl Tab {
             state.navigation.committed(&frame.loader_id, url, is_error_page);
             state.frames.clear();
             state.requests.clear();
+            state.writes.page_gone();
             state.tools.clear();
             state.sent_forms.clear();
             state.unreported.clear_console_errors();
         } else {
             // The request for the frame's new document may still be receiving its body.
             state.requests.forget_frame(&frame.id, Some(&frame.loader_id));
+            state.writes.frame_gone(&frame.id);
             state.tools.forget_frame(&frame.id);
         }
         state.frames.commit(frame.id, devtools, frame.url);
@@ -241,6 +252,7 @@ impl Tab {
     }
 
     fn on_response(&self, state: &mut State, _: &str, params: Params) {
+        state.writes.forget(&params.request_id);
         let status = params.response.status;
         let request = state.requests.answered(&params.request_id, &params.response.mime_type);
         if let Some(request) = request
@@ -255,6 +267,7 @@ impl Tab {
     }
 
     fn on_request_failed(&self, state: &mut State, _: &str, params: Params) {
+        state.writes.failed(&params.request_id);
         let is_main = state.navigation.is_waiting_for(&params.request_id);
         let request = match state.requests.finish(&params.request_id) {
             Some(request) => request,
@@ -270,7 +283,7 @@ impl Tab {
             }
             return;
         }
-        let proxy_failure = if net_error.contains("SOCKS") { self.session.proxy.failure(request.url()) } else { None };
+        let proxy_failure = self.session.proxy.cause_of(request.url(), net_error);
         let cause = proxy_failure.unwrap_or_else(|| load_failed(&self.session.guard.conceal(request.url()), net_error));
         if is_main || (params.kind == "Document" && state.input.is_acting_in(request.frame())) {
             // The navigation stays pending until Chromium commits its error page.

@@ -22,18 +22,22 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
+use tokio::time::Instant;
 
 pub use self::navigate::{Go, parse_url};
+pub(crate) use self::problem::load_failed;
 pub(crate) use self::script::STORAGE;
 use self::secrets::Secrets;
 pub(crate) use self::state::{DialogAnswers, End, Entry, PageTool, Progress, State};
 pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
+use crate::origin::origin_of;
 use crate::see::Memory;
 
 /// After a command has timed out, a page that does not answer for this long is taken to be stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);
+const STOPPED_AFTER: Duration = Duration::from_millis(500);
 const LONGEST_TITLE: usize = 150;
 
 /// A page in a window of its own.
@@ -178,6 +182,40 @@ impl Tab {
         self.state().navigation.document()
     }
 
+    /// Resolves once the main frame has a later document than `document`.
+    pub async fn has_left(&self, document: u64) {
+        let _ = self.state.subscribe().wait_for(|state| state.navigation.document() > document).await;
+    }
+
+    /// Resolves once the main frame waits for a server.
+    pub async fn begins_to_leave(&self) {
+        let _ = self.state.subscribe().wait_for(|state| state.navigation.is_pending()).await;
+    }
+
+    /// Whether the page stands still in a synchronous request to `url`.
+    ///
+    /// Chromium does not say which requests are synchronous. It answers the call below even in the middle of a long
+    /// script, so a page that has an open `XMLHttpRequest` and stays silent is waiting for that request.
+    pub async fn is_stopped_in_request(&self, url: &str) -> bool {
+        let Some(devtools) = self.state().logs.open_xhr_to(url).map(|request| request.devtools.clone()) else {
+            return false;
+        };
+        let probe = self.session.cdp.run(&devtools, "Performance.getMetrics", json!({}));
+        tokio::time::timeout(STOPPED_AFTER, probe).await.is_err()
+    }
+
+    /// `METHOD URL` of a write that has left the browser, had not ended by `began`, and failed or has no response yet.
+    /// The server may have acted on it.
+    pub fn unanswered_write_since(&self, began: Instant) -> Option<String> {
+        let name = self.state().writes.unanswered_since(began)?.to_owned();
+        Some(cut(&self.redact(&name), 160))
+    }
+
+    /// How many of this tab's writes to the origin of `url` are paused, or have been sent and have no response yet.
+    pub fn open_writes_to(&self, url: &str) -> usize {
+        origin_of(url).map_or(0, |origin| self.state().writes.open_to(&origin))
+    }
+
     pub(crate) fn navigation_route(&self) -> Route {
         if self.state().navigation.is_by_agent() { Route::OwnNavigation } else { Route::Navigation }
     }
@@ -251,6 +289,11 @@ impl Tab {
             }
             Some(End::Crashed) => Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again)
                 .with_reason(Reason::PageCrashed),
+            _ if self.session.network.has_died() => {
+                let message = "Chromium's network process died, so jawb stopped Chromium, and its tabs are lost";
+                let hint = hint![run("open URL"), " for a new tab. Profiles keep their saved logins."];
+                Error::new(Code::TabCrashed, message, hint).with_reason(Reason::BrowserExited)
+            }
             _ => Error::new(Code::TabCrashed, "Chromium exited, and its tabs are lost", again)
                 .with_reason(Reason::BrowserExited),
         }

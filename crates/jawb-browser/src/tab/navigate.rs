@@ -28,6 +28,12 @@ pub enum Go {
     Reload,
 }
 
+#[derive(Deserialize)]
+struct HistoryEntry {
+    id: i64,
+    url: String,
+}
+
 /// Parses an address as a person would mean it. Without a scheme, a local host gets HTTP and any other host HTTPS.
 pub fn parse_url(typed: &str) -> Result<Url> {
     let typed = typed.trim();
@@ -129,24 +135,26 @@ impl Tab {
         Err(cause.unwrap_or(error))
     }
 
-    async fn step_history(&self, by: isize) -> Result<()> {
+    /// The address that `back` (-1) or `forward` (1) would load.
+    pub async fn history_url(&self, by: isize) -> Result<Option<String>> {
+        Ok(self.history_entry(by).await?.map(|entry| entry.url))
+    }
+
+    async fn history_entry(&self, by: isize) -> Result<Option<HistoryEntry>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct History {
             current_index: usize,
-            entries: Vec<Entry>,
-        }
-        #[derive(Deserialize)]
-        struct Entry {
-            id: i64,
-            url: String,
+            entries: Vec<HistoryEntry>,
         }
         let history: History = self.call("Page.getNavigationHistory", json!({})).await?;
-        let index = history.current_index.checked_add_signed(by);
+        let Some(index) = history.current_index.checked_add_signed(by) else { return Ok(None) };
         // Every tab starts at `about:blank`, which does not count as a page to go back to.
-        let entry =
-            index.and_then(|index| history.entries.get(index).filter(|entry| index > 0 || entry.url != "about:blank"));
-        let Some(entry) = entry else {
+        Ok(history.entries.into_iter().nth(index).filter(|entry| index > 0 || entry.url != "about:blank"))
+    }
+
+    async fn step_history(&self, by: isize) -> Result<()> {
+        let Some(entry) = self.history_entry(by).await? else {
             let message = format!("this tab has no {} page", if by < 0 { "earlier" } else { "later" });
             return Err(
                 Error::new(Code::Navigation, message, hint![run("open URL"), "."]).with_reason(Reason::NoHistory)

@@ -11,7 +11,7 @@ const MODULES: &[&str] = &modules!(
     "dom" "keys" "geometry" "colour" "box" "paint" "band" "scene" "visibility" "roles" "names" "describe" "changes"
     "hosts" "walk" "snapshot" "aim" "facts" "fields" "scroll" "annotate" "blocks" "content"
     "signs" "upload" "media" "reveal" "article" "lines" "pictures" "reuse" "veils" "edges" "copies" "clone" "storage" "secrets"
-    "clickable" "icons" "frames" "sheets" "generated" "rows" "outcome" "passwords" "main"
+    "clickable" "icons" "frames" "sheets" "generated" "rows" "outcome" "passwords" "blackout" "main"
 );
 
 /// An expression whose value is the `api` of `main.js`.

@@ -6,21 +6,27 @@ use jawb_protocol::commands::{
     Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
     Uncheck, Upload,
 };
-use jawb_protocol::{Class, Code, Diff, Error, Result, limit};
+use jawb_protocol::{Code, Diff, Error, Result, hint, limit};
 
 use crate::call::Call;
 use crate::gate;
-use crate::pipeline::Handler;
+use crate::handler::Handler;
+use crate::names::secret_name;
+use crate::state::holds::HoldResult;
+use crate::state::keys::outside_scope;
+use crate::state::owner::Owner;
 
 macro_rules! acts {
     ($($command:ident { $($field:ident),* } => $action:expr;)*) => {$(
         impl Handler for $command {
-            const CLASS: Class = Class::Interact;
-
             async fn run(self, call: &Call) -> Result<Acted> {
                 let Self { target, dialog, dialog_text, $($field),* } = self;
                 let act = Act::new($action, target.into(), dialog, dialog_text);
                 run(call, act).await
+            }
+
+            fn from_hold(result: HoldResult) -> Option<Acted> {
+                result.into_acted()
             }
         }
     )*};
@@ -43,7 +49,9 @@ acts! {
 }
 
 impl Handler for Eval {
-    const CLASS: Class = Class::Script;
+    fn from_hold(result: HoldResult) -> Option<Acted> {
+        result.into_acted()
+    }
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { script, dialog, dialog_text } = self;
@@ -52,17 +60,21 @@ impl Handler for Eval {
 }
 
 impl Handler for ToolCall {
-    const CLASS: Class = Class::Interact;
+    fn from_hold(result: HoldResult) -> Option<Acted> {
+        result.into_acted()
+    }
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { name, input, dialog, dialog_text } = self;
-        let own = name.strip_prefix("page:").unwrap_or(&name).into();
-        run(call, Act::new(Action::Tool(own, input), None, dialog, dialog_text)).await
+        let name = name.strip_prefix("page:").unwrap_or(&name).into();
+        run(call, Act::new(Action::Tool(name, input), None, dialog, dialog_text)).await
     }
 }
 
 impl Handler for Fill {
-    const CLASS: Class = Class::Interact;
+    fn from_hold(result: HoldResult) -> Option<Acted> {
+        result.into_acted()
+    }
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { target, value, secret_ref, fields, dialog, dialog_text } = self;
@@ -70,8 +82,12 @@ impl Handler for Fill {
         match (target, value, secret_ref, fields.len()) {
             (Some(target), Some(value), None, 0) => run(call, act(target, Action::Fill(value))).await,
             (Some(target), None, Some(name), 0) => {
-                let name = super::secrets::secret_name(&name)?;
-                call.check_secret(&name)?;
+                let name = secret_name(&name)?;
+                match &call.caller.owner {
+                    Owner::Agent(_) => {}
+                    Owner::Key(..) => return Err(outside_scope("fill the vault's secrets")),
+                    Owner::Run(run) => run.use_secret(&name, &call.daemon.keys)?,
+                }
                 let secret = call.store().await?.secret(&name)?;
                 run(call, act(target, Action::FillSecret(secret.value, secret.origins))).await
             }
@@ -89,7 +105,13 @@ impl Handler for Fill {
             _ => Err(Error::new(
                 Code::Usage,
                 "a fill takes a target and one value or secret, or else fields",
-                "Give TARGET VALUE, TARGET --secret-ref vault:NAME, or --field ID=VALUE for each.",
+                hint![
+                    "Give TARGET VALUE, TARGET ",
+                    flag("secret-ref vault:NAME"),
+                    ", or ",
+                    flag("field ID=VALUE"),
+                    " for each."
+                ],
             )),
         }
     }
@@ -106,7 +128,8 @@ async fn fill_each(call: &Call, acts: Vec<Act>) -> Result<Acted> {
     acts.iter().try_for_each(check)?;
     let turn = call.tab().await?;
     gate::confirm_fields(call, &turn, acts.iter().flat_map(|act| &act.target)).await?;
-    let (mut last, mut filled) = (turn.acted(Diff::default()), Vec::new());
+    let mut last = turn.acted(Diff::default());
+    let mut filled = Vec::new();
     for (done, act) in acts.into_iter().enumerate() {
         last = gate::act(call, &turn.tab, act).await.map_err(|error| {
             let before = if done > 0 { format!(", after {done} were filled") } else { String::new() };
@@ -118,7 +141,7 @@ async fn fill_each(call: &Call, acts: Vec<Act>) -> Result<Acted> {
     for field in filled {
         last.fields.push(turn.reread(field, &call.job).await);
     }
-    Ok(Acted { value: None, confirmed_via: call.step.lock().confirmed_via, ..last })
+    Ok(Acted { value: None, confirmed_via: call.record.confirmed_via(), ..last })
 }
 
 fn check(act: &Act) -> Result<()> {
@@ -129,7 +152,7 @@ fn check(act: &Act) -> Result<()> {
         }
         Action::Type(text) if text.chars().count() > limit::TYPED_CHARS => {
             let message = format!("`type` sends {} characters at most", limit::TYPED_CHARS);
-            Err(Error::new(Code::Limit, message, "Use `jawb fill` for a long text."))
+            Err(Error::new(Code::Limit, message, hint!["Use ", command("fill"), " for a long text."]))
         }
         Action::Type(text) if text.is_empty() => {
             Err(Error::new(Code::Usage, "there is nothing to type", "To clear a field, fill it with \"\"."))

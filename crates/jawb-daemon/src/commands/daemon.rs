@@ -8,54 +8,54 @@ use jawb_protocol::commands::{
     Bridge, Checkup, Cleared, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Step, Steps, Stopping, Trace,
     TraceClear,
 };
-use jawb_protocol::{API_LEVEL, Class, Error, Result, VERSION, Warning};
+use jawb_protocol::{API_LEVEL, Result, VERSION, Warning};
 use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 
 use super::tabs::tab_for;
-use crate::approvals::must_verify;
-use crate::call::Call;
-use crate::fleet::{Place, find_chromium};
-use crate::pipeline::Handler;
+use crate::approval::must_verify;
+use crate::call::{Call, Place};
+use crate::handler::Handler;
+use crate::state::fleet::find_chromium;
 
 const SET_UP: &str = "On Linux, install polkitd and run `sudo $(which jawb) setup polkit`.";
 
 /// The store if there is one, and where its key is or would be. It makes neither, and waits for no person.
-async fn keeper(call: &Call) -> (Option<Arc<Store>>, String) {
+async fn peek_at_store(call: &Call) -> (Option<Arc<Store>>, String) {
     let soon = tokio::time::Instant::now() + Duration::from_secs(2);
-    if !call.daemon.has_store() {
+    if !call.daemon.vault.has_store() {
         let asked = tokio::time::timeout_at(soon, tokio::task::spawn_blocking(keystore::is_available)).await;
         return (None, if matches!(asked, Ok(Ok(true))) { keystore::NAME } else { "none" }.into());
     }
-    match call.store_by(soon).await {
+    match call.daemon.vault.open(soon).await {
         Ok(store) => {
-            (store.keeper == LOCKED).then(|| call.warn_if_unsaved(&store));
+            if store.keeper == LOCKED {
+                call.warn_if_unsaved(&store);
+            }
             (Some(store.clone()), store.keeper.clone())
         }
-        Err(Error { message, hint, .. }) => {
-            call.job.warn(Warning::profile_not_saved(format!("{message}. {hint}")));
+        Err(error) => {
+            call.job.warn(Warning::profile_not_saved(error.explanation()));
             (None, LOCKED.into())
         }
     }
 }
 
 impl Handler for Status {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<StatusReport> {
         let daemon = &call.daemon;
-        let (browser, path) = (daemon.fleet.browser(), find_chromium(&daemon.settings()).ok());
+        let (browser, path) = (daemon.fleet.browser(), find_chromium(&daemon.config.settings()).ok());
         let state = if browser.is_some() { "running" } else { path.as_ref().map_or("missing", |_| "stopped") };
-        let (store, vault_store) = keeper(call).await;
+        let (store, vault_store) = peek_at_store(call).await;
         Ok(StatusReport {
             version: VERSION.into(),
             api_level: API_LEVEL,
             pid: std::process::id(),
             url: daemon.url.clone(),
-            profile: match &call.caller.key {
+            profile: match call.caller.key() {
                 Some(key) => key.info.terms.use_profile.clone().unwrap_or("incognito".into()),
-                None => store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.agent)),
+                None => store.map_or(DEFAULT_PROFILE.into(), |store| store.chosen(&call.caller.owner.name())),
             },
-            tabs: daemon.fleet.tabs().iter().filter(|tab| call.caller.owns(daemon, &tab.id)).count(),
+            tabs: daemon.fleet.tabs_for(&call.caller.owner).len(),
             held: daemon.holds.pending_for(&call.caller).len(),
             bridge: Bridge {
                 state: state.into(),
@@ -64,14 +64,12 @@ impl Handler for Status {
                 pid: browser.and_then(|browser| browser.pid()),
             },
             vault_store,
-            approval_assurance: if must_verify(&daemon.settings()) { "verified" } else { "asserted" }.into(),
+            approval_assurance: if must_verify(&daemon.config.settings()) { "verified" } else { "asserted" }.into(),
         })
     }
 }
 
 impl Handler for Doctor {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Checkup> {
         let daemon = &call.daemon;
         let found = |name: &str, detail: String, fix: Option<&str>| Finding {
@@ -85,6 +83,7 @@ impl Handler for Doctor {
         let version = daemon.fleet.browser().map(|browser| browser.version().to_owned()).unwrap_or_default();
         let sandboxed = !jawb_os::flags_for_this_machine().contains(&"--no-sandbox");
         let allowed = daemon
+            .config
             .settings()
             .hosts
             .allow
@@ -98,15 +97,14 @@ impl Handler for Doctor {
                 None => found("logins", format!("saved and encrypted; the key is in the {}", store.keeper), None),
                 Some(fix) => found("logins", "in memory only".into(), Some(&fix.to_string())),
             },
-            found("chromium", format!("{version} at {}", find_chromium(&daemon.settings())?.display()), None),
+            found("chromium", format!("{version} at {}", find_chromium(&daemon.config.settings())?.display()), None),
             found("page", format!("opened and observed in {} ms", began.elapsed().as_millis()), None),
-            match sandboxed {
-                true => found("sandbox", "on".into(), None),
-                false => {
-                    found("sandbox", "off, because the daemon runs as root".into(), Some("Run jawb as another user."))
-                }
+            if sandboxed {
+                found("sandbox", "on".into(), None)
+            } else {
+                found("sandbox", "off, because the daemon runs as root".into(), Some("Run jawb as another user."))
             },
-            match (must_verify(&daemon.settings()), verifier::is_available()) {
+            match (must_verify(&daemon.config.settings()), verifier::is_available()) {
                 (true, true) if !sandboxed => {
                     found("approvals", "refused: polkit never asks root".into(), Some("Run jawb as another user."))
                 }
@@ -127,24 +125,21 @@ impl Handler for Doctor {
 }
 
 impl Handler for Shutdown {
-    const CLASS: Class = Class::Navigate;
-
     async fn run(self, call: &Call) -> Result<Stopping> {
-        call.daemon.wind_down().await;
-        call.daemon.told_to_stop.notify_one();
+        call.daemon.fleet.save_and_stop().await;
+        call.daemon.shutdown.request();
         Ok(Stopping { pid: Some(std::process::id()) })
     }
 }
 
 impl Handler for Trace {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Steps> {
-        if call.daemon.has_store() {
-            keeper(call).await;
+        if call.daemon.vault.has_store() {
+            peek_at_store(call).await;
         }
-        let (tab, key) = (&call.options.tab, call.caller.key.as_ref().map(|key| key.info.id.clone()));
+        let (tab, key) = (&call.options.tab, call.caller.key().map(|key| key.info.id.clone()));
         let filter = |step: &Step| {
             (tab.is_none() || step.tab == *tab)
                 && (self.run.is_none() || step.run == self.run)
@@ -152,22 +147,21 @@ impl Handler for Trace {
         };
         let filter =
             (tab.is_some() || self.run.is_some() || key.is_some()).then_some(&filter as &dyn Fn(&Step) -> bool);
-        Ok(Steps { steps: call.daemon.trace.last(self.last.unwrap_or(50), filter)? })
+        Ok(Steps { steps: call.daemon.trace.log().last(self.last.unwrap_or(50), filter)? })
     }
 }
 
 impl Handler for TraceClear {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Cleared> {
-        if call.daemon.has_store() {
+        if call.daemon.vault.has_store() {
             call.store().await?;
         }
         let Some(name) = self.key.map(|name| name.trim().to_lowercase()) else {
-            return Ok(Cleared { cleared: call.daemon.trace.clear()? });
+            return Ok(Cleared { cleared: call.daemon.trace.log().clear()? });
         };
-        let id = call.daemon.find_key(|key| key.info.terms.name == name).map_or(name, |key| key.info.id.clone());
-        Ok(Cleared { cleared: call.daemon.trace.forget(&|step| step.key.as_ref() == Some(&id))? })
+        let id = call.daemon.keys.find(|key| key.info.terms.name == name).map_or(name, |key| key.info.id.clone());
+        Ok(Cleared { cleared: call.daemon.trace.log().forget(&|step| step.key.as_ref() == Some(&id))? })
     }
 }

@@ -3,26 +3,23 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action, Gesture, Go, Session};
+use jawb_browser::{Act, Action, Gesture, Go, Session, parse_url};
 use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, MediaSave, SavedFile};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Code, DownloadId, Error, Result};
+use jawb_protocol::{Class, Code, DownloadId, Error, Reason, Result, hint};
 
-use super::tabs::{destination, new_tab};
+use super::tabs::new_tab;
+use crate::authorize::check_destination;
 use crate::call::Call;
-use crate::fleet::Place;
+use crate::call::Place;
+use crate::confirm::{confirm_download, repeated_download};
 use crate::gate;
-use crate::pipeline::Handler;
+use crate::handler::Handler;
+use crate::rules;
 
 impl Handler for Download {
-    const CLASS: Class = Class::Download;
-
-    fn address(&self) -> Option<&str> {
-        self.url.as_deref()
-    }
-
     async fn run(self, call: &Call) -> Result<SavedFile> {
-        if let Some(download) = call.repeated_download() {
+        if let Some(download) = repeated_download(call) {
             return save(call, &download.id).await;
         }
         let id = match (self.target, self.url) {
@@ -31,11 +28,14 @@ impl Handler for Download {
                 let click = Act::new(Action::Pointer(Gesture::Click), Some(target), DialogAnswer::Dismiss, None);
                 let diff = gate::act(call, &tab.tab, click).await?.diff;
                 let shown = |error: Error| match &diff.navigation {
-                    Some(page) => Error {
-                        message: format!("no download began: the tab went to {}", excerpt(&page.url)),
-                        hint: "To save that, give its URL. `jawb back` returns.".into(),
-                        ..error
-                    },
+                    Some(page) => {
+                        let message = format!("no download began: the tab went to {}", excerpt(&page.url));
+                        Error { message, ..error }.with_hint(hint![
+                            "To save that, give its URL. ",
+                            command("back"),
+                            " returns."
+                        ])
+                    }
                     None => error,
                 };
                 match &diff.download {
@@ -43,36 +43,39 @@ impl Handler for Download {
                     None => tab.await_download(&call.job).await.map_err(shown)?,
                 }
             }
-            (None, Some(url)) => fetch(call, &url, Go::To).await?,
+            (None, Some(url)) => fetch(call, Go::To(parse_url(&url)?)).await?,
             _ => return Err(Error::new(Code::Usage, "a download needs a target or a URL", "Give one of them.")),
         };
         save(call, &id).await
     }
 }
 
-/// Downloads what is at `url`.
-async fn fetch(call: &Call, url: &str, go: fn(url::Url) -> Go) -> Result<DownloadId> {
-    let url = destination(call, url, Class::Download)?;
+/// Downloads what is at an address that the command may load.
+async fn fetch(call: &Call, go: Go) -> Result<DownloadId> {
     // A tab of its own, with the current one's cookies, leaves that one's page alone.
-    let place = match call.find_tab() {
-        Err(error) if error.is("no_tab") || (error.is("other_profile") && call.options.tab.is_none()) => Place::Profile,
+    let place = match call.tab_without_waiting() {
+        Err(error)
+            if error.has_reason(Reason::NoTab)
+                || (error.has_reason(Reason::OtherProfile) && call.options.tab.is_none()) =>
+        {
+            Place::Profile
+        }
         current => Place::Session(current?.session.clone()),
     };
     let (tab, _closes) = new_tab(call, place).await?;
-    let go = go(url);
     tab.set_scriptless(matches!(go, Go::Follow(_)));
-    let arrived = gate::navigate(call, &tab, go, tab.save_page()).await;
-    arrived.or_else(|error| if error.is("download") { Ok(()) } else { Err(error) })?;
+    match gate::navigate(call, &tab, go, tab.save_page()).await {
+        Err(error) if !error.has_reason(Reason::Download) => return Err(error),
+        _ => {}
+    }
     let id = tab.await_download(&call.job).await?;
     tab.session.download(&id).await;
     Ok(id)
 }
 
 impl Handler for MediaSave {
-    const CLASS: Class = Class::Download;
-
     async fn run(self, call: &Call) -> Result<SavedFile> {
-        if let Some(download) = call.repeated_download() {
+        if let Some(download) = repeated_download(call) {
             return save(call, &download.id).await;
         }
         let tab = call.tab().await?;
@@ -82,7 +85,9 @@ impl Handler for MediaSave {
                 if call.daemon.egress.is_from_public(&[tab.url()]) && !call.options.allow_local_network {
                     call.daemon.egress.check_not_local(&url).await?;
                 }
-                fetch(call, &url, Go::Follow).await?
+                let url = parse_url(&url)?;
+                check_destination(call, &url, &[Class::Download])?;
+                fetch(call, Go::Follow(url)).await?
             }
             None => tab.await_download(&call.job).await?,
         };
@@ -91,16 +96,12 @@ impl Handler for MediaSave {
 }
 
 impl Handler for Downloads {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<DownloadList> {
         Ok(DownloadList { downloads: sessions(call).iter().flat_map(|session| session.downloads()).collect() })
     }
 }
 
 impl Handler for DownloadsSave {
-    const CLASS: Class = Class::Download;
-
     async fn run(self, call: &Call) -> Result<SavedFile> {
         save(call, &self.id).await
     }
@@ -113,13 +114,15 @@ fn sessions(call: &Call) -> Vec<Arc<Session>> {
 async fn save(call: &Call, id: &DownloadId) -> Result<SavedFile> {
     for session in sessions(call) {
         let Some(mut download) = session.download(id).await else { continue };
-        gate::confirm_download(call, &session, &mut download)?;
+        // A redirect may have led to another host than the one that the command named.
+        rules::pass(call, &[Class::Read, Class::Download], Some(&download.url), None)?;
+        confirm_download(call, &session, &mut download)?;
         let bytes = session.download_bytes(id).await?;
         return Ok(SavedFile { download, data: BASE64_STANDARD.encode(bytes), path: None });
     }
     Err(Error::new(
         Code::NotFound,
         format!("there is no download {}", excerpt(id.as_str())),
-        "Run `jawb downloads list`.",
+        hint![run("downloads list"), "."],
     ))
 }

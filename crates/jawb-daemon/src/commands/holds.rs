@@ -1,53 +1,47 @@
 //! `outcome` and `cancel`.
 
-use std::any::TypeId;
 use std::time::Duration;
 
-use jawb_protocol::commands::{Acted, ApiReply, Cancel, Canceled, HoldOutcome, Opened, Outcome};
+use jawb_protocol::Result;
+use jawb_protocol::commands::{Cancel, Canceled, HoldOutcome, Outcome};
 use jawb_protocol::text::cut;
-use jawb_protocol::{Class, HoldState, Result};
+use tokio::time::{Instant, timeout_at};
 
 use crate::call::Call;
-use crate::pipeline::{Handler, broken};
+use crate::handler::Handler;
+use crate::state::holds::HoldResult;
 
-/// So that the answer is that it still waits, and not that the deadline has passed.
+/// Waiting ends this long before the deadline, so that the answer is that the hold still waits, and not a timeout.
 const RESERVE: Duration = Duration::from_millis(20);
-const MOST_CANCELED: usize = 256;
 
 impl Handler for Outcome {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<HoldOutcome> {
         let held = call.daemon.holds.collected_by(&self.pending, &call.caller)?;
-        let waits = call.options.timeout_ms.is_some() || held.record().state != HoldState::Pending;
-        let until = if waits { call.job.deadline() - RESERVE } else { tokio::time::Instant::now() };
-        let answer = tokio::time::timeout_at(until, held.outcome()).await.ok().flatten().cloned();
+        let waits = call.options.timeout_ms.is_some() || !held.is_pending();
+        let until = if waits { call.job.deadline() - RESERVE } else { Instant::now() };
+        let answer = timeout_at(until, held.outcome()).await;
         let mut outcome = HoldOutcome { hold: held.record(), acted: None, opened: None, replied: None };
-        let Some(answer) = answer else { return Ok(outcome) };
-        answer.warnings.iter().for_each(|warning| call.job.warn(warning.clone()));
-        let result = answer.into_result()?;
-        if held.subject.result == Some(TypeId::of::<Acted>()) {
-            outcome.acted = serde_json::from_str(result.get()).map_err(broken)?;
-        } else if held.subject.result == Some(TypeId::of::<Opened>()) {
-            outcome.opened = serde_json::from_str(result.get()).map_err(broken)?;
-        } else if held.subject.result == Some(TypeId::of::<ApiReply>()) {
-            outcome.replied = serde_json::from_str(result.get()).map_err(broken)?;
+        let Ok(answer) = answer else { return Ok(outcome) };
+        for warning in &answer.warnings {
+            call.job.warn(warning.clone());
+        }
+        match answer.into_result()? {
+            HoldResult::Acted(acted) => outcome.acted = Some(*acted),
+            HoldResult::Opened(opened) => outcome.opened = Some(*opened),
+            HoldResult::ApiReply(reply) => outcome.replied = Some(reply),
+            HoldResult::Nothing => {}
         }
         Ok(outcome)
     }
 }
 
 impl Handler for Cancel {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Canceled> {
-        // It is remembered, since it may overtake its call.
-        call.daemon.canceled.send_modify(|canceled| {
-            canceled.push_front((call.caller.agent.clone(), cut(&self.call, 200)));
-            canceled.truncate(MOST_CANCELED);
-        });
+        call.daemon.cancels.cancel(&call.caller.owner, &cut(&self.call, 200));
         Ok(Canceled {})
     }
 }

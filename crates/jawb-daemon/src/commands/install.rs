@@ -4,13 +4,15 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_extensions::{Contents, Package, builtin, is_called, sha256};
 use jawb_protocol::commands::{Extension, ExtensionInstall, ExtensionLoad, PackageFile};
 use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Backing, Class, Code, ConfirmedVia, Consent, Error, Result, Shape, Summary};
+use jawb_protocol::{Backing, Code, ConfirmedVia, Consent, Error, Reason, Result, Shape, Summary, hint};
 
-use super::extensions::{installed, one_of};
-use crate::Daemon;
-use crate::approvals::must_verify;
+use super::extensions::{installed, one_of, replace};
+use crate::approval::must_verify;
 use crate::call::Call;
-use crate::pipeline::Handler;
+use crate::daemon::Daemon;
+use crate::handler::Handler;
+use crate::hold::hold_change;
+use crate::state::holds::{NewHold, Subject};
 
 const PREAPPROVED: &str = "preapproved-extensions";
 
@@ -20,13 +22,13 @@ fn is_preapproved(id: &str) -> Result<bool> {
     let text = text.map_err(|error| {
         Error::new(Code::Config, format!("cannot use {}: {error}", path.display()), "Correct it as root, or delete it.")
     })?;
-    Ok(text.trim_start_matches('\u{FEFF}').lines().any(|own| own.trim().eq_ignore_ascii_case(id)))
+    Ok(text.trim_start_matches('\u{FEFF}').lines().any(|line| line.trim().eq_ignore_ascii_case(id)))
 }
 
 fn needs_verification() -> Error {
     let message = "code has your full access, so only an approval that the system verifies installs it";
-    Error::new(Code::PolicyDenied, message, "Run `jawb doctor` for how to set that up. Nothing was installed.")
-        .reason("code_install_needs_verification")
+    Error::new(Code::PolicyDenied, message, hint![run("doctor"), " for how to set that up. Nothing was installed."])
+        .with_reason(Reason::CodeInstallNeedsVerification)
 }
 
 /// Stores `package`, and if it has code the files of its `archive`.
@@ -38,7 +40,7 @@ fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent:
     let code = archive.filter(|_| has_code).map(|archive| Contents::unpack(&archive)).transpose()?;
     let about = package.extension.about.clone();
     let store = || {
-        daemon.change_extension(&about.id, code.as_ref(), |old| {
+        replace(daemon, &about.id, code.as_ref(), |old| {
             package.extension.consent = Some(consent.into());
             package.extension.enabled = old.is_none_or(|old| old.extension.enabled || old.extension.revoked.is_some());
             Some(package)
@@ -46,7 +48,7 @@ fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent:
     };
     // It may have been revoked while it waited.
     if about.sha256.is_some() {
-        daemon.with_trust(false, |trusted| trusted.admit(&about).and_then(|()| store()))
+        daemon.trust.read(|trusted| trusted.admit(&about).and_then(|()| store()))
     } else {
         store()
     }
@@ -56,18 +58,21 @@ fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent:
 fn standing<'a>(old: &'a Extension, new: &Extension) -> Option<&'a str> {
     let is_same = (&old.digest, &old.about) == (&new.digest, &new.about);
     // The steps of a workflow that is jawb's or the user's own are bounded by its grants, whatever they are.
-    let is_bounded = [old, new].iter().all(|own| !own.is_third_party() && own.about.shape == Shape::Workflow)
-        && old.about.source == new.about.source
-        && new.about.grants.beyond(&old.about.grants).is_empty();
+    let is_bounded =
+        [old, new].iter().all(|extension| !extension.is_third_party() && extension.about.shape == Shape::Workflow)
+            && old.about.source == new.about.source
+            && new.about.grants.beyond(&old.about.grants).is_empty();
     old.consent.as_deref().filter(|_| is_same || is_bounded)
 }
 
 /// Installs `package` if its consent stands already, and otherwise holds it.
 async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Result<Extension> {
     package.check_schemas()?;
-    let (daemon, new) = (&call.daemon, package.extension.clone());
+    let daemon = &call.daemon;
+    let new = package.extension.clone();
     let id = new.about.id.clone();
-    let old = daemon.installed()?.iter().find(|own| own.extension.about.id == id).map(|own| own.extension.clone());
+    let all = daemon.extensions.installed()?;
+    let old = all.packages.iter().map(|package| package.extension.clone()).find(|old| old.about.id == id);
     let consent = match old.as_ref().and_then(|old| standing(old, &new)) {
         _ if call.options.await_confirm.is_some() => None,
         None if new.about.trust == Backing::Builtin && is_preapproved(&id)? => Some("machine"),
@@ -77,14 +82,14 @@ async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Res
         put(daemon, package, archive, consent)?;
         return Ok(installed(daemon, &id)?.extension);
     }
-    if new.runtime.is_some() && !(must_verify(&daemon.settings()) && jawb_os::verifier::is_available()) {
+    if new.runtime.is_some() && !(must_verify(&daemon.config.settings()) && jawb_os::verifier::is_available()) {
         return Err(needs_verification());
     }
     let mut wider = old.as_ref().map(|old| new.about.changes_from(&old.about)).unwrap_or_default();
-    wider.extend(
-        old.filter(|old| old.digest != new.digest && wider.is_empty()).map(|_| "its files have changed".into()),
-    );
-    if new.about.trust == Backing::Dev && daemon.with_trust(false, |trusted| Ok(trusted.knows(&id)))? {
+    if wider.is_empty() && old.is_some_and(|old| old.digest != new.digest) {
+        wider.push("its files have changed".into());
+    }
+    if new.about.trust == Backing::Dev && daemon.trust.read(|trusted| Ok(trusted.knows(&id)))? {
         wider.push("an index lists or revokes this id, and none of its checks apply to a folder".into());
     }
     let (digest, rows) = (daemon.digest(&new), new.about.rows());
@@ -94,7 +99,7 @@ async fn install(call: &Call, package: Package, archive: Option<Vec<u8>>) -> Res
         let is_asserted = matches!(via, ConfirmedVia::TtyAsserted | ConfirmedVia::DesktopAsserted);
         put(daemon, package, archive, if is_asserted { "asserted" } else { "verified" })
     };
-    call.hold_change((Class::Extension, summary, digest), store).await?;
+    hold_change(call, NewHold::new(Subject::Install, summary, digest), store).await?;
     Ok(installed(daemon, &id)?.extension)
 }
 
@@ -110,7 +115,9 @@ fn open(source: &str, archive: &[u8]) -> Result<Package> {
 }
 
 impl Handler for ExtensionInstall {
-    const CLASS: Class = Class::Extension;
+    fn awaits_its_hold(&self) -> bool {
+        true
+    }
 
     async fn run(self, call: &Call) -> Result<Extension> {
         let Some(PackageFile { data, source, sha256: pinned, signature }) = self.package else {
@@ -119,21 +126,24 @@ impl Handler for ExtensionInstall {
         let archive = decode(&data)?;
         let mismatch = |message: String, reason| {
             Err(Error::new(Code::PolicyDenied, message, "Tell whoever gave you it. Nothing was installed.")
-                .reason(reason))
+                .with_reason(reason))
         };
         let actual = sha256(&archive);
         if pinned.is_some_and(|pinned| !pinned.trim().eq_ignore_ascii_case(&actual)) {
             return mismatch(
                 format!("the package has the SHA-256 {actual}, and not the one expected"),
-                "digest_mismatch",
+                Reason::DigestMismatch,
             );
         }
         let mut package = open(&source, &archive)?;
         let about = &mut package.extension.about;
         if !self.id.is_empty() && !is_called(&about.id, &self.id) {
-            return mismatch(format!("the package is {}, and not {}", about.id, excerpt(&self.id)), "other_extension");
+            return mismatch(
+                format!("the package is {}, and not {}", about.id, excerpt(&self.id)),
+                Reason::OtherExtension,
+            );
         }
-        call.daemon.with_trust(false, |trusted| {
+        call.daemon.trust.read(|trusted| {
             trusted.label(about, &archive, signature.as_deref())?;
             trusted.admit(about)
         })?;
@@ -142,7 +152,9 @@ impl Handler for ExtensionInstall {
 }
 
 impl Handler for ExtensionLoad {
-    const CLASS: Class = Class::Extension;
+    fn awaits_its_hold(&self) -> bool {
+        true
+    }
 
     async fn run(self, call: &Call) -> Result<Extension> {
         if !std::path::Path::new(&self.folder).is_absolute() {

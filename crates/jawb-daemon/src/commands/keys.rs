@@ -5,13 +5,14 @@ use jawb_policy::origin::OriginPattern;
 use jawb_protocol::commands::{CreatedKey, KeyCreate, KeyInfo, KeyList, KeyRevoke, Keys};
 use jawb_protocol::discovery::hash_of;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Code, Error, Result, random_hex};
+use jawb_protocol::{Code, Error, Result, hint, random_hex};
 
+use super::access::permit_access;
 use crate::call::Call;
-use crate::keys::Key;
-use crate::pipeline::Handler;
-use crate::vault::name_of;
-use crate::{gate, now_ms};
+use crate::clock::now_ms;
+use crate::handler::Handler;
+use crate::names::name_of;
+use crate::state::keys::Key;
 
 const MOST_KEYS: usize = 200;
 pub const LONGEST_S: u64 = 3650 * 86_400;
@@ -20,11 +21,12 @@ pub const LONGEST_S: u64 = 3650 * 86_400;
 async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
     let usage = |message: &str, hint: &str| Err(Error::new(Code::Usage, message, hint));
     terms.name = name_of("key", &terms.name, "")?;
-    terms.scopes.iter_mut().for_each(|scope| *scope = scope.trim().to_lowercase());
+    terms.scopes = terms.scopes.iter().map(|scope| scope.trim().to_lowercase()).collect();
     // An id has three parts or more, so a shorter name would match nothing.
     let is_whole = |name: &str| is_tool_pattern(name) && (name.ends_with('*') || name.split('.').count() > 3);
-    let is_scope =
-        |own: &String| matches!(&**own, "read" | "act" | "submit") || own.strip_prefix("tool:").is_some_and(is_whole);
+    let is_scope = |scope: &String| {
+        matches!(scope.as_str(), "read" | "act" | "submit") || scope.strip_prefix("tool:").is_some_and(is_whole)
+    };
     if !(1..=50).contains(&terms.scopes.len()) || !terms.scopes.iter().all(is_scope) || terms.origins.len() > 50 {
         return usage(
             "a key has 1 to 50 scopes, and 50 origins at most",
@@ -41,7 +43,7 @@ async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
         );
     }
     terms.origins =
-        terms.origins.iter().map(|own| Ok(OriginPattern::parse(own)?.to_string())).collect::<Result<_>>()?;
+        terms.origins.iter().map(|origin| Ok(OriginPattern::parse(origin)?.to_string())).collect::<Result<_>>()?;
     if let Some(name) = &mut terms.use_profile {
         *name = name_of("profile", name, "")?;
         call.store().await?.profile(name)?;
@@ -51,60 +53,66 @@ async fn checked(call: &Call, mut terms: KeyCreate) -> Result<KeyCreate> {
 
 fn check_room(keys: &[Key], name: &str) -> Result<()> {
     if keys.iter().any(|key| key.info.terms.name == name) {
-        let hint =
-            format!("Choose another name. If its secret is lost, run `jawb key revoke {name}` and make it again.");
+        let hint = hint![
+            "Choose another name. If its secret is lost, run ",
+            command("key revoke {name}"),
+            " and make it again."
+        ];
         return Err(Error::new(Code::Usage, format!("there is a key called {name}"), hint));
     }
-    let full = || Error::new(Code::Limit, format!("there are {MOST_KEYS} keys"), "Revoke one with `jawb key revoke`.");
-    (keys.len() < MOST_KEYS).then_some(()).ok_or_else(full)
+    if keys.len() >= MOST_KEYS {
+        let hint = hint!["Revoke one with ", command("key revoke"), "."];
+        return Err(Error::new(Code::Limit, format!("there are {MOST_KEYS} keys"), hint));
+    }
+    Ok(())
 }
 
 impl Handler for KeyCreate {
-    const CLASS: Class = Class::Access;
-
-    fn collects(&self) -> bool {
+    fn awaits_its_hold(&self) -> bool {
         true
     }
 
     async fn run(self, call: &Call) -> Result<CreatedKey> {
         let terms = checked(call, self).await?;
-        call.daemon.with_keys(false, |keys| check_room(keys, &terms.name))?;
-        gate::permit_access(call, terms.use_profile.as_deref(), format!("the key {terms}")).await?;
+        check_room(&call.daemon.keys.all()?, &terms.name)?;
+        permit_access(call, terms.use_profile.as_deref(), format!("the key {terms}")).await?;
         let key = format!("jk_{}", random_hex(32));
         let hash = hash_of(&key);
         let info = KeyInfo { id: hash[..16].into(), terms, created_ms: now_ms(), installations: Vec::new() };
-        call.daemon.with_keys(true, |keys| {
-            check_room(keys, &info.terms.name).map(|()| keys.push(Key { hash, info: info.clone(), grants: Vec::new() }))
+        call.daemon.keys.change(|keys| {
+            check_room(keys, &info.terms.name)?;
+            keys.push(Key { hash, info: info.clone(), grants: Vec::new() });
+            Ok(())
         })?;
         Ok(CreatedKey { key, info })
     }
 }
 
 fn list(call: &Call, revoked: Option<String>) -> Result<Keys> {
-    call.daemon.with_keys(false, |keys| Ok(Keys { keys: keys.iter().map(|key| key.info.clone()).collect(), revoked }))
+    Ok(Keys { keys: call.daemon.keys.all()?.into_iter().map(|key| key.info).collect(), revoked })
 }
 
 impl Handler for KeyList {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Keys> {
         list(call, None)
     }
 }
 
 impl Handler for KeyRevoke {
-    const CLASS: Class = Class::Interact;
-
     async fn run(self, call: &Call) -> Result<Keys> {
-        let (daemon, name) = (&call.daemon, self.name.trim().to_lowercase());
-        let mut tabs = daemon.fleet.tabs();
-        tabs.retain(|tab| daemon.key_of(&tab.id).is_some_and(|key| key.info.terms.name == name));
+        let daemon = &call.daemon;
+        let name = self.name.trim().to_lowercase();
         let unknown =
-            || Error::new(Code::NotFound, format!("there is no key {}", excerpt(&name)), "Run `jawb key list`.");
-        daemon.with_keys(true, |keys| {
-            keys.extract_if(.., |key| key.info.terms.name == name).next().ok_or_else(unknown)
-        })?;
-        tabs.iter().for_each(|tab| tab.close());
+            || Error::new(Code::NotFound, format!("there is no key {}", excerpt(&name)), hint![run("key list"), "."]);
+        let revoked = daemon
+            .keys
+            .change(|keys| keys.extract_if(.., |key| key.info.terms.name == name).next().ok_or_else(unknown))?;
+        for tab in daemon.fleet.tabs() {
+            if daemon.fleet.owner_of(&tab).is_some_and(|owner| owner.key().is_some_and(|key| key.hash == revoked.hash))
+            {
+                tab.close();
+            }
+        }
         list(call, Some(name))
     }
 }

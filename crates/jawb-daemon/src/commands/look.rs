@@ -3,34 +3,30 @@
 use jawb_browser::{Readable, Tab, parse_url};
 use jawb_protocol::commands::{Image, Media, MediaList, Observe, Pdf, Printed, Read, Reading, Screenshot};
 use jawb_protocol::facts::FileText;
-use jawb_protocol::{Class, Code, Error, Observation, Result};
+use jawb_protocol::{Code, Error, Observation, Reason, Result, hint};
 
 use super::tabs::tab_for;
-use crate::call::{Call, without_credentials};
-use crate::fleet::Place;
+use crate::call::Call;
+use crate::call::Place;
 use crate::gate;
-use crate::pipeline::Handler;
+use crate::handler::Handler;
+use crate::names::without_credentials;
 
 fn check_element(url: Option<&str>, element: Option<u32>) -> Result<()> {
-    let error = || {
-        Error::new(Code::Usage, "an id belongs to a page that is already open", "Give a URL or --element, not both.")
-    };
-    (url.is_none() || element.is_none()).then_some(()).ok_or_else(error)
+    if url.is_some() && element.is_some() {
+        let hint = hint!["Give a URL or ", flag("element"), ", not both."];
+        return Err(Error::new(Code::Usage, "an id belongs to a page that is already open", hint));
+    }
+    Ok(())
 }
 
 impl Handler for Observe {
-    const CLASS: Class = Class::Read;
-
-    fn address(&self) -> Option<&str> {
-        self.url.as_deref()
-    }
-
     async fn run(self, call: &Call) -> Result<Observation> {
         check_element(self.url.as_deref(), self.element)?;
         let Some(url) = &self.url else {
             let tab = call.tab().await?;
             let observation = tab.observe(&self, &call.job).await?;
-            gate::look(&call.daemon, &tab, false).await;
+            gate::examine(&call.daemon, &tab, gate::Depth::Signs).await;
             return Ok(observation);
         };
         let (go, tab, mut new) = tab_for(call, url, Place::Profile).await?;
@@ -45,12 +41,6 @@ impl Handler for Observe {
 }
 
 impl Handler for Read {
-    const CLASS: Class = Class::Read;
-
-    fn address(&self) -> Option<&str> {
-        self.url.as_deref()
-    }
-
     async fn run(self, call: &Call) -> Result<Reading> {
         check_element(self.url.as_deref(), self.element)?;
         let Some(url) = &self.url else {
@@ -64,11 +54,13 @@ impl Handler for Read {
             let url = parse_url(url)?.into();
             tab.set_scriptless(scriptless);
             let found = gate::navigate(call, &tab, go, tab.read(&self, &call.job)).await;
-            // A tab with a hold stays open.
+            // If a hold keeps this tab open, its next page must have scripts.
             tab.set_scriptless(false);
-            if !(std::mem::take(&mut scriptless) && matches!(found, Ok(Readable::Shell))) {
+            let needs_scripts = scriptless && matches!(found, Ok(Readable::Shell));
+            if !needs_scripts {
                 return finish(call, &tab, &self, url, found).await;
             }
+            scriptless = false;
         }
     }
 }
@@ -78,12 +70,12 @@ async fn finish(call: &Call, tab: &Tab, request: &Read, url: String, found: Resu
     match found {
         Ok(Readable::Page(reading)) => return Ok(reading),
         Ok(Readable::Pdf | Readable::Shell) => tab.save_page().await?,
-        Err(error) if error.is("download") => {}
+        Err(error) if error.has_reason(Reason::Download) => {}
         Err(error) => return Err(error),
     }
     let unreadable = || {
-        Error::new(Code::Navigation, "that is a file, and no PDF or plain UTF-8 text", "Run `jawb download URL`.")
-            .reason("download")
+        Error::new(Code::Navigation, "that is a file, and no PDF or plain UTF-8 text", hint![run("download URL"), "."])
+            .with_reason(Reason::Download)
     };
     let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await?;
     let is_pdf = bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
@@ -108,24 +100,18 @@ fn is_markup(text: &str) -> bool {
 }
 
 impl Handler for Screenshot {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Image> {
         call.tab().await?.screenshot(&self, &call.job).await
     }
 }
 
 impl Handler for Pdf {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Printed> {
         call.tab().await?.pdf(&call.job).await
     }
 }
 
 impl Handler for Media {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<MediaList> {
         call.tab().await?.media(self.page.unwrap_or(1), &call.job).await
     }

@@ -1,5 +1,6 @@
 //! The handlers, in files named for what their commands are about.
 
+mod access;
 mod act;
 mod api_tools;
 mod config;
@@ -15,9 +16,11 @@ mod keys;
 mod logs;
 mod look;
 mod profiles;
+mod purchases;
 mod runs;
 mod secrets;
 mod storage;
 mod tabs;
+mod tool_lookup;
 mod tools;
 mod trust;

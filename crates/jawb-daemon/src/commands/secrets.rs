@@ -3,29 +3,26 @@
 use jawb_policy::mask::Mask;
 use jawb_policy::origin::OriginPattern;
 use jawb_protocol::commands::{SecretInfo, SecretList, SecretRm, SecretSet, Secrets};
-use jawb_protocol::{Class, Code, Error, Result, limit};
+use jawb_protocol::{Code, Error, Result, hint, limit};
 
 use crate::call::Call;
-use crate::pipeline::Handler;
-use crate::vault::name_of;
+use crate::handler::Handler;
+use crate::names::secret_name;
 
 const MOST_ORIGINS: usize = 100;
 
-/// The name in `vault:NAME`, or a name by itself.
-pub fn secret_name(given: &str) -> Result<String> {
-    name_of("secret", given.trim().to_lowercase().trim_start_matches("vault:"), ".")
-}
-
 impl Handler for SecretSet {
-    const CLASS: Class = Class::Credential;
-
     async fn run(self, call: &Call) -> Result<Secrets> {
         let name = secret_name(&self.name)?;
         if self.value.len() > limit::SECRET_BYTES || self.origins.len() > MOST_ORIGINS {
             return Err(Error::new(Code::Limit, "a secret has 4 KB and 100 origins at most", "Give less."));
         }
         if self.origins.is_empty() {
-            return Err(Error::new(Code::Usage, "a secret needs an origin", "Add --origin https://example.com."));
+            return Err(Error::new(
+                Code::Usage,
+                "a secret needs an origin",
+                hint!["Add ", flag("origin https://example.com"), "."],
+            ));
         }
         let origins: Vec<_> =
             self.origins.iter().map(|origin| Ok(OriginPattern::parse(origin)?.to_string())).collect::<Result<_>>()?;
@@ -44,8 +41,6 @@ impl Handler for SecretSet {
 }
 
 impl Handler for SecretList {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Secrets> {
         let store = call.store().await?;
         call.warn_if_unsaved(&store);
@@ -55,8 +50,6 @@ impl Handler for SecretList {
 }
 
 impl Handler for SecretRm {
-    const CLASS: Class = Class::Interact;
-
     async fn run(self, call: &Call) -> Result<Secrets> {
         let name = secret_name(&self.name)?;
         call.store().await?.remove_secret(&name)?;

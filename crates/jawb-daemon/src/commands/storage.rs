@@ -8,14 +8,15 @@ use jawb_protocol::commands::{
 };
 use jawb_protocol::state::{COOKIES, Cookie, Edit, LOCAL};
 use jawb_protocol::text::{MASK, excerpt};
-use jawb_protocol::{Class, Code, Error, Result, Warning, limit};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, limit};
 use jawb_store::Profile;
 use jawb_store::exchange::{State, keep_other_keys};
 
+use super::access::permit_access;
 use crate::call::Call;
-use crate::fleet::Place;
-use crate::gate;
-use crate::pipeline::Handler;
+use crate::call::Place;
+use crate::clock::now_ms;
+use crate::handler::Handler;
 
 /// Less localStorage than this always fits.
 const SURE_TO_FIT: usize = 1 << 20;
@@ -35,7 +36,8 @@ impl Hosts {
     }
 
     fn has(&self, host: &str) -> bool {
-        let under = |own: &String| host.strip_suffix(own).is_some_and(|start| start.is_empty() || start.ends_with('.'));
+        let under =
+            |domain: &String| host.strip_suffix(domain).is_some_and(|start| start.is_empty() || start.ends_with('.'));
         self.0.as_ref().is_none_or(under)
     }
 
@@ -58,7 +60,9 @@ async fn session(call: &Call, place: Place) -> Result<Arc<Session>> {
 async fn catch_up(call: &Call, name: &str) -> Result<()> {
     let fleet = &call.daemon.fleet;
     if let Some(session) = fleet.profiles().into_iter().find(|session| session.profile() == Some(name)) {
-        session.save(None, &fleet.tabs()).await?.into_iter().for_each(|warning| call.job.warn(warning));
+        for warning in session.save(None, &fleet.tabs()).await? {
+            call.job.warn(warning);
+        }
     }
     Ok(())
 }
@@ -67,37 +71,39 @@ async fn catch_up(call: &Call, name: &str) -> Result<()> {
 fn saved(profile: &Profile, hosts: &Hosts, storage: bool) -> Result<State> {
     let mut origins = if storage { profile.read_all()? } else { [(COOKIES.into(), profile.read(COOKIES)?)].into() };
     let mut cookies = Cookie::list(&origins.remove(COOKIES).unwrap_or_default()).unwrap_or_default();
-    let now = crate::now_ms() as f64 / 1000.0;
+    let now = now_ms() as f64 / 1000.0;
     cookies.retain(|cookie| hosts.has(&cookie.domain) && (cookie.expires < 0.0 || cookie.expires > now));
     origins.retain(|origin, _| hosts.has_origin(origin));
     Ok(State { cookies, origins })
 }
 
 impl Handler for CookiesList {
-    const CLASS: Class = Class::Read;
-
-    fn collects(&self) -> bool {
+    fn awaits_its_hold(&self) -> bool {
         self.show_values
     }
 
     async fn run(self, call: &Call) -> Result<Cookies> {
-        let (hosts, (name, profile)) = (Hosts::parse(self.domain.as_deref())?, call.profile().await?);
+        let hosts = Hosts::parse(self.domain.as_deref())?;
+        let (name, profile) = call.profile().await?;
         if self.show_values {
-            gate::permit_access(call, Some(&name), hosts.logins(&name)).await?;
+            permit_access(call, Some(&name), hosts.logins(&name)).await?;
         }
         catch_up(call, &name).await?;
         let mut cookies = saved(&profile, &hosts, false)?.cookies;
         cookies.sort_by_cached_key(|cookie| (cookie.domain.trim_start_matches('.').to_owned(), cookie.name.clone()));
-        cookies.iter_mut().filter(|_| !self.show_values).for_each(|cookie| cookie.value = MASK.into());
+        if !self.show_values {
+            for cookie in &mut cookies {
+                cookie.value = MASK.into();
+            }
+        }
         Ok(Cookies { profile: name, cookies })
     }
 }
 
 impl Handler for CookiesClear {
-    const CLASS: Class = Class::Interact;
-
     async fn run(self, call: &Call) -> Result<Tally> {
-        let (hosts, session) = (Hosts::parse(self.domain.as_deref())?, session(call, Place::Profile).await?);
+        let hosts = Hosts::parse(self.domain.as_deref())?;
+        let session = session(call, Place::Profile).await?;
         let [had, has] = session.change_cookies(|cookie| hosts.has(&cookie.domain), &[]).await?;
         let is_gone = |old: &&Cookie| has.iter().all(|cookie| cookie.identity() != old.identity());
         let profile = session.profile().unwrap_or_default().into();
@@ -106,10 +112,9 @@ impl Handler for CookiesClear {
 }
 
 impl Handler for StorageClear {
-    const CLASS: Class = Class::Interact;
-
     async fn run(self, call: &Call) -> Result<Tally> {
-        let (hosts, (name, profile)) = (Hosts::parse(self.domain.as_deref())?, call.profile().await?);
+        let hosts = Hosts::parse(self.domain.as_deref())?;
+        let (name, profile) = call.profile().await?;
         catch_up(call, &name).await?;
         let origins = saved(&profile, &hosts, true)?.origins;
         let edits = origins.iter().flat_map(|(origin, parts)| {
@@ -122,15 +127,14 @@ impl Handler for StorageClear {
 }
 
 impl Handler for StorageExport {
-    const CLASS: Class = Class::Access;
-
-    fn collects(&self) -> bool {
+    fn awaits_its_hold(&self) -> bool {
         true
     }
 
     async fn run(self, call: &Call) -> Result<Exported> {
-        let (hosts, (name, profile)) = (Hosts::parse(self.domain.as_deref())?, call.profile().await?);
-        gate::permit_access(call, Some(&name), hosts.logins(&name)).await?;
+        let hosts = Hosts::parse(self.domain.as_deref())?;
+        let (name, profile) = call.profile().await?;
+        permit_access(call, Some(&name), hosts.logins(&name)).await?;
         catch_up(call, &name).await?;
         let state = saved(&profile, &hosts, true)?;
         let tally = Tally {
@@ -143,15 +147,20 @@ impl Handler for StorageExport {
     }
 }
 
-impl Handler for StorageImport {
-    const CLASS: Class = Class::Interact;
+fn nothing_imported(error: Error) -> Error {
+    let code = if error.has_reason(Reason::RestoreFailed) { Code::Usage } else { error.code };
+    let message = format!("nothing was imported: {}", error.message);
+    Error { code, message, ..error }.with_hint("Export the file again, or take that origin out of it.")
+}
 
+impl Handler for StorageImport {
     async fn run(self, call: &Call) -> Result<Tally> {
         if self.content.len() > limit::IMPORT_BYTES {
             return Err(Error::new(Code::Limit, "the file is larger than 64 MB", "Import less at a time."));
         }
         let State { mut cookies, mut origins } = State::parse(&self.content)?;
-        let ((name, profile), session) = (call.profile().await?, session(call, Place::Profile).await?);
+        let (name, profile) = call.profile().await?;
+        let session = session(call, Place::Profile).await?;
         call.warn_if_unsaved(&*call.store().await?);
         catch_up(call, &name).await?;
         for (origin, parts) in &mut origins {
@@ -159,12 +168,7 @@ impl Handler for StorageImport {
             // What the browser would refuse must not take the place of what it has.
             if parts.iter().any(|(part, json)| part != LOCAL || json.len() > SURE_TO_FIT) {
                 let trial = self::session(call, Place::Incognito(None)).await?;
-                trial.place_storage(origin, parts, true).await.map_err(|error| Error {
-                    code: if error.is("restore_failed") { Code::Usage } else { error.code },
-                    message: format!("nothing was imported: {}", error.message),
-                    hint: "Export the file again, or take that origin out of it.".into(),
-                    ..error
-                })?;
+                trial.place_storage(origin, parts, true).await.map_err(nothing_imported)?;
             }
         }
         let count = origins.len();
@@ -174,7 +178,7 @@ impl Handler for StorageImport {
         session.change_storage(&edits.collect::<Vec<_>>()).await?;
 
         // Setting one that has expired would remove the profile's own.
-        let now = crate::now_ms() as f64 / 1000.0;
+        let now = now_ms() as f64 / 1000.0;
         let mut left: Vec<_> = cookies.extract_if(.., |cookie| (0.0..now).contains(&cookie.expires)).collect();
         let [_, has] = session.change_cookies(|_| false, &cookies).await?;
         let has: std::collections::HashSet<_> = has.iter().map(|cookie| (cookie.identity(), &cookie.value)).collect();

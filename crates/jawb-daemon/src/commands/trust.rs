@@ -5,17 +5,20 @@ use jawb_protocol::commands::{
     Clearance, EgressCheck, ExtensionSearch, IndexUpdate, Offers, TrustAdd, TrustList, TrustRemove, Trusted,
 };
 use jawb_protocol::text::{excerpt, line};
-use jawb_protocol::{Class, Code, Error, Result, Summary};
+use jawb_protocol::{Code, Error, Result, Summary, hint};
 
-use crate::Daemon;
+use super::extensions::edit;
 use crate::call::Call;
-use crate::pipeline::Handler;
-use crate::trust::Signer;
+use crate::daemon::Daemon;
+use crate::handler::Handler;
+use crate::hold::hold_change;
+use crate::state::holds::{NewHold, Subject};
+use crate::state::trust::Signer;
 
 const MOST_KEYS: usize = 20;
 
 fn list(daemon: &Daemon) -> Result<Trusted> {
-    daemon.with_trust(false, |trusted| Ok(Trusted { keys: trusted.keys.iter().map(Signer::shown).collect() }))
+    daemon.trust.read(|trusted| Ok(Trusted { keys: trusted.keys.iter().map(Signer::shown).collect() }))
 }
 
 /// The place of the one key that begins with `given`.
@@ -25,7 +28,7 @@ fn place_of(keys: &[Signer], given: &str) -> Result<usize> {
         _ => Err(Error::new(
             Code::NotFound,
             format!("no one trusted key begins with {}", excerpt(given)),
-            "Run `jawb extension trust list`.",
+            hint![run("extension trust list"), "."],
         )),
     }
 }
@@ -42,11 +45,14 @@ fn location(given: &str) -> Result<String> {
 }
 
 impl Handler for TrustAdd {
-    const CLASS: Class = Class::Extension;
+    fn awaits_its_hold(&self) -> bool {
+        true
+    }
 
     async fn run(self, call: &Call) -> Result<Trusted> {
-        let (key, location) = (signature::public_key(&self.key)?, self.index.as_deref().map(location).transpose()?);
-        let old = list(&call.daemon)?.keys.into_iter().find(|own| own.key == key).and_then(|own| own.index);
+        let key = signature::public_key(&self.key)?;
+        let location = self.index.as_deref().map(location).transpose()?;
+        let old = list(&call.daemon)?.keys.into_iter().find(|signer| signer.key == key).and_then(|signer| signer.index);
         let instead = old.filter(|old| Some(old) != location.as_ref()).map(|old| format!(" in the place of {old}"));
         let signs = location.as_ref().map(|index| {
             format!(", and the index {index}{}, whose packages are then listed", instead.unwrap_or_default())
@@ -55,8 +61,8 @@ impl Handler for TrustAdd {
         let summary = Summary { action: "trust-add".into(), access, ..Summary::default() };
         let digest = call.daemon.digest(&("trust", &key, &location));
         let store = move |daemon: &Daemon, _| {
-            daemon.with_trust(true, |trusted| {
-                match trusted.keys.iter().position(|own| own.key == key) {
+            daemon.trust.change(|trusted| {
+                match trusted.keys.iter().position(|signer| signer.key == key) {
                     // Its serial stays, wherever its index has moved.
                     Some(place) => trusted.keys[place].location = location.or(trusted.keys[place].location.take()),
                     None if trusted.keys.len() < MOST_KEYS => {
@@ -67,13 +73,12 @@ impl Handler for TrustAdd {
                 Ok(())
             })
         };
-        call.hold_change((Class::Extension, summary, digest), store).await?;
+        hold_change(call, NewHold::new(Subject::Install, summary, digest), store).await?;
         list(&call.daemon)
     }
 }
 
 impl Handler for TrustList {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Trusted> {
@@ -82,33 +87,37 @@ impl Handler for TrustList {
 }
 
 impl Handler for TrustRemove {
-    const CLASS: Class = Class::Interact;
-
     async fn run(self, call: &Call) -> Result<Trusted> {
-        call.daemon.with_trust(true, |trusted| {
-            let built_in = || Error::new(Code::Usage, "that key is compiled in", "Use a build of jawb without it.");
-            (!trusted.keys.remove(place_of(&trusted.keys, &self.key)?).built_in).then_some(()).ok_or_else(built_in)
+        call.daemon.trust.change(|trusted| {
+            let place = place_of(&trusted.keys, &self.key)?;
+            if trusted.keys[place].built_in {
+                return Err(Error::new(Code::Usage, "that key is compiled in", "Use a build of jawb without it."));
+            }
+            trusted.keys.remove(place);
+            Ok(())
         })?;
         list(&call.daemon)
     }
 }
 
 impl Handler for IndexUpdate {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Trusted> {
         let daemon = &call.daemon;
-        daemon.with_trust(true, |trusted| {
+        daemon.trust.change(|trusted| {
             let place = place_of(&trusted.keys, &self.key)?;
-            let mut new = trusted.keys[place].take(&self.index, &self.signature)?.revocations.clone();
-            new.retain(|own| !trusted.revocations.contains(own));
+            let mut new = trusted.keys[place].accept_index(&self.index, &self.signature)?.revocations.clone();
+            new.retain(|revocation| !trusted.revocations.contains(revocation));
             trusted.revocations.extend(new);
-            // Before the index is stored, so that a kill in between leaves nothing revoked enabled.
-            for Package { extension, .. } in daemon.installed()?.iter().filter(|own| own.extension.revoked.is_none()) {
+            // This comes before the index is stored, so that a kill in between leaves nothing revoked enabled.
+            for Package { extension, .. } in
+                daemon.extensions.installed()?.packages.iter().filter(|package| package.extension.revoked.is_none())
+            {
                 if let Some(reason) = index::revoked(&trusted.revocations, &extension.about) {
-                    daemon.alter_extension(&extension.about.id, |own| {
-                        (own.enabled, own.revoked) = (false, Some(reason))
+                    edit(daemon, &extension.about.id, |extension| {
+                        extension.enabled = false;
+                        extension.revoked = Some(reason);
                     })?;
                 }
             }
@@ -119,16 +128,17 @@ impl Handler for IndexUpdate {
 }
 
 impl Handler for ExtensionSearch {
-    const CLASS: Class = Class::Read;
-
     async fn run(self, call: &Call) -> Result<Offers> {
         let query = self.query.to_lowercase();
-        call.daemon.with_trust(false, |trusted| {
+        call.daemon.trust.read(|trusted| {
             let mut offers = trusted.offers();
-            offers.retain(|own| {
-                let text = format!("{} {}", own.id, own.purpose.to_lowercase());
+            offers.retain(|offer| {
+                let text = format!("{} {}", offer.id, offer.purpose.to_lowercase());
                 query.split_whitespace().all(|word| text.contains(word))
-                    && !trusted.revocations.iter().any(|revocation| revocation.hits(&own.id, &own.version, &own.sha256))
+                    && !trusted
+                        .revocations
+                        .iter()
+                        .any(|revocation| revocation.hits(&offer.id, &offer.version, &offer.sha256))
             });
             Ok(Offers { offers })
         })
@@ -136,7 +146,6 @@ impl Handler for ExtensionSearch {
 }
 
 impl Handler for EgressCheck {
-    const CLASS: Class = Class::Read;
     const TRACED: bool = false;
 
     async fn run(self, call: &Call) -> Result<Clearance> {

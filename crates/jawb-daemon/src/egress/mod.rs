@@ -159,9 +159,9 @@ impl Egress {
     pub async fn clear(&self, url: &str) -> Result<Clearance> {
         let (host, port) = web_host(url).ok_or_else(|| unreadable(url))?;
         let addresses = self.addresses(&self.check_host(&host.to_string(), port)?, port).await?;
-        let trust = self.rules().trust.clone().filter(|_| all_in(&addresses, Zone::Lan));
+        let trust = self.rules().trust.clone().filter(|_| all_local(&addresses));
         let certificates = trust.map(|trust| trust.certificates).unwrap_or_default();
-        Ok(Clearance { loopback: all_in(&addresses, Zone::Loopback), certificates })
+        Ok(Clearance { loopback: all_loopback(&addresses), certificates })
     }
 
     pub async fn connect(self: &Arc<Self>, host: &str, port: u16, lane: Lane) -> Result<Box<dyn Stream>> {
@@ -185,14 +185,14 @@ impl Egress {
     async fn reach(&self, host: &Host, port: u16, lane: Lane) -> Result<Connection> {
         let rules = self.rules();
         let addresses = self.addresses(host, port).await?;
-        let is_local = all_in(&addresses, Zone::Lan);
+        let is_local = all_local(&addresses);
         if let Some(proxy) = rules.upstream.proxy_for(host, port, lane) {
             let proxy_host =
                 proxy.host_str().and_then(address::canonical).ok_or_else(|| unreadable("the proxy's address"))?;
             let proxy_port = proxy.port_or_known_default().unwrap_or(1080);
             let proxy_addresses = self.resolve(&proxy_host).await;
             // A proxy on another machine cannot reach this machine's loopback, so such a connection goes direct.
-            if !all_in(&addresses, Zone::Loopback) || all_in(&proxy_addresses, Zone::Loopback) {
+            if !all_loopback(&addresses) || all_loopback(&proxy_addresses) {
                 let failed = |error: io::Error| {
                     let message =
                         format!("cannot reach {host}:{port} through the proxy {proxy_host}:{proxy_port}: {error}");
@@ -258,9 +258,14 @@ impl Egress {
     }
 }
 
-/// Whether there are addresses, and all of them are in the zone `least` or in a more guarded zone.
-fn all_in(addresses: &[IpAddr], least: Zone) -> bool {
-    !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) >= least)
+/// Whether there are addresses, and none of them is on the internet.
+fn all_local(addresses: &[IpAddr]) -> bool {
+    !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) != Zone::Public)
+}
+
+/// Whether there are addresses, and all of them are this machine's.
+fn all_loopback(addresses: &[IpAddr]) -> bool {
+    !addresses.is_empty() && addresses.iter().all(|ip| address::zone(*ip) == Zone::Loopback)
 }
 
 fn web_host(url: &str) -> Option<(Host, u16)> {

@@ -1,4 +1,5 @@
 use super::*;
+use jawb_protocol::Reason;
 
 /// A network that records each call and never connects. It resolves `a_b_c_d.test` to the address `a.b.c.d`.
 #[derive(Clone, Default)]

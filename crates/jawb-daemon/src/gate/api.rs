@@ -1,36 +1,54 @@
 //! Decides on the request of an API tool: a read is sent, a write needs a confirm, and a purchase is held.
 
-use std::any::TypeId;
-
 use futures_util::future::BoxFuture;
 use jawb_extensions::request::Request;
 use jawb_policy::pack::Pack;
-use jawb_policy::purchase::effect::{Effect as Ruling, Examined, Situation};
-use jawb_policy::purchase::page::Page;
+use jawb_policy::purchase::judge::api_order_sign;
+use jawb_policy::purchase::request::ExaminedRequest;
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::{ApiReply, ExtensionTool};
-use jawb_protocol::facts::{self, ActFacts, Body};
+use jawb_protocol::facts::{self, Body};
 use jawb_protocol::text::cut;
-use jawb_protocol::{Class, Effect, HoldKind, Result, Summary};
+use jawb_protocol::{Class, Effect, Reason, Result, Summary};
 use serde_json::{Map, Value};
 
-use super::always::{ToolRun, field_of};
-use super::confirm::confirm;
-use super::purchase_denied;
 use crate::call::Call;
-use crate::holds::Subject;
+use crate::confirm::{Question, confirm};
+use crate::hold::{HeldAction, hold, purchase_denied};
+use crate::rules::{self, ToolUse};
+use crate::state::holds::{Approved, Held, HoldResult, NewHold, Subject};
+use crate::state::keys::Counting;
 
 /// A call of an API tool. Its request has no secret in it yet.
-pub struct ApiDeed<'a> {
+pub struct ApiRequest<'a> {
     pub tool: &'a ExtensionTool,
-    /// That of its extension.
-    pub digest: &'a str,
+    pub extension_digest: &'a str,
     pub input: &'a Map<String, Value>,
     pub request: &'a Request,
 }
 
-/// Why a page's request like this one would be held, whatever its tool claims.
-fn purchase_sign(Request { method, url, headers, body }: &Request, pack: &Pack) -> Option<&'static str> {
+/// Adds the secrets and sends the request. It is told whether the call is a write.
+pub trait SendRequest: for<'a> FnOnce(&'a Call, bool) -> BoxFuture<'a, Result<ApiReply>> + Send + 'static {}
+
+impl<F: for<'a> FnOnce(&'a Call, bool) -> BoxFuture<'a, Result<ApiReply>> + Send + 'static> SendRequest for F {}
+
+struct HeldApiCall<F>(F);
+
+impl<F: SendRequest> HeldAction for HeldApiCall<F> {
+    async fn run(self, call: &Call, _: &Held, _: Approved) -> Result<HoldResult> {
+        Ok(HoldResult::ApiReply((self.0)(call, true).await?))
+    }
+}
+
+/// Why the call is a purchase: its tool says so, or a page's request like this one would be held.
+fn purchase_sign(
+    tool: &ExtensionTool,
+    Request { method, url, headers, body }: &Request,
+    pack: &Pack,
+) -> Option<Reason> {
+    if tool.max_effect == Effect::Purchase {
+        return Some(Reason::DeclaredPurchase);
+    }
     let request = facts::Request {
         method: method.clone(),
         url: url.to_string(),
@@ -38,65 +56,43 @@ fn purchase_sign(Request { method, url, headers, body }: &Request, pack: &Pack) 
         body: if body.is_empty() { Body::None } else { Body::Bytes(body.clone()) },
         ..facts::Request::default()
     };
-    let act = ActFacts::default();
-    let situation = Situation { page: &Page::default(), act: Some(&act), in_context: false, steps_approved: false };
-    match Examined::new(&request, url.as_str()).map(|examined| examined.under(pack).judge(situation)) {
-        Some(Ruling::Pass) => None,
-        Some(Ruling::Hold(_, reason)) => Some(reason),
-        _ => Some("unreadable"),
-    }
+    ExaminedRequest::new(&request, pack).map_or(Some(Reason::Unreadable), |examined| api_order_sign(&examined))
 }
 
-/// Runs `send` if the policy lets it, or once a person has approved. It is told whether the call is a write.
-pub async fn admit_api(
-    call: &Call,
-    ApiDeed { tool, digest, input, request }: ApiDeed<'_>,
-    send: impl for<'a> FnOnce(&'a Call, bool) -> BoxFuture<'a, Result<ApiReply>> + Send + 'static,
-) -> Result<ApiReply> {
+/// Runs `send` if the policy allows it, or once a person has approved.
+pub async fn send_api_request(call: &Call, api: ApiRequest<'_>, send: impl SendRequest) -> Result<ApiReply> {
+    let ApiRequest { tool, extension_digest, input, request } = api;
     let (daemon, url) = (&call.daemon, request.url.as_str());
-    let place = cut(&daemon.redact(url.split('?').next().unwrap_or_default()), 200);
+    let place = cut(&daemon.masks.redact(url.split('?').next().unwrap_or_default()), 200);
     let summary = Summary {
         action: tool.name.clone(),
         request: Some(format!("{} {place}", request.method)),
         url: Some(place),
-        form: request.fields().iter().take(1000).map(|(name, value)| field_of(name, value)).collect(),
+        form: request.fields().iter().take(1000).map(|(name, value)| rules::field_of(name, value)).collect(),
         ..Summary::default()
     };
-    let digest = daemon.digest(&(&call.fingerprint, digest, &call.caller.agent));
-    let declared = (tool.max_effect == Effect::Purchase).then_some("declared_purchase");
-    let sign = declared.or_else(|| purchase_sign(request, &daemon.settings().pack));
-    let writes = tool.max_effect > Effect::Read || sign.is_some();
-    call.with_key(|key| if writes { daemon.check_rate(key, &tool.name, false) } else { Ok(()) })?;
-    let Some(reason) = sign else {
-        let class = if writes { Class::Submit } else { Class::Read };
-        call.raise_class(class);
-        let is_persons_word = call.pass(class, Some(url), Some(ToolRun { name: &tool.name, writes, input }))?;
-        if writes && !is_persons_word {
-            confirm(call, &digest, (class, "api_write"), &summary, "changes something, and has not been sent")?;
+    let digest = daemon.digest(&(&call.fingerprint, extension_digest, call.caller.owner.name()));
+    let settings = daemon.config.settings();
+    let sign = purchase_sign(tool, request, &settings.pack);
+    let writes = tool.max_effect != Effect::Read || sign.is_some();
+    if let Some(key) = call.caller.key().filter(|_| writes) {
+        daemon.keys.check_rate(key, &tool.name, Counting::Check)?;
+    }
+
+    if sign.is_some() {
+        if settings.gate == Gate::Deny {
+            return Err(purchase_denied(&summary));
         }
-        return send(call, writes).await;
-    };
-    let is_denied = |daemon: &crate::Daemon| daemon.settings().gate == Gate::Deny;
-    if is_denied(daemon) {
-        return Err(purchase_denied(&summary));
+        let request = NewHold { reason: sign, ..NewHold::new(Subject::ApiCall, summary, digest) };
+        return Err(hold(daemon, &call.caller, request, HeldApiCall(send))?.required());
     }
-    let (class, kind, result) = (Class::PurchaseLike, Some(HoldKind::Order), Some(TypeId::of::<ApiReply>()));
-    let subject = Subject { class, kind, tab: None, summary, digest, profile: None, result };
-    let (held, new) = daemon.raise(subject, daemon.settings())?;
-    held.name_asker(&call.caller.agent, call.caller.key.as_deref());
-    held.explain(reason);
-    let (daemon, caller, required) = (daemon.clone(), call.caller.clone(), held.required());
-    if new {
-        tokio::spawn(async move {
-            let verdict = held.verdict(std::future::pending()).await;
-            let call = held.call(&daemon, caller, verdict.as_ref().ok().copied());
-            let outcome = match verdict {
-                Ok(_) if is_denied(&daemon) => Err(purchase_denied(&held.subject.summary)),
-                Ok(_) => call.in_time(send(&call, true)).await,
-                Err(refusal) => Err(refusal),
-            };
-            held.finish(call.answer(outcome, true));
-        });
+    let class = if writes { Class::Submit } else { Class::Read };
+    call.record.note_class(class);
+    let person_let_it_through =
+        rules::pass(call, &[class], Some(url), Some(ToolUse { name: &tool.name, writes, input }))?;
+    if writes && !person_let_it_through {
+        let consequence = "changes something, and has not been sent";
+        confirm(call, Question { digest: &digest, class, reason: Reason::ApiWrite, summary: &summary, consequence })?;
     }
-    Err(required)
+    send(call, writes).await
 }

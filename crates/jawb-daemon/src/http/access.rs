@@ -9,18 +9,19 @@ use axum::http::{HeaderMap, HeaderName};
 use axum::middleware::Next;
 use axum::response::Response;
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{API_LEVEL, Code, Error, Result, header};
-use subtle::ConstantTimeEq;
+use jawb_protocol::{API_LEVEL, Code, Error, Reason, Result, header};
 
-use super::{Shared, command_of, refuse};
-use crate::Daemon;
-use crate::call::Caller;
-use crate::keys::Key;
+use super::respond::{command_of, refuse};
+use crate::authorize::{Credentials, check_sender};
+use crate::daemon::Daemon;
+use crate::state::caller::Caller;
+use crate::state::keys::{Key, is_token};
+use crate::state::owner::Owner;
 
 /// The one route that needs no token.
 pub const HEALTH: &str = "/v1/health";
 
-pub async fn admit(State(daemon): Shared, mut request: Request, next: Next) -> Response {
+pub async fn admit(State(daemon): State<Arc<Daemon>>, mut request: Request, next: Next) -> Response {
     let mut response = match check(&request, &daemon) {
         Ok(caller) => {
             request.extensions_mut().insert(caller);
@@ -35,58 +36,50 @@ pub async fn admit(State(daemon): Shared, mut request: Request, next: Next) -> R
 fn check(request: &Request, daemon: &Daemon) -> Result<Caller> {
     let headers = request.headers();
     let forbidden = |message, reason| {
-        Err(Error::new(Code::PolicyDenied, message, "Call it from a program, at 127.0.0.1.").reason(reason))
+        Err(Error::new(Code::PolicyDenied, message, "Call it from a program, at 127.0.0.1.").with_reason(reason))
     };
     if headers.contains_key(ORIGIN) {
-        return forbidden("the daemon takes no request from a web page", "origin_not_allowed");
+        return forbidden("the daemon takes no request from a web page", Reason::OriginNotAllowed);
     }
     // A page that has pointed its own name at 127.0.0.1 still sends that name.
     if !names_loopback(headers) {
-        return forbidden("the Host header is not a loopback address", "host_not_loopback");
+        return forbidden("the Host header is not a loopback address", Reason::HostNotLoopback);
     }
     let bearer = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     if request.uri().path() == HEALTH {
         return Ok(Caller::default());
     }
     let given = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, given)| given);
-    let key = (!is_token(given, &daemon.tokens.daemon)).then(|| {
-        let hint =
-            "Send `Authorization: Bearer` and a scoped key, or the contents of daemon.token in the data directory.";
-        daemon
-            .authenticate(given)
-            .ok_or_else(|| Error::new(Code::Unauthorized, "the token is missing, wrong, expired or revoked", hint))
-    });
-    caller(daemon, headers, &command_of(request.uri()), key.transpose()?)
+    let key = if is_token(given, &daemon.tokens.daemon) { None } else { Some(authenticate(daemon, given)?) };
+    caller(daemon, headers, &command_of(request.uri()), key)
+}
+
+fn authenticate(daemon: &Daemon, given: &str) -> Result<Arc<Key>> {
+    let hint = "Send `Authorization: Bearer` and a scoped key, or the contents of daemon.token in the data directory.";
+    let unknown = || Error::new(Code::Unauthorized, "the token is missing, wrong, expired or revoked", hint);
+    daemon.keys.authenticate(given).ok_or_else(unknown)
 }
 
 /// Who sends a request to `route`, if they may.
 fn caller(daemon: &Daemon, headers: &HeaderMap, route: &str, key: Option<Arc<Key>>) -> Result<Caller> {
     let claim = |name| headers.get(name).map(|value| cut(&line(&String::from_utf8_lossy(value.as_bytes())), 200));
-    let (agent, run) = (claim(header::AGENT).unwrap_or_default(), claim(header::RUN));
-    key.iter().try_for_each(|_| crate::keys::check_route(route))?;
-    let run = run
-        .map(|id| crate::runs::check_scope(route).and_then(|()| daemon.runs.of(&id.into(), key.as_deref())))
-        .transpose()?;
+    let agent = claim(header::AGENT).unwrap_or_default();
+    let run = claim(header::RUN);
+    let has_confirmer_token = claim(header::CONFIRMER).is_some_and(|given| is_token(&given, &daemon.tokens.confirm));
+    let is_person = has_confirmer_token && key.is_none() && run.is_none();
+    check_sender(route, &Credentials { has_key: key.is_some(), names_run: run.is_some(), is_person })?;
+    let owner = match (run, key) {
+        (Some(run), key) => Owner::Run(daemon.runs.get(&run.into(), key.as_deref())?),
+        (None, Some(key)) => Owner::Key(key, agent),
+        (None, None) => Owner::Agent(agent),
+    };
     Ok(Caller {
+        owner,
+        is_person,
         client: claim(header::CLIENT),
-        agent: run
-            .as_ref()
-            .map(|run| run.id.to_string())
-            .or(key.as_ref().map(|key| key.agent(&agent)))
-            .unwrap_or(agent),
-        call: claim(header::CALL),
+        call_name: claim(header::CALL),
         installation: claim(header::INSTALLATION).unwrap_or_default(),
-        is_person: key.is_none()
-            && run.is_none()
-            && claim(header::CONFIRMER).is_some_and(|given| is_token(&given, &daemon.tokens.confirm)),
-        run,
-        key,
     })
-}
-
-pub fn confirmer_required() -> Error {
-    let hint = "A person does this, with `jawb confirm` on a terminal or in `jawb desktop`.";
-    Error::new(Code::Unauthorized, "the confirmer's token is missing or wrong", hint).reason("confirmer_required")
 }
 
 fn names_loopback(headers: &HeaderMap) -> bool {
@@ -95,8 +88,4 @@ fn names_loopback(headers: &HeaderMap) -> bool {
         let host = authority.host().trim_matches(['[', ']']);
         host.eq_ignore_ascii_case("localhost") || host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
     })
-}
-
-pub fn is_token(given: &str, token: &str) -> bool {
-    given.trim().as_bytes().ct_eq(token.as_bytes()).into()
 }

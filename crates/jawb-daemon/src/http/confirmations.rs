@@ -11,12 +11,13 @@ use jawb_protocol::{Confirmations, Denial, Envelope, Result, limit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Shared, body, respond};
-use crate::Daemon;
-use crate::call::Caller;
-use crate::holds::Held;
+use super::body;
+use super::respond::respond;
+use crate::approval;
+use crate::daemon::Daemon;
+use crate::state::caller::Caller;
+use crate::state::holds::Held;
 
-type Asker = Extension<Caller>;
 type Id = Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<Arc<Daemon>> {
@@ -27,23 +28,33 @@ pub fn routes() -> Router<Arc<Daemon>> {
         .route("/v1/confirmations/{pending}/deny", post(deny))
 }
 
-async fn list(State(daemon): Shared, Extension(caller): Asker) -> Response {
+async fn list(State(daemon): State<Arc<Daemon>>, Extension(caller): Extension<Caller>) -> Response {
     answer(&daemon, "confirmations", Ok(Confirmations { confirmations: daemon.holds.pending_for(&caller) }))
 }
 
-async fn one(State(daemon): Shared, Extension(caller): Asker, id: Id) -> Response {
+async fn one(State(daemon): State<Arc<Daemon>>, Extension(caller): Extension<Caller>, id: Id) -> Response {
     answer(&daemon, "confirmation", find(&daemon, &caller, id).map(|held| held.record()))
 }
 
-async fn approve(State(daemon): Shared, Extension(caller): Asker, id: Id, request: Request) -> Response {
+async fn approve(
+    State(daemon): State<Arc<Daemon>>,
+    Extension(caller): Extension<Caller>,
+    id: Id,
+    request: Request,
+) -> Response {
     let approve = async {
-        let (held, approval) = answered(&daemon, &caller, id, request).await?;
-        daemon.approve(&held, &approval).await
+        let (held, given) = answered(&daemon, &caller, id, request).await?;
+        approval::approve(&daemon, &held, &given).await
     };
     answer(&daemon, "approve", approve.await)
 }
 
-async fn deny(State(daemon): Shared, Extension(caller): Asker, id: Id, request: Request) -> Response {
+async fn deny(
+    State(daemon): State<Arc<Daemon>>,
+    Extension(caller): Extension<Caller>,
+    id: Id,
+    request: Request,
+) -> Response {
     let deny = async {
         let (held, Denial { device }) = answered(&daemon, &caller, id, request).await?;
         held.deny(device.as_deref().unwrap_or("terminal")).await
@@ -62,11 +73,10 @@ async fn answered<T: DeserializeOwned>(
     id: Id,
     request: Request,
 ) -> Result<(Arc<Held>, T)> {
-    caller.is_person.then_some(()).ok_or_else(super::confirmer_required)?;
     Ok((find(daemon, caller, id)?, body::typed(body::object(request, limit::REQUEST_BYTES).await?)?))
 }
 
 fn answer(daemon: &Daemon, command: &str, outcome: Result<impl Serialize + DeserializeOwned>) -> Response {
-    let envelope = daemon.vault.concealed(Envelope::new(command, outcome));
+    let envelope = daemon.masks.conceal_answer(Envelope::new(command, outcome));
     respond(&envelope.unwrap_or_else(|error| Envelope::new(command, Err(error))).untrusted())
 }

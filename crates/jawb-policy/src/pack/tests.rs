@@ -1,13 +1,16 @@
 use jawb_protocol::facts::{Body, Request, Signs};
+use jawb_protocol::{Class, HoldKind};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::always::Deed;
-use crate::classify;
-use crate::purchase::effect::{Allowance, Effect, Examined, Situation};
-use crate::purchase::page::Page;
+use crate::always::Operation;
+use crate::classify::{self, Demand};
+use crate::purchase::allowance::Allowance;
+use crate::purchase::judge::{Cause, Situation, Verdict, judge};
+use crate::purchase::page::{Page, Stage};
+use crate::purchase::request::ExaminedRequest;
 
 const SHOP: &str = "https://shop.example/checkout";
 const LABELS: [&str; 7] = ["Place order", "Reserve seat", "Save", "Continue", "Search", "Sign in", "Confirm"];
@@ -32,7 +35,7 @@ fn pack() -> impl Strategy<Value = Pack> {
 }
 
 fn button(label: &str) -> Control {
-    Control { role: "button".into(), labels: vec![label.into()], href: None }
+    Control { role: "button".into(), labels: vec![label.into()], ..Control::default() }
 }
 
 fn form() -> impl Strategy<Value = Form> {
@@ -68,17 +71,17 @@ fn request() -> impl Strategy<Value = Request> {
     })
 }
 
-fn examined(request: &Request, pack: &Pack) -> Examined {
-    Examined::new(request, SHOP).unwrap().under(pack)
+fn examined(request: &Request, pack: &Pack) -> ExaminedRequest {
+    ExaminedRequest::new(request, pack).unwrap()
 }
 
 /// What is never sent is stricter than what a person may let through.
-fn strictness(effect: Effect) -> u8 {
-    match effect {
-        Effect::Pass => 0,
-        Effect::Hold(HoldKind::Step, _) => 1,
-        Effect::Hold(HoldKind::Order, _) => 2,
-        Effect::Drop | Effect::Refuse => 3,
+fn strictness(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Pass => 0,
+        Verdict::Hold(HoldKind::Step, _) => 1,
+        Verdict::Hold(HoldKind::Order, _) => 2,
+        Verdict::Drop | Verdict::Refuse => 3,
     }
 }
 
@@ -87,44 +90,46 @@ proptest! {
 
     #[test]
     fn no_pack_weakens_the_ruling_on_an_act(pack in pack(), facts in facts()) {
-        let plain = classify::act(&facts, &Page::new(SHOP, &Signs::default()));
+        let plain = classify::act(&facts, &Page::new(SHOP, &Signs::default(), &Pack::default()));
         let raised = pack.raise(plain, &facts);
-        prop_assert!(raised.demand >= plain.demand && raised.class >= plain.class);
+        prop_assert!(raised == plain || matches!(raised.demand, Demand::Approval(_)));
     }
 
     #[test]
-    fn no_pack_weakens_the_effect_of_a_request(
+    fn no_pack_weakens_the_verdict_on_a_request(
         pack in pack(), request in request(), act in proptest::option::of(facts()), forms in vec(form(), 0..3),
-        [in_context, steps_approved] in any::<[bool; 2]>(),
+        stage in select(&[Stage::Outside, Stage::Checkout, Stage::Paying(Reason::PaymentFields)][..]),
+        [follows_checkout, steps_approved, is_only_a_step] in any::<[bool; 3]>(),
     ) {
         let signs = Signs { forms, ..Signs::default() };
+        let cause = act.as_ref().map_or(Cause::Timer, |facts| Cause::Press { facts, is_only_a_step, is_recent: true });
         let [plain, raised] = [&Pack::default(), &pack].map(|pack| {
-            let page = Page::new(SHOP, &signs).under(pack, &signs.forms);
-            examined(&request, pack).judge(Situation { page: &page, act: act.as_ref(), in_context, steps_approved })
+            let page = Page::new(SHOP, &signs, pack);
+            judge(&examined(&request, pack), Situation { page: &page, stage, cause, follows_checkout, steps_approved })
         });
         prop_assert!(strictness(raised) >= strictness(plain), "{plain:?} became {raised:?}");
     }
 
     #[test]
     fn no_pack_widens_what_an_approved_order_covers(pack in pack(), requests in vec(request(), 1..8)) {
-        let (mut plain, mut raised) = (Allowance::new(0), Allowance::new(0));
-        for request in &requests {
-            let (without, with) = (examined(request, &Pack::default()), examined(request, &pack));
-            let is_covered = without.is_beyond_suspicion() || plain.admits(&without, 0);
-            prop_assert!(is_covered >= (with.is_beyond_suspicion() || raised.admits(&with, 0)));
-        }
+        let first_not_covered = |pack: &Pack| {
+            let mut allowance = Allowance::default();
+            requests.iter().take_while(|request| allowance.admit(&examined(request, pack))).count()
+        };
+        prop_assert!(first_not_covered(&pack) <= first_not_covered(&Pack::default()));
     }
 
     #[test]
-    fn no_pack_weakens_a_setting(pack in pack(), own in pack(), allow in proptest::option::of(some(&HOSTS))) {
-        let mut plain = own.over(&Settings::default());
+    fn no_pack_weakens_a_setting(pack in pack(), earlier in pack(), allow in proptest::option::of(some(&HOSTS))) {
+        let mut plain = earlier.over(&Settings::default());
         plain.hosts.allow = allow.map(|hosts| hosts.iter().filter_map(|host| HostPattern::parse(host)).collect());
         let raised = pack.over(&plain);
         for host in HOSTS {
-            let deed = Deed { classes: vec![Class::Submit], urls: vec![format!("https://{host}")], ..Deed::default() };
+            let urls = vec![format!("https://{host}")];
+            let operation = Operation { classes: vec![Class::Submit], urls, ..Operation::default() };
             let [before, after] = [&plain, &raised].map(|settings| {
                 let is_barred = settings.hosts.check_host(&canonical(host).unwrap(), false).is_err();
-                (is_barred, settings.always_confirm.iter().any(|rule| rule.holds(&deed)))
+                (is_barred, settings.always_confirm.iter().any(|rule| rule.holds(&operation)))
             });
             prop_assert!(after.0 >= before.0 && after.1 >= before.1);
         }

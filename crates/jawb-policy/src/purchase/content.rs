@@ -1,4 +1,6 @@
-//! Reads a request's query and body into named values.
+//! Reads a request's path into segments, and its query and body into named values.
+
+use std::collections::HashSet;
 
 use jawb_protocol::facts::{Body, Request};
 use serde_json::Value;
@@ -13,6 +15,8 @@ const DEEPEST: usize = 6;
 pub struct Content {
     /// From the query and the body. In JSON, a value's name is the path to it, with dots.
     pub fields: Vec<(String, String)>,
+    /// Every name in it, also those of the objects and forms that hold other values.
+    pub names: HashSet<String>,
     /// Whether some of the body could not be read.
     pub opaque: bool,
 }
@@ -33,7 +37,10 @@ impl Content {
 
     /// The values whose name, or the last part of it, is `name`.
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.fields.iter().filter(move |(own, _)| own.rsplit('.').next() == Some(name)).map(|(_, value)| value.as_str())
+        self.fields
+            .iter()
+            .filter(move |(path, _)| path.rsplit('.').next() == Some(name))
+            .map(|(_, value)| value.as_str())
     }
 
     fn add_body(&mut self, media: &str, bytes: &[u8]) {
@@ -49,11 +56,13 @@ impl Content {
         } else if is_binary(text) {
             self.opaque = true;
             // JSON may have such characters in one field, and a card number in the next.
-            serde_json::from_str(text).into_iter().for_each(|json| self.add_json("", &json, 1));
+            if let Ok(json) = serde_json::from_str(text) {
+                self.add_json("", &json, 1);
+            }
         } else if media.contains("graphql") && !text.trim_start().starts_with("{\"") {
             self.add("query", text, 0);
         } else if !text.trim_start().starts_with(['{', '[', '<']) && text.contains('=') {
-            // Whatever it is called: a beacon sends every string as plain text.
+            // The media type is not believed, because a beacon sends every string as plain text.
             self.add_form(text, 0);
         } else {
             self.add("", text, 0);
@@ -66,6 +75,7 @@ impl Content {
 
     /// Adds a value, or what it holds if it is itself JSON or a form.
     fn add(&mut self, name: &str, value: &str, depth: usize) {
+        self.names.insert(name.into());
         if depth < DEEPEST
             && value.trim_start().starts_with(['{', '['])
             && let Ok(json) = serde_json::from_str(value)
@@ -84,6 +94,7 @@ impl Content {
                 // Only the nearest names say what a value is.
                 let outer = name.rsplit('.').next().filter(|outer| !outer.is_empty() && outer.len() < 100);
                 for (key, value) in fields {
+                    self.names.insert(key.clone());
                     self.add_json(&outer.map_or(key.clone(), |outer| format!("{outer}.{key}")), value, depth);
                 }
             }
@@ -94,6 +105,16 @@ impl Content {
             other => self.fields.push((name.into(), other.to_string())),
         }
     }
+}
+
+/// The segments of a path, decoded and in lower case.
+pub fn segments(path: &str) -> Vec<String> {
+    let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy().to_lowercase();
+    decoded
+        .split('/')
+        .filter(|segment| !segment.is_empty())
+        .map(|segment| segment.split(';').next().unwrap_or_default().into())
+        .collect()
 }
 
 /// Text in an old encoding has a few bytes that are not UTF-8. Compressed or packed data has many, or control codes.

@@ -92,6 +92,7 @@ macro_rules! command_table {
             Status,           "status",            StatusReport,  Read,       [Token, App, AnyKey],   Nothing,  Never;
             Doctor,           "doctor",            Checkup,       Read,       [Token],                Nothing,  Never;
             Shutdown,         "shutdown",          Stopping,      Navigate,   [Token],                Nothing,  Never;
+            Purchases,        "purchases",         PurchaseList,  Read,       [Token, App],           Nothing,  Quotes;
             Trace,            "trace",             Steps,         Read,       [Token, App, AnyKey],   Nothing,  Quotes;
             TraceClear,       "trace-clear",       Cleared,       Read,       [Token],                Nothing,  Never;
         }

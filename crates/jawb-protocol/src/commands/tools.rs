@@ -42,6 +42,10 @@ wire! {
         /// Whether invisible characters were stripped from its texts.
         #[serde(default, skip_serializing_if = "is_default")]
         pub hidden_characters: bool,
+        /// Whether it says that its effects are hard to undo. A call of it is held for a person.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub consequential: bool,
     }
 }
 
@@ -51,6 +55,8 @@ impl Display for Tool {
             Some(&*self.source),
             self.origin.as_deref(),
             self.read_only.then_some("claims to be read-only"),
+            #[cfg(feature = "latest")]
+            self.consequential.then_some("consequential: a call is held for a person"),
             self.hidden_characters.then_some("had hidden characters"),
         ];
         let traits: Vec<_> = traits.into_iter().flatten().collect();

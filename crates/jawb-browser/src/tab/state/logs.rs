@@ -101,6 +101,14 @@ impl Logs {
         self.requests.iter_mut().rev().map(|entry| &mut entry.value).find(|request| request.chromium_id == chromium_id)
     }
 
+    /// The `XMLHttpRequest` to `url` that has no answer yet.
+    pub fn open_xhr_to(&self, url: &str) -> Option<&LoggedRequest> {
+        self.requests.iter().map(|entry| &entry.value).rfind(|request| {
+            let Exchange { kind, status, error, .. } = &request.exchange;
+            kind == "xhr" && status.is_none() && error.is_none() && url.starts_with(&request.exchange.url)
+        })
+    }
+
     pub fn clear_requests(&mut self) {
         self.requests.clear();
     }

@@ -14,6 +14,7 @@ mod origins;
 mod requests;
 mod tools;
 mod unreported;
+mod writes;
 
 pub use self::dialogs::DialogAnswers;
 use self::dialogs::Dialogs;
@@ -32,6 +33,7 @@ use self::requests::Requests;
 pub use self::tools::PageTool;
 use self::tools::PageTools;
 pub use self::unreported::Unreported;
+use self::writes::Writes;
 
 /// Why a tab can no longer be used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +47,7 @@ pub enum End {
 pub struct State {
     pub navigation: Navigation,
     pub requests: Requests,
+    pub writes: Writes,
     pub frames: Frames,
     pub dialogs: Dialogs,
     pub input: Input,

@@ -1,0 +1,33 @@
+use super::*;
+
+fn may_reach_local_network(state: &GateState, tab: &TabId) -> bool {
+    state.inner.lock().tab(tab).local_network_permits > 0
+}
+
+/// `media ID --allow-local-network` has a turn in the page's tab, and within that one in a tab that fetches the file.
+#[test]
+fn a_command_that_uses_two_tabs_leaves_the_local_network_permitted_in_neither() {
+    let state = GateState::default();
+    let [page, fetching, bystander] = ["t_1", "t_2", "t_3"].map(|id| TabId::from(id.to_owned()));
+    let permitted = || [&page, &fetching, &bystander].map(|tab| may_reach_local_network(&state, tab));
+
+    let page_permit = state.permit_local_network(&page);
+    let fetching_permit = state.permit_local_network(&fetching);
+    assert_eq!(permitted(), [true, true, false]);
+    drop(fetching_permit);
+    assert_eq!(permitted(), [true, false, false]);
+    drop(page_permit);
+    assert_eq!(permitted(), [false, false, false]);
+}
+
+/// `wait` lets the tab's next command begin, so two commands can have a permit in one tab.
+#[test]
+fn the_local_network_is_permitted_until_the_last_of_a_tabs_commands_ends() {
+    let (state, tab) = (GateState::default(), TabId::from("t_1".to_owned()));
+    let earlier = state.permit_local_network(&tab);
+    let later = state.permit_local_network(&tab);
+    drop(earlier);
+    assert!(may_reach_local_network(&state, &tab));
+    drop(later);
+    assert!(!may_reach_local_network(&state, &tab));
+}
