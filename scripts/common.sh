@@ -48,6 +48,15 @@ need_node_22() {
   fi
 }
 
+# Puts jawb and jawbd on the PATH: those in the folder JAWB_BINARIES, or else a release build.
+need_binaries() {
+  if [ -z "${JAWB_BINARIES:-}" ]; then
+    need_rust
+    cargo build --locked --release --bins
+  fi
+  PATH="${JAWB_BINARIES:-${CARGO_TARGET_DIR:-$PWD/target}/release}:$PATH"
+}
+
 # need_python FOLDER PIP-ARGUMENT…
 need_python() {
   folder=$1
