@@ -49,9 +49,10 @@ fn a_cart_a_back_office_and_a_receipt_are_outside_even_after_a_checkout() {
 fn a_checkout_with_something_left_to_do_is_not_yet_paying() {
     for (path, parts) in [
         ("/checkout/address", "field:street-address=|button:Continue"),
-        ("/index.php?route=checkout/checkout", "field:email=|Total $24.99|button:Continue"),
+        ("/index.php?route=checkout/checkout", "field:street-address=|Total $24.99|button:Continue"),
         ("/index.php?main_page=checkout_shipping", "radio:Flat rate $5.00|radio:Pickup $0.00|button:Continue"),
-        ("/s/2", "heading:Checkout|field:email=|Total $24.99|button:Continue"),
+        ("/s/2", "heading:Checkout|field:street-address=|Total $24.99|button:Continue"),
+        ("/checkout/shipping-method/", "Standard $5.00|button:Select|Express $15.00|button:Select"),
     ] {
         assert_eq!(page(path, parts).stage(), Stage::Checkout, "{path}");
     }
@@ -61,6 +62,7 @@ fn a_checkout_with_something_left_to_do_is_not_yet_paying() {
 fn a_paying_page_says_which_sign_made_it_one() {
     for (path, parts, sign) in [
         ("/a", "field:cc-number=", Reason::PaymentFields),
+        ("/checkout/3", "Total $24.99|button:Continue|field:email=", Reason::NothingToFill),
         ("/admin/a", "frame:https://js.stripe.com/v3/elements-inner-payment.html", Reason::PaymentFields),
         ("/a", "frame:https://www.paypal.com/smart/card-fields", Reason::PaymentFields),
         ("/team", "You will be charged $24.00 now to Visa 4242.", Reason::SavedPaymentMethod),
