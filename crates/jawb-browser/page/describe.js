@@ -8,9 +8,8 @@ import { keyOf } from './keys.js';
 import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js';
 import { passwords } from './passwords.js';
 import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
+import { Scene } from './scene.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
-
-/** @typedef {import('./scene.js').Scene} Scene */
 
 /**
  * The clues to what a field is for.
@@ -228,4 +227,10 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
   // A code editor draws a clear textarea over its own rendering, so the value being edited counts as seen.
   if (!typed || isMatch(element, ':focus') || !hiddenValue(scene, box)) item.value = value;
   return item;
+}
+
+/** @param {Element} element Describes it by itself, outside a walk. */
+export function describeOne(element) {
+  const item = describe(new Scene(), element);
+  return { ...item, label: shorten(item.label, 200) };
 }

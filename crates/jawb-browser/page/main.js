@@ -1,12 +1,10 @@
 // The calls that the daemon makes into a frame. This runs in an isolated world, which the page cannot reach.
 
 import { aimAt, carried, frameMatrix, narrow, throughFrame, usable } from './aim.js';
-import { annotate } from './annotate.js';
 import { blackOut, boxesThroughFrame, shownInViewport } from './blackout.js';
-import { atRest, nextChange, watch } from './changes.js';
+import { watch } from './changes.js';
 import { listening } from './clickable.js';
-import { readPage } from './content.js';
-import { describe, surfaceOf } from './describe.js';
+import { describeOne, surfaceOf } from './describe.js';
 import {
   Problem,
   closedRoots,
@@ -18,43 +16,23 @@ import {
   lineage,
   queryEverywhere,
   rectOf,
-  shorten,
 } from './dom.js';
 import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts, toolFacts } from './facts.js';
-import {
-  ariaChoice,
-  checkWritable,
-  commit,
-  fieldFor,
-  focusOn,
-  kindOf,
-  nativeChoices,
-  selectNative,
-  setFormatted,
-  showsChoice,
-} from './fields.js';
+import { fieldCalls } from './field-calls.js';
 import { hiddenFrame } from './frames.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save } from './media.js';
-
 import { expectAct, outcome } from './outcome.js';
-import { CONTROLS, checkedState, roleOf } from './roles.js';
+import { CONTROLS, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
-import { cardMates, wordsAround } from './rows.js';
-import { Scene, pageSize } from './scene.js';
+import { Scene } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';
 import { cover, insertSecret, placeholders, uncover } from './secrets.js';
 import { signs } from './signs.js';
-import { outOfReach, snapshot } from './snapshot.js';
 import { dumpStorage } from './storage.js';
 import { deliverFiles, receiveFile } from './upload.js';
-
-/** @param {Element} element */
-function describeOne(element) {
-  const item = describe(new Scene(), element);
-  return { ...item, label: shorten(item.label, 200) };
-}
+import { viewCalls } from './view-calls.js';
 
 /** The input whose file chooser an upload's click opened. @type {Element | undefined} */
 let chooser;
@@ -66,13 +44,8 @@ const pageScale = () => visualViewport?.scale ?? 1;
 
 /** Each takes JSON and returns JSON. */
 const calls = {
-  snapshot,
-  outOfReach,
-  readPage,
-  annotate,
-  atRest,
-  nextChange,
-  pageSize,
+  ...viewCalls,
+  ...fieldCalls,
   signs,
   receiveFile,
   /** @param {number} key */
@@ -124,17 +97,8 @@ const calls = {
       frames: frames.map(keyOf),
     };
   },
-  /** @param {number} key @param {number[]} near @param {number} most */
-  cardMates: (key, near, most) => cardMates(elementOf(key), near.map(liveElement), most),
-  /** @param {number} key @param {number[]} rivals */
-  wordsAround: (key, rivals) => wordsAround(new Scene(), elementOf(key), rivals.map(elementOf)),
   /** @param {number} key @param {string} text */
   narrow: (key, text) => keyOf(narrow(elementOf(key), text)),
-  /** @param {number} key */
-  field(key) {
-    const field = fieldFor(elementOf(key));
-    return { key: keyOf(field), kind: kindOf(field), checked: checkedState(field) };
-  },
   /** @param {number} key @param {boolean} enabled @param {ScrollLogicalPosition | null} force */
   async aim(key, enabled, force) {
     const element = elementOf(key);
@@ -182,22 +146,6 @@ const calls = {
     const target = element === document.body || isFrame(element) ? null : describeOne(element);
     return { key: keyOf(element), isFrame: isFrame(element), target, facts: keyFacts(new Scene(), element, keys) };
   },
-  /** @param {number} key @param {string | null} value */
-  checkWritable: (key, value) => checkWritable(elementOf(key), value),
-  /** @param {number} key @param {Parameters<typeof focusOn>[1]} selection */
-  focus: (key, selection) => focusOn(elementOf(key), selection),
-  /** @param {number} key */
-  commit: (key) => commit(elementOf(key)),
-  /** @param {number} key @param {string} value */
-  setFormatted: (key, value) => setFormatted(elementOf(key), value),
-  /** @param {number} key @param {string[]} wanted */
-  checkChoices: (key, wanted) => nativeChoices(elementOf(key), wanted).length,
-  /** @param {number} key @param {string[]} wanted */
-  selectNative: (key, wanted) => selectNative(elementOf(key), wanted),
-  /** @param {number} key @param {string} wanted */
-  ariaChoice: (key, wanted) => describeOne(ariaChoice(elementOf(key), wanted).element),
-  /** @param {number} key @param {number} option @param {string} label */
-  showsChoice: (key, option, label) => showsChoice(elementOf(key), liveElement(option), label),
   /** @param {number | null} key @param {string} direction */
   scroll: (key, direction) => scrollAround(key ? elementOf(key) : null, direction),
   /** @param {number} key @param {boolean} pointer */

@@ -37,7 +37,7 @@ pub use target::*;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The API level. It rises whenever the API gains something.
-pub const API_LEVEL: u32 = 42;
+pub const API_LEVEL: u32 = 43;
 
 /// The names of jawb's own HTTP headers.
 pub mod header {

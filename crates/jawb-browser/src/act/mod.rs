@@ -2,10 +2,10 @@
 //! act performed.
 
 mod aim;
-mod choose;
 mod download;
 mod drag;
 mod eval;
+mod field;
 mod keyboard;
 mod keys;
 mod outcome;
@@ -14,7 +14,6 @@ mod pointer;
 mod prepare;
 mod read_only_eval;
 mod secret;
-mod text;
 mod tools;
 mod upload;
 mod verify;
@@ -24,14 +23,13 @@ use std::sync::Arc;
 use jawb_protocol::commands::{DialogAnswer, Direction, File};
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Code, Error, Reason, Target, Warning, hint};
-use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
 use self::aim::Aim;
+use self::field::{FieldKind, FieldPlan};
 use self::keys::Stroke;
 pub use self::pointer::Gesture;
-
 use self::verify::Expect;
 use crate::Job;
 use crate::see::{Item, TargetKind};
@@ -58,6 +56,8 @@ pub enum Action {
     FillSecret(String, Vec<String>),
     /// Types key by key.
     Type(String),
+    /// Inserts text at the caret, without key events.
+    Paste(String),
     /// Presses a key or a chord.
     Press(String),
     /// Picks options.
@@ -71,7 +71,9 @@ pub enum Action {
 impl Action {
     fn target_kind(&self) -> TargetKind {
         match self {
-            Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Select(_) => TargetKind::Field,
+            Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Paste(_) | Self::Select(_) => {
+                TargetKind::Field
+            }
             Self::Check(_) => TargetKind::Checkable,
             _ => TargetKind::Pressable,
         }
@@ -120,15 +122,9 @@ enum Plan {
     Drag(Aim, Node),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
-    Toggle(Aim, bool),
     RequestSubmit(Node),
-    Insert(Node, String),
-    InsertSecret(Node, String),
-    SetFormatted(Node, String),
-    Type(Option<Node>, String),
+    Field(FieldPlan),
     Press(Option<Node>, Stroke),
-    SelectNative(Node, Vec<String>),
-    SelectAria(Aim, Vec<String>),
     Upload(Node, Option<Aim>),
     Scroll(Option<Node>, Direction),
 }
@@ -172,14 +168,6 @@ impl Default for Sent {
             more: false,
         }
     }
-}
-
-/// How an element takes a value, as `field` in `main.js` reports it.
-#[derive(Deserialize)]
-struct FieldKind {
-    key: u32,
-    kind: String,
-    checked: String,
 }
 
 impl Prepared {

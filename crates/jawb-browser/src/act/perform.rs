@@ -105,31 +105,12 @@ impl Tab {
             Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
-            Plan::Toggle(aim, on) => self.toggle(aim, on, vet, job).await.map(|()| Expect::Checked(on)),
             Plan::RequestSubmit(form) => {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
                 self.watch_input(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)
             }
-            Plan::Insert(node, value) => {
-                let expect = self.insert(node, value, vet).await?;
-                if act.commit {
-                    self.unless_leaving(self.ask_of::<()>(node, "commit", &[])).await?;
-                }
-                Ok(expect)
-            }
-            Plan::InsertSecret(node, secret) => self.insert_secret(node, secret).await,
-            Plan::SetFormatted(node, value) => {
-                let before = self.raw_value(node).await?;
-                Ok(Expect::Value { before, wanted: self.ask_of(node, "setFormatted", &[value.into()]).await? })
-            }
-            Plan::Type(node, text) => self.type_into(node, &text, vet).await,
+            Plan::Field(plan) => self.set_field(plan, act.commit, vet, job).await,
             Plan::Press(node, stroke) => self.press(node, &stroke, vet).await.map(|()| Expect::Anything),
-            Plan::SelectNative(node, options) => {
-                Ok(Expect::Selected(self.ask_of(node, "selectNative", &[options.into()]).await?))
-            }
-            Plan::SelectAria(aim, options) => {
-                self.select_aria(aim, &options, vet, job).await.map(|()| Expect::Anything)
-            }
             Plan::Upload(node, aim) => {
                 let files = if let Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
                 self.upload(node, aim, files, vet, job).await.map(|()| Expect::Change)

@@ -1,12 +1,12 @@
 //! Prepares an act: finds its target, and gathers the facts that the policy judges. No input is sent.
 
 use jawb_protocol::facts::ActFacts;
-use jawb_protocol::text::{MASK, cut, line, quote};
-use jawb_protocol::{Code, Element, Error, Reason, Result, SummaryTarget, Target, hint};
+use jawb_protocol::text::{MASK, line};
+use jawb_protocol::{Code, Element, Error, Result, SummaryTarget, Target, hint};
 use serde::Deserialize;
 
 use super::keys::Stroke;
-use super::{Act, Action, FieldKind, Gesture, Plan, Prepared};
+use super::{Act, Action, Gesture, Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
@@ -49,6 +49,7 @@ impl Tab {
                 Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
             }
             (Action::Type(text), None) => self.prepare_type(None, text, job).await?,
+            (Action::Paste(text), None) => self.prepare_paste(None, text, job).await?,
             (Action::Eval(script), _) => Prepared {
                 facts: ActFacts { script: true, ..ActFacts::default() },
                 target: None,
@@ -65,6 +66,9 @@ impl Tab {
             (Action::Pointer(gesture), Some(node)) => self.prepare_gesture(*gesture, node, place, job).await?,
             (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
+            (Action::Upload(_), Some(node)) => {
+                self.prepare_upload(node, &self.ask_of(node, "field", &[]).await?, job).await?
+            }
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };
         let is_by_id = act.target.as_ref().is_some_and(|target| target.id.is_some());
@@ -102,66 +106,5 @@ impl Tab {
         }
         let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
         Some(SummaryTarget { id, role, label })
-    }
-
-    async fn prepare_field(&self, action: &Action, node: Node, job: &Job) -> Result<Prepared> {
-        let field: FieldKind = self.ask_of(node, "field", &[]).await?;
-        if let Action::Upload(_) = action {
-            return self.prepare_upload(node, &field, job).await;
-        }
-        let node = Node { key: field.key, ..node };
-        let parse_on_off = |value: &str| match value.trim().to_lowercase().as_str() {
-            "true" | "on" | "yes" | "checked" | "1" => Ok(true),
-            "false" | "off" | "no" | "unchecked" | "0" => Ok(false),
-            _ => Err(Error::new(
-                Code::Usage,
-                "that is a box, which is on or off",
-                hint!["Use ", command("check"), " or ", command("uncheck"), "."],
-            )),
-        };
-        match (action, field.kind.as_str()) {
-            (Action::Check(on), "checkbox" | "radio") => self.prepare_toggle(node, &field, *on, job).await,
-            (Action::Fill(value), "checkbox" | "radio") => {
-                self.prepare_toggle(node, &field, parse_on_off(value)?, job).await
-            }
-            (Action::Select(options), "select" | "choice") => self.prepare_select(node, &field, options, job).await,
-            (Action::Select(options), "line") if self.describe(node).await?.element.role == "combobox" => {
-                self.prepare_select(node, &field, options, job).await
-            }
-            (Action::Fill(value), "select" | "choice") => {
-                self.prepare_select(node, &field, std::slice::from_ref(value), job).await
-            }
-            (Action::Fill(value), "line" | "lines" | "formatted") => self.prepare_fill(node, &field, value, job).await,
-            (Action::FillSecret(secret, _), "line" | "lines") => {
-                let prepared = self.prepare_fill(node, &field, secret, job).await?;
-                Ok(Prepared { plan: Plan::InsertSecret(node, secret.clone()), ..prepared })
-            }
-            (Action::Type(text), "line" | "lines" | "formatted" | "select" | "choice") => {
-                self.prepare_type(Some(node), text, job).await
-            }
-            (action, _) => {
-                let (cannot, hint) = match action {
-                    Action::Check(_) => ("cannot be checked", hint!["Use ", command("click"), ", and read its diff."]),
-                    Action::Select(_) => {
-                        ("has no options", hint!["Click it, then click an option; or use ", command("fill"), "."])
-                    }
-                    _ => (
-                        "takes no text",
-                        hint![
-                            "Give a textbox from ",
-                            command("observe"),
-                            ". Or click it, and use ",
-                            command("type"),
-                            " or ",
-                            command("press"),
-                            " without a target."
-                        ],
-                    ),
-                };
-                let Element { role, label, .. } = self.describe(node).await?.element;
-                let message = format!("{role} {} {cannot}", quote(&cut(&label, 80)));
-                Err(Error::new(Code::NotActionable, message, hint).with_reason(Reason::WrongKind))
-            }
-        }
     }
 }

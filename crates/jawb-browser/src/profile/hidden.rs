@@ -68,7 +68,7 @@ impl Session {
                 cdp.run(&devtools, "Storage.clearDataForOrigin", what).await?;
             }
             cdp.run(&devtools, "Page.navigate", json!({ "url": origin })).await?;
-            let expression = format!("{}.{function}(...{args})", *STORAGE);
+            let expression = format!("{}.{function}(...{args})", STORAGE);
             let call = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
             cdp.call::<Value>(&devtools, "Runtime.evaluate", call).await
         };

@@ -115,7 +115,7 @@ impl Tab {
             let reply = self.call_in::<Evaluated>(&devtools, "Runtime.evaluate", params);
             async { reply.await?.remote() }
         };
-        let (api, origin) = tokio::try_join!(evaluate(&SCRIPT), evaluate("origin"))?;
+        let (api, origin) = tokio::try_join!(evaluate(SCRIPT), evaluate("origin"))?;
         let world = Arc::new(World {
             id: document,
             owner,

@@ -8,9 +8,10 @@ use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::aim::Aim;
-use super::keys::Stroke;
-use super::{FieldKind, Plan, Prepared, Vet, needs_own_decision};
+use super::{FieldKind, FieldPlan};
+use crate::act::aim::Aim;
+use crate::act::keys::Stroke;
+use crate::act::{Plan, Prepared, Vet, needs_own_decision};
 use crate::see::RawItem;
 use crate::tab::Node;
 use crate::{Job, Tab};
@@ -32,7 +33,7 @@ impl Tab {
             return Err(Error::new(Code::NotActionable, message, "Check another one in its group.")
                 .with_reason(Reason::WrongKind));
         }
-        Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Toggle(aim, on)))
+        Ok(self.aim(node, true, job).await?.prepared(|aim| Plan::Field(FieldPlan::Toggle(aim, on))))
     }
 
     /// Clicks a checkbox. A box in the mixed state may become either checked or unchecked, so it can need a second
@@ -63,13 +64,13 @@ impl Tab {
     ) -> Result<Prepared> {
         let aim = self.aim(node, true, job).await?;
         if field.kind != "select" {
-            return Ok(aim.prepared(|aim| Plan::SelectAria(aim, options.to_vec())));
+            return Ok(aim.prepared(|aim| Plan::Field(FieldPlan::SelectAria(aim, options.to_vec()))));
         }
         self.ask_of::<usize>(node, "checkChoices", &[options.into()]).await?;
         Ok(Prepared {
             facts: ActFacts::default(),
             target: Some(aim.item),
-            plan: Plan::SelectNative(node, options.to_vec()),
+            plan: Plan::Field(FieldPlan::SelectNative(node, options.to_vec())),
         })
     }
 

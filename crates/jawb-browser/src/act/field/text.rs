@@ -6,9 +6,10 @@ use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint}
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::keyboard::KeyTarget;
-use super::keys::{Effects, Stroke};
-use super::{Expect, FieldKind, Plan, Prepared, Vet};
+use super::{FieldKind, FieldPlan};
+use crate::act::keyboard::KeyTarget;
+use crate::act::keys::{Effects, Stroke};
+use crate::act::{Expect, Plan, Prepared, Vet};
 use crate::see::TargetKind;
 use crate::tab::Node;
 use crate::{Job, Tab};
@@ -20,26 +21,26 @@ impl Tab {
             let hint = hint!["Leave the line breaks out. To press Enter, use ", command("press Enter"), "."];
             return Err(Error::new(Code::Usage, "that field holds one line, and the value has more", hint));
         }
-        let plan = if field.kind == "formatted" { Plan::SetFormatted } else { Plan::Insert };
+        let plan = if field.kind == "formatted" { FieldPlan::SetFormatted } else { FieldPlan::Insert };
         self.prepare_text(
             node,
             value.into(),
             &Effects { text: true, ..Effects::default() },
-            plan(node, value.into()),
+            Plan::Field(plan(node, value.into())),
             job,
         )
         .await
     }
 
-    pub(super) async fn prepare_type(&self, node: Option<Node>, text: &str, job: &Job) -> Result<Prepared> {
+    pub(in crate::act) async fn prepare_type(&self, node: Option<Node>, text: &str, job: &Job) -> Result<Prepared> {
         let text = text.replace("\r\n", "\n");
         let effects =
             Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None };
         let Some(node) = node else {
             let KeyTarget { item, facts, .. } = self.key_target(None, &effects).await?;
-            return Ok(Prepared { facts, target: item, plan: Plan::Type(None, text) });
+            return Ok(Prepared { facts, target: item, plan: Plan::Field(FieldPlan::Type(None, text)) });
         };
-        self.prepare_text(node, Value::Null, &effects, Plan::Type(Some(node), text), job).await
+        self.prepare_text(node, Value::Null, &effects, Plan::Field(FieldPlan::Type(Some(node), text)), job).await
     }
 
     async fn prepare_text(

@@ -1,0 +1,42 @@
+//! Joins the modules in `page` into the scripts that jawb runs in a frame.
+//!
+//! The modules of one script share a scope, so their top-level names must differ.
+
+use std::io::Result;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=page");
+    let folder = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(folder.join("main.js"), script("main.js", "api")?)?;
+    fs::write(folder.join("storage.js"), script("storage.js", "{dumpStorage, restoreStorage}")?)
+}
+
+/// An expression that runs the module `entry`, and then gives `value`.
+fn script(entry: &str, value: &str) -> Result<String> {
+    let mut code = String::new();
+    append(entry, &mut Vec::new(), &mut code)?;
+    Ok(format!("(() => {{'use strict';\n{code}return {value};}})()"))
+}
+
+/// Appends the module `name` to `code`, after the modules that it imports. It relies on Prettier's layout.
+fn append(name: &str, appended: &mut Vec<String>, code: &mut String) -> Result<()> {
+    if appended.iter().any(|earlier| earlier == name) {
+        return Ok(());
+    }
+    appended.push(name.into());
+    let mut is_in_import = false;
+    for line in fs::read_to_string(format!("page/{name}"))?.lines() {
+        if is_in_import || line.starts_with("import ") {
+            is_in_import = !line.ends_with(';');
+            if let Some((_, imported)) = line.split_once("from './") {
+                append(imported.trim_end_matches("';"), appended, code)?;
+            }
+        } else if !line.trim_start().starts_with("//") {
+            code.push_str(line.trim_start().trim_start_matches("export "));
+            code.push('\n');
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+// The calls with which the daemon observes a frame, reads it and waits for it.
+
+import { annotate } from './annotate.js';
+import { atRest, nextChange } from './changes.js';
+import { readPage } from './content.js';
+import { elementOf, liveElement } from './keys.js';
+import { cardMates, wordsAround } from './rows.js';
+import { Scene, pageSize } from './scene.js';
+import { outOfReach, snapshot } from './snapshot.js';
+
+export const viewCalls = {
+  snapshot,
+  outOfReach,
+  readPage,
+  annotate,
+  atRest,
+  nextChange,
+  pageSize,
+  /** @param {number} key @param {number[]} near @param {number} most */
+  cardMates: (key, near, most) => cardMates(elementOf(key), near.map(liveElement), most),
+  /** @param {number} key @param {number[]} rivals */
+  wordsAround: (key, rivals) => wordsAround(new Scene(), elementOf(key), rivals.map(elementOf)),
+};

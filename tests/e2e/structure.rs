@@ -1,0 +1,1 @@
+//! Tables, the order on screen, and what a result says of a page that is still changing.
