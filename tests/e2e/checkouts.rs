@@ -27,7 +27,8 @@ fn run(part: usize, secure: bool) {
     let mut ordered = Vec::new();
     for flow in Flow::all(CHECKOUTS, part, 2, secure) {
         let name = &flow.name;
-        assert_eq!(flow.open(&jawb)["ok"], true, "{name}");
+        let opened = flow.open(&jawb);
+        assert_eq!(opened["ok"], true, "{name}: {opened}");
         let hold = hold_of(&jawb, &flow);
         assert_eq!(jawb.approve(hold["pending"].as_str().unwrap())["ok"], true, "{name}");
         until(&format!("{name} is ordered"), || (flow.site.count(MARK) > 0).then_some(()));

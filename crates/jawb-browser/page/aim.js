@@ -4,22 +4,23 @@ import { activity, nextFrame } from './changes.js';
 import { shownRole, surfaceOf } from './describe.js';
 import {
   Problem,
-  containsNode,
   elementAt,
   exceeds,
   flatChildren,
   holds,
   isFrame,
+  isMatch,
   lineage,
   rectOf,
   shorten,
   squeeze,
   tagOf,
 } from './dom.js';
-import { centre, overlap, spans, viewportRect } from './geometry.js';
+import { centre, clamp, encloses, overlap, spans, viewportRect } from './geometry.js';
 import { labelsOf, visibleText } from './names.js';
 import { CONTROLS, isDisabled, roleOf } from './roles.js';
 import { Scene } from './scene.js';
+import { CHOOSER_INPUT, shellOf } from './widgets.js';
 
 /** @typedef {{x: number, y: number, hit: Element}} Spot */
 
@@ -48,15 +49,10 @@ export function reaches(element, hit) {
   const card =
     hit instanceof HTMLAnchorElement && hit.href && hit.offsetParent !== document.body ? hit.offsetParent : null;
   if (card && holds(card, element) && !CONTROLS.has(roleOf(element)) && !isFrame(element)) return true;
-  if (
-    element instanceof HTMLInputElement &&
-    containsNode(hit, element) &&
-    surfaceOf(new Scene(), element).surface === hit
-  )
-    return true;
-  return (
-    holds(element, hit) || labelsOf(element).some((label) => label instanceof HTMLLabelElement && holds(label, hit))
-  );
+  if (holds(element, hit)) return true;
+  const shell = shellOf(new Scene(), element);
+  if (shell && holds(shell, hit)) return true;
+  return labelsOf(element).some((label) => label instanceof HTMLLabelElement && holds(label, hit));
 }
 
 /** @type {(element: Element, part: Element) => boolean} Whether `part` has all of its words, as the link in a tab has. */
@@ -73,12 +69,29 @@ function elementUnder(x, y, target) {
 }
 
 /**
+ * The place in a select's shell where its input begins. The middle may be a chip's cross, and the end may clear it.
+ * @param {Element} input
+ * @param {Element} shell
+ */
+function spotAtInput(input, shell) {
+  const [own, outer] = [rectOf(input), rectOf(shell)];
+  const x = clamp(own.left + 2, outer.left + 8, Math.max(outer.left + 8, outer.right - 40));
+  const [, y] = centre(
+    own.height >= 8 && encloses(outer, { ...outer.toJSON(), top: own.top, bottom: own.bottom }, 0) ? own : outer,
+  );
+  const hit = elementAt(x, y);
+  return reaches(input, hit) ? { x, y, hit } : null;
+}
+
+/**
  * The first place on `surface` that reaches `element`, by preference not through a control inside it.
  * @param {Element} element
  * @param {Element} surface
  * @returns {{spot?: Spot, cover?: Element}}
  */
 function findSpot(element, surface) {
+  const atInput = surface !== element && isMatch(element, CHOOSER_INPUT) && spotAtInput(element, surface);
+  if (atInput) return { spot: atInput };
   const content = new Range();
   content.selectNodeContents(surface);
   const rects = [...surface.getClientRects(), ...[...content.getClientRects()].slice(0, 3)];
@@ -153,7 +166,7 @@ export async function aimAt(element, enabled, force) {
     scrolled ||= rectOf(target).top !== before.top || rectOf(target).left !== before.left;
   };
   // Something that fades in when it is scrolled to is usable once it has.
-  if (new Scene().box(element).hidden === 'transparent') bring(element, 'nearest');
+  if (surfaceOf(new Scene(), element).hidden === 'transparent') bring(element, 'nearest');
   const surface = usable(element, enabled);
   if (force) bring(surface, force);
   let { spot, cover } = findSpot(element, surface);

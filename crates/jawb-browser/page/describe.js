@@ -1,5 +1,6 @@
 // One control as the daemon is told of it.
 
+import { dateOfDay } from './calendar.js';
 import { isClickable } from './clickable.js';
 import { parseColour } from './colour.js';
 import { attribute, flatChildren, focusedElement, holds, isMatch, shorten, squeeze, traverse } from './dom.js';
@@ -9,7 +10,9 @@ import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js'
 import { passwords } from './passwords.js';
 import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
 import { Scene } from './scene.js';
+import { choicesIn, linesIn } from './shown.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
+import { CODE_INPUT, isEditorInput, shellOf } from './widgets.js';
 
 /**
  * The clues to what a field is for.
@@ -123,12 +126,31 @@ function editorText(scene, editor) {
 }
 
 /**
+ * What the shell of `input` shows. The input's own text counts only where it can be read.
+ * @param {Scene} scene
+ * @param {Element} input
+ * @param {Element} shell
+ */
+function valueInShell(scene, input, shell) {
+  if (isEditorInput(scene, input) && !isMatch(input, '[role=combobox], [role=combobox] *'))
+    return linesIn(scene, shell);
+  const drawn = choicesIn(scene, shell).value;
+  if (isMatch(input, CODE_INPUT) && !isMatch(input, '[role=combobox]')) return drawn.replaceAll(', ', '');
+  const box = scene.box(input);
+  const isLegible = !hiddenBox(scene, box) && (isMatch(input, ':focus') || !hiddenValue(scene, box));
+  const typed = isLegible ? (nativeValue(input) ?? '') : '';
+  return [drawn, typed === drawn ? '' : typed].filter(Boolean).join(', ');
+}
+
+/**
  * What a field holds, or null when `element` is none.
  * @param {Scene} scene
  * @param {Element} element
  * @param {string} role
  */
 export function valueOf(scene, element, role) {
+  const shell = FIELDS.has(role) && role !== 'slider' ? shellOf(scene, element) : null;
+  if (shell) return valueInShell(scene, element, shell);
   const native = nativeValue(element);
   if (native !== null) return native;
   if (isEditor(element) || role === 'textbox' || role === 'searchbox') return editorText(scene, element);
@@ -150,13 +172,15 @@ function placeholderOf(scene, field) {
 }
 
 /**
- * What a person would press to work `element`: itself, or the visible label of a checkbox that is not drawn.
+ * What a person would press to work `element`: itself, or the shell or the label that stands for it.
  * @param {Scene} scene
  * @param {Element} element
  */
 export function surfaceOf(scene, element) {
   const box = scene.box(element);
   const hidden = hiddenBox(scene, box);
+  const shell = shellOf(scene, element);
+  if (shell && !isMatch(element, '[type=checkbox], [type=radio]')) return { surface: shell, hidden: '' };
   if (!hidden) return { surface: element, hidden };
   const standsIn = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
   const label = standsIn
@@ -167,18 +191,7 @@ export function surfaceOf(scene, element) {
   const clear = (standsIn || box.tag === 'select') && hidden === 'transparent' && Number(box.style.opacity) < 0.1;
   if (clear && box.parent && !hiddenBox(scene, box.parent) && box.rect.width >= 8)
     return { surface: element, hidden: '' };
-  // A library's slider or box keeps a native input for the keyboard, inside the thumb or mark that it draws.
-  const kept =
-    isMatch(element, 'input:is([type=range], [type=checkbox], [type=radio])') &&
-    /clipped|tiny/.test(hidden) &&
-    box.parent;
-  if (
-    kept &&
-    kept.element.childElementCount < 4 &&
-    Math.max(kept.rect.width, kept.rect.height) < 64 &&
-    !hiddenBox(scene, kept)
-  )
-    return { surface: kept.element, hidden: '' };
+  if (shell) return { surface: shell, hidden: '' };
   // A link around floated or positioned content has no size of its own.
   const inner = hidden === 'tiny' ? [...element.querySelectorAll('*')].slice(0, 20) : [];
   const child = inner.find((each) => !hiddenBox(scene, scene.box(each)));
@@ -195,7 +208,9 @@ export function surfaceOf(scene, element) {
 export function shownRole(scene, element) {
   const role = roleOf(element);
   const plain = !CONTROLS.has(role) && !role.endsWith('dialog') && !/^(canvas|video|audio)$/.test(role);
-  return plain && isClickable(scene.box(element)) ? 'clickable' : role;
+  if (!plain || !isClickable(scene.box(element))) return role;
+  // A virtual list keeps its roles on a few stand-ins, and leaves the rows that it draws with only their state.
+  return isMatch(element, ':is(div, li)[aria-selected]:not([role])') ? 'option' : 'clickable';
 }
 
 /**
@@ -205,16 +220,20 @@ export function shownRole(scene, element) {
  * @returns {Item & {seen: boolean}}
  */
 export function describe(scene, element, role = shownRole(scene, element) || 'text') {
-  const { label, seen } = nameOf(scene, element, role);
+  const shell = shellOf(scene, element);
+  const { label, seen } = nameOf(scene, element, role, shell);
   /** @type {Item & {seen: boolean}} */
   const item = { key: keyOf(element), role, label, seen };
   const states = statesOf(element, role);
   const icon = !label && /^(button|link|clickable)$/.test(role) && iconOf(element);
   if (icon) states.push(`${icon} icon`);
+  const date = /^\d{1,2}$/.test(label) && role !== 'text' && dateOfDay(scene, element);
+  if (date) states.push(date);
   if (states.length) item.states = states;
   const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);
   if (!value) {
-    const placeholder = FIELDS.has(role) ? placeholderOf(scene, element) : '';
+    const prompt = shell && role === 'combobox' ? choicesIn(scene, shell).prompt : '';
+    const placeholder = prompt || (FIELDS.has(role) ? placeholderOf(scene, element) : '');
     if (!label.toLowerCase().includes(placeholder.toLowerCase())) item.placeholder = shorten(placeholder, 80);
     return item;
   }
@@ -225,7 +244,7 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
     isMatch(element, 'input:not([type=range], [type=color], [type=file]), textarea') ||
     (box.tag === 'select' && Number(box.style.opacity) >= 0.1);
   // A code editor draws a clear textarea over its own rendering, so the value being edited counts as seen.
-  if (!typed || isMatch(element, ':focus') || !hiddenValue(scene, box)) item.value = value;
+  if (!typed || shell || isMatch(element, ':focus') || !hiddenValue(scene, box)) item.value = value;
   return item;
 }
 

@@ -1,41 +1,123 @@
-// The calls with which the daemon sets a field and reads it back.
+// The calls with which the daemon sets a field and reads it back. Each takes keys for elements, and gives keys back.
 
-import { describeOne } from './describe.js';
+import { cellAt, cellNow, editorOfCell, noteCell } from './cells.js';
 import {
-  ariaChoice,
-  checkWritable,
-  commit,
-  fieldFor,
-  focusOn,
-  kindOf,
-  nativeChoices,
-  selectNative,
-  setFormatted,
-  showsChoice,
-} from './fields.js';
+  beginChoosing,
+  firstUnshownPick,
+  fitOfOptions,
+  hadChoice,
+  hasBecomeChips,
+  isOpen,
+  labelNamed,
+  labelThatAdds,
+  nextBranch,
+  noteChips,
+  noteEntered,
+  notePressed,
+  optionToPress,
+  scrollOptions,
+} from './choosing.js';
+import {
+  beginTurning,
+  calendarConfirmation,
+  inFieldFormat,
+  nextCalendarStep,
+  showsCalendar,
+  showsDate,
+} from './dates.js';
+import { focusedElement, holds, isMatch } from './dom.js';
+import { copiedSelection, offerPaste } from './editors.js';
+import { checkWritable, commit, focusOn, leave, nativeChoices, selectNative, setFormatted } from './fields.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
-import { checkedState } from './roles.js';
+import { areOneField, fieldFor, groupNamed, traitsOf } from './kinds.js';
+import { visibleText } from './names.js';
+import { popupsOf, searchFieldOf } from './popups.js';
+import { isEditor, nativeValue } from './roles.js';
+import { Scene } from './scene.js';
+import { boxTexts, partShows, segmentTexts } from './segments.js';
+import { readSlider } from './sliders.js';
+import { shellOf } from './widgets.js';
+
+/**
+ * Makes a call of a function whose first argument is an element.
+ * @template {unknown[]} Rest
+ * @param {(element: Element, ...rest: Rest) => unknown} action
+ * @returns {(key: number, ...rest: Rest) => unknown}
+ */
+const onElement =
+  (action) =>
+  (key, ...rest) => {
+    const result = action(elementOf(key), ...rest);
+    return result instanceof Element ? keyOf(result) : result;
+  };
+
+/** @param {Element | null} element */
+const keyOrNull = (element) => element && keyOf(element);
 
 export const fieldCalls = {
-  /** @param {number} key */
-  field(key) {
-    const field = fieldFor(elementOf(key));
-    return { key: keyOf(field), kind: kindOf(field), checked: checkedState(field) };
-  },
-  /** @param {number} key @param {string | null} value */
-  checkWritable: (key, value) => checkWritable(elementOf(key), value),
-  /** @param {number} key @param {Parameters<typeof focusOn>[1]} selection */
-  focus: (key, selection) => focusOn(elementOf(key), selection),
-  /** @param {number} key */
-  commit: (key) => commit(elementOf(key)),
-  /** @param {number} key @param {string} value */
-  setFormatted: (key, value) => setFormatted(elementOf(key), value),
+  field: onElement((element) => {
+    const field = fieldFor(element);
+    return { key: keyOf(field), ...traitsOf(field) };
+  }),
+  /** @param {string} name */
+  groupNamed: (name) => keyOrNull(groupNamed(name)),
+  /** @param {number[]} keys */
+  areOneField: (keys) => areOneField(keys.map(elementOf)),
+  checkWritable: onElement(checkWritable),
+  hasFocus: onElement((element) => holds(element, focusedElement())),
+  isEditable: onElement(isEditor),
+  /** The text in an input itself, whether or not it can be seen. It is compared, or typed again, and never shown. */
+  typedText: onElement((field) => (isMatch(field, 'input, textarea') ? nativeValue(field) : '')),
+  isEmpty: onElement((field) => !(nativeValue(field) ?? field.textContent)),
+  drawsText: onElement(
+    (editor) =>
+      !(shellOf(new Scene(), editor) ?? editor).querySelector('canvas:not([aria-hidden=true] *, [aria-hidden=true])'),
+  ),
+  focus: onElement(focusOn),
+  commit: onElement(commit),
+  leave: onElement(leave),
+  setFormatted: onElement(setFormatted),
   /** @param {number} key @param {string[]} wanted */
   checkChoices: (key, wanted) => nativeChoices(elementOf(key), wanted).length,
-  /** @param {number} key @param {string[]} wanted */
-  selectNative: (key, wanted) => selectNative(elementOf(key), wanted),
-  /** @param {number} key @param {string} wanted */
-  ariaChoice: (key, wanted) => describeOne(ariaChoice(elementOf(key), wanted).element),
-  /** @param {number} key @param {number} option @param {string} label */
-  showsChoice: (key, option, label) => showsChoice(elementOf(key), liveElement(option), label),
+  selectNative: onElement(selectNative),
+
+  beginChoosing: onElement(beginChoosing),
+  fitOfOptions: onElement(fitOfOptions),
+  searchFieldOf: onElement((widget) => searchFieldOf(new Scene(), widget)),
+  scrollOptions: onElement(scrollOptions),
+  nextBranch: onElement(nextBranch),
+  labelNamed,
+  labelThatAdds: onElement(labelThatAdds),
+  hadChoice: onElement(hadChoice),
+  optionToPress: onElement(optionToPress),
+  notePressed: onElement(notePressed),
+  noteEntered,
+  isOpen: onElement(isOpen),
+  hasPopup: onElement((widget) => popupsOf(new Scene(), widget).length > 0),
+  firstUnshownPick: onElement(firstUnshownPick),
+  noteChips: onElement(noteChips),
+  hasBecomeChips: onElement(hasBecomeChips),
+
+  beginTurning,
+  showsCalendar: onElement(showsCalendar),
+  nextCalendarStep: onElement(nextCalendarStep),
+  calendarConfirmation: onElement(calendarConfirmation),
+  inFieldFormat: onElement(inFieldFormat),
+  showsDate: onElement(showsDate),
+  segmentTexts: onElement(segmentTexts),
+  boxTexts: onElement(boxTexts),
+  partShows: onElement(partShows),
+
+  readSlider: onElement(readSlider),
+  offerPaste,
+  copiedSelection,
+
+  cellAt: onElement(cellAt),
+  noteCell: onElement(noteCell),
+  editorOfCell: onElement(editorOfCell),
+  /** @param {number} key The text of the cell, or of the one that has taken its place. */
+  readCell(key) {
+    const cell = cellNow(liveElement(key));
+    return cell && { text: visibleText(new Scene(), cell) };
+  },
 };

@@ -1,6 +1,6 @@
 // What a control is called: its visible words, or only where it has none, a name that nobody sees.
 
-import { attribute, flatChildren, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { attribute, flatChildren, isMatch, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { CHECKABLE, FIELDS } from './roles.js';
 import { SPEAKS } from './sheets.js';
@@ -156,6 +156,51 @@ export function unseenNames(scene, element, role) {
   return names.map((name) => squeeze(name ?? '')).filter(Boolean);
 }
 
+/** @param {Scene} scene @param {Element} element The visible words of its labels. */
+function labelledName(scene, element) {
+  // A select may be "labelled" by the part of it that shows its value.
+  const isChooser = attribute(element, 'role') === 'combobox';
+  const labels = labelsOf(element).filter((label) => !isChooser || !element.contains(label));
+  const words = squeeze(labels.map((label) => visibleText(scene, label, element)).join(' '));
+  // The parts of one field share its label, and each adds a word of its own, such as "month".
+  const own = words && labels.includes(element) ? squeeze(attribute(element, 'aria-label') ?? '') : '';
+  return own && !words.includes(own) ? `${shorten(own, 40)} ${words}` : words;
+}
+
+/**
+ * The words of a `label` that a person takes for that of `element`, though it names nothing or names a hidden twin.
+ * @param {Scene} scene
+ * @param {Element} element
+ * @param {string} role
+ */
+function neighbouringName(scene, element, role) {
+  const isBox = CHECKABLE.has(role);
+  if (!(isBox || FIELDS.has(role)) || attribute(element, 'aria-label')) return '';
+  /** @param {Element | null} label */
+  const isSpare = (label) =>
+    label instanceof HTMLLabelElement &&
+    (!label.control || (role === 'combobox' && hiddenBox(scene, scene.box(label.control))));
+  for (const up of lineage(element).take(isBox ? 2 : 7)) {
+    if (
+      up !== element &&
+      up.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), textarea, [role=combobox]').length > 2
+    )
+      break;
+    const neighbour = isBox ? up.nextElementSibling : up.previousElementSibling;
+    const isTwin =
+      role === 'combobox' && neighbour && isMatch(neighbour, 'select, input') && hiddenBox(scene, scene.box(neighbour));
+    const label = isTwin ? labelsOf(neighbour)[0] : isSpare(neighbour) && neighbour;
+    if (label) return visibleText(scene, label, element, 200);
+    if (
+      neighbour &&
+      /\S/.test(neighbour.textContent) &&
+      !(isBox || scene.rect(neighbour).top >= scene.rect(element).top - 24)
+    )
+      break;
+  }
+  return '';
+}
+
 /**
  * The words that a person sees on a control, or for a field beside it.
  * @param {Scene} scene
@@ -164,16 +209,13 @@ export function unseenNames(scene, element, role) {
  */
 function seenName(scene, element, role) {
   const box = scene.box(element);
-  const beside = () =>
-    squeeze(
-      labelsOf(element)
-        .map((label) => visibleText(scene, label, element))
-        .join(' '),
-    );
+  const beside = () => labelledName(scene, element) || neighbouringName(scene, element, role);
   /** @param {string} text */
   const drawn = (text) => (text && !hiddenBox(scene, box) && !hiddenValue(scene, box) ? squeeze(text) : '');
   if (element instanceof HTMLOptionElement) return squeeze(element.label);
-  if (FIELDS.has(role)) return beside() || drawn(attribute(element, 'placeholder') ?? '');
+  // A placeholder is as often an example as a name, so an `aria-label` goes before it.
+  const isNamed = hasWords(attribute(element, 'aria-label') ?? '');
+  if (FIELDS.has(role)) return beside() || (isNamed ? '' : drawn(attribute(element, 'placeholder') ?? ''));
   if (element instanceof HTMLInputElement) {
     if (CHECKABLE.has(element.type) || element.type === 'file' || element.type === 'image') return beside();
     const standard = element.type === 'submit' ? 'Submit' : element.type === 'reset' ? 'Reset' : '';
@@ -193,9 +235,11 @@ function seenName(scene, element, role) {
  * @param {Scene} scene
  * @param {Element} element
  * @param {string} role
+ * @param {Element | null} [shell] The box that is drawn for it. The words in that of a checkbox name it too.
  */
-export function nameOf(scene, element, role) {
-  const seen = seenName(scene, element, role);
+export function nameOf(scene, element, role, shell = null) {
+  const isUnnamedBox = CHECKABLE.has(role) && !attribute(element, 'aria-label');
+  const seen = seenName(scene, element, role) || (shell && isUnnamedBox ? visibleText(scene, shell, element, 200) : '');
   const unseen = hasWords(seen) ? undefined : unseenNames(scene, element, role).find(hasWords);
   return unseen ? { label: shorten(unseen, LONGEST_UNSEEN), seen: false } : { label: seen, seen: true };
 }

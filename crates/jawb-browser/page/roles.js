@@ -1,6 +1,6 @@
 // An element's role, states and value, as ARIA and HTML define them.
 
-import { attribute, closestTo, isFrame, isMatch, squeeze, tagOf } from './dom.js';
+import { attribute, closestTo, isFrame, isMatch, lineage, squeeze, tagOf } from './dom.js';
 
 /** Roles that take input. */
 export const CONTROLS = new Set(
@@ -75,6 +75,13 @@ export function roleOf(element) {
   }
   // The item that opens a submenu is often left without its role.
   if (tag === 'li' && attribute(element, 'aria-haspopup') && element.parentElement?.role === 'menu') return 'menuitem';
+  // A menu that holds its own closed list is the button that opens that list.
+  if (
+    attribute(element, 'aria-expanded') &&
+    attribute(element, 'aria-haspopup') !== null &&
+    isMatch(element, '[tabindex="0"]:not([role]), [role=menu]')
+  )
+    return 'button';
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
   if (tag === 'a' || tag === 'area')
     return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
@@ -90,12 +97,28 @@ export const isReadOnly = (element) =>
   ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly) ||
   attribute(element, 'aria-readonly') === 'true';
 
+/** The `aria-checked` of each native box when jawb first saw it, or null once that has changed. @type {WeakMap<Element, string | null>} */
+const firstAriaChecked = new WeakMap();
+
+/**
+ * Whether the page keeps the `aria-checked` of a native box up to date. A library may draw that state, and let the
+ * box's own fall behind. Elsewhere the attribute is often written once and forgotten.
+ * @param {Element} input
+ */
+function keepsAriaChecked(input) {
+  const state = attribute(input, 'aria-checked');
+  if (state === null) return false;
+  if (!firstAriaChecked.has(input)) firstAriaChecked.set(input, state);
+  if (firstAriaChecked.get(input) !== state) firstAriaChecked.set(input, null);
+  return firstAriaChecked.get(input) === null;
+}
+
 /**
  * `checked`, `unchecked` or `mixed`, or '' for what cannot be checked.
  * @param {Element} element
  */
 export function checkedState(element) {
-  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) && !keepsAriaChecked(element)) {
     return element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked';
   }
   const state = CHECKABLE.has(roleOf(element))
@@ -108,6 +131,26 @@ export function checkedState(element) {
 export function headingLevel(element) {
   const level = Number(attribute(element, 'aria-level') ?? /^h(\d)$/.exec(tagOf(element))?.[1]);
   return Number.isInteger(level) && level >= 1 && level <= 6 ? level : 2;
+}
+
+/** @param {Element} item How deep it is in its tree, from 1. */
+function treeLevel(item) {
+  const declared = Number(attribute(item, 'aria-level'));
+  if (Number.isInteger(declared) && declared >= 1 && declared < 100) return declared;
+  const inTree = [...lineage(item)].filter((up) => closestTo(up, '[role=tree]'));
+  /** @param {string} role */
+  const count = (role) => inTree.filter((up) => attribute(up, 'role') === role).length;
+  return Math.max(count('treeitem'), count('group') + 1);
+}
+
+/** @param {Element} slider Its least and greatest values, with the defaults that HTML and ARIA give them. */
+export function rangeOf(slider) {
+  /** @type {(name: string, usual: number) => number} */
+  const limit = (name, usual) => {
+    const number = parseFloat(attribute(slider, name) ?? attribute(slider, `aria-value${name}`) ?? '');
+    return Number.isFinite(number) ? number : usual;
+  };
+  return { min: limit('min', 0), max: limit('max', 100) };
 }
 
 /**
@@ -131,11 +174,16 @@ export function statesOf(element, role) {
   const details = tagOf(element) === 'summary' ? element.parentElement : null;
   const expanded = details instanceof HTMLDetailsElement ? String(details.open) : attribute(element, 'aria-expanded');
   if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if (role === 'treeitem') states.push(`level ${treeLevel(element)}`);
+  const range = role === 'slider' && rangeOf(element);
+  if (range) states.push(`${range.min} to ${range.max}`);
   if ((attribute(element, 'aria-current') ?? 'false') !== 'false') states.push('current');
   if (element instanceof HTMLSelectElement) states.push(`${element.length} option${element.length === 1 ? '' : 's'}`);
   if (role !== 'link' || is('aria-disabled')) {
     if (isDisabled(element)) states.push('disabled');
-    if (isReadOnly(element)) states.push('readonly');
+    // The input of a select is read-only just so that nothing can be typed into it.
+    if (isReadOnly(element) && !isMatch(element, 'input[role=combobox]:not([aria-readonly=true])'))
+      states.push('readonly');
     if (isMatch(element, ':required') || is('aria-required')) states.push('required');
     if (isMatch(element, ':user-invalid') || is('aria-invalid')) states.push('invalid');
   }

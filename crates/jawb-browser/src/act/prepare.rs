@@ -48,7 +48,7 @@ impl Tab {
             (Action::Scroll(direction), node) => {
                 Prepared { facts: ActFacts::default(), target: None, plan: Plan::Scroll(node, *direction) }
             }
-            (Action::Type(text), None) => self.prepare_type(None, text, job).await?,
+            (Action::Type(text), None) => self.prepare_type(text, job).await?,
             (Action::Paste(text), None) => self.prepare_paste(None, text, job).await?,
             (Action::Eval(script), _) => Prepared {
                 facts: ActFacts { script: true, ..ActFacts::default() },

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, quote};
-use jawb_protocol::{Code, Error, Hidden, Reason, Result, Warning, hint};
-use tokio::time::Instant;
+use jawb_protocol::{Code, Element, Error, Hidden, Reason, Result, Warning, hint};
+use tokio::time::{Instant, sleep_until};
 
 use crate::see::{Item, RawItem};
 use crate::tab::Node;
@@ -12,6 +12,8 @@ use crate::{Job, Tab};
 
 /// An editor may draw what it was given a few frames later.
 const TO_TAKE: Duration = Duration::from_millis(300);
+/// A switch may show its new state at once, and take it back when the page has had time to refuse.
+const TO_REVERT: Duration = Duration::from_millis(450);
 
 /// What must be true of the target afterwards.
 #[derive(Clone, Default)]
@@ -24,8 +26,18 @@ pub enum Expect {
         before: String,
         wanted: String,
     },
+    /// `text` was typed or pasted at the caret. In code, spacing counts too.
+    Added {
+        before: String,
+        text: String,
+        is_code: bool,
+    },
     Selected(String),
-    Checked(bool),
+    Number(f64),
+    Checked {
+        on: bool,
+        clicked: Instant,
+    },
     /// The act has no target. A script or a tool returned this value.
     Returned(Option<serde_json::Value>),
 }
@@ -36,21 +48,61 @@ impl Expect {
         match self {
             Self::Anything | Self::Change | Self::Returned(_) => true,
             Self::Value { before, wanted } => same_words(now, wanted) || now != before,
+            Self::Added { before, .. } => now != before,
             Self::Selected(wanted) => now == wanted,
-            Self::Checked(on) => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
+            Self::Number(wanted) => {
+                now.parse().is_ok_and(|now: f64| (now - wanted).abs() < 1e-9 * wanted.abs().max(1.0))
+            }
+            Self::Checked { on, .. } => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
+        }
+    }
+
+    /// The text that the act gave the field.
+    fn text(&self) -> Option<&str> {
+        match self {
+            Self::Value { wanted: text, .. } | Self::Added { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether a field that now holds `now` has changed the text that it was given.
+    fn has_altered(&self, now: &str) -> bool {
+        match self {
+            Self::Value { wanted, .. } => !same_words(now, wanted),
+            Self::Added { before, text, is_code: true } => {
+                !now.contains(text.trim()) || now.trim().len() > before.len() + text.len()
+            }
+            // A mask puts the letters into its own pattern.
+            Self::Added { before, text, .. } if before.contains("__") || now.contains("__") => {
+                !same_letters(now, &format!("{before}{text}"))
+            }
+            Self::Added { before, text, .. } => {
+                let is_at_caret = now.contains(text.as_str()) && now.len() == before.len() + text.len();
+                !is_at_caret && !same_words(now, &format!("{before}{text}"))
+            }
+            _ => false,
         }
     }
 }
 
 /// Whether a field holds the wanted text. Spacing is ignored, because editors and browsers change it harmlessly.
-fn same_words(held: &str, wanted: &str) -> bool {
+pub fn same_words(held: &str, wanted: &str) -> bool {
     held.split_whitespace().eq(wanted.split_whitespace())
+}
+
+/// Whether two texts have the same letters and digits, whatever stands between them.
+pub fn same_letters(held: &str, wanted: &str) -> bool {
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+    letters(held) == letters(wanted)
 }
 
 impl Tab {
     /// Brings `item` up to date, checks it against `expect`, and returns its value.
     pub(super) async fn read_back(&self, item: &mut Item, expect: &Expect, job: &Job) -> Result<Option<String>> {
         let checks = !matches!(expect, Expect::Anything | Expect::Change);
+        if let Expect::Checked { clicked, .. } = expect {
+            sleep_until(job.patience(TO_REVERT.saturating_sub(clicked.elapsed()))).await;
+        }
         let give_up = job.patience(TO_TAKE);
         let raw = loop {
             let mut raw = self.unless_leaving(self.ask_of::<RawItem>(item.node, "describe", &[])).await?;
@@ -91,19 +143,43 @@ impl Tab {
             )
             .with_reason(reason))
         };
+        if let Some(text) = expect.text().filter(|_| !is_met || expect.has_altered(&now))
+            && self.ask_of(item.node, "hasBecomeChips", &[text.into()]).await.unwrap_or(false)
+        {
+            return Ok(Some(value.unwrap_or_default()));
+        }
         match expect {
-            Expect::Checked(on) if !is_met => no_effect(
+            Expect::Checked { on, .. } if !is_met => no_effect(
                 format!("it was clicked, and is still {}", if *on { "unchecked" } else { "checked" }),
                 Reason::StateUnchanged,
             ),
             _ if !is_met => no_effect(format!("the field still holds {shown}"), Reason::ValueUnchanged),
-            Expect::Value { wanted, .. } if !same_words(&now, wanted) => {
-                job.warn(Warning::value_differs(format!("the field now holds {shown}, which is not what was given")));
+            _ if expect.has_altered(&now) => {
+                let differs = hint!["the field now holds {shown}, which is not what was given"];
+                job.warn(Warning::value_differs(match expect {
+                    Expect::Added { is_code: true, .. } => {
+                        hint![hint(differs), "; ", command("fill"), " leaves exact text"]
+                    }
+                    _ => differs,
+                }));
                 Ok(Some(value.unwrap_or_default()))
             }
-            Expect::Value { .. } | Expect::Selected(_) => Ok(Some(value.unwrap_or_default())),
+            Expect::Value { .. } | Expect::Added { .. } | Expect::Selected(_) => Ok(Some(value.unwrap_or_default())),
             _ => Ok(value),
         }
+    }
+
+    /// Reads a filled field again, and warns if filling a later field has changed it.
+    pub async fn reread(&self, filled: Element, job: &Job) -> Element {
+        let node = filled.id.and_then(|id| self.memory.lock().ids.node(id).ok());
+        let Some(node) = node else { return filled };
+        let Ok(Some(item)) = self.unless_leaving(self.describe(node)).await else { return filled };
+        let now = Element { value: item.element.value.map(|value| cut(&value, 200)), id: filled.id, ..item.element };
+        let is_on = |element: &Element| element.states.iter().any(|state| state == "checked");
+        if (&now.value, is_on(&now)) != (&filled.value, is_on(&filled)) {
+            job.warn(Warning::value_differs(format!("a later field changed this one, which is now {now}")));
+        }
+        now
     }
 
     /// The unmasked value of a field. Use this only for comparing, and never show it.

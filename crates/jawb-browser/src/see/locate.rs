@@ -44,7 +44,13 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<&'a 
         if role.as_ref().is_some_and(|role| role != item_role) {
             return None;
         }
-        let label = normalize(&item.element.label);
+        let mut label = normalize(&item.element.label);
+        // A field can also be named by the words that it shows in place of a value, and a select by its choice.
+        let is_by_content = name.as_ref().is_some_and(|name| !label.contains(name));
+        if is_by_content {
+            let choice = item.element.value.as_ref().filter(|_| item_role == "combobox");
+            label = normalize(item.element.placeholder.as_ref().or(choice)?);
+        }
         let partial = match &name {
             Some(name) if !label.contains(name) => return None,
             // The labels "Name *" and "Name:" both match "Name" in full.
@@ -60,7 +66,7 @@ fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<&'a 
         };
         // Only a field can be filled, so a field's name beats the same words on any other kind of element.
         let other_kind = want != TargetKind::Pressable && !fits;
-        Some((other_kind, partial, !item.is_control(), !fits, item.covered && name.is_some()))
+        Some((other_kind, partial, is_by_content, !item.is_control(), !fits, item.covered && name.is_some()))
     };
     let scored: Vec<_> = items.iter().filter_map(|item| Some((score(item)?, item))).collect();
     let top = scored.iter().map(|(score, _)| *score).min();
@@ -96,6 +102,11 @@ impl Tab {
             Selector::Text(_) | Selector::Role(..) => {
                 let items = self.snapshot(Scope::default(), job).await?.items;
                 let matches = best(&items, selector, want);
+                if let (Selector::Text(text), TargetKind::Field, None) = (selector, want, target.nth)
+                    && let Some(node) = self.unlisted_field(text, &items, &matches).await?
+                {
+                    return Ok(node);
+                }
                 let Some(item) = pick(&matches, target.nth) else {
                     let nameless = if let Selector::Role(role, Some(_)) = selector {
                         best(&items, Selector::Role(role, None), want)
@@ -116,6 +127,32 @@ impl Tab {
                 }
             }
         }
+    }
+
+    /// Finds a field that no single item stands for: one in several parts, a grid's cell that is named as
+    /// `ROW | COLUMN`, or a group that has only an unseen name.
+    async fn unlisted_field(&self, text: &str, items: &[Item], matches: &[&Item]) -> Result<Option<Node>> {
+        if let [first, _, ..] = matches
+            && matches.iter().all(|item| item.node.world == first.node.world && item.is_control())
+        {
+            let keys: Vec<_> = matches.iter().map(|item| item.node.key).collect();
+            let is_one: bool = self.ask(&*self.world_of(first.node)?, "areOneField", json!([keys])).await?;
+            return Ok(is_one.then_some(first.node));
+        }
+        let name = normalize(text);
+        if let Some((row, heading)) = name.split_once(" | ") {
+            let has_heading = |item: &&Item| normalize(&item.element.label).contains(heading);
+            for item in items.iter().filter(has_heading).take(CANDIDATES) {
+                if let Some(key) = self.ask_of(item.node, "cellAt", &[row.into(), heading.into()]).await? {
+                    return Ok(Some(Node { key, ..item.node }));
+                }
+            }
+        }
+        if !matches.is_empty() {
+            return Ok(None);
+        }
+        let world = self.main_world().await?;
+        Ok(self.ask::<Option<u32>>(&world, "groupNamed", json!([name])).await?.map(|key| world.node(key)))
     }
 
     /// How many elements that a person can see fit `target`.

@@ -69,11 +69,6 @@ impl From<Problem> for Error {
             Reason::NoForm => {
                 (NotActionable, "that element is in no form".into(), hint!["Click the button that sends it."])
             }
-            Reason::Suggestions => (
-                NotActionable,
-                "that field takes any text, and only suggests some".into(),
-                hint!["Use ", command("fill"), "."],
-            ),
             Reason::NoOptions => {
                 (NoEffect, "that control shows no options".into(), hint!["Click it, then click an option."])
             }

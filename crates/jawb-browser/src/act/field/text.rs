@@ -1,125 +1,190 @@
-//! `fill` and `type`.
+//! `fill` and `type` in a field that takes plain text.
 
-use jawb_protocol::facts::ActFacts;
-use jawb_protocol::text::cut;
-use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint};
-use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use jawb_protocol::{Code, Error, Result, hint};
 
-use super::{FieldKind, FieldPlan};
+use super::steps::Steps;
+use super::{FieldKind, FieldPlan, Kind};
 use crate::act::keyboard::KeyTarget;
-use crate::act::keys::{Effects, Stroke};
-use crate::act::{Expect, Plan, Prepared, Vet};
-use crate::see::TargetKind;
+use crate::act::keys::Effects;
+use crate::act::verify::{Expect, same_letters};
+use crate::act::{Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
+/// A longer text is not typed again key by key.
+const LONGEST_MASK: usize = 40;
+
+/// `value` as a field of this kind can hold it.
+pub fn fit_lines(value: &str, kind: Kind) -> Result<&str> {
+    if matches!(kind, Kind::Lines | Kind::Code) {
+        return Ok(value);
+    }
+    let value = value.trim_end_matches(['\n', '\r']);
+    if value.contains(['\n', '\r']) {
+        let hint = hint!["Leave the line breaks out. To press Enter, use ", command("press Enter"), "."];
+        return Err(Error::new(Code::Usage, "that field holds one line, and the value has more", hint));
+    }
+    Ok(value)
+}
+
+fn typing_effects(text: &str) -> Effects {
+    Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None }
+}
+
+fn has_only_characters(text: &str) -> bool {
+    !text.contains(['\n', '\r', '\t'])
+}
+
 impl Tab {
-    pub(super) async fn prepare_fill(&self, node: Node, field: &FieldKind, value: &str, job: &Job) -> Result<Prepared> {
-        let value = if field.kind == "lines" { value } else { value.trim_end_matches(['\n', '\r']) };
-        if field.kind != "lines" && value.contains(['\n', '\r']) {
-            let hint = hint!["Leave the line breaks out. To press Enter, use ", command("press Enter"), "."];
-            return Err(Error::new(Code::Usage, "that field holds one line, and the value has more", hint));
-        }
-        let plan = if field.kind == "formatted" { FieldPlan::SetFormatted } else { FieldPlan::Insert };
-        self.prepare_text(
-            node,
-            value.into(),
-            &Effects { text: true, ..Effects::default() },
-            Plan::Field(plan(node, value.into())),
-            job,
-        )
-        .await
-    }
-
-    pub(in crate::act) async fn prepare_type(&self, node: Option<Node>, text: &str, job: &Job) -> Result<Prepared> {
+    /// Prepares `type` without a target.
+    pub(in crate::act) async fn prepare_type(&self, text: &str, job: &Job) -> Result<Prepared> {
         let text = text.replace("\r\n", "\n");
-        let effects =
-            Effects { text: true, enter: text.contains(['\n', '\r']), space: text.contains(' '), access_key: None };
-        let Some(node) = node else {
-            let KeyTarget { item, facts, .. } = self.key_target(None, &effects).await?;
-            return Ok(Prepared { facts, target: item, plan: Plan::Field(FieldPlan::Type(None, text)) });
-        };
-        self.prepare_text(node, Value::Null, &effects, Plan::Field(FieldPlan::Type(Some(node), text)), job).await
+        let KeyTarget { node, item, facts } = self.key_target(None, &typing_effects(&text)).await?;
+        if item.is_some() {
+            let (field, traits) = self.field_for(node).await?;
+            if field == node
+                && let Some(prepared) = self.prepare_whole_value(node, &traits, &text, job).await?
+            {
+                return Ok(prepared);
+            }
+        }
+        Ok(Prepared { facts, target: item, plan: Plan::Field(FieldPlan::Type(None, text)) })
     }
 
-    async fn prepare_text(
+    /// Returns `None` if the field takes no keys.
+    pub(super) async fn prepare_type_into(
         &self,
         node: Node,
-        value: Value,
-        effects: &Effects,
-        plan: Plan,
+        field: &FieldKind,
+        text: &str,
         job: &Job,
-    ) -> Result<Prepared> {
-        self.ask_of::<()>(node, "checkWritable", &[value]).await?;
-        let target = Some(self.aim(node, true, job).await?.item);
-        Ok(Prepared { facts: self.key_target(Some(node), effects).await?.facts, target, plan })
-    }
-
-    /// Replaces the text of a field, as a paste would.
-    pub(super) async fn insert(&self, node: Node, value: String, vet: Vet<'_>) -> Result<Expect> {
-        self.focus(node, "all").await?;
-        let before = self.raw_value(node).await?;
-        self.vet_focus(&Effects { text: true, ..Effects::default() }, vet).await?;
-        if !value.is_empty() {
-            self.call::<IgnoredAny>("Input.insertText", json!({ "text": value })).await?;
-            // An editor that rebuilds its paragraphs may lose the caret's position.
-            if value.contains('\n') {
-                let _ = self.focus(node, "tail").await;
-            }
-        } else if !before.is_empty() {
-            self.send_stroke(&Stroke::parse("Delete")?).await?;
+    ) -> Result<Option<Prepared>> {
+        let text = text.replace("\r\n", "\n");
+        if let Some(prepared) = self.prepare_whole_value(node, field, &text, job).await? {
+            return Ok(Some(prepared));
         }
-        Ok(Expect::Value { before, wanted: value })
+        if matches!(field.kind, Kind::Checkbox | Kind::Radio | Kind::File | Kind::Slider | Kind::Other) {
+            return Ok(None);
+        }
+        let effects = typing_effects(&text);
+        if field.kind != Kind::Choice {
+            self.ask_of::<()>(node, "checkWritable", &[serde_json::Value::Null]).await?;
+        }
+        let target = Some(self.aim(node, true, job).await?.item);
+        let facts = self.key_target(Some(node), &effects).await?.facts;
+        Ok(Some(Prepared { facts, target, plan: Plan::Field(FieldPlan::Type(Some((node, field.kind)), text)) }))
     }
 
-    pub(super) async fn type_into(&self, node: Option<Node>, text: &str, vet: Vet<'_>) -> Result<Expect> {
-        // A terminal or a canvas takes keys through an invisible field that keeps no text, so nothing can be read back.
-        let Some(node) = node else { return self.type_keys(text, vet).await.map(|()| Expect::Change) };
-        self.focus(node, "end").await?;
-        let before = self.raw_value(node).await?;
-        self.type_keys(text, vet).await?;
-        // The value cannot be predicted in two cases: a page may clear the field after Enter or Tab, and a select uses
-        // letters to search its options.
-        let plain = !text.contains(['\n', '\r', '\t'])
-            && self.ask_of::<FieldKind>(node, "field", &[]).await.is_ok_and(|field| field.kind.starts_with("line"));
-        Ok(if plain { Expect::Value { wanted: format!("{before}{text}"), before } } else { Expect::Change })
+    /// Prepares to set the field as `fill` would, if its parts would lose or misplace keys that came one after another.
+    async fn prepare_whole_value(
+        &self,
+        node: Node,
+        field: &FieldKind,
+        text: &str,
+        job: &Job,
+    ) -> Result<Option<Prepared>> {
+        if !has_only_characters(text) {
+            return Ok(None);
+        }
+        if field.kind == Kind::Cell {
+            return self.prepare_fill(node, field, text, job).await;
+        }
+        let prepared = match field.kind {
+            Kind::Formatted => self.prepare_fill(node, field, text, job).await,
+            _ => self.prepare_parts(node, field, text, job).await,
+        };
+        match prepared {
+            // Such keys may be meant for the field's own format.
+            Err(error) if error.code == Code::Usage && !field.has_boxes => Ok(None),
+            prepared => prepared,
+        }
+    }
+}
+
+impl Steps<'_> {
+    /// The field's value, after noting what is around it. That tells later whether its text has become a chip.
+    pub(super) async fn note_before(&self, field: Node) -> Result<String> {
+        self.ask::<()>(field, "noteChips", &[]).await?;
+        self.tab.raw_value(field).await
     }
 
-    async fn type_keys(&self, text: &str, vet: Vet<'_>) -> Result<()> {
-        let document = self.document();
-        for (typed, c) in text.chars().enumerate() {
-            if self.state().navigation.is_leaving() || self.document() != document {
-                let message = format!("the page was left after {typed} characters, and the rest was not typed");
-                return Err(Error::new(Code::NoEffect, message, hint![run("observe"), " to see the new page."])
-                    .with_reason(Reason::PageLeft));
-            }
-            self.press(None, &Stroke::typing(c), vet).await?;
+    /// Replaces the text of a field. If a mask makes something else of it, it is typed again key by key.
+    pub(super) async fn replace_text(&self, field: Node, value: &str) -> Result<()> {
+        if value.is_empty() {
+            return self.retype(field, "").await;
+        }
+        self.tab.focus(field, "all").await?;
+        self.insert(value).await?;
+        if value.contains('\n') {
+            // An editor that rebuilds its paragraphs may lose the caret's position.
+            let _ = self.tab.focus(field, "tail").await;
+            return Ok(());
+        }
+        let typed = self.tab.unless_leaving(self.ask::<String>(field, "typedText", &[])).await?.unwrap_or_default();
+        let is_masked = typed.contains("__") && !same_letters(&typed, value);
+        if is_masked && value.len() <= LONGEST_MASK && has_only_characters(value) {
+            self.retype(field, "").await?;
+            self.focus_at_end(field, Kind::Line).await?;
+            self.type_keys(value).await?;
         }
         Ok(())
     }
 
-    /// The facts of filling `target`, as far as they can be known before the command's earlier fields are filled.
-    pub async fn foresee_fill(&self, target: &Target, job: &Job) -> Result<ActFacts> {
-        let node = match self.locate(target, TargetKind::Field, job).await {
-            // Filling an earlier field may make this field appear.
-            Err(error) if target.id.is_none() && error.code == Code::NotFound => return Ok(ActFacts::default()),
-            node => node?,
-        };
-        let key = self.ask_of::<FieldKind>(node, "field", &[]).await?.key;
-        Ok(self.key_target(Some(Node { key, ..node }), &Effects { text: true, ..Effects::default() }).await?.facts)
+    /// With `leaves`, the focus goes out of the field and comes back, so that the page takes and checks the value.
+    pub(super) async fn fill_text(&self, field: Node, value: String, leaves: bool) -> Result<Expect> {
+        let before = self.note_before(field).await?;
+        self.replace_text(field, &value).await?;
+        if leaves {
+            self.tab.unless_leaving(self.ask::<()>(field, "commit", &[])).await?;
+        }
+        Ok(Expect::Value { before, wanted: value })
     }
 
-    /// Reads a filled field again, and warns if filling a later field has changed it.
-    pub async fn reread(&self, filled: Element, job: &Job) -> Element {
-        let node = filled.id.and_then(|id| self.memory.lock().ids.node(id).ok());
-        let Some(node) = node else { return filled };
-        let Ok(Some(item)) = self.unless_leaving(self.describe(node)).await else { return filled };
-        let now = Element { value: item.element.value.map(|value| cut(&value, 200)), id: filled.id, ..item.element };
-        let is_on = |element: &Element| element.states.iter().any(|state| state == "checked");
-        if (&now.value, is_on(&now)) != (&filled.value, is_on(&filled)) {
-            job.warn(Warning::value_differs(format!("a later field changed this one, which is now {now}")));
+    /// Puts the caret after what the field holds, unless the field has the focus and so a caret of its own.
+    pub(super) async fn focus_at_end(&self, field: Node, kind: Kind) -> Result<()> {
+        let had_focus: bool = self.ask(field, "hasFocus", &[]).await?;
+        self.tab.focus(field, "end").await?;
+        if !had_focus && kind == Kind::Code {
+            self.key(if cfg!(target_os = "macos") { "Meta+ArrowDown" } else { "Control+End" }).await?;
+        } else if !had_focus {
+            // A mask appears with the focus, and may place the caret a moment later.
+            self.rest(field).await?;
+            self.tab.focus(field, "end").await?;
         }
-        now
+        Ok(())
+    }
+
+    pub(super) async fn type_text(&self, field: Option<(Node, Kind)>, text: &str) -> Result<Expect> {
+        if let Some((node, kind)) = field {
+            self.focus_at_end(node, kind).await?;
+        }
+        // Without a target, only a code editor is read back, because it adds to what is typed. A terminal or a canvas
+        // takes keys through a field that keeps no text.
+        let field = match field {
+            Some(field) => Some(field),
+            None => self.focused_code_editor().await?,
+        };
+        // A page may clear a field after Enter or Tab, and a select uses letters to search its options.
+        let is_predictable = |kind| match kind {
+            Kind::Line | Kind::Lines => has_only_characters(text),
+            Kind::Code => has_only_characters(text) || text.trim_end().contains('\n'),
+            _ => false,
+        };
+        let Some((node, kind)) = field.filter(|(_, kind)| is_predictable(*kind)) else {
+            return self.type_keys(text).await.map(|()| Expect::Change);
+        };
+        let before = self.note_before(node).await?;
+        self.type_keys(text).await?;
+        Ok(Expect::Added { before, text: text.into(), is_code: kind == Kind::Code })
+    }
+
+    async fn focused_code_editor(&self) -> Result<Option<(Node, Kind)>> {
+        let KeyTarget { node, item, .. } = self.tab.key_target(None, &Effects::default()).await?;
+        if item.is_none() {
+            return Ok(None);
+        }
+        let (field, traits) = self.tab.field_for(node).await?;
+        let is_readable = field == node && traits.kind == Kind::Code && self.ask(node, "drawsText", &[]).await?;
+        Ok(is_readable.then_some((node, Kind::Code)))
     }
 }

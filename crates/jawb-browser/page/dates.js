@@ -1,0 +1,166 @@
+// Plans the steps that give a date picker its date, and judges whether it shows that date afterwards.
+
+import { monthsIn, monthsNamedIn } from './calendar.js';
+import { shownRole, surfaceOf } from './describe.js';
+import { Problem, attribute, closestTo, holds, isMatch, lineage } from './dom.js';
+import { iconOf } from './icons.js';
+import { keyOf } from './keys.js';
+import { unseenNames, visibleText } from './names.js';
+import { layerAround, popupsOf } from './popups.js';
+import { isDisabled, nativeValue } from './roles.js';
+import { Scene } from './scene.js';
+
+/** @typedef {import('./calendar.js').Month} Month */
+
+/** What the calendar's buttons have been seen to do, in months, by their place among its buttons. */
+const turning = { effects: /** @type {Map<number, number>} */ (new Map()), pressed: -1, from: 0, hasSetYear: false };
+
+export function beginTurning() {
+  Object.assign(turning, { effects: new Map(), pressed: -1, hasSetYear: false });
+}
+
+/** @param {Scene} scene @param {Element} field The months that it has opened. */
+function monthsOf(scene, field) {
+  const opened = popupsOf(scene, field).flatMap((popup) => monthsIn(scene, popup));
+  if (opened.length) return opened;
+  // A calendar may also open in the flow of the page, beside its field.
+  const wrappers = lineage(field)
+    .drop(1)
+    .take(3)
+    .filter((up) => up.querySelectorAll('input:not([type=hidden], [type=number])').length < 2);
+  return wrappers.map((up) => monthsIn(scene, up)).find((months) => months.length) ?? [];
+}
+
+/** @param {Element} field */
+export const showsCalendar = (field) => monthsOf(new Scene(), field).length > 0;
+
+/** @param {Scene} scene @param {Element} element Its names and classes, in lower case. */
+function cluesOf(scene, element) {
+  const classes = [element, ...element.querySelectorAll('*').values().take(3)].map((part) => attribute(part, 'class'));
+  return [element.textContent, ...unseenNames(scene, element, 'button'), iconOf(element), ...classes]
+    .join(' ')
+    .toLowerCase();
+}
+
+/**
+ * The buttons above the days, each with a guess at how many months it moves the calendar.
+ * @param {Scene} scene
+ * @param {Element} field
+ * @param {Month[]} months
+ */
+function turnButtons(scene, field, [{ panel, days }]) {
+  const calendar = layerAround(scene, panel, field) ?? panel;
+  const middle = (scene.rect(calendar).left + scene.rect(calendar).right) / 2;
+  const pressable = [...calendar.querySelectorAll('*')].filter(
+    (part) =>
+      scene.rect(part).bottom <= scene.rect(days[0]).top + 2 &&
+      /^(button|link|clickable)$/.test(shownRole(scene, part)),
+  );
+  const buttons = pressable.filter((part) => {
+    const words = visibleText(scene, part, undefined, 40);
+    const isInner = pressable.some((outer) => outer !== part && holds(outer, part) && scene.rect(outer).width < 64);
+    return !isInner && !surfaceOf(scene, part).hidden && !/\d/.test(words) && !monthsNamedIn(words).length;
+  });
+  return buttons.map((element) => {
+    const clues = cluesOf(scene, element);
+    const says = /prev|back|[<‹«←]/.test(clues) ? -1 : /next|forward|[>›»→]/.test(clues) ? 1 : 0;
+    const isOther =
+      /close|clear|today|switch|view|toggle|select|mode/.test(clues) || /\p{L}{2}/u.test(visibleText(scene, element));
+    const direction = says || (isOther ? 0 : Math.sign(scene.rect(element).left - middle));
+    return { element, guess: direction * (/year|super|double|[«»]|<<|>>/.test(clues) ? 12 : 1) };
+  });
+}
+
+/** @param {Element} day Whether the calendar offers it. */
+function isOffered(day) {
+  const marks = lineage(day)
+    .take(3)
+    .map((up) => attribute(up, 'class') ?? '')
+    .toArray();
+  return !isDisabled(day) && closestTo(day, ':disabled') === null && !/(^|[\s_-])disabled(\s|$)/.test(marks.join(' '));
+}
+
+/**
+ * What to do next in the open calendar of `field`.
+ * @param {Element} field
+ * @param {string} date As YYYY-MM-DD.
+ * @returns {{step: 'closed'} | {step: 'pick' | 'type_year' | 'select_year', key: number} | {step: 'turn', key: number, presses: number}}
+ */
+export function nextCalendarStep(field, date) {
+  const scene = new Scene();
+  const [year, month, dayOfMonth] = date.split('-').map(Number);
+  const wanted = year * 12 + month - 1;
+  const months = monthsOf(scene, field);
+  if (!months.length) return { step: 'closed' };
+  const day = months.find(({ index }) => index === wanted)?.days[dayOfMonth - 1];
+  if (day && !isOffered(day)) throw new Problem('disabled_option', date);
+  if (day) return { step: 'pick', key: keyOf(day) };
+
+  const [{ index, panel }] = months;
+  if (turning.pressed >= 0) turning.effects.set(turning.pressed, index - turning.from);
+  turning.pressed = -1;
+  const shownYear = String(Math.floor(index / 12));
+  const yearField = [...panel.querySelectorAll('select, input:read-write')].find(
+    (each) => nativeValue(each) === shownYear,
+  );
+  if (yearField && Math.abs(wanted - index) > 12 && !turning.hasSetYear) {
+    turning.hasSetYear = true;
+    return { step: isMatch(yearField, 'select') ? 'select_year' : 'type_year', key: keyOf(yearField) };
+  }
+  const turns = turnButtons(scene, field, months)
+    .map(({ element, guess }, place) => ({ element, place, effect: turning.effects.get(place) ?? guess }))
+    .filter(
+      ({ element, effect }) => !isDisabled(element) && Math.abs(wanted - index - effect) < Math.abs(wanted - index),
+    );
+  const [best] = turns.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  if (!best) throw new Problem('disabled_option', date);
+  turning.pressed = best.place;
+  turning.from = index;
+  return { step: 'turn', key: keyOf(best.element), presses: Math.ceil((wanted - index) / best.effect) };
+}
+
+/** @param {Element} field The button with which its open calendar takes the day that was picked, or null. */
+export function calendarConfirmation(field) {
+  const scene = new Scene();
+  const [month] = monthsOf(scene, field);
+  const calendar = month && layerAround(scene, month.panel, field);
+  const button = [...(calendar?.querySelectorAll('button, [role=button]') ?? [])].find(
+    (each) =>
+      /^(ok|apply|done|set|select|确\s?定|übernehmen|valider|aceptar)$/i.test(visibleText(scene, each)) &&
+      !isDisabled(each),
+  );
+  return button ? keyOf(button) : null;
+}
+
+/**
+ * `date` as `field` asks for it in its placeholder, such as DD.MM.YYYY; or unchanged.
+ * @param {Element} field
+ * @param {string} date
+ */
+export function inFieldFormat(field, date) {
+  const [year, month, day] = date.split('-');
+  const asked = /\b(dd|tt|jj|gg|mm|yyyy|jjjj|aaaa)([./ -])(dd|mm)\2(dd|mm|yyyy|jjjj|aaaa)\b/i.exec(
+    attribute(field, 'placeholder') ?? '',
+  );
+  if (!asked) return date;
+  const [, first, separator, second, third] = asked;
+  return [first, second, third]
+    .map((part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day))
+    .join(separator);
+}
+
+/**
+ * Whether `field` shows `date`, in any format.
+ * @param {Element} field
+ * @param {string} date
+ */
+export function showsDate(field, date) {
+  const text = nativeValue(field) ?? visibleText(new Scene(), field);
+  const [year, month, day] = date.split('-').map(Number);
+  const numbers = text.match(/\d+/g)?.map(Number) ?? [];
+  /** @param {number} number Takes it out, so that one 3 is not both the day and the month. */
+  const take = (number) => numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
+  const hasMonth = monthsNamedIn(text).includes(month - 1) || take(month);
+  // A short form may leave the year out.
+  return hasMonth && take(day) && (take(year) || take(year % 100) || !numbers.length);
+}

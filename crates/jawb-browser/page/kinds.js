@@ -1,0 +1,189 @@
+// Which field a target stands for, and how that field takes a value.
+
+import { cellAround, isGridCell } from './cells.js';
+import { surfaceOf } from './describe.js';
+import { attribute, closestTo, focusedElement, holds, isMatch, lineage, queryEverywhere, shadowOf } from './dom.js';
+import { takesText } from './facts.js';
+import { nameOf, visibleText } from './names.js';
+import { STANDING_LIST } from './popups.js';
+import { FORMATTED, checkedState, isEditor, roleOf } from './roles.js';
+import { Scene } from './scene.js';
+import { boxesAround, segmentsAround } from './segments.js';
+import { hiddenBox } from './visibility.js';
+import { ANY_FIELD, CHOOSER_INPUT, frameAround, isEditorInput, isFramed } from './widgets.js';
+
+const OPENER = '[aria-haspopup]:not([aria-haspopup=false])';
+const LABEL = 'label, legend';
+
+/** @param {Scene} scene @param {Element} element */
+const isSeen = (scene, element) => !surfaceOf(scene, element).hidden;
+
+/**
+ * The one widget that `root` is or holds, or null.
+ * @param {Scene} scene
+ * @param {Element} root
+ */
+function soleWidgetIn(scene, root) {
+  if (isMatch(root, ANY_FIELD) && isSeen(scene, root)) return root;
+  if (segmentsAround(root) || boxesAround(root)) return root;
+  for (const selector of [ANY_FIELD, OPENER]) {
+    const seen = [...(shadowOf(root) ?? root).querySelectorAll(selector).values().take(30)].filter((each) =>
+      isSeen(scene, each),
+    );
+    const innermost = seen.filter((each) => !seen.some((other) => other !== each && each.contains(other)));
+    if (innermost.length) return innermost.length === 1 ? innermost[0] : null;
+  }
+  return null;
+}
+
+/**
+ * The widget that is drawn for a native field which is hidden: around it, or just after it.
+ * @param {Scene} scene
+ * @param {Element} twin
+ */
+function widgetFor(scene, twin) {
+  const places = [twin.nextElementSibling, ...lineage(twin).drop(1).take(2)];
+  const near = places.filter((place) => place !== null && !isMatch(place, 'body, form'));
+  return near
+    .values()
+    .map((place) => soleWidgetIn(scene, /** @type {Element} */ (place)))
+    .find(Boolean);
+}
+
+/** @param {Element} words What they label, by `for`, by `aria-labelledby` or as a legend. */
+function labelledBy(words) {
+  const root = /** @type {Document | ShadowRoot} */ (words.getRootNode());
+  const label = closestTo(words, LABEL);
+  const ids = lineage(words)
+    .take(3)
+    .flatMap((up) => attribute(up, 'id') ?? [])
+    .toArray();
+  const named = ids.flatMap((id) => [...root.querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)]);
+  const own =
+    label instanceof HTMLLegendElement
+      ? label.parentElement
+      : (label?.control ?? root.getElementById(label?.htmlFor ?? ''));
+  return [own ?? [], named.filter((each) => !each.contains(words))].flat();
+}
+
+/** @param {Scene} scene @param {Element} words The widget that follows a label which names none. */
+function widgetAfter(scene, words) {
+  const label = closestTo(words, LABEL);
+  // A form's layout may give the label a box of its own.
+  const start =
+    label && !label.nextElementSibling && label.parentElement.childElementCount === 1 ? label.parentElement : label;
+  for (let next = start?.nextElementSibling; next; next = next.nextElementSibling) {
+    const widget = soleWidgetIn(scene, next);
+    if (widget || visibleText(scene, next, undefined, 1)) return widget;
+  }
+  return null;
+}
+
+/**
+ * The field that `element` stands for: itself, the only one in it, the one that it labels, or the cell that it is in.
+ * @param {Element} element
+ * @returns {Element}
+ */
+export function fieldFor(element) {
+  const scene = new Scene();
+  if (isMatch(element, 'input, textarea, select') || isEditor(element) || checkedState(element)) return element;
+  if (element instanceof HTMLElement && element.isContentEditable)
+    return closestTo(element, '[contenteditable]') ?? element;
+  const labelled = isMatch(element, ANY_FIELD) ? [] : labelledBy(element);
+  for (const target of labelled) {
+    const isFile = isMatch(target, '[type=file]');
+    const widget = isFile || isSeen(scene, target) ? target : isMatch(target, ANY_FIELD) && widgetFor(scene, target);
+    if (widget) return isMatch(widget, OPENER) ? widget : innerField(scene, widget);
+  }
+  const inner = innerField(scene, element);
+  if (inner !== element || isMatch(element, `${ANY_FIELD}, ${OPENER}`)) return inner;
+  return widgetAfter(scene, element) ?? labelled[0] ?? cellAround(element) ?? element;
+}
+
+/** @param {Scene} scene @param {Element} widget The one field in it that takes its value, or else itself. */
+function innerField(scene, widget) {
+  if (isMatch(widget, '[role=listbox], [role=tree], [role=radiogroup], [role=slider]')) return widget;
+  const inner = [...(shadowOf(widget) ?? widget).querySelectorAll(ANY_FIELD).values().take(30)];
+  const usable = inner.filter(
+    (each) => isMatch(each, '[type=file]') || (isSeen(scene, each) && !closestTo(each, '[role=listbox]')),
+  );
+  const innermost = usable.filter((each) => !usable.some((other) => other !== each && each.contains(other)));
+  return innermost.length === 1 ? innermost[0] : widget;
+}
+
+/**
+ * The group, tree or list of radio buttons that is called `name`, though no words on the page say so.
+ * @param {string} name In lower case.
+ */
+export function groupNamed(name) {
+  const scene = new Scene();
+  const groups = queryEverywhere(`:is(${STANDING_LIST}, [role=grid])[aria-label]`).filter(
+    (group) => nameOf(scene, group, 'listbox').label.toLowerCase() === name && !hiddenBox(scene, scene.box(group)),
+  );
+  return groups.length === 1 ? groups[0] : null;
+}
+
+/** @param {Element[]} fields Whether they are the parts of one date or one code. */
+export function areOneField([first, ...rest]) {
+  const parts = [...(segmentsAround(first)?.segments.values() ?? boxesAround(first) ?? [])];
+  return rest.every((field) => parts.includes(field));
+}
+
+/** @param {Scene} scene @param {Element} input Whether it wraps with the chips before it, inside one frame. */
+function isAmongChips(scene, input) {
+  const frame = !isFramed(scene.box(input)) && frameAround(scene, input);
+  const wrappers = lineage(input)
+    .drop(1)
+    .take(3)
+    .filter((up) => Boolean(frame) && holds(/** @type {Element} */ (frame), up));
+  return wrappers.some((up) => scene.box(up).display.endsWith('flex') && scene.box(up).style.flexWrap === 'wrap');
+}
+
+/** @param {Scene} scene @param {Element} input Whether it is for searching the site, so that its suggestions lead away. */
+function isSiteSearch(scene, input) {
+  if (closestTo(input, 'search, [role=search]') || isMatch(input, '[role=searchbox], [enterkeyhint=search]'))
+    return true;
+  const isCalledSo = /^(q|s|query|search\w*|keywords?)$/i.test(attribute(input, 'name') ?? '');
+  return isCalledSo || /^search\b/i.test(nameOf(scene, input, 'combobox').label);
+}
+
+/** @param {Scene} scene @param {Element} element */
+function kindOf(scene, element) {
+  if (element instanceof HTMLSelectElement) return 'select';
+  if (checkedState(element)) return /radio$/.test(roleOf(element)) ? 'radio' : 'checkbox';
+  if (element instanceof HTMLInputElement && element.type === 'file') return 'file';
+  const isDrawnItself = !hiddenBox(scene, scene.box(element));
+  if (roleOf(element) === 'slider' && !(element instanceof HTMLInputElement && isDrawnItself)) return 'slider';
+  if (element instanceof HTMLInputElement && FORMATTED.has(element.type)) return 'formatted';
+  if (isGridCell(element)) return 'cell';
+  const isChooser = isMatch(element, CHOOSER_INPUT);
+  if (!isChooser && isEditorInput(scene, element)) return 'code';
+  if (isEditor(element) && /monospace/.test(scene.box(element).style.fontFamily)) return 'code';
+  if (isChooser && !isMatch(element, ':read-write:not([inputmode=none])')) return 'choice';
+  if (takesText(element)) return element instanceof HTMLInputElement || isChooser ? 'line' : 'lines';
+  return isMatch(element, `${OPENER}, [role=combobox], ${STANDING_LIST}`) ? 'choice' : 'other';
+}
+
+/** @param {Element} field What the daemon needs to know in order to set it. */
+export function traitsOf(field) {
+  const scene = new Scene();
+  const kind = kindOf(scene, field);
+  const suggests = kind === 'line' && (isMatch(field, CHOOSER_INPUT) || roleOf(field) === 'combobox');
+  const isNumber = isMatch(field, '[type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal]');
+  // A field that has the focus already may be an editor in place, which closes when it is left. One that turns the
+  // browser's suggestions off may have its own, which leaving would cancel.
+  const dislikesLeaving =
+    holds(field, focusedElement()) || isMatch(field, '[autocomplete=off], [type=search]') || isSiteSearch(scene, field);
+  return {
+    kind,
+    checked: checkedState(field),
+    suggests,
+    hasDatalist: field instanceof HTMLInputElement && field.list !== null,
+    isSiteSearch: kind === 'line' && isSiteSearch(scene, field),
+    takesChips: kind === 'line' && isAmongChips(scene, field),
+    hasSegments: segmentsAround(field) !== null,
+    hasBoxes: boxesAround(field) !== null,
+    isReadOnly: isMatch(field, 'input:read-only'),
+    mayBeLeft: isNumber || !dislikesLeaving,
+  };
+}

@@ -1,0 +1,71 @@
+//! Fills a field that is split into parts: the segments of a date, or the boxes of a code.
+
+use jawb_protocol::{Result, Warning};
+use serde::Deserialize;
+
+use super::steps::{Steps, not_taken};
+use super::{FieldKind, FieldPlan, WidgetPlan};
+use crate::act::Prepared;
+use crate::act::verify::Expect;
+use crate::tab::Node;
+use crate::{Job, Tab};
+
+/// One part, and what to type into it.
+#[derive(Deserialize)]
+pub struct Part {
+    key: u32,
+    text: String,
+}
+
+impl Tab {
+    /// Returns `None` unless `value` is for several parts of the field.
+    pub(super) async fn prepare_parts(
+        &self,
+        node: Node,
+        field: &FieldKind,
+        value: &str,
+        job: &Job,
+    ) -> Result<Option<Prepared>> {
+        let parts: Option<Vec<Part>> = if field.has_segments {
+            self.ask_of(node, "segmentTexts", &[value.into()]).await?
+        } else if field.has_boxes && value.trim().chars().count() > 1 {
+            self.ask_of(node, "boxTexts", &[value.into()]).await?
+        } else {
+            None
+        };
+        let Some(parts) = parts else { return Ok(None) };
+        let Some(first) = parts.first().map(|part| Node { key: part.key, ..node }) else { return Ok(None) };
+        self.prepare_text(first, None, FieldPlan::Widget(first, WidgetPlan::Parts(parts)), job).await.map(Some)
+    }
+}
+
+impl Steps<'_> {
+    pub(super) async fn fill_parts(&self, first: Node, parts: &[Part]) -> Result<Expect> {
+        let mut last = first;
+        for part in parts {
+            last = Node { key: part.key, ..first };
+            self.tab.focus(last, "all").await?;
+            // The page may set its own caret after the focus has moved, and move the focus on a frame after a key.
+            self.rest(first).await?;
+            self.type_keys(&part.text).await?;
+            self.rest(first).await?;
+        }
+        let checking = async {
+            self.ask::<()>(last, "commit", &[]).await?;
+            for (part, place) in parts.iter().zip(1..) {
+                if !self.ask::<bool>(Node { key: part.key, ..first }, "partShows", &[part.text.as_str().into()]).await?
+                {
+                    return Err(not_taken(format!(
+                        "part {place} of the field's {} did not take its text",
+                        parts.len()
+                    )));
+                }
+            }
+            Ok(())
+        };
+        if self.tab.unless_leaving(checking).await?.is_none() {
+            self.job.warn(Warning::unverified("the field went away after the input, so it could not be read back"));
+        }
+        Ok(Expect::Anything)
+    }
+}
