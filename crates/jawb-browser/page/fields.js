@@ -1,6 +1,6 @@
 // Gets a field ready for input, and sets the values that no key can.
 
-import { Problem, focusedElement, holds, isMatch, squeeze } from './dom.js';
+import { Problem, attribute, focusedElement, holds, isMatch, squeeze } from './dom.js';
 import { choose } from './matching.js';
 import { FORMATTED, groupOf, isEditor, isReadOnly, roleOf } from './roles.js';
 import { Scene } from './scene.js';
@@ -24,6 +24,12 @@ const FORMATS = {
  */
 export function checkWritable(element, value) {
   if (isReadOnly(element)) throw new Problem('readonly');
+  // A number widget would put its nearest limit in place of the value. A plain input keeps it, and its form complains.
+  const [least, most] = ['min', 'max'].map((limit) => parseFloat(attribute(element, `aria-value${limit}`) ?? ''));
+  if (value && attribute(element, 'role') === 'spinbutton' && (Number(value) < least || Number(value) > most)) {
+    const limits = [least > -1e15 && `from ${least}`, most < 1e15 && `up to ${most}`];
+    throw new Problem('format', `a number ${limits.filter(Boolean).join(' ')}`);
+  }
   if (!(element instanceof HTMLInputElement) || !value || !(FORMATTED.has(element.type) || element.type === 'number'))
     return;
   const probe = /** @type {HTMLInputElement} */ (element.cloneNode());

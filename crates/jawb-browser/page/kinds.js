@@ -54,10 +54,7 @@ function widgetFor(scene, twin) {
 function labelledBy(words) {
   const root = /** @type {Document | ShadowRoot} */ (words.getRootNode());
   const label = closestTo(words, LABEL);
-  const ids = lineage(words)
-    .take(3)
-    .flatMap((up) => attribute(up, 'id') ?? [])
-    .toArray();
+  const ids = [...lineage(words).take(3)].flatMap((up) => attribute(up, 'id') ?? []);
   const named = ids.flatMap((id) => [...root.querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)]);
   const own =
     label instanceof HTMLLegendElement

@@ -29,6 +29,7 @@ import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { columnsSkipped } from './rows.js';
 import { SPEAKS } from './sheets.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
+import { inputOfShell } from './widgets.js';
 
 /** @typedef {import('./band.js').Band} Band */
 /** @typedef {import('./box.js').Box} Box */
@@ -176,7 +177,11 @@ export class Walk {
       this.#run.text += ' |';
     this.#cross(box);
     if (this.#run) this.#run.text += mathSign(box);
-    if (isFrame(element)) this.#frame(box, context);
+    const input = inputOfShell(scene, element);
+    if (input) {
+      this.#control(scene.box(input), shownRole(scene, input), context);
+      context.muted = true;
+    } else if (isFrame(element)) this.#frame(box, context);
     else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, context);
     else if (role) this.#control(box, role, context);
     else if (

@@ -20,8 +20,8 @@ const FOR_A_CHOOSER: Duration = Duration::from_millis(700);
 impl Tab {
     pub(super) async fn prepare_upload(&self, node: Node, field: &FieldKind, job: &Job) -> Result<Prepared> {
         // Most pages hide the input itself, behind a button of their own.
-        let mut prepared = match field.kind.as_str() {
-            "file" => {
+        let mut prepared = match field.kind {
+            super::field::Kind::File => {
                 let input = Node { key: field.key, ..node };
                 Prepared {
                     facts: ActFacts::default(),

@@ -47,7 +47,7 @@ impl Steps<'_> {
                 );
             }
         }
-        let is_set = async || Ok(self.cell_text(cell).await?.is_some_and(|now| same_words(&now, value)));
+        let is_set = || async move { Ok(self.cell_text(cell).await?.is_some_and(|now| same_words(&now, value))) };
         if self.until(cell, TO_SHOW, is_set).await? {
             return Ok(Expect::Anything);
         }
@@ -69,12 +69,12 @@ impl Steps<'_> {
 
     /// Gets the editor that a selected cell opens by itself, on F2 or on a double click.
     async fn open_editor(&self, cell: Node) -> Result<Option<Node>> {
-        let has_editor = async || Ok(self.find(cell, "editorOfCell").await?.is_some());
-        if !self.until(cell, Duration::ZERO, &has_editor).await? {
+        let has_editor = || async move { Ok(self.find(cell, "editorOfCell").await?.is_some()) };
+        if !self.until(cell, Duration::ZERO, has_editor).await? {
             self.key("F2").await?;
-            if !self.until(cell, FOR_AN_EDITOR, &has_editor).await? {
+            if !self.until(cell, FOR_AN_EDITOR, has_editor).await? {
                 self.tab.perform_gesture(Gesture::DoubleClick, self.aim(cell).await?, self.vet, self.job).await?;
-                self.until(cell, FOR_AN_EDITOR, &has_editor).await?;
+                self.until(cell, FOR_AN_EDITOR, has_editor).await?;
             }
         }
         self.find(cell, "editorOfCell").await

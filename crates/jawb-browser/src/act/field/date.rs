@@ -83,13 +83,13 @@ impl Steps<'_> {
         if !self.shows_calendar(node).await? {
             self.click(node).await?;
         }
-        self.until(node, FOR_A_CALENDAR, async || self.shows_calendar(node).await).await
+        self.until(node, FOR_A_CALENDAR, || self.shows_calendar(node)).await
     }
 
     async fn close_calendar(&self, node: Node) -> Result<()> {
-        let is_closed = async || Ok(!self.shows_calendar(node).await?);
+        let is_closed = || async move { Ok(!self.shows_calendar(node).await?) };
         self.leave(node).await?;
-        if !self.until(node, FOR_A_CALENDAR, &is_closed).await? && self.ask(node, "hasPopup", &[]).await? {
+        if !self.until(node, FOR_A_CALENDAR, is_closed).await? && self.ask(node, "hasPopup", &[]).await? {
             let _ = self.tab.focus(node, "end").await;
             self.key("Escape").await?;
             self.leave(node).await?;
@@ -139,7 +139,7 @@ impl Steps<'_> {
     }
 
     async fn judge_date(&self, node: Node, date: &str) -> Result<Expect> {
-        if self.until(node, TO_SHOW, async || self.shows_date(node, date).await).await? {
+        if self.until(node, TO_SHOW, || self.shows_date(node, date)).await? {
             return Ok(Expect::Anything);
         }
         let element = self.tab.describe(node).await?.element;

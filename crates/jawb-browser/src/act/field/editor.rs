@@ -70,7 +70,7 @@ impl Steps<'_> {
         }
         // Selecting again before the editor has taken the paste would cancel it.
         let drawn_before = self.tab.raw_value(editor).await?;
-        let has_changed = async || Ok(self.tab.raw_value(editor).await? != drawn_before);
+        let has_changed = || async { Ok(self.tab.raw_value(editor).await? != drawn_before) };
         let is_drawn = drawn_before.lines().last().map(str::trim) == text.trim_end().lines().last().map(str::trim);
         self.until(editor, if is_drawn { Duration::ZERO } else { TO_TAKE }, has_changed).await?;
         let now = self.whole_text(editor).await?;

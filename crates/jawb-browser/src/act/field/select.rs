@@ -136,7 +136,7 @@ impl Steps<'_> {
 
     /// Ends a `fill` whose text names no option. The field must keep the text, or make a chip of it.
     async fn keep_text(&self, field: Node, text: &str, fit: Fit, typed_before: &str) -> Result<Expect> {
-        let is_chip = async || self.ask::<bool>(field, "hasBecomeChips", &[text.into()]).await;
+        let is_chip = || async move { self.ask::<bool>(field, "hasBecomeChips", &[text.into()]).await };
         if is_chip().await? {
             return Ok(Expect::Anything);
         }
@@ -161,9 +161,9 @@ impl Steps<'_> {
 
     async fn judge_picks(&self, widget: Node) -> Result<()> {
         let had_focus = self.close(widget).await?;
-        let unshown = async || self.ask::<Option<Unshown>>(widget, "firstUnshownPick", &[]).await;
+        let unshown = || async move { self.ask::<Option<Unshown>>(widget, "firstUnshownPick", &[]).await };
         if unshown().await?.is_some() {
-            self.until(widget, TO_SHOW, async || Ok(unshown().await?.is_none())).await?;
+            self.until(widget, TO_SHOW, || async { Ok(unshown().await?.is_none()) }).await?;
         }
         match unshown().await? {
             Some(Unshown { label, verdict: Verdict::Refused }) => {
@@ -182,17 +182,17 @@ impl Steps<'_> {
 
     /// Leaves the widget, and closes its popup if that stays open. Returns whether the widget had the focus.
     pub(super) async fn close(&self, widget: Node) -> Result<bool> {
-        let is_closed = async || Ok(!self.ask::<bool>(widget, "isOpen", &[]).await?);
+        let is_closed = || async move { Ok(!self.ask::<bool>(widget, "isOpen", &[]).await?) };
         let had_focus = self.leave(widget).await?;
         // Escape would close the dialog around a widget whose popup is closing by itself, so that gets its time first.
-        if is_closed().await? || self.until(widget, TO_SHOW / 2, &is_closed).await? {
+        if is_closed().await? || self.until(widget, TO_SHOW / 2, is_closed).await? {
             return Ok(had_focus);
         }
         if had_focus {
             self.tab.focus(widget, "end").await?;
         }
         self.key("Escape").await?;
-        if !self.until(widget, TO_SHOW, &is_closed).await? {
+        if !self.until(widget, TO_SHOW, is_closed).await? {
             // If the popup covers the widget, it stays open, and the diff shows it.
             let _ = self.click(widget).await;
         }

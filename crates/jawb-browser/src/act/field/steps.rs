@@ -45,12 +45,10 @@ impl Steps<'_> {
     }
 
     /// Asks `is_ready` after each of the page's frames, and returns whether it became true within `patience`.
-    pub async fn until(
-        &self,
-        node: Node,
-        patience: Duration,
-        is_ready: impl AsyncFn() -> Result<bool>,
-    ) -> Result<bool> {
+    pub async fn until<F>(&self, node: Node, patience: Duration, is_ready: impl Fn() -> F) -> Result<bool>
+    where
+        F: Future<Output = Result<bool>>,
+    {
         let give_up = self.job.patience(patience);
         loop {
             self.rest(node).await?;
