@@ -14,4 +14,10 @@ export default [
     files: ['scripts/**', 'crates/jawb-runner/**', 'examples/**', 'tests/e2e/**', 'tests/clients/**'],
     languageOptions: { globals: globals.node },
   },
+  {
+    files: ['scripts/widget-gallery/pages/**/*.{js,jsx}'],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+    // ESLint does not count a component's use in JSX.
+    rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z].*[a-z]', argsIgnorePattern: '^[A-Z]' }] },
+  },
 ];
