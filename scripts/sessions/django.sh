@@ -77,11 +77,7 @@ for n in ['fantasy','history','science']: Tag.objects.create(name=n)"
 python manage.py runserver "127.0.0.1:$port" --noreload >server.log 2>&1 &
 server=$!
 soon curl -so /dev/null "$url"
-# stored QUERY ROWS
-stored() {
-  rows='import sqlite3, sys; print(";".join("|".join(map(str, row)) for row in sqlite3.connect("db.sqlite3").execute(sys.argv[1])))'
-  [ "$(python -c "$rows" "$1")" = "$2" ] || { echo "Not stored: $2" >&2; exit 1; }
-}
+database=db.sqlite3
 
 run open "$url/admin/"
 run fill --text Username admin
