@@ -199,11 +199,13 @@ export function articleBody({ blocks, isDeclaredArticle }, regions, title, setti
     const worth = region.prose - settings.clutterCost * region.clutter;
     // A site may name the article's wrapper after what stands beside it, as in "content-with-sidebar".
     const followsTitle = title && region.start > title.index && skipped[region.start] < LONGEST_SUMMARY;
-    const mayBeMisnamed = followsTitle && region.prose > LONGEST_FURNITURE && !region.inComments;
+    const mayBeMisnamed = followsTitle && region.prose > LONGEST_FURNITURE;
     const isDoubtful = region.inFurniture && !mayBeMisnamed;
     return worth * (isDoubtful ? settings.furnitureWorth : 1) - skipped[region.start];
   };
-  let body = regions.reduce((best, region) => (worthOf(region) >= worthOf(best) ? region : best));
+  // Comments are never the body, however much longer than the post they are.
+  const candidates = regions.filter((region) => !(region.inComments && region.inFurniture));
+  let body = candidates.reduce((best, region) => (worthOf(region) >= worthOf(best) ? region : best));
   if (settings.staysInArticleTag && isDeclaredArticle) body = articleTagIn(body, regions) ?? body;
 
   // The little that a wrapper adds to the body is a summary, a caption or a notice.
