@@ -50,6 +50,7 @@ export type Reading = Result & { url: string; title: string; content: string; pa
 type Command<Fields, T = Result> = (fields: Fields & Options) => Promise<Envelope<T>>;
 type Plain<Fields = unknown, T = Result> = (fields?: Fields & Options) => Promise<Envelope<T>>;
 type Act<Fields = { target: Target }> = Command<Fields & { dialog?: 'accept' | 'dismiss'; dialog_text?: string }>;
+type Click = Act<{ target: Target; modifiers?: ('Shift' | 'Control' | 'Alt' | 'Meta')[] }>;
 type Look = { full?: boolean; element?: number; page?: number; show_hidden?: boolean };
 type Log = { filter?: string; last?: number; all?: boolean; clear?: boolean };
 
@@ -73,25 +74,26 @@ export interface Page {
   mediaSave: Command<{ id: number }>;
   tools: Plain<{ name?: string }>;
   toolCall: Act<{ name: string; input: Result }>;
-  click: Act;
-  dblclick: Act;
-  rightclick: Act;
+  click: Click;
+  dblclick: Click;
+  rightclick: Click;
   hover: Act;
   submit: Act;
   check: Act;
   uncheck: Act;
-  drag: Act<{ target: Target; to: Target }>;
+  drag: Act<{ target: Target } & ({ to: Target } | { by: [dx: number, dy: number] })>;
   fill: Act<
     | ({ target: Target } & ({ value: string } | { secret_ref: string }))
     | { fields: { target: Target; value: string }[] }
   >;
   type: Act<{ target?: Target; text: string }>;
-  press: Act<{ key: string; target?: Target }>;
+  paste: Act<{ target?: Target; text: string }>;
+  press: Act<{ key: string; target?: Target; times?: number }>;
   select: Act<{ target: Target; options: string[] }>;
-  scroll: Act<{ direction: 'up' | 'down' | 'top' | 'bottom'; target?: Target }>;
+  scroll: Act<{ direction: 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom'; target?: Target }>;
   eval: Act<{ script: string }>;
-  /** `data` is base64. */
-  upload: Act<{ target: Target; files: { name: string; type: string; data: string }[] }>;
+  /** `data` is base64. To upload a folder, give each file its `folder`, such as `photos/2026`. */
+  upload: Act<{ target: Target; files: { name: string; folder?: string; type: string; data: string }[] }>;
   download: Command<{ target?: Target; url?: string }>;
 }
 

@@ -21,7 +21,7 @@ const ROUTES: [(&str, &str); 5] = [
     (
         "run",
         "open back forward reload close wait observe read screenshot pdf viewport emulate console network media media-save tools \
-         tool-call click dblclick rightclick drag eval hover submit check uncheck fill type press select scroll upload download",
+         tool-call click dblclick rightclick drag eval hover submit check uncheck fill type paste press select scroll upload download",
     ),
     (
         "key",

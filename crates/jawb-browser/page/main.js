@@ -22,7 +22,7 @@ import { fieldCalls } from './field-calls.js';
 import { hiddenFrame } from './frames.js';
 import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
-import { mediumOf, save } from './media.js';
+import { mediumOf, save, saveBlobPages, savePicture } from './media.js';
 import { expectAct, outcome } from './outcome.js';
 import { CONTROLS, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
@@ -31,11 +31,10 @@ import { renderAll, scrollAround } from './scroll.js';
 import { cover, insertSecret, placeholders, uncover } from './secrets.js';
 import { signs } from './signs.js';
 import { dumpStorage } from './storage.js';
-import { deliverFiles, receiveFile } from './upload.js';
+import { deliverFiles, expectFolder, fileInputFor, receiveFile, uploading } from './upload.js';
 import { viewCalls } from './view-calls.js';
-
-/** The input whose file chooser an upload's click opened. @type {Element | undefined} */
-let chooser;
+import { watchWheel, wheelOutcome, wheelSpot } from './wheel.js';
+import { awaitPictures, innerOverflow, rememberScrolling, restoreScrolling, visitEachScreen } from './whole-page.js';
 
 /** The form of the tool that is about to be called. @type {Element | undefined} */
 let toolForm;
@@ -49,8 +48,24 @@ const calls = {
   signs,
   receiveFile,
   /** @param {number} key */
-  deliverFiles: (key) => deliverFiles(chooser ?? elementOf(key)),
+  deliverFiles: (key) => deliverFiles(() => elementOf(key)),
+  /** @param {number} key @param {boolean} isFolder */
+  fileInput(key, isFolder) {
+    const input = fileInputFor(elementOf(key), isFolder);
+    return input && keyOf(input);
+  },
+  /** @param {number} key */
+  expectFolder: (key) => expectFolder(() => elementOf(key)),
+  folderArrived: () => uploading.folderArrived,
   save,
+  saveBlobPages,
+  /** @param {number} key @param {Parameters<typeof savePicture>[1]} cached */
+  savePicture: (key, cached) => savePicture(elementOf(key), cached),
+  innerOverflow,
+  rememberScrolling,
+  restoreScrolling,
+  visitEachScreen,
+  awaitPictures,
   flushLayout,
   renderAll,
   pageScale,
@@ -148,11 +163,16 @@ const calls = {
   },
   /** @param {number | null} key @param {string} direction */
   scroll: (key, direction) => scrollAround(key ? elementOf(key) : null, direction),
+  /** @param {number | null} key @param {string} direction */
+  wheelSpot: (key, direction) => wheelSpot(key ? elementOf(key) : null, direction),
+  watchWheel,
+  wheelOutcome,
   /** @param {number} key @param {boolean} pointer */
   expect: (key, pointer) => expectAct(elementOf(key), pointer),
   outcome() {
     outcome.expected = null;
-    return { press: outcome.press, hovered: outcome.hovered, invalid: outcome.submitted ? [] : outcome.invalid };
+    const { press, hovered, silent, submitted, invalid } = outcome;
+    return { press, hovered, silent, invalid: submitted ? [] : invalid };
   },
   /** @param {number[]} keys @param {boolean} bring Where each is drawn, as left, top, width and height. */
   rects(keys, bring) {
@@ -194,7 +214,8 @@ export const api = {
   takeHosts,
   listenerRoots,
   /** @param {Element} [input] */
-  adoptChooser: (input) => void (chooser = input),
+  adoptChooser: (input) => void (uploading.chooser = input),
+  folderInput: () => uploading.folderInput,
   /** @param {Element} [form] */
   adoptToolForm: (form) => void (toolForm = form),
   /** @param {ShadowRoot[]} roots */

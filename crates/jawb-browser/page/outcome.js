@@ -2,7 +2,7 @@
 
 import { reaches } from './aim.js';
 import { changeCount } from './changes.js';
-import { elementAt, holds, shorten } from './dom.js';
+import { elementAt, holds, isFrame, shorten } from './dom.js';
 import { labelsOf, visibleText } from './names.js';
 import { Scene } from './scene.js';
 
@@ -13,6 +13,8 @@ export const outcome = {
   /** `landed` or `missed`, once the press has arrived. */
   press: '',
   hovered: false,
+  /** Whether the pointer's events should have come to this document, and none has. */
+  silent: false,
   submitted: false,
   /** @type {string[]} */
   invalid: [],
@@ -28,6 +30,8 @@ export function expectAct(target, pointer) {
     expected: pointer ? target : null,
     press: '',
     hovered: false,
+    // A frame, or the viewer of a PDF, gets the events in a document of its own.
+    silent: !isFrame(target) && document.contentType !== 'application/pdf',
     submitted: false,
     invalid: [],
   });
@@ -44,6 +48,7 @@ let changesAtPress = 0;
 /** @param {Event} event */
 function guardPress(event) {
   if (!outcome.expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  outcome.silent = false;
   if (event.type === 'pointermove') {
     outcome.hovered = true;
     return;

@@ -1,11 +1,57 @@
-// Scrolls the page, or the scroller that a person would.
+// Scrolls the page, or the native scroller that a person would.
 
 import { scrolls } from './box.js';
-import { elementAt, lineage } from './dom.js';
+import { elementAt, holds, lineage, rectOf } from './dom.js';
+import { centre } from './geometry.js';
+
+/** @param {string} direction */
+export const isSideways = (direction) => direction === 'left' || direction === 'right';
+
+export const pageScroller = () => document.scrollingElement ?? document.documentElement;
+
+/** @type {(element: Element, sideways: boolean) => number} How many pixels of its content do not fit in it. */
+export const hiddenExtent = (element, sideways) =>
+  sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+
+/** @type {(element: Element, sideways: boolean) => boolean} */
+export const isInnerScroller = (element, sideways) =>
+  element !== pageScroller() &&
+  hiddenExtent(element, sideways) > 1 &&
+  scrolls(getComputedStyle(element)[sideways ? 'overflowX' : 'overflowY']);
 
 /** @param {Element} element */
-const canScroll = (element) =>
-  element.scrollHeight > element.clientHeight + 1 && scrolls(getComputedStyle(element).overflowY);
+export const clientArea = (element) => element.clientWidth * element.clientHeight;
+
+/**
+ * Where the search for a scroller begins. A grid or an editor often wraps the part that scrolls, so the search begins
+ * at the innermost part that fills most of the target.
+ * @param {Element} target
+ */
+export function scrollOrigin(target) {
+  const hit = elementAt(...centre(rectOf(target)));
+  if (!holds(target, hit)) return target;
+  return lineage(hit).find((up) => up === target || clientArea(up) > clientArea(target) / 2) ?? target;
+}
+
+/**
+ * The native scroller that `scroll` moves.
+ * @param {Element | null} target
+ * @param {boolean} sideways
+ */
+export function nativeScroller(target, sideways) {
+  const page = pageScroller();
+  /** @param {Element | null} element */
+  const around = (element) => lineage(element).find((up) => isInnerScroller(up, sideways));
+  if (target) return around(scrollOrigin(target)) ?? page;
+  const middle = elementAt(innerWidth / 2, innerHeight / 2);
+  if (middle?.closest('dialog, [role$=dialog], [aria-modal=true]')) return around(middle) ?? page;
+  if (sideways ? page.scrollWidth > innerWidth + 1 : page.scrollHeight > innerHeight + 1) return page;
+  const largest = () =>
+    [...document.querySelectorAll('*')]
+      .filter((element) => isInnerScroller(element, sideways))
+      .sort((a, b) => clientArea(b) - clientArea(a))[0];
+  return around(middle) ?? largest() ?? page;
+}
 
 /**
  * Scrolls the scroller around `target`, and says whether it moved.
@@ -13,25 +59,17 @@ const canScroll = (element) =>
  * @param {string} direction
  */
 export function scrollAround(target, direction) {
-  const page = document.scrollingElement ?? document.documentElement;
-  /** @param {Element | null} element */
-  const around = (element) => lineage(element).find((up) => up !== page && canScroll(up));
-  const middle = elementAt(innerWidth / 2, innerHeight / 2);
-  const modal = middle?.closest('dialog, [role$=dialog], [aria-modal=true]');
-  const pageMoves = page.scrollHeight > innerHeight + 1;
-  const largest = () =>
-    [...document.querySelectorAll('*')]
-      .filter(canScroll)
-      .sort((a, b) => b.clientHeight * b.clientWidth - a.clientHeight * a.clientWidth)[0];
-  const scroller =
-    (target ? around(target) : modal ? around(middle) : pageMoves ? page : (around(middle) ?? largest())) ?? page;
+  const sideways = isSideways(direction);
+  const scroller = nativeScroller(target, sideways);
+  const shown = sideways ? Math.min(scroller.clientWidth, innerWidth) : Math.min(scroller.clientHeight, innerHeight);
   // Some of the last screen stays in view, under any sticky header.
-  const screen = 0.8 * Math.min(scroller.clientHeight, innerHeight);
-  const far = direction === 'top' || direction === 'bottom' ? scroller.scrollHeight : screen;
-  const before = scroller.scrollTop;
-  if (scroller !== page) scroller.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  scroller.scrollBy({ top: direction === 'up' || direction === 'top' ? -far : far, behavior: 'instant' });
-  return scroller.scrollTop !== before;
+  const distance = direction === 'top' || direction === 'bottom' ? scroller.scrollHeight : 0.8 * shown;
+  const step = ['up', 'top', 'left'].includes(direction) ? -distance : distance;
+  const offset = () => (sideways ? scroller.scrollLeft : scroller.scrollTop);
+  const before = offset();
+  if (scroller !== pageScroller()) scroller.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  scroller.scrollBy({ [sideways ? 'left' : 'top']: step, behavior: 'instant' });
+  return offset() !== before;
 }
 
 /** @type {Animation[]} */

@@ -15,7 +15,7 @@ mod profile;
 mod see;
 mod tab;
 
-pub use act::{Act, Action, Gesture, Prepared, Sent, Vet};
+pub use act::{Act, Action, Destination, ExpectedDownload, Gesture, Prepared, Sent, Vet};
 pub use chromium::{Browser, Kind, Launch, Paused, Session};
 pub use guard::{Guard, KeptFile, Lane, Source, Stream};
 pub use job::Job;

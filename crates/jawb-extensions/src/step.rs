@@ -1,18 +1,22 @@
 //! One step of a workflow or a scenario.
 
 use jawb_protocol::Target;
-use jawb_protocol::commands::{DialogAnswer, Direction, Emulate};
+use jawb_protocol::commands::{DialogAnswer, Direction, Emulate, Modifier};
 use jawb_protocol::text::excerpt;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// Each step's name, and an example of what it takes.
-const FORMS: [(&str, &str); 23] = [
+const FORMS: [(&str, &str); 27] = [
     ("open", r#""/path""#),
     ("click", r#""Sign in""#),
+    ("dblclick", r#""report.txt""#),
+    ("rightclick", r#""report.txt""#),
+    ("drag", r#"{ target = "Card", to = "Done" }"#),
     ("fill", r#"{ target = "Email", value = "a@example.com" }"#),
     ("fill_secret", r#"{ target = "Email", ref = "uat.username" }"#),
     ("type", r#"{ target = "Search", text = "tea" }"#),
+    ("paste", r#"{ target = "Notes", text = "Two words" }"#),
     ("select", r#"{ target = "Size", value = "Large" }"#),
     ("check", r#""I agree""#),
     ("uncheck", r#""Newsletter""#),
@@ -51,14 +55,20 @@ pub struct Step {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     Open(String),
-    Click(Target),
+    Click(Target, Vec<Modifier>),
+    Dblclick(Target, Vec<Modifier>),
+    Rightclick(Target, Vec<Modifier>),
+    DragTo(Target, Target),
+    DragBy(Target, [i32; 2]),
     Fill(Target, String),
     FillSecret(Target, String),
     Type(Target, String),
+    Paste(Option<Target>, String),
     Select(Target, Vec<String>),
     Check(Target),
     Uncheck(Target),
-    Press(Option<Target>, String),
+    /// The number says how often the key is pressed.
+    Press(Option<Target>, String, Option<usize>),
     Hover(Target),
     Scroll(Option<Target>, Direction),
     Submit(Target),
@@ -163,6 +173,34 @@ fn lone_target(value: &Value) -> Parsed<Target> {
     target(value.get("target").filter(|_| value.as_object().is_some_and(|own| own.len() == 1)).unwrap_or(value))
 }
 
+/// A click's target, and the keys that it holds down.
+fn click(value: &Value) -> Parsed<(Target, Vec<Modifier>)> {
+    let mut table = Table::new(value, "text");
+    let modifiers = table.optional(&["modifiers"], |keys| {
+        list(keys)?.into_iter().map(|key| choice(&key.into())).collect::<Parsed<Vec<_>>>()
+    })?;
+    Ok((lone_target(&Value::Object(table.0))?, modifiers.unwrap_or_default()))
+}
+
+/// One end of a drag: a target, or a place in the viewport such as `[120, 340]`.
+fn target_or_place(value: &Value) -> Parsed<Target> {
+    if value.is_array() { Ok(Target { at: Some(typed(value)?), ..Target::default() }) } else { target(value) }
+}
+
+fn drag(table: &mut Table) -> Parsed<Action> {
+    let from = table.required(&["target"], target_or_place)?;
+    match (table.optional(&["to"], target_or_place)?, table.optional(&["by"], typed)?) {
+        (Some(to), None) => Ok(Action::DragTo(from, to)),
+        (None, Some(by)) => Ok(Action::DragBy(from, by)),
+        _ => Err("it takes either to or by".into()),
+    }
+}
+
+fn times(value: &Value) -> Parsed<usize> {
+    let times = typed(value)?;
+    if (1..=jawb_protocol::limit::PRESSES).contains(&times) { Ok(times) } else { Err("it is from 1 to 100".into()) }
+}
+
 fn viewport(size: String) -> Parsed<String> {
     let size = size.trim().to_lowercase();
     let is_side = |side: &str| side.parse().is_ok_and(|side: u32| (100..=8000).contains(&side));
@@ -214,7 +252,10 @@ impl Action {
         let is_bare = *value == true || value.as_object().is_some_and(Map::is_empty);
         Ok(match name {
             "open" => Self::Open(words(value)?),
-            "click" => Self::Click(lone_target(value)?),
+            "click" => click(value).map(|(target, modifiers)| Self::Click(target, modifiers))?,
+            "dblclick" => click(value).map(|(target, modifiers)| Self::Dblclick(target, modifiers))?,
+            "rightclick" => click(value).map(|(target, modifiers)| Self::Rightclick(target, modifiers))?,
+            "drag" => within("target", drag)?,
             "check" => Self::Check(lone_target(value)?),
             "uncheck" => Self::Uncheck(lone_target(value)?),
             "hover" => Self::Hover(lone_target(value)?),
@@ -228,15 +269,19 @@ impl Action {
             "type" => within("text", |own| {
                 Ok(Self::Type(own.required(&["target"], target)?, own.required(&["text", "value"], text)?))
             })?,
+            "paste" => within("text", |table| {
+                Ok(Self::Paste(table.optional(&["target"], target)?, table.required(&["text", "value"], text)?))
+            })?,
             "select" => within("value", |own| {
                 Ok(Self::Select(
                     own.required(&["target"], target)?,
                     own.required(&["value", "option", "options"], list)?,
                 ))
             })?,
-            "press" => {
-                within("key", |own| Ok(Self::Press(own.optional(&["target"], target)?, own.required(&["key"], text)?)))?
-            }
+            "press" => within("key", |table| {
+                let focused = table.optional(&["target"], target)?;
+                Ok(Self::Press(focused, table.required(&["key"], text)?, table.optional(&["times"], times)?))
+            })?,
             "scroll" => within("direction", |own| {
                 Ok(Self::Scroll(own.optional(&["target"], target)?, own.required(&["direction"], choice)?))
             })?,
@@ -357,6 +402,11 @@ mod tests {
             "{ expect_text = ' ' }",
             "{ expect_no_console_errors = false }",
             "{ wait = 500 }",
+            "{ click = { text = 'a', modifiers = ['Hyper'] } }",
+            "{ drag = { target = 'a' } }",
+            "{ drag = { target = 'a', to = 'b', by = [1, 2] } }",
+            "{ drag = { target = 'a', to = [-1, 2] } }",
+            "{ press = { key = 'a', times = 0 } }",
             "{ screens = { viewports = ['../x'] } }",
             "{ open = '/', timeout_ms = 0 }",
             "{}",

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_sdk::files;
-use jawb_sdk::protocol::commands::{SavedFile, Upload};
+use jawb_sdk::folder::Folder;
+use jawb_sdk::protocol::commands::{File, SavedFile, Upload};
 use jawb_sdk::protocol::text::line;
 use jawb_sdk::protocol::{Code, Command, Envelope, Error, Reason, Result};
 
@@ -14,19 +15,25 @@ use crate::reply::Reply;
 
 pub fn upload(mut call: Call) -> Outcome {
     let paths: Vec<PathBuf> = call.take("files")?;
-    let places: Result<Vec<_>> = paths
-        .iter()
-        .map(|path| {
-            let is_file = place_of(&call, path)?.is_file();
-            let missing =
-                || Error::new(Code::Usage, line(&format!("{} is no file", path.display())), "Check the path.");
-            is_file.then_some(path).ok_or_else(missing)
-        })
-        .collect();
-    match places.and_then(|places| files::read(&places)) {
+    match read_allowed(&call, &paths) {
         Ok(files) => call.or("files", serde_json::json!(files)).send::<Upload>(),
         Err(error) => Ok(Reply::of(&Envelope::<String>::new(Upload::NAME, Err(error)))),
     }
+}
+
+/// Reads the files, or the one folder, that `paths` name. Each file of a folder must pass the same checks as a path.
+fn read_allowed(call: &Call, paths: &[PathBuf]) -> Result<Vec<File>> {
+    for path in paths {
+        let place = place_of(call, path)?;
+        if !place.is_file() && !place.is_dir() {
+            return Err(Error::new(Code::Usage, line(&format!("{} is no file", path.display())), "Check the path."));
+        }
+    }
+    let Some(folder) = Folder::among(paths)? else { return files::read(paths) };
+    for path in folder.files() {
+        place_of(call, path)?;
+    }
+    folder.read()
 }
 
 /// Runs a command that gives a download's bytes, and writes them to a new file.

@@ -173,6 +173,7 @@ pub fn usual() -> Vec<Tool> {
              an option's label, or \"true\"/\"false\" for a box.",
         ),
         Tool::acts::<Type>("Type key by key, for fields that suggest as you type. Prefer jawb_fill."),
+        Tool::acts::<Paste>("Insert text at the caret without key events, as in a code editor."),
         Tool::acts::<Select>("Pick options of a select or combobox by label."),
         Tool::acts::<Check>("Turn a checkbox, radio or switch on, or with checked false off.")
             .with::<bool>("checked")
@@ -241,7 +242,7 @@ Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op
 pub fn further() -> Vec<Tool> {
     vec![
         Tool::acts::<Upload>(
-            "Hand files to a file input, a chooser's button or a drop zone. Paths are under the working directory.",
+            "Hand files, or one folder, to a file input, a chooser's button or a drop zone. Paths are under the working directory.",
         )
         .with::<Vec<String>>("files")
         .by(files::upload),
@@ -260,7 +261,7 @@ pub fn further() -> Vec<Tool> {
         Tool::moves::<Emulate>(
             "Set color_scheme (light, dark), reduced_motion (reduce), locale, timezone, geolocation (LAT,LON) or offline.",
         ),
-        Tool::acts::<Drag>("Drag target, and drop it on to."),
+        Tool::acts::<Drag>("Drag target onto to, which may be a place {at: [x, y]}. Or move it by [dx, dy] pixels."),
         Tool::acts::<Eval>(
             "Run JavaScript in the page, which may await. Its result may hold text that no person sees.",
         ),

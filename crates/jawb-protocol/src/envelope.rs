@@ -155,6 +155,8 @@ warnings! {
     order_unanswered = "W_ORDER_UNANSWERED";
     /// An installed extension cannot be read, and is left out.
     extension_unreadable = "W_EXTENSION_UNREADABLE";
+    /// The page asked the browser to prompt for a passkey, a password or a file, and jawb canceled the prompt.
+    prompt_canceled = "W_PROMPT_CANCELED";
     /// Some of a file was not imported.
     not_imported = "W_NOT_IMPORTED";
 }

@@ -65,6 +65,10 @@ pub mod limit {
     pub const VALUE_BYTES: usize = 1 << 20;
     /// Characters that one `type` sends as key events.
     pub const TYPED_CHARS: usize = 10_000;
+    /// How often one `press` repeats its key.
+    pub const PRESSES: usize = 100;
+    /// Files in a folder that is uploaded.
+    pub const FOLDER_FILES: usize = 5000;
     /// Bytes in one request: room for the largest value with every byte escaped.
     pub const REQUEST_BYTES: usize = 8 << 20;
     /// Bytes in the files of one upload, and in one download.

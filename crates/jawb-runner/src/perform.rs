@@ -82,6 +82,11 @@ impl Session<'_> {
         }
     }
 
+    fn drag(&mut self, drag: &Drag, timeout_ms: u64) -> Result<()> {
+        // A place cannot be waited for.
+        self.act(drag, Some(&drag.target).filter(|target| target.at.is_none()), timeout_ms)
+    }
+
     fn screens(&mut self, Screens(screens): &Screens, n: usize, album: &mut Album) -> Result<()> {
         let before = self.send(&Emulate::default(), TO_LOOK_MS)?.device;
         let again = if album.pictures.iter().any(|name| name.ends_with("light.png") || name.ends_with("dark.png")) {
@@ -123,14 +128,19 @@ impl Session<'_> {
                 self.open(Open { url, ..Open::default() }, ms)
                     .map(|opened| self.bad_status = opened.page.status.filter(|status| *status >= 400))
             }
-            Action::Click(target) => act!(Click, target),
+            Action::Click(target, modifiers) => act!(Click, target, modifiers),
+            Action::Dblclick(target, modifiers) => act!(Dblclick, target, modifiers),
+            Action::Rightclick(target, modifiers) => act!(Rightclick, target, modifiers),
+            Action::DragTo(target, to) => self.drag(&Drag { target, to, dialog, ..Drag::default() }, ms),
+            Action::DragBy(target, by) => self.drag(&Drag { target, by: Some(by), dialog, ..Drag::default() }, ms),
             Action::Check(target) => act!(Check, target),
             Action::Uncheck(target) => act!(Uncheck, target),
             Action::Hover(target) => act!(Hover, target),
             Action::Submit(target) => act!(Submit, target),
             Action::Type(target, text) => act!(Type, target, text),
             Action::Select(target, options) => act!(Select, target, options),
-            Action::Press(target, key) => act!(Press, target, key),
+            Action::Paste(target, text) => act!(Paste, target, text),
+            Action::Press(target, key, times) => act!(Press, target, key, times),
             Action::Scroll(target, direction) => act!(Scroll, target, direction),
             Action::Fill(target, value) => self.act(&Fill { value: Some(value), ..fill(&target) }, Some(&target), ms),
             Action::FillSecret(target, name) => {

@@ -7,7 +7,10 @@ use jawb_sdk::protocol::{Class, Code, Error, Result, Target};
 use serde_json::{Value, json};
 use url::{Position, Url};
 
-fn target(Target { text, role, css, nth, .. }: &Target) -> Value {
+fn target(Target { text, role, css, nth, at, .. }: &Target) -> Value {
+    if let Some(place) = at {
+        return json!(place);
+    }
     let (role, text) = match role.as_deref().and_then(|role| role.split_once(':')) {
         Some((role, name)) => (Some(role.trim()), Some(name.trim())),
         None => (role.as_deref(), text.as_deref()),
@@ -23,17 +26,26 @@ fn without_blanks(mut table: Value) -> Value {
     table
 }
 
-/// The step that does `replay` again, if a scenario has one.
-fn step_of(command: &str, replay: &Replay) -> Option<Value> {
+/// The step that does `replay` again, if a scenario has one. `times` is how often a key was pressed.
+fn step_of(command: &str, replay: &Replay, times: usize) -> Option<Value> {
+    let destination = replay.to.as_ref().map(target);
     let (target, value) = (replay.target.as_ref().map(target), replay.values.first().map(String::as_str));
     let with = |key: &str, value: Value| Some(without_blanks(json!({ "target": target, key: value })));
     let given = match command {
-        "click" | "check" | "uncheck" | "hover" | "submit" => target.clone(),
+        "click" | "dblclick" | "rightclick" if !replay.modifiers.is_empty() => {
+            with("modifiers", json!(replay.modifiers))
+        }
+        "click" | "dblclick" | "rightclick" | "check" | "uncheck" | "hover" | "submit" => target.clone(),
+        "drag" if replay.by.is_some() => with("by", json!(replay.by)),
+        "drag" => with("to", destination?),
         // It is refused if the field is a secret one, and then says so.
         "fill" | "type" | "select" if replay.withheld => return Some(json!({ "fill": with("value", "".into())? })),
+        "paste" if replay.withheld => with("text", "".into()),
+        "paste" => with("text", value?.into()),
         "fill" => with("value", value?.into()),
         "type" => with("text", value?.into()),
         "select" => with("options", replay.values.clone().into()),
+        "press" if times > 1 => Some(without_blanks(json!({ "target": target, "key": value?, "times": times }))),
         "press" if target.is_some() => with("key", value?.into()),
         "scroll" if target.is_some() => with("direction", value?.into()),
         "press" | "scroll" | "viewport" | "wait" => Some(value?.into()),
@@ -99,8 +111,14 @@ pub fn scenario_of(trace: &[Step]) -> Result<String> {
             Some(_) if !opens => add(json!({ "expect_url": glob_of(&page) }), ""),
             _ => add(open(&page), ""),
         }
-        let replayed: Vec<_> =
-            step.replay.iter().map(|replay| step_of(&step.command, replay).map(|own| (own, replay.withheld))).collect();
+        // A repeated key has an entry for each press, and one step stands for them all.
+        let times = if step.command == "press" { step.replay.len().max(1) } else { 1 };
+        let replayed: Vec<_> = step
+            .replay
+            .iter()
+            .step_by(times)
+            .map(|replay| step_of(&step.command, replay, times).map(|own| (own, replay.withheld)))
+            .collect();
         for (own, withheld) in replayed.iter().flatten() {
             add(
                 own.clone(),

@@ -96,9 +96,15 @@ fn judge(
         judged.trace_ids.extend(trace_ids.clone());
         let detail = match &step.action {
             // The field may have been a password's.
-            Action::Fill(target, _) | Action::Type(target, _) | Action::Press(Some(target), _) if outcome.is_err() => {
+            Action::Fill(target, _)
+            | Action::Type(target, _)
+            | Action::Paste(Some(target), _)
+            | Action::Press(Some(target), ..)
+                if outcome.is_err() =>
+            {
                 target.selector().map(|own| own.to_string()).unwrap_or_default()
             }
+            Action::Paste(None, _) if outcome.is_err() => String::new(),
             _ => step.detail.clone(),
         };
         let status = session.bad_status.take().map(|status| format!(" (HTTP {status})")).unwrap_or_default();

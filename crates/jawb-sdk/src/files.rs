@@ -10,17 +10,15 @@ use jawb_protocol::{Code, Error, Reason, Result, limit};
 
 use crate::Client;
 
+pub(crate) fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::Usage, format!("cannot read {}: {cause}", line(&path.to_string_lossy())), "Check the path.")
+}
+
 /// The files to upload.
 pub fn read(paths: &[impl AsRef<Path>]) -> Result<Vec<File>> {
     let mut room = limit::FILE_BYTES as u64;
     let mut read = |path: &Path| {
-        let unreadable = |error| {
-            Error::new(
-                Code::Usage,
-                format!("cannot read {}: {error}", line(&path.to_string_lossy())),
-                "Check the path.",
-            )
-        };
+        let unreadable = |error: std::io::Error| cannot_read(path, error);
         let too_large = || Error::new(Code::Limit, "the files are larger than 100 MB", "Upload less at a time.");
         let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
         room.checked_sub(file.metadata().map_err(unreadable)?.len()).ok_or_else(too_large)?;
@@ -29,10 +27,12 @@ pub fn read(paths: &[impl AsRef<Path>]) -> Result<Vec<File>> {
             .checked_sub(file.take(room + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)
             .ok_or_else(too_large)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        // The rest of the fields exist only with the feature `latest`.
         Ok(File {
             name,
             media: mime_guess::from_path(path).first_raw().unwrap_or_default().into(),
             data: BASE64_STANDARD.encode(bytes),
+            ..File::default()
         })
     };
     paths.iter().map(|path| read(path.as_ref())).collect()

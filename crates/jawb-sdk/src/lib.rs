@@ -24,6 +24,8 @@ mod approve;
 mod client;
 mod connection;
 pub mod files;
+#[cfg(feature = "latest")]
+pub mod folder;
 mod start;
 
 pub use client::Client;

@@ -4,15 +4,24 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_protocol::commands::{Command, Download, Pdf, Purchases, SavedFile, Screenshot, StorageExport};
+use jawb_protocol::commands::{Command, Download, File, Pdf, Purchases, SavedFile, Screenshot, StorageExport};
 use jawb_protocol::text::line;
 use jawb_protocol::{Code, Envelope, Error, Result, hint, limit};
 pub use jawb_sdk::files::{read, text};
+use jawb_sdk::folder::Folder;
 use serde_json::{Map, Value};
 
 use crate::confirm;
 use crate::run::Cli;
 use crate::target::TargetArgs;
+
+/// Reads the files, or the one folder, that `paths` name.
+pub fn to_upload(paths: &[String]) -> Result<Vec<File>> {
+    match Folder::among(paths)? {
+        Some(folder) => folder.read(),
+        None => read(paths),
+    }
+}
 
 pub fn download(cli: &Cli, mut words: TargetArgs, out: Option<PathBuf>) -> u8 {
     let is_url = matches!(&words.words[..], [word] if word.contains(['/', '.', ':']));

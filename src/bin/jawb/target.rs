@@ -30,9 +30,14 @@ pub struct TargetArgs {
     id_revision: Option<u64>,
 }
 
-fn place(written: &str) -> Result<[u32; 2], &'static str> {
+pub fn place(written: &str) -> Result<[u32; 2], &'static str> {
     let pair = written.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
     pair.ok_or("it takes two whole numbers of pixels, such as 120,340")
+}
+
+pub fn distance(written: &str) -> Result<[i32; 2], &'static str> {
+    let pair = written.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    pair.ok_or("it takes whole pixels to the right and down, such as 80,0 or 0,-40")
 }
 
 impl TargetArgs {

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::{Plan, Prepared};
 use crate::see::{Item, RawItem};
-use crate::tab::Node;
+use crate::tab::{Node, World};
 use crate::{Job, Tab};
 
 /// How long to wait for a covering element to fade out. A cover that stays must be closed by the agent, so the error
@@ -37,9 +37,9 @@ impl Aim {
 }
 
 #[derive(Deserialize)]
-struct Point {
-    x: f64,
-    y: f64,
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
 }
 
 impl Tab {
@@ -96,12 +96,7 @@ impl Tab {
             // The scroll reaches a parent in another process a moment later.
             self.at_rest(Some(node)).await?;
         }
-        let mut point = aimed.point;
-        let mut owner = world.owner;
-        while let Some(frame) = owner {
-            point = self.ask_of(frame, "throughFrame", &[point.x.into(), point.y.into()]).await?;
-            owner = self.world_of(frame)?.owner;
-        }
+        let point = self.in_main_frame(&world, aimed.point).await?;
         Ok(Aim {
             item: self.item(&world, aimed.target, &mut Hidden::new()),
             facts: aimed.facts,
@@ -111,10 +106,24 @@ impl Tab {
         })
     }
 
+    /// Where a point in the viewport of `world` lies in the main frame's. Fails if something covers the frame there.
+    pub(super) async fn in_main_frame(&self, world: &World, mut point: Point) -> Result<Point> {
+        let mut owner = world.owner;
+        while let Some(frame) = owner {
+            point = self.ask_of(frame, "throughFrame", &[point.x.into(), point.y.into()]).await?;
+            owner = self.world_of(frame)?.owner;
+        }
+        Ok(point)
+    }
+
+    /// How many of a screenshot's pixels make one of the page's. On an emulated phone, this can differ from 1.
+    pub(super) async fn page_scale(&self) -> Result<f64> {
+        self.ask(&*self.main_world().await?, "pageScale", json!([])).await
+    }
+
     /// Aims at a place in the viewport, and finds the element there, in whichever frame it is.
     pub(crate) async fn aim_at_place(&self, [x, y]: [u32; 2]) -> Result<Aim> {
-        // The place is in a screenshot's pixels. On an emulated phone, those can differ from the page's pixels.
-        let scale: f64 = self.ask(&*self.main_world().await?, "pageScale", json!([])).await?;
+        let scale = self.page_scale().await?;
         self.aim_at_point(f64::from(x) / scale, f64::from(y) / scale).await
     }
 

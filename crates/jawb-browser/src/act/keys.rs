@@ -1,5 +1,6 @@
 //! Turns the name of a key or a chord into the events that a US keyboard sends.
 
+use jawb_protocol::commands::Modifier;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result, hint};
 use serde::Serialize;
@@ -52,6 +53,29 @@ const PUNCTUATION: [(&str, &str, u32); 12] = [
     ("`~", "Backquote", 192),
 ];
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
+
+/// The `modifiers` of an input event while `keys` are down.
+pub fn modifier_bits(keys: &[Modifier]) -> u8 {
+    let bit_of = |key: &Modifier| match key {
+        Modifier::Shift => SHIFT,
+        Modifier::Control => CONTROL,
+        Modifier::Alt => ALT,
+        Modifier::Meta => META,
+    };
+    keys.iter().fold(0, |bits, key| bits | bit_of(key))
+}
+
+/// The events that press the modifiers in `bits`, or that release them.
+pub fn modifier_events(bits: u8, down: bool) -> Vec<Value> {
+    let (kind, modifiers) = if down { ("rawKeyDown", bits) } else { ("keyUp", 0) };
+    let keys = MODIFIERS.iter().filter(|(bit, ..)| bits & bit != 0);
+    keys.map(|(_, key_code, names)| key_event(kind, names[0], &format!("{}Left", names[0]), *key_code, modifiers))
+        .collect()
+}
+
+fn key_event(kind: &str, key: &str, code: &str, key_code: u32, modifiers: u8) -> Value {
+    json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code, "modifiers": modifiers })
+}
 
 /// One press of a key, with the modifiers that are held.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -158,28 +182,15 @@ impl Stroke {
 
     /// The parameters of each `Input.dispatchKeyEvent`, in order.
     pub fn events(&self) -> Vec<Value> {
-        let event = |kind: &str, key: &str, code: &str, key_code: u32, modifiers: u8| {
-            json!({
-                "type": kind,
-                "key": key,
-                "code": code,
-                "windowsVirtualKeyCode": key_code,
-                "modifiers": modifiers,
-            })
-        };
-        let held = || MODIFIERS.iter().filter(|(bit, ..)| self.chord && self.modifiers & bit != 0);
-        let modifier = |kind, (_, key_code, names): &(u8, u32, &[&str]), modifiers| {
-            event(kind, names[0], &format!("{}Left", names[0]), *key_code, modifiers)
-        };
-        let mut down = event("rawKeyDown", &self.key, &self.code, self.key_code, self.modifiers);
+        let held = if self.chord { self.modifiers } else { 0 };
+        let mut down = key_event("rawKeyDown", &self.key, &self.code, self.key_code, self.modifiers);
         if let Some(text) = self.text() {
             down["type"] = "keyDown".into();
             down["text"] = text.into();
             down["unmodifiedText"] = text.into();
         }
-        let main_key = [down, event("keyUp", &self.key, &self.code, self.key_code, self.modifiers)];
-        let before = held().map(|key| modifier("rawKeyDown", key, self.modifiers));
-        before.chain(main_key).chain(held().map(|key| modifier("keyUp", key, 0))).collect()
+        let main_key = [down, key_event("keyUp", &self.key, &self.code, self.key_code, self.modifiers)];
+        modifier_events(held, true).into_iter().chain(main_key).chain(modifier_events(held, false)).collect()
     }
 }
 

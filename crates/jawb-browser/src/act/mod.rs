@@ -6,13 +6,17 @@ mod download;
 mod drag;
 mod eval;
 mod field;
+mod folder;
 mod keyboard;
 mod keys;
+mod modifiers;
 mod outcome;
 mod perform;
+mod picker;
 mod pointer;
 mod prepare;
 mod read_only_eval;
+mod scroll;
 mod secret;
 mod tools;
 mod upload;
@@ -20,16 +24,20 @@ mod verify;
 
 use std::sync::Arc;
 
-use jawb_protocol::commands::{DialogAnswer, Direction, File};
+use jawb_protocol::commands::{DialogAnswer, Direction, File, Modifier};
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Code, Error, Reason, Target, Warning, hint};
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
 use self::aim::Aim;
-use self::field::{FieldKind, FieldPlan};
+pub use self::download::ExpectedDownload;
+pub use self::drag::Destination;
+use self::drag::DragEnd;
+use self::field::FieldPlan;
 use self::keys::Stroke;
 pub use self::pointer::Gesture;
+use self::upload::Delivery;
 use self::verify::Expect;
 use crate::Job;
 use crate::see::{Item, TargetKind};
@@ -40,8 +48,8 @@ use crate::tab::{DialogAnswers, Node, PageTool, World};
 pub enum Action {
     /// Clicks the target or hovers over it.
     Pointer(Gesture),
-    /// Drags the target onto another element.
-    Drag(Target),
+    /// Drags the target.
+    Drag(Destination),
     /// Runs a script.
     Eval(String),
     /// Calls one of the page's tools, with this input.
@@ -87,6 +95,8 @@ pub struct Act {
     pub action: Action,
     /// The element to act on.
     pub target: Option<Target>,
+    /// The keys that a gesture of the pointer holds down.
+    pub modifiers: Vec<Modifier>,
     /// How to answer a dialog that the act opens.
     pub dialog: DialogAnswer,
     /// What to type into a prompt.
@@ -100,7 +110,7 @@ pub struct Act {
 impl Act {
     /// An act that is the only one in its command.
     pub fn new(action: Action, target: Option<Target>, dialog: DialogAnswer, dialog_text: Option<String>) -> Self {
-        Self { action, target, dialog, dialog_text, more: false, commit: false }
+        Self { action, target, modifiers: Vec::new(), dialog, dialog_text, more: false, commit: false }
     }
 }
 
@@ -119,7 +129,7 @@ pub struct Prepared {
 enum Plan {
     Nothing,
     Pointer(Gesture, Aim),
-    Drag(Aim, Node),
+    Drag(Aim, Box<DragEnd>),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
     RequestSubmit(Node),
@@ -139,13 +149,19 @@ pub struct Sent {
     looks_around: bool,
     answers: DialogAnswers,
     more: bool,
+    /// Whether the act pressed a key.
+    is_key: bool,
+    /// The files that the act gave the page.
+    delivery: Option<Delivery>,
 }
 
 impl Sent {
     /// The same act, after a person has approved a request that it caused. The request counts as the act's effect, so
     /// no other change is expected. The command's remaining acts do not run.
     pub fn approved(self, job: &Job) -> Self {
-        if self.more {
+        if self.more && self.is_key {
+            job.warn(Warning::truncated("the presses after this one were not made: an approval covers one press"));
+        } else if self.more {
             job.warn(Warning::truncated("the fields after this one were not filled; fill them now"));
         }
         Self {
@@ -166,6 +182,8 @@ impl Default for Sent {
             looks_around: false,
             answers: DialogAnswers::default(),
             more: false,
+            is_key: false,
+            delivery: None,
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Watches input arrive in a frame.
 
 use jawb_protocol::text::quote;
-use jawb_protocol::{Code, Error, Reason, Result};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Tab;
 use crate::tab::Node;
+use crate::{Job, Tab};
 
 /// Where a press of the pointer went.
 #[derive(Default, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -28,7 +28,25 @@ pub enum Press {
 pub struct Outcome {
     pub press: Press,
     pub hovered: bool,
+    /// Whether the frame certainly got none of the pointer's events.
+    silent: bool,
     invalid: Vec<String>,
+}
+
+impl Outcome {
+    /// Fails if the page got nothing of a press, and warns if that cannot be told.
+    pub fn check_press_arrived(&self, job: &Job) -> Result<()> {
+        if self.press != Press::Unseen {
+            return Ok(());
+        }
+        if self.silent {
+            let message = "the page never got the press; one of the browser's own dialogs may be in the way";
+            let hint = hint![run("observe"), ". If nothing has changed, ", command("reload"), " closes such a dialog."];
+            return Err(Error::new(Code::NoEffect, message, hint).with_reason(Reason::Unreachable));
+        }
+        job.warn(Warning::unverified("the press was not seen to reach that element; check what changed"));
+        Ok(())
+    }
 }
 
 impl Tab {

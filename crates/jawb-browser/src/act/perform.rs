@@ -3,7 +3,6 @@
 use jawb_protocol::commands::{Acted, DialogAnswer};
 use jawb_protocol::text::{cut, excerpt};
 use jawb_protocol::{Diff, Element, Error, Reason, Result, Warning, hint};
-use serde_json::json;
 use tokio::time::Instant;
 
 use super::verify::Expect;
@@ -21,9 +20,11 @@ impl Tab {
         let frame = target.as_ref().and_then(|item| self.world_of(item.node).ok()).map(|world| world.frame.clone());
         self.update(|state| {
             state.navigation.take_failure();
-            state.input.begin_act(frame);
+            state.input.begin_act(frame, matches!(plan, Plan::Upload(..)));
         });
         let sent = Sent {
+            is_key: matches!(plan, Plan::Press(..)),
+            delivery: if let Plan::Upload(node, _) = plan { Some(self.delivery_to(node)?) } else { None },
             target,
             looks_around: matches!(plan, Plan::Scroll(..) | Plan::Press(..)),
             answers,
@@ -38,10 +39,16 @@ impl Tab {
 
     /// Waits for an act's effects, checks that the page took the input, and reports what changed.
     pub async fn conclude(&self, sent: Sent, job: &Job) -> Result<Acted> {
-        let Sent { mut target, expect, began, looks_around, answers, more } = sent;
+        let Sent { mut target, expect, began, looks_around, answers, more, delivery, .. } = sent;
         let _answering = self.answer_dialogs(answers);
         let outcome = async {
+            if let Some(delivery) = &delivery {
+                self.await_use_of_files(delivery, job).await;
+            }
             self.settle(target.as_ref().map(|item| item.node), began, job).await?;
+            if let Some(delivery) = &delivery {
+                self.check_files_not_lost(delivery, began, job)?;
+            }
             let value = match &mut target {
                 Some(item) => self.read_back(item, &expect, job).await?,
                 None => None,
@@ -101,8 +108,11 @@ impl Tab {
     async fn send_input(&self, act: &Act, plan: Plan, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match plan {
             Plan::Nothing => Ok(Expect::Anything),
-            Plan::Pointer(gesture, aim) => self.perform_gesture(gesture, aim, vet, job).await,
-            Plan::Drag(aim, to) => self.drag(aim, to, job).await.map(|()| Expect::Change),
+            Plan::Pointer(gesture, aim) => {
+                let _held = self.hold_keys(&act.modifiers, &aim, vet).await?;
+                self.perform_gesture(gesture, aim, vet, job).await
+            }
+            Plan::Drag(aim, end) => self.drag(aim, &end, vet, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
             Plan::RequestSubmit(form) => {
@@ -115,13 +125,7 @@ impl Tab {
                 let files = if let Action::Upload(files) = &act.action { files.as_slice() } else { &[] };
                 self.upload(node, aim, files, vet, job).await.map(|()| Expect::Change)
             }
-            Plan::Scroll(node, direction) => {
-                let world = self.world_for(node).await?;
-                if !self.ask::<bool>(&world, "scroll", json!([node.map(|node| node.key), direction])).await? {
-                    job.warn(Warning::no_change("it scrolls no further that way"));
-                }
-                Ok(Expect::Anything)
-            }
+            Plan::Scroll(node, direction) => self.scroll(node, direction, job).await.map(|()| Expect::Anything),
         }
     }
 }

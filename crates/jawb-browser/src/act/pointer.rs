@@ -61,11 +61,12 @@ impl Tab {
         match gesture {
             Gesture::Click => self.click(aim, vet, job).await?,
             Gesture::DoubleClick => self.double_click(aim, vet, job).await?,
-            Gesture::RightClick => self.right_click(&aim).await?,
+            Gesture::RightClick => self.right_click(&aim, job).await?,
             Gesture::Hover => self.hover(&aim).await?,
         }
         Ok(if gesture.presses() { Expect::Change } else { Expect::Anything })
     }
+
     /// Clicks twice. If the second press would need its own approval, as a second purchase would, this clicks only
     /// once.
     async fn double_click(&self, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<()> {
@@ -88,19 +89,20 @@ impl Tab {
         Ok(())
     }
 
-    async fn right_click(&self, aim: &Aim) -> Result<()> {
+    async fn right_click(&self, aim: &Aim, job: &Job) -> Result<()> {
         self.hover(aim).await?;
         let press = async {
             for (kind, buttons) in [("mousePressed", 2), ("mouseReleased", 0)] {
-                let event = mouse_event(kind, (aim.x, aim.y), "right", buttons, 1);
+                let event = self.mouse_event(kind, (aim.x, aim.y), "right", buttons, 1);
                 self.unless_leaving(self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)).await?;
             }
             Ok(())
         };
-        if self.watch_input(aim.item.node, true, false, press).await?.press == Press::Missed {
+        let outcome = self.watch_input(aim.item.node, true, false, press).await?;
+        if outcome.press == Press::Missed {
             return Err(displaced());
         }
-        Ok(())
+        outcome.check_press_arrived(job)
     }
 
     /// Sends events of the left button together, and waits until the page has received them all. A single move with a
@@ -109,10 +111,10 @@ impl Tab {
         let is_drag = kinds.len() == 1 && click_count > 0;
         let sending = kinds.iter().map(|&kind| {
             let event = match kind {
-                "mouseMoved" if is_drag => mouse_event(kind, point, "left", 1, 0),
-                "mouseMoved" => mouse_event(kind, point, "none", 0, 0),
-                "mousePressed" => mouse_event(kind, point, "left", 1, click_count),
-                _ => mouse_event(kind, point, "left", 0, click_count),
+                "mouseMoved" if is_drag => self.mouse_event(kind, point, "left", 1, 0),
+                "mouseMoved" => self.mouse_event(kind, point, "none", 0, 0),
+                "mousePressed" => self.mouse_event(kind, point, "left", 1, click_count),
+                _ => self.mouse_event(kind, point, "left", 0, click_count),
             };
             self.call::<IgnoredAny>("Input.dispatchMouseEvent", event)
         });
@@ -149,12 +151,9 @@ impl Tab {
                 self.update(|state| state.navigation.expect());
             }
             let press = self.send_mouse(&["mouseMoved", "mousePressed", "mouseReleased"], (aim.x, aim.y), 1);
-            let press = self.watch_input(node, true, aim.facts.sends.is_some(), press).await?.press;
-            if press == Press::Unseen {
-                job.warn(Warning::unverified("the press was not seen to reach that element; check what changed"));
-            }
-            if press != Press::Missed {
-                return Ok(());
+            let outcome = self.watch_input(node, true, aim.facts.sends.is_some(), press).await?;
+            if outcome.press != Press::Missed {
+                return outcome.check_press_arrived(job);
             }
             aim = self.aim(node, true, job).await?;
             if !vet(&aim.facts) {
@@ -163,11 +162,19 @@ impl Tab {
         }
         Err(displaced())
     }
-}
 
-/// The parameters of `Input.dispatchMouseEvent`. `buttons` is the bit mask of the buttons that are down afterwards.
-fn mouse_event(kind: &str, (x, y): (f64, f64), button: &str, buttons: u8, click_count: u8) -> Value {
-    json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": click_count })
+    /// The parameters of `Input.dispatchMouseEvent`. `buttons` is the bit mask of the buttons that are down afterwards.
+    fn mouse_event(&self, kind: &str, (x, y): (f64, f64), button: &str, buttons: u8, click_count: u8) -> Value {
+        json!({
+            "type": kind,
+            "x": x,
+            "y": y,
+            "button": button,
+            "buttons": buttons,
+            "clickCount": click_count,
+            "modifiers": self.state().input.modifiers(),
+        })
+    }
 }
 
 fn displaced() -> Error {

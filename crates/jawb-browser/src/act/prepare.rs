@@ -6,7 +6,7 @@ use jawb_protocol::{Code, Element, Error, Result, SummaryTarget, Target, hint};
 use serde::Deserialize;
 
 use super::keys::Stroke;
-use super::{Act, Action, Gesture, Plan, Prepared};
+use super::{Act, Action, Destination, DragEnd, Gesture, Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
@@ -64,11 +64,9 @@ impl Tab {
                 ));
             }
             (Action::Pointer(gesture), Some(node)) => self.prepare_gesture(*gesture, node, place, job).await?,
-            (Action::Drag(to), Some(node)) => self.prepare_drag(node, self.locate(to, want, job).await?, job).await?,
+            (Action::Drag(to), Some(node)) => self.prepare_drag(node, place, to, job).await?,
             (Action::Submit, Some(node)) => self.prepare_submit(node, job).await?,
-            (Action::Upload(_), Some(node)) => {
-                self.prepare_upload(node, &self.ask_of(node, "field", &[]).await?, job).await?
-            }
+            (Action::Upload(files), Some(node)) => self.prepare_upload(node, files, job).await?,
             (action, Some(node)) => self.prepare_field(action, node, job).await?,
         };
         let is_by_id = act.target.as_ref().is_some_and(|target| target.id.is_some());
@@ -92,10 +90,23 @@ impl Tab {
     pub fn replay_target(&self, act: &Act, prepared: &Prepared) -> Option<Target> {
         let given = act.target.as_ref()?;
         let by_name = given.id.is_none() && given.at.is_none();
-        if by_name {
+        // Where a drag begins is part of what it does.
+        let is_drag_from_place = matches!(act.action, Action::Drag(_)) && given.at.is_some();
+        if by_name || is_drag_from_place {
             Some(given.clone())
         } else {
             Some(self.lasting_target(prepared.target.as_ref()?, act.action.target_kind()))
+        }
+    }
+
+    /// Like [`Self::replay_target`], for the element or the place at which a drag ends.
+    pub fn replay_destination(&self, act: &Act, prepared: &Prepared) -> Option<Target> {
+        let (Action::Drag(Destination::To(given)), Plan::Drag(_, end)) = (&act.action, &prepared.plan) else {
+            return None;
+        };
+        match &**end {
+            DragEnd::Element(item) if given.id.is_some() => Some(self.lasting_target(item, act.action.target_kind())),
+            _ => Some(given.clone()),
         }
     }
 

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::cdp::{BROWSER, Cdp, Event};
+use super::inline_files::Header;
 use super::targets::Targets;
 use crate::origin::origin_of;
 use crate::{Source, Tab};
@@ -25,6 +26,11 @@ struct RequestPaused {
     resource_type: String,
     redirected_request_id: Option<String>,
     network_id: Option<String>,
+    /// A request that has been sent, and is paused again at its response, has either a status or an error.
+    response_status_code: Option<u16>,
+    response_error_reason: Option<String>,
+    #[serde(default)]
+    response_headers: Vec<Header>,
 }
 
 #[derive(Deserialize)]
@@ -93,9 +99,16 @@ impl Paused {
 
     fn send(mut self) -> impl Future<Output = bool> + use<> {
         if let (Some(tab), Some(id)) = (&self.source.tab, self.write_id.take()) {
-            tab.update(|state| state.writes.sent(&id));
+            tab.update(|state| {
+                state.writes.sent(&id);
+                state.upload.note_write(&self.request.body);
+            });
         }
-        let reply = self.cdp.run(BROWSER, "Fetch.continueRequest", json!({ "requestId": self.id.take() }));
+        let mut params = json!({ "requestId": self.id.take() });
+        if self.request.route != Route::Fetch && self.source.tab.as_ref().is_some_and(|tab| tab.expects_download()) {
+            params["interceptResponse"] = true.into();
+        }
+        let reply = self.cdp.run(BROWSER, "Fetch.continueRequest", params);
         async { reply.await.is_ok() }
     }
 
@@ -147,6 +160,10 @@ impl Targets {
     pub fn intercept(&self, event: &Event) {
         // If the event cannot be read, the request stays paused, so it is never sent.
         let Some(paused) = event.params::<RequestPaused>() else { return };
+        if paused.response_status_code.is_some() || paused.response_error_reason.is_some() {
+            let RequestPaused { request_id, frame_id, response_status_code, response_headers, .. } = paused;
+            return self.continue_response(&request_id, &frame_id, response_status_code, response_headers);
+        }
         if self.sessions().iter().any(|session| session.hidden.lock().contains(&paused.frame_id)) {
             // A hidden page only needs to have the right origin. It gets an empty document, and no server is contacted.
             let html = json!([{ "name": "content-type", "value": "text/html" }]);

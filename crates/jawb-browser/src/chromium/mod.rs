@@ -1,8 +1,10 @@
 //! One running Chromium, and its sessions.
 
 pub mod cdp;
+mod challenge;
 mod connection;
 mod downloads;
+mod inline_files;
 mod intercept;
 pub mod json;
 mod launch;
@@ -15,6 +17,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod tls;
+mod uploads;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -36,6 +39,7 @@ use self::launch::Spawned;
 use self::network::{DeadEnd, NetworkProcess};
 use self::proxy::Proxy;
 use self::targets::Targets;
+pub(crate) use self::uploads::FolderCopy;
 use crate::profile::SavedProfile;
 use crate::{Guard, Keeper, Tab};
 
@@ -70,6 +74,8 @@ pub struct Session {
     pub(crate) context: String,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
+    /// Newest first.
+    uploaded_folders: Mutex<std::collections::VecDeque<FolderCopy>>,
     /// The name that the caller gave an incognito session.
     pub(crate) name: Option<String>,
     pub(crate) saving: Option<SavedProfile>,
@@ -138,7 +144,7 @@ impl Browser {
         let ready = async {
             tokio::try_join!(
                 cdp.call::<Version>(BROWSER, "Browser.getVersion", json!({})),
-                cdp.run(BROWSER, "Fetch.enable", json!({})),
+                cdp.run(BROWSER, "Fetch.enable", json!({ "handleAuthRequests": true, "patterns": [{ "urlPattern": "*" }] })),
                 cdp.run(BROWSER, "Target.setAutoAttach", targets::auto_attach()),
                 cdp.run(
                     BROWSER,
@@ -229,6 +235,7 @@ impl Browser {
             context,
             download_folder,
             downloads: watch::Sender::default(),
+            uploaded_folders: Mutex::default(),
             name,
             saving,
             hidden: Mutex::default(),

@@ -89,6 +89,7 @@ impl Targets {
     pub fn handle(&self, event: &Event) -> Option<()> {
         match event.method {
             "Fetch.requestPaused" => self.intercept(event),
+            "Fetch.authRequired" => self.answer_challenge(event)?,
             "Target.attachedToTarget" => {
                 let params: Params = event.params()?;
                 self.attached(event.session, &params.session_id?, &params.target_info?);

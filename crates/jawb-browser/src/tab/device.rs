@@ -75,6 +75,12 @@ impl Tab {
         }
     }
 
+    /// Makes the viewport `extra` pixels taller than the device's, until this is called again with 0.
+    pub(crate) fn stretch_viewport(&self, extra: u32) -> impl Future<Output = Result<Value>> + use<'_> {
+        let device = self.state().emulation.device();
+        self.call("Emulation.setDeviceMetricsOverride", metrics(&Device { height: device.height + extra, ..device }))
+    }
+
     /// Turns scripts, pictures, fonts and media off or on again, starting with the next page.
     pub fn set_scriptless(&self, scriptless: bool) {
         self.update(|state| state.emulation.set_scriptless(scriptless));

@@ -1,7 +1,7 @@
 //! Applies Chromium's events to a tab's state.
 
 use jawb_protocol::text::{cut, strip};
-use jawb_protocol::{Code, Dialog, DownloadId, Error};
+use jawb_protocol::{Code, Dialog, DownloadId, Error, Warning, hint};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -81,7 +81,7 @@ impl Tab {
             },
             "Page.javascriptDialogOpening" => Self::on_dialog,
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
-            "Page.fileChooserOpened" => |_, state, _, params| state.input.set_file_chooser(params.backend_node_id),
+            "Page.fileChooserOpened" => Self::on_file_chooser,
             "Runtime.bindingCalled" => |_, state, _, params| {
                 if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
                     state.sent_forms.add(form);
@@ -239,6 +239,23 @@ impl Tab {
             state.unreported.set_dialog(dialog);
             answer(accepted);
         }
+    }
+
+    fn on_file_chooser(&self, state: &mut State, _: &str, params: Params) {
+        state.input.set_file_chooser(params.backend_node_id);
+        let advice = match params.backend_node_id {
+            Some(_) if state.input.is_uploading() => return,
+            Some(_) => hint!["the page asked for a file, and got none; ", command("upload"), " gives it one"],
+            // A script's picker has no input, and Chromium does not say which picker it is.
+            None => hint![
+                "the page's file picker was canceled; ",
+                command("upload"),
+                " answers one that opens a file, and ",
+                command("download"),
+                " one that saves"
+            ],
+        };
+        state.unreported.add_warning(Warning::prompt_canceled(advice));
     }
 
     fn on_request(&self, state: &mut State, _: &str, params: Params) {

@@ -28,7 +28,7 @@ pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::load_failed;
 pub(crate) use self::script::STORAGE;
 use self::secrets::Secrets;
-pub(crate) use self::state::{DialogAnswers, End, Entry, PageTool, Progress, State};
+pub(crate) use self::state::{DialogAnswers, End, Entry, FilesSent, PageTool, Progress, State};
 pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
@@ -81,6 +81,8 @@ impl Tab {
             queue: Arc::default(),
         });
         if let Some(opener) = opener {
+            let expected_download = opener.state().input.expected_download();
+            tab.update(|state| state.input.expect_download(expected_download));
             opener.update(|state| {
                 state.navigation.stop_expecting();
                 state.unreported.add_popup(&tab);
@@ -227,6 +229,11 @@ impl Tab {
         let top = state.navigation.attributed_url();
         let inner = if frame == self.target { None } else { state.frames.url(frame) };
         [top].into_iter().chain(inner).map(|url| url.replacen("blob:", "", 1)).collect()
+    }
+
+    /// Whether a `download` is waiting for the file that its click brings to this tab.
+    pub(crate) fn expects_download(&self) -> bool {
+        self.state().input.expected_download().strong_count() > 0
     }
 
     pub(crate) fn is_scriptless(&self) -> bool {

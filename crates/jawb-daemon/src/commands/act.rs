@@ -1,12 +1,12 @@
 //! The acts. Each only says what it is; the gate does the rest.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action, Gesture};
+use jawb_browser::{Act, Action, Destination, Gesture};
 use jawb_protocol::commands::{
-    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
+    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Paste, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
     Uncheck, Upload,
 };
-use jawb_protocol::{Code, Diff, Error, Result, hint, limit};
+use jawb_protocol::{Code, Diff, Error, Result, Target, Warning, hint, limit};
 
 use crate::call::Call;
 use crate::gate;
@@ -17,11 +17,11 @@ use crate::state::keys::outside_scope;
 use crate::state::owner::Owner;
 
 macro_rules! acts {
-    ($($command:ident { $($field:ident),* } => $action:expr;)*) => {$(
+    ($($command:ident { $($field:ident),* } => $action:expr $(, $option:ident)?;)*) => {$(
         impl Handler for $command {
             async fn run(self, call: &Call) -> Result<Acted> {
                 let Self { target, dialog, dialog_text, $($field),* } = self;
-                let act = Act::new($action, target.into(), dialog, dialog_text);
+                let act = Act { $($option,)? ..Act::new($action, target.into(), dialog, dialog_text) };
                 run(call, act).await
             }
 
@@ -33,19 +33,50 @@ macro_rules! acts {
 }
 
 acts! {
-    Click {} => Action::Pointer(Gesture::Click);
-    Dblclick {} => Action::Pointer(Gesture::DoubleClick);
-    Rightclick {} => Action::Pointer(Gesture::RightClick);
-    Drag { to } => Action::Drag(to);
+    Click { modifiers } => Action::Pointer(Gesture::Click), modifiers;
+    Dblclick { modifiers } => Action::Pointer(Gesture::DoubleClick), modifiers;
+    Rightclick { modifiers } => Action::Pointer(Gesture::RightClick), modifiers;
+    Drag { to, by } => Action::Drag(destination(to, by)?);
     Hover {} => Action::Pointer(Gesture::Hover);
     Submit {} => Action::Submit;
     Check {} => Action::Check(true);
     Uncheck {} => Action::Check(false);
     Type { text } => Action::Type(text);
-    Press { key } => Action::Press(key);
+    Paste { text } => Action::Paste(text);
     Select { options } => Action::Select(options);
     Upload { files } => Action::Upload(files);
     Scroll { direction } => Action::Scroll(direction);
+}
+
+fn destination(to: Target, by: Option<[i32; 2]>) -> Result<Destination> {
+    let usage = |message| {
+        let hint = hint!["Give an element, ", flag("to X,Y"), " or ", flag("by DX,DY"), "."];
+        Err(Error::new(Code::Usage, message, hint))
+    };
+    match (to != Target::default(), by) {
+        (true, None) => to.selector().map(drop).map(|()| Destination::To(to)),
+        (false, Some([0, 0])) => usage("a drag by 0,0 moves nothing"),
+        (false, Some(distance)) => Ok(Destination::By(distance)),
+        (false, None) => usage("the drag has no destination"),
+        (true, Some(_)) => usage("the drag's destination was given in more than one way"),
+    }
+}
+
+impl Handler for Press {
+    fn from_hold(result: HoldResult) -> Option<Acted> {
+        result.into_acted()
+    }
+
+    async fn run(self, call: &Call) -> Result<Acted> {
+        let Self { key, target, times, dialog, dialog_text } = self;
+        let act = Act::new(Action::Press(key), target, dialog, dialog_text);
+        match times.unwrap_or(1) {
+            0 => Err(Error::new(Code::Usage, "a key cannot be pressed 0 times", "Give a number from 1 to 100.")),
+            1 => run(call, act).await,
+            times @ 2..=limit::PRESSES => press_repeatedly(call, act, times).await,
+            _ => Err(Error::new(Code::Limit, "one command presses a key 100 times at most", "Press it in several.")),
+        }
+    }
 }
 
 impl Handler for Eval {
@@ -144,10 +175,32 @@ async fn fill_each(call: &Call, acts: Vec<Act>) -> Result<Acted> {
     Ok(Acted { value: None, confirmed_via: call.record.confirmed_via(), ..last })
 }
 
+/// Presses a key several times, and gives one diff. Each press is an act of its own, so no approval covers two.
+async fn press_repeatedly(call: &Call, mut act: Act, times: usize) -> Result<Acted> {
+    check(&act)?;
+    let turn = call.tab().await?;
+    let document = turn.document();
+    let mut last = turn.acted(Diff::default());
+    for done in 0..times {
+        if done > 0 && turn.document() != document {
+            call.job.warn(Warning::truncated(format!("the page was left after {done} of {times} presses")));
+            return gate::finish_early(call, &turn.tab).await;
+        }
+        act.more = done + 1 < times;
+        last = gate::act(call, &turn.tab, act.clone()).await.map_err(|error| {
+            Error { message: format!("at press {} of {times}: {}", done + 1, error.message), ..error }
+                .with(|details| details.step = Some(done + 1))
+        })?;
+        // The target only says where the focus begins. A key such as Tab or ArrowDown moves it on.
+        act.target = None;
+    }
+    Ok(last)
+}
+
 fn check(act: &Act) -> Result<()> {
     act.target.iter().try_for_each(|target| target.selector().map(drop))?;
     match &act.action {
-        Action::Fill(value) | Action::Eval(value) if value.len() > limit::VALUE_BYTES => {
+        Action::Fill(value) | Action::Paste(value) | Action::Eval(value) if value.len() > limit::VALUE_BYTES => {
             Err(Error::new(Code::Limit, "the value or script is larger than 1 MB", "Give a shorter one."))
         }
         Action::Type(text) if text.chars().count() > limit::TYPED_CHARS => {
@@ -156,6 +209,9 @@ fn check(act: &Act) -> Result<()> {
         }
         Action::Type(text) if text.is_empty() => {
             Err(Error::new(Code::Usage, "there is nothing to type", "To clear a field, fill it with \"\"."))
+        }
+        Action::Paste(text) if text.is_empty() => {
+            Err(Error::new(Code::Usage, "there is nothing to paste", "To clear a field, fill it with \"\"."))
         }
         Action::Select(options) if options.is_empty() => {
             Err(Error::new(Code::Usage, "no option was given", "Give an option's label."))

@@ -25,6 +25,7 @@ impl Handler for Download {
         let id = match (self.target, self.url) {
             (Some(target), None) => {
                 let tab = call.tab().await?;
+                let saving = tab.expect_download(&target, &call.job).await;
                 let click = Act::new(Action::Pointer(Gesture::Click), Some(target), DialogAnswer::Dismiss, None);
                 let diff = gate::act(call, &tab.tab, click).await?.diff;
                 let shown = |error: Error| match &diff.navigation {
@@ -38,10 +39,17 @@ impl Handler for Download {
                     }
                     None => error,
                 };
-                match &diff.download {
+                let id = match &diff.download {
                     Some(download) => download.id.clone(),
-                    None => tab.await_download(&call.job).await.map_err(shown)?,
+                    None => saving.finish(&diff, &call.job).await.map_err(shown)?,
+                };
+                // Such a tab only shows the file that has just been saved.
+                for popup in diff.opened_tabs.iter().filter(|popup| popup.url.starts_with("blob:")) {
+                    if let Ok(popup) = call.daemon.fleet.tab(&popup.tab) {
+                        popup.close();
+                    }
                 }
+                id
             }
             (None, Some(url)) => fetch(call, Go::To(parse_url(&url)?)).await?,
             _ => return Err(Error::new(Code::Usage, "a download needs a target or a URL", "Give one of them.")),
@@ -79,7 +87,7 @@ impl Handler for MediaSave {
             return save(call, &download.id).await;
         }
         let tab = call.tab().await?;
-        let id = match tab.medium_url(self.id).await? {
+        let id = match tab.medium_url(self.id, &call.job).await? {
             Some(url) => {
                 // The page chose this address, so it reaches no further than the page could.
                 if call.daemon.egress.is_from_public(&[tab.url()]) && !call.options.allow_local_network {

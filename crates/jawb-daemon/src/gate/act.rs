@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jawb_browser::{Act, Action, Tab};
+use jawb_browser::{Act, Action, Sent, Tab};
 use jawb_policy::classify::{self, Demand, Ruling};
 use jawb_policy::settings::Gate;
 use jawb_protocol::commands::Acted;
@@ -58,6 +58,13 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
         }
         Gate::Allow | Gate::Approve => Err(hold_act(call, tab, act, case, rule).await),
     }
+}
+
+/// Reports what the acts of a command have changed, when the command stops before its last act.
+pub async fn finish_early(call: &Call, tab: &Arc<Tab>) -> Result<Acted> {
+    let acted = tab.conclude(Sent::default(), &call.job).await?;
+    call.tab_use.begin_saving(tab.clone(), &call.daemon.fleet);
+    Ok(Acted { confirmed_via: call.record.confirmed_via(), ..acted })
 }
 
 /// Runs an `eval` that would be held as an order, if V8 can show that its script changes nothing.

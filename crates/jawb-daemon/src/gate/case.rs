@@ -1,10 +1,10 @@
 //! Gathers all that is needed to decide on an act, without sending any input.
 
-use jawb_browser::{Act, Action, Gesture, Prepared, Tab};
+use jawb_browser::{Act, Action, Destination, Gesture, Prepared, Tab};
 use jawb_policy::always::{self, Operation};
 use jawb_policy::classify::{self, Ruling};
 use jawb_policy::purchase::page::{Page, Stage};
-use jawb_protocol::commands::{DialogAnswer, Replay};
+use jawb_protocol::commands::{DialogAnswer, File, Replay};
 use jawb_protocol::facts::{ActFacts, Control};
 use jawb_protocol::text::{cut, excerpt, line};
 use jawb_protocol::{Class, Code, Error, FormField, Reason, Result, Summary, hint, wire_name};
@@ -54,7 +54,8 @@ impl Case {
         call.record.note_class(ruling.class);
         call.record.note_act(summary.target.clone(), replay_of(tab, act, &prepared));
         // A click is the same click however its target was named.
-        let command = if act.action == Action::Pointer(Gesture::Click) { "click" } else { fingerprint };
+        let is_plain_click = act.action == Action::Pointer(Gesture::Click) && act.modifiers.is_empty();
+        let command = if is_plain_click { "click" } else { fingerprint };
         let dialog_answer = (act.dialog, &act.dialog_text);
         let digest = daemon.digest(&(
             command,
@@ -111,7 +112,7 @@ fn summarize(call: &Call, tab: &Tab, act: &Act, prepared: &Prepared) -> Summary 
     let lines = call.daemon.gate.examined(tab).unwrap_or_default().lines;
     let form = match (&act.action, &prepared.facts.sends) {
         (Action::Upload(files), _) => {
-            files.iter().map(|file| FormField { name: "file".into(), value: line(&file.name) }).collect()
+            files.iter().map(|file| FormField { name: "file".into(), value: line(&path_of(file)) }).collect()
         }
         (Action::Eval(script), _) => vec![rules::field_of("script", &script.as_str().into())],
         (Action::Tool(_, input), None) => rules::fields_of(input),
@@ -135,10 +136,17 @@ fn summarize(call: &Call, tab: &Tab, act: &Act, prepared: &Prepared) -> Summary 
     }
 }
 
+fn path_of(file: &File) -> String {
+    match &file.folder {
+        Some(folder) => format!("{folder}/{}", file.name),
+        None => file.name.clone(),
+    }
+}
+
 /// What the trace needs in order to do the act again. What goes into a password or card field is withheld.
 fn replay_of(tab: &Tab, act: &Act, prepared: &Prepared) -> Replay {
     let values = match &act.action {
-        Action::Fill(text) | Action::Type(text) | Action::Press(text) => vec![text.clone()],
+        Action::Fill(text) | Action::Type(text) | Action::Paste(text) | Action::Press(text) => vec![text.clone()],
         Action::Select(options) => options.clone(),
         Action::Scroll(direction) => vec![wire_name(direction)],
         _ => Vec::new(),
@@ -148,6 +156,9 @@ fn replay_of(tab: &Tab, act: &Act, prepared: &Prepared) -> Replay {
         values,
         withheld: writes_secret(&prepared.facts) || matches!(act.action, Action::FillSecret(..)),
         accepts: act.dialog == DialogAnswer::Accept,
+        modifiers: act.modifiers.clone(),
+        to: tab.replay_destination(act, prepared),
+        by: if let Action::Drag(Destination::By(distance)) = act.action { Some(distance) } else { None },
     }
 }
 

@@ -20,7 +20,7 @@ mod perform;
 mod request;
 mod source;
 
-pub use self::act::{act, confirm_fields};
+pub use self::act::{act, confirm_fields, finish_early};
 pub use self::api::{ApiRequest, send_api_request};
 pub use self::command::navigate;
 pub use self::examine::{Depth, examine};

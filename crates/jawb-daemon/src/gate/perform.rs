@@ -124,7 +124,7 @@ fn is_press(action: &Action, facts: &ActFacts) -> bool {
         }
         Action::Scroll(_) | Action::Pointer(Gesture::Hover) => false,
         // A script can send its order on Enter in a field that is in no form.
-        Action::Type(text) => text.contains(['\n', '\r', '\t']) || !facts.activates.is_empty(),
+        Action::Type(text) | Action::Paste(text) => text.contains(['\n', '\r', '\t']) || !facts.activates.is_empty(),
         Action::Press(key) => {
             let key = key.to_lowercase();
             ["enter", "return", "\n", "\r"].iter().any(|enter| key.ends_with(enter)) || !facts.activates.is_empty()
@@ -145,7 +145,7 @@ pub fn check_write_rate(call: &Call, tab: &Tab, facts: &ActFacts, counting: Coun
 fn mask_input(call: &Call, act: &Act, facts: &ActFacts) {
     let typed: Vec<&str> = match &act.action {
         Action::FillSecret(secret, _) => return call.daemon.vault.note_given_out(secret),
-        Action::Fill(text) | Action::Type(text) if writes_secret(facts) => vec![text],
+        Action::Fill(text) | Action::Type(text) | Action::Paste(text) if writes_secret(facts) => vec![text],
         Action::Tool(_, input) => {
             let is_secret = |name: &str| {
                 jawb_policy::field::kind(&Field { kind: "text".into(), name: name.into(), ..Field::default() })
@@ -179,7 +179,7 @@ impl LaterSteps<'_> {
         let Self { call, permission, .. } = self;
         // A key's write is counted once, and a rule's approval is given once, however many newlines are typed.
         let may_send_once =
-            matches!(self.act.action, Action::Type(_)) && (call.caller.key().is_some() || permission.is_from_person());
+            matches!(self.act.action, Action::Type(_) | Action::Paste(_)) && (call.caller.key().is_some() || permission.is_from_person());
         if may_send_once && facts.sends.is_some() && self.has_sent_form.swap(true, Ordering::SeqCst) {
             return false;
         }

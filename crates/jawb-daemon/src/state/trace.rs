@@ -51,7 +51,7 @@ impl Trace {
             replay.withheld = true;
             replay.values.clear();
         }
-        if let Some(target) = &mut replay.target {
+        for target in replay.target.iter_mut().chain(&mut replay.to) {
             for name in [&mut target.text, &mut target.role, &mut target.css].into_iter().flatten() {
                 *name = cut(&self.masks.redact(name), 500);
             }

@@ -29,26 +29,43 @@ acts! {
     pub struct Click {
         /// What to click.
         pub target: Target,
+        /// The keys to hold down meanwhile.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub modifiers: Vec<Modifier>,
     }
 
     /// Double-clicks an element.
     pub struct Dblclick {
         /// What to click.
         pub target: Target,
+        /// The keys to hold down meanwhile.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub modifiers: Vec<Modifier>,
     }
 
     /// Clicks an element with the right button, for the page's own context menu.
     pub struct Rightclick {
         /// What to click.
         pub target: Target,
+        /// The keys to hold down meanwhile.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub modifiers: Vec<Modifier>,
     }
 
-    /// Drags one element onto another.
+    /// Drags an element onto another, to a place, or by a distance.
     pub struct Drag {
-        /// What to drag.
+        /// What to drag. With `at`, the drag begins at exactly that place.
         pub target: Target,
-        /// Where to let it go.
+        /// Where to let it go. With `at`, the drag ends at exactly that place.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub to: Target,
+        /// In place of `to`: how many pixels to move right and down. Negative numbers move left and up.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub by: Option<[i32; 2]>,
     }
 
     /// Runs a script in the page. What it returns has not passed the rules on hidden text, nor been masked.
@@ -112,12 +129,24 @@ acts! {
         pub text: String,
     }
 
+    /// Inserts text at the caret, without key events.
+    pub struct Paste {
+        /// The field. Without one, whatever has the focus.
+        pub target: Option<Target>,
+        /// The text.
+        pub text: String,
+    }
+
     /// Presses a key or a chord.
     pub struct Press {
         /// Such as `Enter`, `a` or `Control+a`.
         pub key: String,
         /// Focus this first.
         pub target: Option<Target>,
+        /// How often to press it, from 1 to 100. Each press gets its own decision.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub times: Option<usize>,
     }
 
     /// Picks options of a select, listbox or combobox.
@@ -169,6 +198,29 @@ pub enum Direction {
     Top,
     /// To the end.
     Bottom,
+    /// Most of a screen to the left.
+    #[cfg(feature = "latest")]
+    Left,
+    /// Most of a screen to the right.
+    #[cfg(feature = "latest")]
+    Right,
+}
+
+/// A key that is held down during a click.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Modifier {
+    /// Shift.
+    #[serde(alias = "shift")]
+    Shift,
+    /// Control.
+    #[serde(alias = "control", alias = "Ctrl", alias = "ctrl")]
+    Control,
+    /// Alt, or Option on a Mac.
+    #[serde(alias = "alt", alias = "Option", alias = "option")]
+    Alt,
+    /// The Windows key, or Command on a Mac.
+    #[serde(alias = "meta", alias = "Command", alias = "command", alias = "Cmd", alias = "cmd")]
+    Meta,
 }
 
 wire! {

@@ -8,11 +8,15 @@ use crate::{DownloadId, Omitted, Target, is_default};
 
 wire! {
     /// A file to upload.
-    #[derive(Eq)]
+    #[derive(Default, Eq)]
     #[serde(deny_unknown_fields)]
     pub struct File {
         /// Its name, without a folder.
         pub name: String,
+        /// If a whole folder is uploaded: the path from that folder to the file's own, such as `photos/2026`.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub folder: Option<String>,
         /// Its media type.
         #[serde(default, rename = "type")]
         pub media: String,

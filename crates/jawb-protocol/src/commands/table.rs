@@ -37,6 +37,7 @@ macro_rules! command_table {
             Uncheck,          "uncheck",           Acted,         Interact,   [Token, Key, Run],      Nothing,  Shows;
             Fill,             "fill",              Acted,         Interact,   [Token, Key, Run],      Nothing,  Shows;
             Type,             "type",              Acted,         Interact,   [Token, Key, Run],      Nothing,  Shows;
+            Paste,            "paste",             Acted,         Interact,   [Token, Key, Run],      Nothing,  Shows;
             Press,            "press",             Acted,         Interact,   [Token, App, Key, Run], Nothing,  Shows;
             Select,           "select",            Acted,         Interact,   [Token, Key, Run],      Nothing,  Shows;
             Scroll,           "scroll",            Acted,         Interact,   [Token, App, Key, Run], Nothing,  Shows;

@@ -73,7 +73,7 @@ wire! {
         /// At the end of a hold: who answered it.
         #[serde(default, skip_serializing_if = "is_default")]
         pub answered_by: Option<String>,
-        /// What it takes to do it again: one entry, or for a `fill` one for each field.
+        /// What it takes to do it again: one entry, or one for each field of a `fill` and each repeat of a `press`.
         #[serde(default, skip_serializing_if = "is_default")]
         pub replay: Vec<Replay>,
     }
@@ -94,6 +94,18 @@ wire! {
         /// Whether it accepted dialogs.
         #[serde(skip_serializing_if = "is_default")]
         pub accepts: bool,
+        /// The keys that a click held down.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub modifiers: Vec<super::Modifier>,
+        /// Where a drag ended, by name in place of an id.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub to: Option<crate::Target>,
+        /// How far a drag moved.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub by: Option<[i32; 2]>,
     }
 
     /// Forgets the trace.

@@ -1,11 +1,19 @@
 //! What Chromium has reported about the input that an act is sending.
 
+use std::sync::Weak;
+
 use serde_json::Value;
 
 #[derive(Default)]
 pub struct Input {
     /// The frame of the latest act's target, or empty if that act had no target.
     frame: String,
+    /// Whether the latest act is an upload, which answers a file chooser.
+    uploads: bool,
+    /// This is alive while a `download` wants the file that its click brings.
+    expected_download: Weak<()>,
+    /// The modifier keys that are down, as the bits of an input event.
+    modifiers: u8,
     /// Chromium's id of the file input whose chooser the page last opened.
     file_chooser: Option<i64>,
     /// The data that the page has begun to drag.
@@ -13,8 +21,29 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn begin_act(&mut self, frame: Option<String>) {
+    pub fn begin_act(&mut self, frame: Option<String>, uploads: bool) {
         self.frame = frame.unwrap_or_default();
+        self.uploads = uploads;
+    }
+
+    pub fn is_uploading(&self) -> bool {
+        self.uploads
+    }
+
+    pub fn expected_download(&self) -> Weak<()> {
+        self.expected_download.clone()
+    }
+
+    pub fn expect_download(&mut self, mark: Weak<()>) {
+        self.expected_download = mark;
+    }
+
+    pub fn modifiers(&self) -> u8 {
+        self.modifiers
+    }
+
+    pub fn set_modifiers(&mut self, bits: u8) {
+        self.modifiers = bits;
     }
 
     pub fn is_acting_in(&self, frame: &str) -> bool {

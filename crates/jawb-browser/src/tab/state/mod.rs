@@ -14,6 +14,7 @@ mod origins;
 mod requests;
 mod tools;
 mod unreported;
+mod upload;
 mod writes;
 
 pub use self::dialogs::DialogAnswers;
@@ -33,6 +34,8 @@ use self::requests::Requests;
 pub use self::tools::PageTool;
 use self::tools::PageTools;
 pub use self::unreported::Unreported;
+pub use self::upload::FilesSent;
+use self::upload::Upload;
 use self::writes::Writes;
 
 /// Why a tab can no longer be used.
@@ -51,6 +54,7 @@ pub struct State {
     pub frames: Frames,
     pub dialogs: Dialogs,
     pub input: Input,
+    pub upload: Upload,
     pub sent_forms: SentForms,
     pub tools: PageTools,
     pub emulation: Emulation,

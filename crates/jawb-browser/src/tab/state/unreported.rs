@@ -68,7 +68,10 @@ impl Unreported {
 
     /// Adds a warning that the guard refused one of the page's requests.
     pub fn add_refusal(&mut self, refusal: &Error) {
-        let warning = Warning::egress_refused(format!("the page's request was refused: {}", refusal.message));
+        self.add_warning(Warning::egress_refused(format!("the page's request was refused: {}", refusal.message)));
+    }
+
+    pub fn add_warning(&mut self, warning: Warning) {
         if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

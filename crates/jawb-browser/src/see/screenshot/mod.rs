@@ -1,5 +1,7 @@
 //! `screenshot` and `pdf`.
 
+mod whole_page;
+
 use jawb_protocol::commands::{Glimpse, Image, Printed, Screenshot};
 use jawb_protocol::{Code, Error, Result, Warning, hint};
 use serde::Deserialize;
@@ -34,18 +36,6 @@ pub(super) struct Captured {
     pub data: String,
 }
 
-/// When dropped, lets the page skip rendering what is out of view again. This also covers an abandoned screenshot.
-struct FullRendering<'a> {
-    tab: &'a Tab,
-    world: &'a World,
-}
-
-impl Drop for FullRendering<'_> {
-    fn drop(&mut self) {
-        self.tab.tell(self.world, "renderAll", json!([false]));
-    }
-}
-
 impl Tab {
     /// Prints the page, with its backgrounds.
     pub async fn pdf(&self, job: &Job) -> Result<Printed> {
@@ -64,10 +54,7 @@ impl Tab {
             None => None,
         };
         let main = self.main_world().await?;
-        let _rendering = if request.full { Some(FullRendering { tab: self, world: &main }) } else { None };
-        if request.full {
-            self.ask::<()>(&main, "renderAll", json!([true])).await?;
-        }
+        let whole = if request.full && target.is_none() { Some(self.show_whole_page(job).await?) } else { None };
         let Layout { scroll, viewport, page, scale, .. } = self.ask(&main, "rects", json!([[], false])).await?;
         let [left, top, width, height] = match target {
             Some(rect) => rect,
@@ -100,6 +87,9 @@ impl Tab {
         if !marks.is_empty() {
             data = self.ask(&main, "annotate", json!([data, marks, scale])).await?;
         }
+        if let Some(whole) = whole {
+            whole.restore().await;
+        }
         Ok(Image {
             tab: self.id.clone(),
             width: (width * scale).round() as u32,
@@ -120,6 +110,14 @@ impl Tab {
         let (captured, outline) = tokio::join!(timeout(FOR_A_GLANCE, capture), timeout(FOR_A_GLANCE / 4, place));
         let busy = |_| Error::new(Code::Timeout, "the page draws nothing just now", "Look again in a moment.");
         Ok(Glimpse { data: captured.map_err(busy)??.data, outline: outline.ok().flatten() })
+    }
+
+    /// The pixels of an area of the viewport, in a form that is only good for comparing.
+    pub(crate) async fn picture_of(&self, [left, top, width, height]: Rect) -> Result<String> {
+        let Layout { scroll, .. } = self.ask(&*self.main_world().await?, "rects", json!([[], false])).await?;
+        let clip = json!({ "x": left + scroll[0], "y": top + scroll[1], "width": width, "height": height, "scale": 1 });
+        let params = json!({ "clip": clip, "optimizeForSpeed": true });
+        Ok(self.call::<Captured>("Page.captureScreenshot", params).await?.data)
     }
 
     /// Scrolls to `node`, and returns its rectangle in the main frame's viewport.

@@ -1,0 +1,46 @@
+//! Answers a server's demand for a user name and a password.
+//!
+//! Chromium would open a dialog that no agent can see, and that swallows all input to the page until it is closed.
+
+use jawb_protocol::Warning;
+use jawb_protocol::text::excerpt;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::cdp::{BROWSER, Event};
+use super::targets::Targets;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AuthRequired {
+    request_id: String,
+    #[serde(default)]
+    frame_id: String,
+    resource_type: String,
+    auth_challenge: Challenge,
+}
+
+#[derive(Deserialize)]
+struct Challenge {
+    origin: String,
+}
+
+impl Targets {
+    pub fn answer_challenge(&self, event: &Event) -> Option<()> {
+        let AuthRequired { request_id, frame_id, resource_type, auth_challenge } = event.params()?;
+        let tab = self.source_of(&frame_id).tab;
+        // For a whole page, Chromium fails the navigation, and its error says what to do.
+        let is_page = resource_type == "Document" && tab.as_ref().is_some_and(|tab| tab.target == frame_id);
+        if let Some(tab) = tab.filter(|_| !is_page) {
+            let origin = excerpt(&self.guard.conceal(&auth_challenge.origin));
+            let message = format!(
+                "{origin} asked for a user name and a password, and the prompt was canceled; \
+                 to give them, open an address such as https://user:password@host/"
+            );
+            tab.update(|state| state.unreported.add_warning(Warning::prompt_canceled(message)));
+        }
+        let response = json!({ "response": if is_page { "Default" } else { "CancelAuth" } });
+        self.cdp.post(BROWSER, "Fetch.continueWithAuth", json!({ "requestId": request_id, "authChallengeResponse": response }));
+        Some(())
+    }
+}
