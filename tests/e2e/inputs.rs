@@ -130,7 +130,9 @@ fn the_new_input_passes_the_gate() {
     assert_eq!(site.received("/bought").len(), 1);
 
     // Each press is judged by what it would press by then.
-    browser.show("<button onclick=\"if (innerText == 'More') innerText = 'Buy now'; else fetch('/bought')\">More</button>");
+    browser.show(
+        "<button onclick=\"if (innerText == 'More') innerText = 'Buy now'; else fetch('/bought')\">More</button>",
+    );
     let held = jawb.fails("press Enter --text More --times 3", "E_CONFIRMATION_REQUIRED");
     assert_eq!(held["details"]["step"], 2);
     browser.show("<form action=/next><input aria-label=Search></form>");
@@ -254,7 +256,10 @@ fn an_upload_is_done_only_if_the_page_has_the_files() {
     jawb.write("trip/a.txt", "A");
     jawb.write("trip/day 2/b.txt", "B");
     let folder_input = "<input id=f type=file webkitdirectory onchange='[...files].forEach(send)'";
-    for page in [format!("{folder_input} aria-label=Attach>"), format!("{folder_input} hidden><button onclick=f.click()>Attach</button>")] {
+    for page in [
+        format!("{folder_input} aria-label=Attach>"),
+        format!("{folder_input} hidden><button onclick=f.click()>Attach</button>"),
+    ] {
         let before = site.received("/got").len();
         browser.show(&format!("{page}{SEND}"));
         jawb.ok("upload --text Attach trip --yes");
@@ -270,7 +275,11 @@ fn an_upload_is_done_only_if_the_page_has_the_files() {
     }
     jawb.fails("upload --text Attach trip notes.txt --yes", "E_USAGE");
     jawb.write("trip/.env", "KEY=1");
-    Mcp::ready(jawb, "--tools all").fails("jawb_upload", json!({ "target": { "id": 1 }, "files": ["trip"] }), "E_CONFIG");
+    Mcp::ready(jawb, "--tools all").fails(
+        "jawb_upload",
+        json!({ "target": { "id": 1 }, "files": ["trip"] }),
+        "E_CONFIG",
+    );
     browser.show("<input type=file multiple aria-label=Attach>");
     assert_eq!(jawb.reason("upload --text Attach trip --yes", "E_NOT_ACTIONABLE"), "wrong_kind");
 }
@@ -280,7 +289,10 @@ fn a_file_that_a_page_would_show_or_save_through_a_picker_is_downloaded() {
     const PDF: &str = "%PDF-1.4 invoice";
     let browser = Browser::start();
     let Browser { site, jawb } = &browser;
-    site.reply("/invoice", Reply::new(200, "application/pdf", PDF).header("content-disposition", "inline; filename=a.pdf"));
+    site.reply(
+        "/invoice",
+        Reply::new(200, "application/pdf", PDF).header("content-disposition", "inline; filename=a.pdf"),
+    );
     site.reply("/moved", Reply::redirect(302, "/invoice"));
     browser.show(&format!(
         "<form method=post action=/invoice><button>Form</button></form><iframe id=frame></iframe>
@@ -349,7 +361,8 @@ fn pictures_cover_inner_scrollers_lazy_images_and_revoked_blobs() {
     const RED: [u8; 3] = [255, 0, 0];
     let browser = Browser::start();
     let Browser { site, jawb } = &browser;
-    let red = "<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'><path d='M0 0h99v99H0' fill='red'/></svg>";
+    let red =
+        "<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'><path d='M0 0h99v99H0' fill='red'/></svg>";
     for path in ["/native.svg", "/scripted.svg"] {
         site.reply(path, Reply::new(200, "image/svg+xml", red));
     }

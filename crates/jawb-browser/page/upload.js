@@ -19,7 +19,7 @@ export const uploading = {
   folderArrived: Promise.resolve(false),
 };
 
-/** @type {(element: unknown) => element is HTMLInputElement} */
+/** @param {unknown} element @returns {element is HTMLInputElement} */
 const isFileInput = (element) => element instanceof HTMLInputElement && element.type === 'file';
 
 /**

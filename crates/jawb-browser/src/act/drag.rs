@@ -26,9 +26,9 @@ pub enum Destination {
 /// Where a prepared drag ends.
 pub enum DragEnd {
     /// On this element, wherever it is by then.
-    Element(Item),
+    Element(Box<Item>),
     /// At exactly this place, whatever lies there by then.
-    Place(Aim),
+    Place(Box<Aim>),
 }
 
 impl Tab {
@@ -61,10 +61,10 @@ impl Tab {
         };
         let controls_at_end = end.facts.activates.clone();
         let end = match destination {
-            Destination::To(Target { at: None, .. }) => DragEnd::Element(end.item),
-            _ => DragEnd::Place(end),
+            Destination::To(Target { at: None, .. }) => DragEnd::Element(Box::new(end.item)),
+            _ => DragEnd::Place(Box::new(end)),
         };
-        let mut prepared = start.prepared(|start| Plan::Drag(start, Box::new(end)));
+        let mut prepared = start.prepared(|start| Plan::Drag(start, end));
         // "Slide to pay" may be written at either end.
         prepared.facts.activates.extend(controls_at_end);
         Ok(prepared)
@@ -146,7 +146,8 @@ impl Tab {
         // A drop zone may appear only during a drag, and then the act's decision did not cover it.
         if let Some(now) = self.unless_leaving(self.aim_at_point(to.x, to.y)).await? {
             let mut activates = now.facts.activates;
-            activates.retain(|control| !from.facts.activates.contains(control) && !to.facts.activates.contains(control));
+            activates
+                .retain(|control| !from.facts.activates.contains(control) && !to.facts.activates.contains(control));
             if !activates.is_empty() && !vet(&ActFacts { activates, ..ActFacts::default() }) {
                 self.glide((to.x, to.y), (from.x, from.y)).await?;
                 return Err(needs_own_decision("letting go on what appeared at that place"));

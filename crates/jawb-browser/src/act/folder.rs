@@ -35,8 +35,10 @@ pub fn folder_name(files: &[File]) -> Result<Option<&str>> {
 
 /// Whether `name` names one entry of a folder, and cannot lead out of it.
 fn is_plain_name(name: &str) -> bool {
-    let is_special_on_windows = name.contains(['\\', ':']) || name.ends_with(['.', ' ']);
-    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0']) && !(cfg!(windows) && is_special_on_windows)
+    if cfg!(windows) && (name.contains(['\\', ':']) || name.ends_with(['.', ' '])) {
+        return false;
+    }
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0'])
 }
 
 fn write_files(root: &Path, files: &[File]) -> std::io::Result<()> {

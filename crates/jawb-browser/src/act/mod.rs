@@ -129,7 +129,7 @@ pub struct Prepared {
 enum Plan {
     Nothing,
     Pointer(Gesture, Aim),
-    Drag(Aim, Box<DragEnd>),
+    Drag(Aim, DragEnd),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
     RequestSubmit(Node),

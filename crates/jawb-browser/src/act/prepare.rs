@@ -104,7 +104,7 @@ impl Tab {
         let (Action::Drag(Destination::To(given)), Plan::Drag(_, end)) = (&act.action, &prepared.plan) else {
             return None;
         };
-        match &**end {
+        match end {
             DragEnd::Element(item) if given.id.is_some() => Some(self.lasting_target(item, act.action.target_kind())),
             _ => Some(given.clone()),
         }

@@ -103,7 +103,9 @@ impl Tab {
         try_join_all(sending.collect::<Vec<_>>()).await?;
         let turn = self.ask(world, "wheelOutcome", json!([])).await?;
         match pictured {
-            Some(area) if matches!(turn, Turn::Taken | Turn::Ignored) && Some(self.picture_of(area).await?) != before => {
+            Some(area)
+                if matches!(turn, Turn::Taken | Turn::Ignored) && Some(self.picture_of(area).await?) != before =>
+            {
                 Ok(Turn::Moved)
             }
             _ => Ok(turn),

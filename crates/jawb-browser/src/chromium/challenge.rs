@@ -1,6 +1,6 @@
 //! Answers a server's demand for a user name and a password.
 //!
-//! Chromium would open a dialog that no agent can see, and that swallows all input to the page until it is closed.
+//! Without a window, Chromium would open a dialog that nobody can see, and that swallows all input to the page.
 
 use jawb_protocol::Warning;
 use jawb_protocol::text::excerpt;
@@ -31,7 +31,8 @@ impl Targets {
         let tab = self.source_of(&frame_id).tab;
         // For a whole page, Chromium fails the navigation, and its error says what to do.
         let is_page = resource_type == "Document" && tab.as_ref().is_some_and(|tab| tab.target == frame_id);
-        if let Some(tab) = tab.filter(|_| !is_page) {
+        let cancels = !is_page && !tab.as_ref().is_some_and(|tab| tab.session.has_windows);
+        if let Some(tab) = tab.filter(|_| cancels) {
             let origin = excerpt(&self.guard.conceal(&auth_challenge.origin));
             let message = format!(
                 "{origin} asked for a user name and a password, and the prompt was canceled; \
@@ -39,8 +40,12 @@ impl Targets {
             );
             tab.update(|state| state.unreported.add_warning(Warning::prompt_canceled(message)));
         }
-        let response = json!({ "response": if is_page { "Default" } else { "CancelAuth" } });
-        self.cdp.post(BROWSER, "Fetch.continueWithAuth", json!({ "requestId": request_id, "authChallengeResponse": response }));
+        let response = json!({ "response": if cancels { "CancelAuth" } else { "Default" } });
+        self.cdp.post(
+            BROWSER,
+            "Fetch.continueWithAuth",
+            json!({ "requestId": request_id, "authChallengeResponse": response }),
+        );
         Some(())
     }
 }

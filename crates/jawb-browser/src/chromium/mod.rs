@@ -72,6 +72,8 @@ pub struct Session {
     /// A number that no other session of this daemon has had.
     pub id: u64,
     pub(crate) context: String,
+    /// Whether Chromium shows its windows, so that a person can answer the browser's own dialogs.
+    has_windows: bool,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
     /// Newest first.
@@ -144,7 +146,11 @@ impl Browser {
         let ready = async {
             tokio::try_join!(
                 cdp.call::<Version>(BROWSER, "Browser.getVersion", json!({})),
-                cdp.run(BROWSER, "Fetch.enable", json!({ "handleAuthRequests": true, "patterns": [{ "urlPattern": "*" }] })),
+                cdp.run(
+                    BROWSER,
+                    "Fetch.enable",
+                    json!({ "handleAuthRequests": true, "patterns": [{ "urlPattern": "*" }] })
+                ),
                 cdp.run(BROWSER, "Target.setAutoAttach", targets::auto_attach()),
                 cdp.run(
                     BROWSER,
@@ -233,6 +239,7 @@ impl Browser {
         let session = Arc::new(Session {
             id,
             context,
+            has_windows: self.launch.headed,
             download_folder,
             downloads: watch::Sender::default(),
             uploaded_folders: Mutex::default(),

@@ -166,6 +166,11 @@ impl Targets {
                 let source = include_str!("../../page/watcher.js");
                 let watcher = json!({ "source": source, "worldName": "jawb-forms", "runImmediately": true });
                 post("Page.addScriptToEvaluateOnNewDocument", watcher);
+                if !tab.session.has_windows {
+                    post("Runtime.addBinding", json!({ "name": "reportPasskey" }));
+                    let canceller = json!({ "source": include_str!("../../page/passkeys.js"), "runImmediately": true });
+                    post("Page.addScriptToEvaluateOnNewDocument", canceller);
+                }
             }
             self.registry.lock().routes.insert(session.to_owned(), tab);
         }

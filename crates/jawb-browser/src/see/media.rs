@@ -82,7 +82,8 @@ impl Tab {
         let media = media_type(&resources["frameTree"], url)?;
         let wanted = json!({ "frameId": world.frame, "url": url });
         let file: Value = self.call_in(&world.devtools, "Page.getResourceContent", wanted).await.ok()?;
-        let content = file["content"].as_str().filter(|content| !content.is_empty() && file["base64Encoded"] == true)?;
+        let content =
+            file["content"].as_str().filter(|content| !content.is_empty() && file["base64Encoded"] == true)?;
         Some((media, content.into()))
     }
 }

@@ -27,6 +27,7 @@ struct Params {
     navigation_type: String,
     message: String,
     default_prompt: String,
+    name: String,
     payload: String,
     data: Option<Value>,
     backend_node_id: Option<i64>,
@@ -82,11 +83,7 @@ impl Tab {
             "Page.javascriptDialogOpening" => Self::on_dialog,
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
             "Page.fileChooserOpened" => Self::on_file_chooser,
-            "Runtime.bindingCalled" => |_, state, _, params| {
-                if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
-                    state.sent_forms.add(form);
-                }
-            },
+            "Runtime.bindingCalled" => Self::on_binding_called,
             "Network.requestWillBeSent" => Self::on_request,
             "Network.responseReceived" => Self::on_response,
             // This also comes for a response that the page does not get, because of CORS or because the page has gone.
@@ -238,6 +235,21 @@ impl Tab {
         } else {
             state.unreported.set_dialog(dialog);
             answer(accepted);
+        }
+    }
+
+    fn on_binding_called(&self, state: &mut State, _: &str, params: Params) {
+        match params.name.as_str() {
+            "reportForm" => {
+                if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
+                    state.sent_forms.add(form);
+                }
+            }
+            "reportPasskey" => {
+                let message = "the page asked for a passkey, and the prompt was canceled; sign in another way";
+                state.unreported.add_warning(Warning::prompt_canceled(message));
+            }
+            _ => {}
         }
     }
 

@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action, Destination, Gesture};
 use jawb_protocol::commands::{
-    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Paste, Press, Rightclick, Scroll, Select, Submit, ToolCall, Type,
-    Uncheck, Upload,
+    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Paste, Press, Rightclick, Scroll, Select, Submit, ToolCall,
+    Type, Uncheck, Upload,
 };
 use jawb_protocol::{Code, Diff, Error, Result, Target, Warning, hint, limit};
 

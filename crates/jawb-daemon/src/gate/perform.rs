@@ -178,8 +178,8 @@ impl LaterSteps<'_> {
     fn allow(&self, facts: &ActFacts) -> bool {
         let Self { call, permission, .. } = self;
         // A key's write is counted once, and a rule's approval is given once, however many newlines are typed.
-        let may_send_once =
-            matches!(self.act.action, Action::Type(_) | Action::Paste(_)) && (call.caller.key().is_some() || permission.is_from_person());
+        let may_send_once = matches!(self.act.action, Action::Type(_) | Action::Paste(_))
+            && (call.caller.key().is_some() || permission.is_from_person());
         if may_send_once && facts.sends.is_some() && self.has_sent_form.swap(true, Ordering::SeqCst) {
             return false;
         }

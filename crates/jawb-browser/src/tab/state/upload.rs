@@ -33,7 +33,11 @@ impl Upload {
         let mut marks = Vec::new();
         for file in files.iter().take(FILES_WATCHED) {
             let start = file.data.get(..START_CHARS).unwrap_or(&file.data);
-            marks.extend([file.name.clone().into_bytes(), start.into(), BASE64_STANDARD.decode(start).unwrap_or_default()]);
+            marks.extend([
+                file.name.clone().into_bytes(),
+                start.into(),
+                BASE64_STANDARD.decode(start).unwrap_or_default(),
+            ]);
         }
         marks.retain(|mark| !mark.is_empty());
         let least_bytes = files.iter().map(|file| file.data.trim_end_matches('=').len() * 3 / 4).min();
