@@ -46,7 +46,7 @@ const RECORDED: [&str; 6] = ["0,0,true,true", "30,-20,false,false", "hello!", "u
 #[test]
 fn the_new_input_reaches_a_page_from_the_cli_a_replay_mcp_and_code() {
     let (site, jawb) = (Site::start(), Jawb::new());
-    let manifest = manifest("code", "runtime.entry = 'main.mjs'", "effect = 'interact'");
+    let manifest = manifest("code", "runtime.entry = 'main.mjs'", "effect = 'act'");
     jawb.write("code/jawb-extension.toml", &manifest.replace("'workflow'", "'code'").replace("'steps'", "'exec'"));
     jawb.write("code/in.json", r#"{"type": "object"}"#);
     jawb.write(
@@ -142,9 +142,11 @@ fn the_new_input_passes_the_gate() {
     browser.show(
         "<body style=margin:0><p style=cursor:grab onpointerdown=\"late.hidden = false\">Item</p>
          <style>button { position: fixed; top: 200px; width: 100px; height: 100px }</style>
-         <button style=left:0 onpointerup=fetch('/bought')>Buy now</button>
+         <div style=height:500px></div><button style=left:0 onpointerup=fetch('/bought')>Buy now</button>
          <button style=left:200px id=late hidden onpointerup=fetch('/bought')>Pay now</button>",
     );
+    jawb.ok("drag --text Item --to 500,250");
+    jawb.ok("reload");
     jawb.deny(&jawb.held("drag --text Item --to 50,250"));
     jawb.deny(&jawb.held("drag --at 50,25 --by 0,225"));
     assert_eq!(jawb.reason("drag --text Item --to 250,250", "E_NOT_ACTIONABLE"), "needs_decision");
@@ -164,6 +166,7 @@ fn the_new_input_passes_the_gate() {
     for modifier in ["Control", "Shift"] {
         jawb.deny(&jawb.held(&format!("click --text Zorb --modifiers {modifier}")));
     }
+    jawb.deny(&jawb.held("press Control+Enter --text Zorb"));
     assert!(site.received("/placed").is_empty());
     let opened = jawb.ok("click --text Help --modifiers Control")["diff"]["opened_tabs"].take();
     let help = opened.as_array().unwrap().last().unwrap();

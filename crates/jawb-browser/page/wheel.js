@@ -1,15 +1,15 @@
 // Finds a widget that may scroll itself on wheel events, and watches what the wheel does to it.
 
 import { atRest, nextFrame } from './changes.js';
-import { elementAt, holds, isFrame, lineage, rectOf, tagOf } from './dom.js';
+import { attribute, elementAt, holds, isFrame, lineage, rectOf, tagOf } from './dom.js';
 import { centre, overlap, spans, viewportRect } from './geometry.js';
-import { keyOf } from './keys.js';
-import { hiddenExtent, isInnerScroller, isSideways, nativeScroller, pageScroller, scrollOrigin } from './scroll.js';
+import { clientArea, hiddenExtent, isInnerScroller, isSideways, nativeScroller, pageScroller, scrollOrigin } from './scroll.js';
 
 /** Anything smaller that clips its content is a cell or a label. */
 const SMALLEST_WIDGET = 48;
 /** A widget may begin to move this long after the wheel, and may glide for as long again. */
 const WHEEL_MS = 300;
+const LEAP_PIXELS = 1e6;
 
 /** The visible part of the widget that is being scrolled. @type {import('./geometry.js').Rect} */
 let wheelArea;
@@ -80,8 +80,11 @@ export async function wheelSpot(target, direction) {
   const hit = elementAt(x, y);
   // A widget may lay a sibling over its canvas to take the pointer.
   if (!hit || !spans(wheelArea, 1) || !holds(widget.parentElement ?? widget, hit)) return null;
-  const opaque = drawsItself(widget) || drawsItself(hit) || widget.querySelector('canvas') !== null;
-  return { x, y, width: wheelArea.right - wheelArea.left, height: wheelArea.bottom - wheelArea.top, opaque };
+  const width = wheelArea.right - wheelArea.left;
+  const height = wheelArea.bottom - wheelArea.top;
+  const parts = [widget, hit, ...widget.querySelectorAll('canvas')];
+  const opaque = parts.some((part) => drawsItself(part) && clientArea(part) > (width * height) / 2);
+  return { x, y, width, height, opaque };
 }
 
 /** What lies at several places in the widget. The edges are left out, because a scrollbar may fade in there. */
@@ -91,21 +94,35 @@ function shownInWheelArea() {
   const hits = shares.flatMap((across) =>
     shares.map((down) => elementAt(left + (right - left) * across, top + (bottom - top) * down)),
   );
-  return JSON.stringify(
-    hits.map((hit) => hit && [keyOf(hit), rectOf(hit), hit.scrollTop, hit.scrollLeft, hit.textContent.slice(0, 100)]),
-  );
+  // A widget may draw the same rows again as new elements, so each is known by its content.
+  /** @param {Element} hit */
+  const contentOf = (hit) => [hit.textContent.slice(0, 100), attribute(hit, 'src'), hit.scrollTop, hit.scrollLeft];
+  return JSON.stringify(hits.map((hit) => hit && [rectOf(hit), contentOf(hit)]));
 }
 
 /** @param {Event} event */
 const noteWheel = (event) => void (lastWheelEvent = event);
 
-export function watchWheel() {
+/**
+ * Some widgets move a few lines for a real notch however long it is, and would take minutes to reach their end. Only an
+ * event that a script makes can stand for many notches.
+ * @param {number} deltaY
+ */
+function sendLeap(deltaY) {
+  const [clientX, clientY] = centre(wheelArea);
+  const leap = { clientX, clientY, deltaY, wheelDeltaY: -deltaY, bubbles: true, cancelable: true, composed: true };
+  elementAt(clientX, clientY)?.dispatchEvent(new WheelEvent('wheel', leap));
+}
+
+/** @param {string} direction Notes what the widget shows, just before the daemon turns the wheel that way. */
+export function watchWheel(direction) {
   const inner = lineage(elementAt(...centre(wheelArea))).filter(
     (up) => isInnerScroller(up, true) || isInnerScroller(up, false),
   );
   const scrollers = [pageScroller(), ...inner];
   const offsets = () => scrollers.map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]).join();
   beforeWheel = { shown: shownInWheelArea(), offsets, firstOffsets: offsets() };
+  if (direction === 'top' || direction === 'bottom') sendLeap(direction === 'top' ? -LEAP_PIXELS : LEAP_PIXELS);
   lastWheelEvent = undefined;
   addEventListener('wheel', noteWheel, { capture: true, passive: true, once: true });
 }

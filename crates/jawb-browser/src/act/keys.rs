@@ -161,6 +161,11 @@ impl Stroke {
         if self.key == "Enter" { Some("\r") } else { typed.then_some(&self.key) }
     }
 
+    /// Whether modifiers are held down as keys of their own.
+    pub fn is_chord(&self) -> bool {
+        self.chord
+    }
+
     /// Whether the stroke copies or cuts the selection to the clipboard.
     pub fn copies(&self) -> bool {
         match self.code.as_str() {

@@ -31,7 +31,10 @@ impl Tab {
             more: act.more,
             ..Sent::default()
         };
-        match self.send_input(act, plan, vet, job).await {
+        let is_modified = !act.modifiers.is_empty() || matches!(&plan, Plan::Press(_, stroke) if stroke.is_chord());
+        let input = Box::pin(self.send_input(act, plan, vet, job));
+        let outcome = if is_modified { self.send_modified(input, job).await } else { input.await };
+        match outcome {
             Err(error) if error.has_reason(Reason::TabClosed) => Ok(sent),
             expect => Ok(Sent { expect: expect?, ..sent }),
         }

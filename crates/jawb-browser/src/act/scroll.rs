@@ -17,7 +17,7 @@ use crate::{Job, Tab};
 /// Some widgets count the wheel's notches and ignore their size, so a distance is sent as notches of this many pixels.
 const NOTCH: f64 = 100.0;
 /// On the way to the top or the bottom, the wheel is turned by this many long notches at a time.
-const FAR_NOTCHES: usize = 100;
+const FAR_NOTCHES: usize = 8;
 const FAR_NOTCH: f64 = 10_000.0;
 const TO_REACH_THE_END: Duration = Duration::from_secs(5);
 
@@ -78,10 +78,10 @@ impl Tab {
         };
         let events = wheel_events(&point, direction, width, height);
         let pictured = opaque.then_some([point.x - width / 2.0, point.y - height / 2.0, width, height]);
-        let first = self.turn_wheel(world, &events, pictured).await?;
+        let first = self.turn_wheel(world, &events, direction, pictured).await?;
         if first == Turn::Moved && is_far(direction) {
             let give_up = job.patience(TO_REACH_THE_END);
-            while self.turn_wheel(world, &events, pictured).await? == Turn::Moved {
+            while self.turn_wheel(world, &events, direction, pictured).await? == Turn::Moved {
                 if Instant::now() >= give_up {
                     let advice = hint!["it has not reached its end yet; repeat ", command("scroll"), " to go on"];
                     job.warn(Warning::truncated(advice));
@@ -93,12 +93,12 @@ impl Tab {
     }
 
     /// Sends `events`, and tells what they did. A change to the pixels in the area `pictured` counts as a move.
-    async fn turn_wheel(&self, world: &World, events: &[Value], pictured: Option<[f64; 4]>) -> Result<Turn> {
+    async fn turn_wheel(&self, world: &World, events: &[Value], direction: Direction, pictured: Option<[f64; 4]>) -> Result<Turn> {
         let before = match pictured {
             Some(area) => Some(self.picture_of(area).await?),
             None => None,
         };
-        self.ask::<()>(world, "watchWheel", json!([])).await?;
+        self.ask::<()>(world, "watchWheel", json!([direction])).await?;
         let sending = events.iter().map(|event| self.call::<IgnoredAny>("Input.dispatchMouseEvent", event.clone()));
         try_join_all(sending.collect::<Vec<_>>()).await?;
         let turn = self.ask(world, "wheelOutcome", json!([])).await?;
@@ -124,7 +124,7 @@ fn wheel_events(point: &Point, direction: Direction, width: f64, height: f64) ->
         (FAR_NOTCHES, FAR_NOTCH)
     } else {
         let distance = 0.8 * if is_sideways { width } else { height };
-        let count = (distance / NOTCH).ceil().clamp(1.0, FAR_NOTCHES as f64);
+        let count = (distance / NOTCH).ceil().max(1.0);
         (count as usize, (distance / count).round())
     };
     let delta = if matches!(direction, Direction::Up | Direction::Top | Direction::Left) { -size } else { size };

@@ -29,10 +29,11 @@ impl Targets {
     pub fn answer_challenge(&self, event: &Event) -> Option<()> {
         let AuthRequired { request_id, frame_id, resource_type, auth_challenge } = event.params()?;
         let tab = self.source_of(&frame_id).tab;
-        // For a whole page, Chromium fails the navigation, and its error says what to do.
+        // For a whole page, Chromium fails the navigation or shows an empty page, and there is no input to swallow.
         let is_page = resource_type == "Document" && tab.as_ref().is_some_and(|tab| tab.target == frame_id);
-        let cancels = !is_page && !tab.as_ref().is_some_and(|tab| tab.session.has_windows);
-        if let Some(tab) = tab.filter(|_| cancels) {
+        let has_windows = tab.as_ref().is_some_and(|tab| tab.session.has_windows);
+        let cancels = !is_page && !has_windows;
+        if let Some(tab) = tab.filter(|_| !has_windows) {
             let origin = excerpt(&self.guard.conceal(&auth_challenge.origin));
             let message = format!(
                 "{origin} asked for a user name and a password, and the prompt was canceled; \

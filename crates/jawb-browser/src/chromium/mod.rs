@@ -76,6 +76,8 @@ pub struct Session {
     has_windows: bool,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
+    /// The lock is held by the one tab that is getting input with a modifier key.
+    pub(crate) modified_input: tokio::sync::Mutex<()>,
     /// Newest first.
     uploaded_folders: Mutex<std::collections::VecDeque<FolderCopy>>,
     /// The name that the caller gave an incognito session.
@@ -242,6 +244,7 @@ impl Browser {
             has_windows: self.launch.headed,
             download_folder,
             downloads: watch::Sender::default(),
+            modified_input: tokio::sync::Mutex::default(),
             uploaded_folders: Mutex::default(),
             name,
             saving,

@@ -179,7 +179,12 @@ impl Targets {
 
     /// Creates the tab for a new page. Returns `None` if the page is in no session, or if there are too many tabs.
     fn new_tab(&self, devtools: &str, info: &TargetInfo) -> Option<Arc<Tab>> {
-        let opener = info.opener_id.as_deref().and_then(|opener| self.tab_of_frame(opener));
+        let opener = match &info.opener_id {
+            Some(opener) => self.tab_of_frame(opener),
+            // This is how `open_tab` begins a tab.
+            None if info.url == "about:blank" => None,
+            None => self.likely_opener(info.browser_context_id.as_deref()?),
+        };
         if self.tabs().len() >= limit::TABS {
             return None;
         }
@@ -188,6 +193,17 @@ impl Targets {
         let tab = Tab::new(session, &info.target_id, devtools, opener.as_deref());
         registry.tabs.push(tab.clone());
         Some(tab)
+    }
+
+    /// The tab that has opened a page for which Chromium names no opener, as after a click with Control held down.
+    /// Without an opener, the page's requests would not count as that click's, and the page would have no owner.
+    fn likely_opener(&self, context: &str) -> Option<Arc<Tab>> {
+        let in_session = self.tabs().into_iter().filter(|tab| tab.session.context == context);
+        let ranked = in_session.filter_map(|tab| {
+            let rank = tab.state().input.rank_as_opener()?;
+            Some((rank, tab))
+        });
+        ranked.max_by_key(|(rank, _)| *rank).map(|(_, tab)| tab)
     }
 
     fn detached(&self, session: &str) {

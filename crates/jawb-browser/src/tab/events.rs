@@ -165,6 +165,11 @@ impl Tab {
         if params.frame_id == self.target {
             state.navigation.requested_by_page(params.disposition == "currentTab");
         }
+        // A modifier key sends a link or a form to a new tab, and no `Page.windowOpen` comes for that.
+        let opens_tab = matches!(params.disposition.as_str(), "newTab" | "newWindow");
+        if opens_tab && state.input.is_modified() && !state.unreported.has_popups() {
+            state.navigation.expect();
+        }
     }
 
     fn on_window_open(&self, state: &mut State, _: &str, _: Params) {

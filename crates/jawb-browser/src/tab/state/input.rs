@@ -3,11 +3,16 @@
 use std::sync::Weak;
 
 use serde_json::Value;
+use tokio::time::Instant;
 
 #[derive(Default)]
 pub struct Input {
     /// The frame of the latest act's target, or empty if that act had no target.
     frame: String,
+    /// When the latest act began.
+    began: Option<Instant>,
+    /// Whether the act that is under way uses a modifier key.
+    is_modified: bool,
     /// Whether the latest act is an upload, which answers a file chooser.
     uploads: bool,
     /// This is alive while a `download` wants the file that its click brings.
@@ -23,7 +28,21 @@ pub struct Input {
 impl Input {
     pub fn begin_act(&mut self, frame: Option<String>, uploads: bool) {
         self.frame = frame.unwrap_or_default();
+        self.began = Some(Instant::now());
         self.uploads = uploads;
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.is_modified
+    }
+
+    pub fn set_modified(&mut self, is_modified: bool) {
+        self.is_modified = is_modified;
+    }
+
+    /// The tab with the highest rank is the likeliest to have opened a new page. A tab without any act has no rank.
+    pub fn rank_as_opener(&self) -> Option<(bool, Instant)> {
+        Some((self.is_modified, self.began?))
     }
 
     pub fn is_uploading(&self) -> bool {
