@@ -3,7 +3,15 @@
 import { atRest, nextFrame } from './changes.js';
 import { attribute, elementAt, holds, isFrame, lineage, rectOf, tagOf } from './dom.js';
 import { centre, overlap, spans, viewportRect } from './geometry.js';
-import { clientArea, hiddenExtent, isInnerScroller, isSideways, nativeScroller, pageScroller, scrollOrigin } from './scroll.js';
+import {
+  clientArea,
+  hiddenExtent,
+  isInnerScroller,
+  isSideways,
+  nativeScroller,
+  pageScroller,
+  scrollOrigin,
+} from './scroll.js';
 
 /** Anything smaller that clips its content is a cell or a label. */
 const SMALLEST_WIDGET = 48;

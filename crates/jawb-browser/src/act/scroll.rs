@@ -93,7 +93,13 @@ impl Tab {
     }
 
     /// Sends `events`, and tells what they did. A change to the pixels in the area `pictured` counts as a move.
-    async fn turn_wheel(&self, world: &World, events: &[Value], direction: Direction, pictured: Option<[f64; 4]>) -> Result<Turn> {
+    async fn turn_wheel(
+        &self,
+        world: &World,
+        events: &[Value],
+        direction: Direction,
+        pictured: Option<[f64; 4]>,
+    ) -> Result<Turn> {
         let before = match pictured {
             Some(area) => Some(self.picture_of(area).await?),
             None => None,
