@@ -89,6 +89,7 @@ impl Targets {
     pub fn handle(&self, event: &Event) -> Option<()> {
         match event.method {
             "Fetch.requestPaused" => self.intercept(event),
+            "Fetch.authRequired" => self.answer_challenge(event)?,
             "Target.attachedToTarget" => {
                 let params: Params = event.params()?;
                 self.attached(event.session, &params.session_id?, &params.target_info?);
@@ -165,6 +166,11 @@ impl Targets {
                 let source = include_str!("../../page/watcher.js");
                 let watcher = json!({ "source": source, "worldName": "jawb-forms", "runImmediately": true });
                 post("Page.addScriptToEvaluateOnNewDocument", watcher);
+                if !tab.session.has_windows {
+                    post("Runtime.addBinding", json!({ "name": "reportPasskey" }));
+                    let canceller = json!({ "source": include_str!("../../page/passkeys.js"), "runImmediately": true });
+                    post("Page.addScriptToEvaluateOnNewDocument", canceller);
+                }
             }
             self.registry.lock().routes.insert(session.to_owned(), tab);
         }
@@ -173,7 +179,12 @@ impl Targets {
 
     /// Creates the tab for a new page. Returns `None` if the page is in no session, or if there are too many tabs.
     fn new_tab(&self, devtools: &str, info: &TargetInfo) -> Option<Arc<Tab>> {
-        let opener = info.opener_id.as_deref().and_then(|opener| self.tab_of_frame(opener));
+        let opener = match &info.opener_id {
+            Some(opener) => self.tab_of_frame(opener),
+            // This is how `open_tab` begins a tab.
+            None if info.url == "about:blank" => None,
+            None => self.likely_opener(info.browser_context_id.as_deref()?),
+        };
         if self.tabs().len() >= limit::TABS {
             return None;
         }
@@ -182,6 +193,17 @@ impl Targets {
         let tab = Tab::new(session, &info.target_id, devtools, opener.as_deref());
         registry.tabs.push(tab.clone());
         Some(tab)
+    }
+
+    /// The tab that has opened a page for which Chromium names no opener, as after a click with Control held down.
+    /// Without an opener, the page's requests would not count as that click's, and the page would have no owner.
+    fn likely_opener(&self, context: &str) -> Option<Arc<Tab>> {
+        let in_session = self.tabs().into_iter().filter(|tab| tab.session.context == context);
+        let ranked = in_session.filter_map(|tab| {
+            let rank = tab.state().input.rank_as_opener()?;
+            Some((rank, tab))
+        });
+        ranked.max_by_key(|(rank, _)| *rank).map(|(_, tab)| tab)
     }
 
     fn detached(&self, session: &str) {

@@ -1,7 +1,7 @@
 //! Applies Chromium's events to a tab's state.
 
 use jawb_protocol::text::{cut, strip};
-use jawb_protocol::{Code, Dialog, DownloadId, Error};
+use jawb_protocol::{Code, Dialog, DownloadId, Error, Warning, hint};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -27,6 +27,7 @@ struct Params {
     navigation_type: String,
     message: String,
     default_prompt: String,
+    name: String,
     payload: String,
     data: Option<Value>,
     backend_node_id: Option<i64>,
@@ -81,12 +82,8 @@ impl Tab {
             },
             "Page.javascriptDialogOpening" => Self::on_dialog,
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
-            "Page.fileChooserOpened" => |_, state, _, params| state.input.set_file_chooser(params.backend_node_id),
-            "Runtime.bindingCalled" => |_, state, _, params| {
-                if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
-                    state.sent_forms.add(form);
-                }
-            },
+            "Page.fileChooserOpened" => Self::on_file_chooser,
+            "Runtime.bindingCalled" => Self::on_binding_called,
             "Network.requestWillBeSent" => Self::on_request,
             "Network.responseReceived" => Self::on_response,
             // This also comes for a response that the page does not get, because of CORS or because the page has gone.
@@ -168,6 +165,11 @@ impl Tab {
         if params.frame_id == self.target {
             state.navigation.requested_by_page(params.disposition == "currentTab");
         }
+        // A modifier key sends a link or a form to a new tab, and no `Page.windowOpen` comes for that.
+        let opens_tab = matches!(params.disposition.as_str(), "newTab" | "newWindow");
+        if opens_tab && state.input.is_modified() && !state.unreported.has_popups() {
+            state.navigation.expect();
+        }
     }
 
     fn on_window_open(&self, state: &mut State, _: &str, _: Params) {
@@ -239,6 +241,38 @@ impl Tab {
             state.unreported.set_dialog(dialog);
             answer(accepted);
         }
+    }
+
+    fn on_binding_called(&self, state: &mut State, _: &str, params: Params) {
+        match params.name.as_str() {
+            "reportForm" => {
+                if let Ok(form) = serde_json::from_str(&repair(params.payload.into())) {
+                    state.sent_forms.add(form);
+                }
+            }
+            "reportPasskey" => {
+                let message = "the page asked for a passkey, and the prompt was canceled; sign in another way";
+                state.unreported.add_warning(Warning::prompt_canceled(message));
+            }
+            _ => {}
+        }
+    }
+
+    fn on_file_chooser(&self, state: &mut State, _: &str, params: Params) {
+        state.input.set_file_chooser(params.backend_node_id);
+        let advice = match params.backend_node_id {
+            Some(_) if state.input.is_uploading() => return,
+            Some(_) => hint!["the page asked for a file, and got none; ", command("upload"), " gives it one"],
+            // A script's picker has no input, and Chromium does not say which picker it is.
+            None => hint![
+                "the page's file picker was canceled; ",
+                command("upload"),
+                " answers one that opens a file, and ",
+                command("download"),
+                " one that saves"
+            ],
+        };
+        state.unreported.add_warning(Warning::prompt_canceled(advice));
     }
 
     fn on_request(&self, state: &mut State, _: &str, params: Params) {
