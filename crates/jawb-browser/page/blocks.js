@@ -1,11 +1,18 @@
 // Turns what a person can read into the blocks of a document, each as plain text and as Markdown.
 
 import { UNDRAWN, attribute, closestTo, flatChildren, isFrame, isMatch, shorten, squeeze, traverse } from './dom.js';
-import { framingOf, hiddenFrame } from './frames.js';
+import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
+import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { keyOf } from './keys.js';
+import { MarkdownTable, isDataTable } from './markdown-table.js';
+import { escapeMarkdown, fenceFor, fenced, joinCodeLines } from './markdown.js';
 import { isBlock, isSign, markLook, mathSign, nameOf } from './names.js';
 import { headingLevel, nativeValue, roleOf } from './roles.js';
+import { tidySpaces, withDrawnSpaces } from './spaces.js';
+import { SplitRows } from './split-rows.js';
+import { ARIA_TABLES, TABLE_ROWS, isAriaTable, isCellOf, isTableRow } from './tables.js';
+import { VirtualLists } from './virtual.js';
 import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 
 /** @typedef {import('./box.js').Box} Box */
@@ -18,41 +25,19 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
  * @property {string} markdown
  * @property {number} [level] Of a heading.
  * @property {number} [key] Of a frame.
+ * @property {string} [name] Of a frame.
  * @property {import('./describe.js').Item['framing']} [framing]
  * @property {boolean} [joined] Whether it goes on the line after the last block, as items and rows do.
  */
 
-/** A block, where it came from, and how many of its characters are links. @typedef {Block & {box: Box, linked: number}} Placed */
-
-/** A cell's text and Markdown. @typedef {[string, string]} Cell */
-/** `tall` has, by column, a cell from above and how many more rows it spans. @typedef {{rows: number, cells: Cell[], tall: [Cell, number][]}} Table */
-
-/** @param {Table} table Repeats the cells from above that come next in its row. */
-function carryDown({ cells, tall }) {
-  while (tall[cells.length]?.[1] > 0) {
-    tall[cells.length][1]--;
-    cells.push(tall[cells.length][0]);
-  }
-}
+/**
+ * A block, where it came from, and how many of its characters are links. `code` is its text with all its spaces, if it is
+ * set as code.
+ * @typedef {Block & {box: Box, linked: number, code?: string}} Placed
+ */
 
 /** @type {Map<string, string>} */
 const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', strike: '~~' }));
-
-/** @param {string} text So that a page's words stay words. */
-const escapeMarkdown = (text) =>
-  text.replace(/[\\`*]|(?<!\w)_|_(?!\w)|<(?=[a-z/!?])|\](?=[([:])|&(?=#?\w+;)/gi, '\\$&');
-
-/** @param {string} code @param {number} least Backticks enough to hold `code`. */
-const fenceFor = (code, least) =>
-  '`'.repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-
-/** @param {Element} table Whether it holds data, and does not only lay a page out. */
-const isData = (table) =>
-  table instanceof HTMLTableElement &&
-  !/presentation|none/.test(attribute(table, 'role') ?? '') &&
-  !table.querySelector('table, h1, h2, pre') &&
-  [...table.rows].some((row) => row.cells.length > 1) &&
-  (table.querySelector('th') !== null || table.querySelectorAll('p, br').length <= 2 * table.rows.length);
 
 export class Blocks {
   /** @type {Placed[]} */
@@ -62,6 +47,8 @@ export class Blocks {
   #text = '';
   #markdown = '';
   #linked = 0;
+  /** The same text with its spaces as they are drawn, or null once some of it is not set as code. @type {string | null} */
+  #code = '';
   /** Where the last text ended. @type {import('./geometry.js').Rect | undefined} */
   #line;
   /** @type {Box | null} */
@@ -76,29 +63,44 @@ export class Blocks {
   #quotes = 0;
   /** @type {{next: number | null, step: number, marker: string, indent: number, begun: boolean}[]} */
   #lists = [];
-  /** @type {Table | null} */
+  /** @type {MarkdownTable | null} */
   #table = null;
+  /** @type {MarkdownTable | null} */
+  #lastTable = null;
+  #virtualLists = new VirtualLists();
+  /** What to say on leaving an element. @type {Map<Box, string>} */
+  #notes = new Map();
 
-  /** @param {Scene} scene @param {boolean} showHidden */
-  constructor(scene, showHidden) {
+  /** @param {Scene} scene @param {Element} root @param {boolean} showHidden */
+  constructor(scene, root, showHidden) {
     this.scene = scene;
+    this.root = root;
+    this.splitRows = new SplitRows(scene, root);
     this.showHidden = showHidden;
   }
 
-  /** @param {Element} root */
-  over(root) {
+  run() {
     this.scene.paints({ top: -Infinity, bottom: Infinity });
-    traverse(root, {
+    // The rows of a table are still a table when they are read by themselves.
+    const table = closestTo(this.root, `table, ${ARIA_TABLES}`);
+    if (table && table !== this.root && isDataTable(table)) this.#table = new MarkdownTable();
+    traverse(this.root, {
       enter: (element) => this.#enter(this.scene.box(element)),
       text: (node, parent) => this.#words(node, this.scene.box(parent)),
-      leave: (element) => {
-        this.#write(wordsAtEnd(this.scene, this.scene.box(element), '::after'), this.scene.box(element));
-        this.#closers.pop()?.();
-        if (element.localName !== 'br') this.#edge(this.scene.box(element));
-      },
+      leave: (element) => this.#leave(this.scene.box(element)),
     });
     this.#end('paragraph');
+    this.blocks = joinCodeLines(this.blocks);
     return this;
+  }
+
+  /** @param {Box} box */
+  #leave(box) {
+    this.#write(wordsAtEnd(this.scene, box, '::after'), box);
+    this.#closers.pop()?.();
+    if (box.tag !== 'br') this.#edge(box);
+    const note = this.#notes.get(box);
+    if (note) this.#note(box, note);
   }
 
   /** @param {string} reason */
@@ -109,6 +111,8 @@ export class Blocks {
   /** @param {string} text @param {Box} box */
   #write(text, box) {
     if (!text) return;
+    if (/\S/.test(text) && !box.looksLikeCode) this.#code = null;
+    if (this.#code !== null) this.#code += withDrawnSpaces(box, text);
     if (!this.#literal) text = text.replace(/\s+/g, ' ').replace(/^ /, /(^|\s)$/.test(this.#text.slice(-1)) ? '' : ' ');
     if (/\S/.test(text)) this.#box ??= box;
     this.#text += text;
@@ -142,13 +146,15 @@ export class Blocks {
 
   /** @param {Box} box */
   #edge(box) {
-    if (!isBlock(box) || (this.#table && (box.tag === 'td' || box.tag === 'th'))) return;
+    if (!isBlock(box)) return;
+    // A row ends its own block, and the edges of its cells part nothing.
+    if (this.#table?.row && !this.#held) return;
     const beside =
       box.display.startsWith('inline') ||
       (box.parent?.display.endsWith('flex') && box.rect.height < 60 && box.parent.style.flexDirection === 'row');
     if (box.display.startsWith('inline') && /^(code|kbd|samp)$/.test(box.tag)) return;
     if (this.#literal) this.#write(beside || /(^|\n)$/.test(this.#text.slice(-1)) ? '' : '\n', box);
-    else if (this.#held || beside) this.#write(' ', box);
+    else if (this.#held || beside) this.#write(this.#text ? ' ' : '', box);
     else {
       this.#end('paragraph');
       this.#follows = false;
@@ -164,7 +170,7 @@ export class Blocks {
   /** Takes the text that has been written. @returns {[string, string]} */
   #take() {
     const taken = /** @type {[string, string]} */ ([squeeze(this.#text), squeeze(this.#markdown)]);
-    this.#text = this.#markdown = '';
+    this.#text = this.#markdown = this.#code = '';
     return taken;
   }
 
@@ -174,6 +180,8 @@ export class Blocks {
    * @param {Partial<Block>} [more]
    */
   #end(type, more) {
+    const isCodeLine = type === 'paragraph' && !this.#lists.length && !this.#quotes && !this.#linked;
+    const code = isCodeLine && this.#code ? tidySpaces(this.#code) : undefined;
     const [text, inline] = this.#take();
     const [box, linked] = [this.#box, this.#linked];
     [this.#box, this.#linked] = [null, 0];
@@ -189,14 +197,14 @@ export class Blocks {
       [list.marker, list.begun] = ['', true];
     }
     if (this.#quotes) block.markdown = block.markdown.replace(/^/gm, '> '.repeat(Math.min(this.#quotes, 8)));
-    this.blocks.push({ ...block, joined: block.joined || this.#follows, box, linked });
+    this.blocks.push({ ...block, joined: block.joined || this.#follows, box, linked, code });
     this.#follows = false;
   }
 
   /** @param {Box} box */
   #enter(box) {
     const { element, tag } = box;
-    if (UNDRAWN.has(tag)) return null;
+    if (UNDRAWN.has(tag) || this.splitRows.isVisited(element)) return null;
     if (box.hidden && !this.showHidden) {
       if (/\S/.test(element.textContent ?? '')) this.#count(box.hidden);
       return null;
@@ -205,14 +213,16 @@ export class Blocks {
     else if (tag === 'br' && !this.#held && this.#text.trim()) this.#break();
     else this.#edge(box);
     if (element instanceof MathMLElement) this.#write(mathSign(box), box);
+    if (!this.#held && !this.#literal) this.#drawnPart(box);
     if (isFrame(element)) this.#frame(box);
+    else if (tag === 'canvas' && element.textContent.trim()) this.#fallback(box);
     else if (/^(img|input|select)$/.test(tag) || (attribute(element, 'role') === 'img' && !element.textContent.trim()))
       this.#widget(box);
     else if (!element.firstChild && tag !== 'br' && box.rect.width > 3 && !hiddenBox(this.scene, box))
       this.#write(generatedText(this.scene, box), box);
     this.#closers.push(this.#literal ? undefined : (this.#structure(box) ?? this.#inline(box)));
     this.#write(wordsAtEnd(this.scene, box, '::before'), box);
-    return box.inOrder(flatChildren(element));
+    return this.splitRows.childrenOf(box, flatChildren(element));
   }
 
   /** @param {Box} box */
@@ -225,6 +235,7 @@ export class Blocks {
       text: '',
       markdown: '',
       key: keyOf(box.element),
+      name: frameName(box.element),
       framing: framingOf(this.scene, box),
       box,
       linked: 0,
@@ -268,17 +279,13 @@ export class Blocks {
       };
     };
     if (this.#held) return undefined;
-    if (table && (tag === 'td' || tag === 'th')) {
-      const { colSpan, rowSpan } = /** @type {HTMLTableCellElement} */ (element);
-      return hold(() => {
-        carryDown(table);
-        for (const cell of [this.#take(), ...Array(Math.min(colSpan, 20) - 1).fill(['', ''])]) {
-          table.tall[table.cells.length] = [cell, rowSpan - 1];
-          table.cells.push(cell);
-        }
-      });
+    if (table?.row && this.#isCell(box)) return hold(() => table.addCell(element, this.#takeCell()));
+    // A row that holds a table of its own, as an expanded one may, is read as the blocks in it.
+    if (table && isTableRow(box) && !element.querySelector(TABLE_ROWS)) {
+      this.#end('paragraph');
+      table.row = element;
+      return () => this.#row(table, element);
     }
-    if (table && tag === 'tr') return () => this.#row(table);
     if (roleOf(element) === 'heading') return hold(() => this.#end('heading', { level: headingLevel(element) }));
     if (tag === 'pre') {
       this.#literal++;
@@ -286,11 +293,8 @@ export class Blocks {
         this.#literal--;
         const text = this.#text.replace(/^\n+/, '').trimEnd();
         const classes = `${attribute(element, 'class')} ${element.querySelector('code')?.className}`;
-        const fence = fenceFor(text, 3);
-        this.#end('code', {
-          text,
-          markdown: `${fence}${/\blang(?:uage)?-([a-z+#]{1,12})\b/.exec(classes)?.[1] ?? ''}\n${text}\n${fence}`,
-        });
+        const language = /\blang(?:uage)?-([a-z+#]{1,12})\b/.exec(classes)?.[1] ?? '';
+        this.#end('code', { text, markdown: fenced(text, language) });
       };
     }
     if (tag === 'ul' || tag === 'ol') {
@@ -327,21 +331,70 @@ export class Blocks {
         this.#quotes--;
       };
     }
-    if (tag === 'table' && isData(element)) {
-      this.#table = { rows: 0, cells: [], tall: [] };
-      return () => (this.#table = null);
+    const isPartOfGrid = table && tag === 'table' && attribute(element, 'role') === 'presentation';
+    if ((tag === 'table' || isAriaTable(element)) && !isPartOfGrid && isDataTable(element)) {
+      this.#table = this.#tableHeadedFor(box) ?? new MarkdownTable();
+      return () => {
+        this.#lastTable = this.#table;
+        this.#table = table;
+      };
     }
     return undefined;
   }
 
-  /** @param {Table} table */
-  #row(table) {
-    carryDown(table);
-    const cells = table.cells.splice(0);
-    if (!cells.some(([text]) => text)) return;
-    const line = `| ${cells.map(([, markdown]) => markdown.replaceAll('|', '\\|')).join(' | ')} |`;
-    const markdown = table.rows ? line : `${line}\n|${' --- |'.repeat(cells.length)}`;
-    this.#end('row', { text: cells.map(([text]) => text).join(' | '), markdown, joined: table.rows++ > 0 });
+  /** @param {Box} box A table whose header stays in view is often two tables. Returns the first, if `box` is the second. */
+  #tableHeadedFor(box) {
+    const last = this.blocks.at(-1);
+    const follows = last?.type === 'row' && this.#lastTable?.rows && this.#lastTable.hasOnlyHeaders;
+    return follows && !box.element.querySelector('thead th, [role=columnheader]') ? this.#lastTable : null;
+  }
+
+  /** @param {Box} box */
+  #isCell(box) {
+    const row = this.#table?.row;
+    return Boolean(row && this.splitRows.partsOf(row).some((part) => isCellOf(box, part)));
+  }
+
+  /** Takes the text of a cell, with its indentation if it is a line of code. @returns {[string, string]} */
+  #takeCell() {
+    const indent = /^[ \t]*/.exec(tidySpaces(this.#code ?? ''))?.[0] ?? '';
+    const [text, markdown] = this.#take();
+    return [indent + text, indent + markdown];
+  }
+
+  /** @param {MarkdownTable} table @param {Element} row */
+  #row(table, row) {
+    // Text that lies in a row outside its cells makes one more.
+    if (this.#text.trim()) table.addCell(row, this.#take());
+    table.row = null;
+    const block = table.endRow(row);
+    if (block) this.#end('row', block);
+  }
+
+  /** @param {Box} box Notes how much of a virtual grid or list is drawn, to be said after its last row. */
+  #drawnPart(box) {
+    const part = this.#virtualLists.drawnPart(box);
+    if (part) this.#notes.set(box, `[drawn: ${part.states.join(', ')}]`);
+  }
+
+  /** @param {Box} box @param {string} note Adds a paragraph in jawb's own words. */
+  #note(box, note) {
+    this.#end('paragraph');
+    this.blocks.push({ type: 'paragraph', text: note, markdown: note, box, linked: 0 });
+  }
+
+  /** @param {Box} canvas */
+  #fallback(canvas) {
+    this.#count(CANVAS_FALLBACK);
+    if (!this.showHidden || this.#held) return;
+    this.#note(canvas, `[hidden: ${CANVAS_FALLBACK}]`);
+    const table = new MarkdownTable();
+    for (const cells of fallbackRows(canvas.element)) {
+      for (const text of cells) table.addCell(canvas.element, [text, escapeMarkdown(text)]);
+      const block = table.endRow(canvas.element);
+      if (block) this.blocks.push({ type: 'row', ...block, box: canvas, linked: 0 });
+    }
+    this.#note(canvas, '[/hidden]');
   }
 
   /**

@@ -3,7 +3,7 @@
 import { coloursIn } from './colour.js';
 import { isMatch, shadowOf, tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
-
+import { inScreenOrder } from './order.js';
 import { clipVeil, maskVeil } from './veils.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
@@ -113,6 +113,10 @@ export class Box {
   #display;
   /** @type {boolean | undefined} */
   #struck;
+  /** @type {string | undefined} */
+  #whiteSpace;
+  /** @type {boolean | undefined} */
+  #looksLikeCode;
   /** Its layers, once `paint.js` has worked them out. @type {import('./paint.js').Ordered[] | undefined} */
   layers;
   depth = 0;
@@ -129,6 +133,8 @@ export class Box {
   /** Whether a transform has turned its back to the viewer. */
   flipped = false;
   position = 'static';
+  /** Whether it has a transform of its own. */
+  moved = false;
   /** Whether it is in a layer with a negative `z-index`. */
   sunk = false;
 
@@ -229,11 +235,18 @@ export class Box {
       this.style.textDecorationLine.includes('line-through') || Boolean(inherits && this.parent?.struck));
   }
 
-  /** @param {Node[]} children In the order in which a person reads them: a chat is often stacked from the bottom up. */
+  /** @param {Node[]} children In the order in which a person reads them. The scene must have surveyed their paints. */
   inOrder(children) {
-    return this.display.endsWith('flex') && this.style.flexDirection === 'column-reverse'
-      ? children.toReversed()
-      : children;
+    return inScreenOrder(this, children);
+  }
+
+  get whiteSpace() {
+    return (this.#whiteSpace ??= this.style.whiteSpace);
+  }
+
+  /** Whether its text is set as code is, so that its spaces line things up. */
+  get looksLikeCode() {
+    return (this.#looksLikeCode ??= this.whiteSpace === 'pre' || /mono|courier|consol|menlo/i.test(this.style.fontFamily));
   }
 
   /** Its border box. */
@@ -290,8 +303,8 @@ export class Box {
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
     if (transform.startsWith('matrix3d') && new DOMMatrix(transform).m33 < 0) this.flipped = !this.flipped;
     if (this.flipped && this.style.backfaceVisibility === 'hidden') this.hidden ||= 'not_displayed';
-    const moved = block && (transform !== 'none' || this.style.translate !== 'none' || this.style.scale !== 'none');
-    const contains = moved || filter !== 'none';
+    this.moved = block && (transform !== 'none' || this.style.translate !== 'none' || this.style.scale !== 'none');
+    const contains = this.moved || filter !== 'none';
     const pinned = this.position === 'fixed' || this.position === 'sticky';
     const ordered = this.position !== 'static' || /flex|grid/.test(this.parent?.display ?? '');
     const zIndex = ordered ? this.style.zIndex : 'auto';

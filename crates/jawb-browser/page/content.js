@@ -5,6 +5,7 @@ import { Blocks } from './blocks.js';
 import { attribute } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf } from './keys.js';
+import { MOUNTS } from './loading.js';
 import { route } from './pictures.js';
 import { waitingIn, withReveals } from './reveal.js';
 import { isChrome } from './roles.js';
@@ -45,9 +46,6 @@ function mainContent(blocks) {
   const main = own.filter(inMain);
   return lengthOf(main) > lengthOf(own) / 4 ? main : own.length ? own : blocks;
 }
-
-const MOUNTS =
-  /^(__?)?(root|app|next|nuxt|svelte|gatsby|react|vue|ember|mount|main|content|application)([-_]?(root|app|container|content))?$/i;
 
 /**
  * Whether a page that was loaded without its scripts lacks content that they would give it.
@@ -98,15 +96,16 @@ export function readPage(request) {
   if (!root) return {};
   const look = () => {
     const scene = new Scene();
-    const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);
+    const { blocks, hidden } = new Blocks(scene, root, request.showHidden).run();
     const main = request.root || file ? blocks : mainContent(blocks);
     const chosen = request.full ? blocks : request.root || file ? blocks : (articleIn(blocks, main) ?? main);
-    const plain = chosen.map(({ type, text, markdown, level, key, framing, joined }) => ({
+    const plain = chosen.map(({ type, text, markdown, level, key, name, framing, joined }) => ({
       type,
       text,
       markdown,
       level,
       key,
+      name,
       framing,
       joined,
     }));

@@ -28,6 +28,14 @@ export const sidesOf = ({ left, top, right, bottom }) =>
 export const spans = (rect, least) => rect.right - rect.left >= least && rect.bottom - rect.top >= least;
 /** @type {(rect: Rect, x: number, y: number) => boolean} */
 export const hasPoint = (rect, x, y) => x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom;
+/** @type {(corners: number[][], x: number, y: number) => boolean} For a convex shape, whose corners are in order. */
+export function shapeHasPoint(corners, x, y) {
+  const sides = corners.map(([ax, ay], i) => {
+    const [bx, by] = corners[(i + 1) % corners.length];
+    return (bx - ax) * (y - ay) - (by - ay) * (x - ax);
+  });
+  return sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
+}
 /** @type {(outer: Rect, inner: Rect, slack: number) => boolean} */
 export const encloses = (outer, inner, slack) =>
   inner.left >= outer.left - slack &&

@@ -39,18 +39,5 @@ export function cardMates(element, near, most) {
   return fitting && fitting.filter(Boolean).length > 1 ? fitting : null;
 }
 
-/**
- * How many columns lie before `element`, if nothing does in its row: they are empty, or filled from a row above.
- * @param {Scene} scene
- * @param {Element} row
- * @param {Element} element
- */
-export function columnsSkipped(scene, row, element) {
-  const head = row instanceof HTMLTableRowElement ? row.closest('table')?.rows[0] : null;
-  const cell = head?.querySelector('th') && lineage(element).find((up) => up.parentElement === row);
-  if (!head || !cell) return 0;
-  const { left, right } = scene.rect(cell);
-  const isBefore = (/** @type {DOMRect} */ rect) =>
-    scene.box(row).style.direction === 'rtl' ? rect.left >= right - 2 : rect.right <= left + 2;
-  return [...head.cells].map((own) => scene.rect(own)).filter((rect) => rect.width && isBefore(rect)).length;
-}
+/** @type {(a: Element, b: Element) => Element} The innermost element that holds both. */
+export const commonAncestor = (a, b) => (a === b ? a : (lineage(a).find((up) => holds(up, b)) ?? a));

@@ -23,10 +23,11 @@ export const pageSize = () => everyElement.length;
  * @property {number} scale
  * @property {number} opacity
  * @property {import('./geometry.js').Rect | null} shown The part of its viewport that is not cut away.
+ * @property {number[][] | null} corners The corners of that part, if the frame is turned. `shown` is then their bounds.
  */
 
 /** @type {Framing} */
-export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null };
+export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null, corners: null };
 
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
 function findOverlay() {
@@ -77,6 +78,11 @@ export class Scene {
     }
     for (const each of missing.reverse()) this.#boxes.set(each, (box = new Box(each, box, this)));
     return /** @type {Box} */ (box);
+  }
+
+  /** @param {Element} element Its box, if that has been worked out. */
+  knownBox(element) {
+    return this.#boxes.get(element);
   }
 
   /** @param {Element} element Its border box. */

@@ -4,6 +4,7 @@ import { dirty } from './changes.js';
 import { describe } from './describe.js';
 import { rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
+import { noteSharedDepths } from './identity.js';
 import { elementOf, liveElement } from './keys.js';
 import { reusing } from './reuse.js';
 import { withReveals } from './reveal.js';
@@ -11,7 +12,7 @@ import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
 import { hiddenBox } from './visibility.js';
 import { MESSAGES, Walk } from './walk.js';
 
-/** @typedef {import('./describe.js').Item} Item */
+/** @typedef {import('./walk.js').Listed} Item */
 
 /** A walk near the viewport widens until it has this much to choose from. */
 const ENOUGH_BYTES = 7000;
@@ -51,6 +52,7 @@ function outline(scene, walk) {
  * @property {boolean} near Only what is near the viewport.
  * @property {boolean} outline
  * @property {boolean} showHidden
+ * @property {boolean} urls Whether every link gives its address.
  * @property {boolean} places Whether each item says where it is drawn. Such a walk may run beside a command.
  * @property {boolean} consume Whether what is new now counts as seen.
  * @property {number | null} root
@@ -86,11 +88,11 @@ function lookOnce(request) {
     const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
-      walk = new Walk(scene, band, wanted, request).over(root);
+      walk = new Walk(scene, root, band, wanted, request).run();
       if (!request.places) reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
     }
   }
-  walk ??= new Walk(scene, null, new Set(), request).over(root);
+  walk ??= new Walk(scene, root, null, new Set(), request).run();
   const { hidden, pruned } = walk;
   let { items } = walk;
   // A fixed shell that covers nothing is the page itself, not a dialog.
@@ -99,9 +101,17 @@ function lookOnce(request) {
     const headings = outline(scene, walk);
     items = [...headings.filter(({ y = 0 }) => y < 0), ...items, ...headings.filter(({ y = 0 }) => y >= 0)];
   }
+  if (!request.places) noteSharedDepths(scene, items);
   noteHosts(scene);
   const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
   return { scene, result: { ...place, below, items, hidden, pruned, entered: walk.entered } };
+}
+
+/** @param {number} key The line of a table's row as it is now, or null if the row has none. */
+export function lineOfRow(key) {
+  const row = elementOf(key);
+  const { items } = new Walk(new Scene(), row, rectOf(row), new Set([row]), {}).run();
+  return items.find((item) => item.role === 'text' && item.row === key) ?? null;
 }
 
 /**

@@ -4,18 +4,24 @@ import { annotate } from './annotate.js';
 import { atRest, nextChange } from './changes.js';
 import { readPage } from './content.js';
 import { elementOf, liveElement } from './keys.js';
+import { loadingState, whileLoading } from './loading.js';
 import { cardMates, wordsAround } from './rows.js';
 import { Scene, pageSize } from './scene.js';
-import { outOfReach, snapshot } from './snapshot.js';
+import { lineOfRow, outOfReach, snapshot } from './snapshot.js';
 
 export const viewCalls = {
   snapshot,
   outOfReach,
+  lineOfRow,
+  loadingState,
+  whileLoading,
   readPage,
   annotate,
   atRest,
   nextChange,
   pageSize,
+  /** @param {number[]} keys Those whose elements have left the document. */
+  detached: (keys) => keys.filter((key) => !liveElement(key)),
   /** @param {number} key @param {number[]} near @param {number} most */
   cardMates: (key, near, most) => cardMates(elementOf(key), near.map(liveElement), most),
   /** @param {number} key @param {number[]} rivals */

@@ -3,7 +3,7 @@
 import { FAINTEST } from './box.js';
 import { CLEAR, blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
 import { containsNode } from './dom.js';
-import { centre, clamp, encloses, overlap, spans } from './geometry.js';
+import { centre, clamp, encloses, overlap, shapeHasPoint, spans } from './geometry.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
 import { isRuledOut, lineStyle } from './lines.js';
@@ -204,6 +204,20 @@ function hasOtherGround(box, contrasts) {
 }
 
 /**
+ * Whether a place lies in a corner of a turned frame that the page around it cuts off, and cannot be scrolled out of it.
+ * @param {Scene} scene
+ * @param {number} x
+ * @param {number} y
+ */
+function isInCutCorner(scene, x, y) {
+  if (!framing.corners) return false;
+  const { port, extent } = scene.roots.page.plane;
+  const [highest, lowest] = [y - (extent.bottom - port.bottom), y + (port.top - extent.top)];
+  const heights = [y, clamp(centre(framing.shown ?? port)[1], highest, lowest)];
+  return !heights.some((height) => shapeHasPoint(framing.corners ?? [], x, height));
+}
+
+/**
  * Why the text of `box` cannot be made out at a place, or ''.
  * @param {Scene} scene
  * @param {Box} box
@@ -213,7 +227,7 @@ function hasOtherGround(box, contrasts) {
 function hiddenAt(scene, box, x, y) {
   const { under, covered } = layersAt(scene, box, x, y);
   if (covered) return 'covered';
-  if (box.shownAt(box.flow.plane, x, y) * box.opacity < FAINTEST) return 'clipped';
+  if (box.shownAt(box.flow.plane, x, y) * box.opacity < FAINTEST || isInCutCorner(scene, x, y)) return 'clipped';
   const grounds = backgroundOf(scene, under, [x, y]);
   /** @type {(ink: Colour, ground: Colour) => boolean} */
   const reads = (ink, ground) => standsOut(blend(mixed(ink, ground, box.mixing), box.opacity, ground), ground);

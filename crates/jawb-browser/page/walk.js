@@ -11,7 +11,6 @@ import {
   flatChildren,
   flatParent,
   hasAttributes,
-  holds,
   isFrame,
   isMatch,
   lineage,
@@ -20,14 +19,22 @@ import {
   squeeze,
   traverse,
 } from './dom.js';
-import { framingOf, hiddenFrame } from './frames.js';
+import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
+import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { encloses, sidesOf, unionOf } from './geometry.js';
+import { ControlGroup, isControlGroup } from './groups.js';
+import { addressOf, signatureOf } from './identity.js';
 import { keyOf } from './keys.js';
 import { isBlock, isSign, markLook, mathSign } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
-import { columnsSkipped } from './rows.js';
+import { RowLine } from './row-line.js';
+import { commonAncestor } from './rows.js';
 import { SPEAKS } from './sheets.js';
+import { spaceBetween, tidySpaces, withDrawnSpaces } from './spaces.js';
+import { SplitRows } from './split-rows.js';
+import { columnsBetween, isDataRow, isTableRow, sortOrderOf } from './tables.js';
+import { VirtualLists } from './virtual.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 
 /** @typedef {import('./band.js').Band} Band */
@@ -37,13 +44,31 @@ import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 /** @typedef {import('./scene.js').Scene} Scene */
 
 /**
+ * What a walk knows of an item besides its description.
+ * @typedef {object} Surroundings
+ * @property {number} [row] The key of the table row that it is in, or whose line it is. Of a split row, the first part's.
+ * @property {number} [list] The key of the list box that it is in.
+ * @property {string} [within] The name of its group or dialog.
+ * @property {string} [url] Where a link leads, if it has no name or all addresses are wanted.
+ * @property {boolean} [addressed] Whether it is a link to a page, as opposed to one that may only run a script.
+ * @property {number} [signature] See `signatureOf`.
+ * @property {number} [sharedDepth] See `noteSharedDepths`.
+ */
+
+/** @typedef {Item & Surroundings} Listed */
+
+/**
  * What holds for everything inside an element.
  * @typedef {object} Context
  * @property {boolean} muted Whether its text is already in a label.
  * @property {string} part
  * @property {boolean} fresh
  * @property {boolean} whole Whether it is walked wherever it lies.
- * @property {Element | null} row
+ * @property {boolean} inField Whether its text is a field's value.
+ * @property {Element | null} row The box around it that is laid out as a table's row.
+ * @property {RowLine | null} rowLine The line that its text goes on.
+ * @property {ControlGroup | null} group
+ * @property {Element | null} list The list box around it.
  * @property {Box | null} around The nearest control around it, if that is of a kind that has others in it.
  */
 
@@ -55,8 +80,26 @@ export const MESSAGES = '[role=alert], [role=status], [aria-live=assertive], [ar
 const standsApart = ({ rect }, whole) =>
   2 * rect.width * rect.height < whole.rect.width * whole.rect.height || !encloses(whole.rect, rect, 4);
 
+/** @type {(label: Element, control: Element) => boolean} Whether the label is the control's name, and is short enough for one. */
+const namesInBrief = (label, control) =>
+  !attribute(control, 'aria-labelledby') && label.textContent.length <= 4 * LONGEST_LABEL;
+
+/** @type {Context} */
+const OUTERMOST = {
+  muted: false,
+  part: '',
+  fresh: false,
+  whole: false,
+  inField: false,
+  row: null,
+  rowLine: null,
+  group: null,
+  list: null,
+  around: null,
+};
+
 export class Walk {
-  /** @type {Item[]} */
+  /** @type {Listed[]} */
   items = [];
   /** @type {Record<string, number>} */
   hidden = {};
@@ -65,7 +108,7 @@ export class Walk {
   /** The elements whose content was looked at. @type {WeakSet<Element>} */
   entered = new WeakSet();
   /** @type {Context[]} */
-  #contexts = [{ muted: false, part: '', fresh: false, whole: false, row: null, around: null }];
+  #contexts = [OUTERMOST];
   /** @type {Set<Element>} */
   #listed = new Set();
   /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
@@ -74,15 +117,23 @@ export class Walk {
   #lastRow = null;
   /** What has come between the run and the next text: nothing, a block's edge or a cell's. */
   #edge = '';
+  /** The white space since the start of the line, or null once the line has words. @type {string | null} */
+  #indent = '';
+  #virtualLists = new VirtualLists();
 
   /**
    * @param {Scene} scene
+   * @param {Element} root
    * @param {Band | null} band Only what is in it, or is wanted, is walked.
    * @param {Set<Element>} wanted Walked whole, wherever they lie.
-   * @param {{showHidden?: boolean, places?: boolean}} options With `places`, each item says where it is drawn.
+   * @param {{showHidden?: boolean, places?: boolean, urls?: boolean}} options With `places`, the walk is for the policy.
+   *   Each item then says where it is drawn, and the lines of a cell stay apart so that each keeps its own place.
    */
-  constructor(scene, band, wanted, { showHidden = false, places = false }) {
+  constructor(scene, root, band, wanted, { showHidden = false, places = false, urls = false }) {
     this.scene = scene;
+    this.root = root;
+    this.splitRows = new SplitRows(scene, root);
+    this.urls = urls;
     this.band = band;
     this.wanted = wanted;
     this.showHidden = showHidden;
@@ -90,17 +141,13 @@ export class Walk {
     this.reached = new Set(band ? [...scene.showing, ...[...wanted].flatMap((element) => [...lineage(element)])] : []);
   }
 
-  /** @param {Element} root */
-  over(root) {
+  run() {
+    const { root } = this;
     this.scene.paints(this.band ?? { top: -Infinity, bottom: Infinity });
     traverse(root, {
       enter: (element) => this.#enter(element, element === root),
       text: (node, parent) => this.#text(node, parent),
-      leave: (element) => {
-        this.#atEnd(this.scene.box(element), '::after');
-        if (this.#contexts.pop()?.around?.element === element) this.#dropIfWrapper(element);
-        this.#cross(this.scene.box(element));
-      },
+      leave: (element) => this.#leave(this.scene.box(element)),
     });
     this.#flush();
     return this;
@@ -123,6 +170,8 @@ export class Walk {
 
   /** @param {Box} box */
   #cross(box) {
+    if (isBlock(box)) this.#context.rowLine?.separate();
+    if (isBlock(box) && !box.display.startsWith('inline')) this.#indent = '';
     if (box.display === 'table-cell') this.#edge = 'cell';
     else if (box.display === 'table-row' || box.tag === 'br') this.#flush();
     else if (isBlock(box)) this.#edge ||= box.display.startsWith('inline') ? 'word' : 'block';
@@ -135,6 +184,7 @@ export class Walk {
    */
   #enter(element, isRoot) {
     const { scene, band } = this;
+    if (this.splitRows.isVisited(element)) return null;
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && !exceeds(element, 300);
     const unseen = !isRoot && this.#isFolded(element);
@@ -164,6 +214,8 @@ export class Walk {
       if (hasAttributes(element) && isMatch(element, MESSAGES) && box.rect.height < 300) context.part = 'message';
       else if (!context.part && isChrome(box)) context.part = 'chrome';
     }
+    if (isControlGroup(box)) context.group = new ControlGroup(box, context.group);
+    if (role === 'listbox') context.list = element;
     if (box.display === 'table-row') context.row = element;
     // An empty cell keeps its place, so that the next is not read as its column's.
     if (
@@ -175,31 +227,102 @@ export class Walk {
     )
       this.#run.text += ' |';
     this.#cross(box);
+    if (!this.places) this.#followRow(box, context);
     if (this.#run) this.#run.text += mathSign(box);
+    context.rowLine?.add(mathSign(box));
+    this.#listStandIn(element, context);
     if (isFrame(element)) this.#frame(box, context);
     else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, context);
     else if (role) this.#control(box, role, context);
-    else if (
-      !element.firstChild &&
-      !context.muted &&
-      box.tag !== 'br' &&
-      (box.tag === 'use' || !(element instanceof SVGElement))
-    )
-      this.#generated(box);
 
     this.#contexts.push(context);
+    const isEmpty = !element.firstChild && box.tag !== 'br' && (box.tag === 'use' || !(element instanceof SVGElement));
+    if (isEmpty && !role && !isFrame(element)) this.#generated(box);
+    if (box.tag === 'canvas') this.#fallback(box, context);
+    if (!this.places && !context.inField) this.#drawnPart(box, context);
     this.#atEnd(box, '::before');
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
     if (element instanceof HTMLSelectElement && (role === 'listbox' || isRoot)) this.#options(element, context);
-    if (!band || context.whole) return box.inOrder(flatChildren(element));
+    if (!band || context.whole) return this.splitRows.childrenOf(box, flatChildren(element));
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
-    return box.inOrder(children);
+    return this.splitRows.childrenOf(box, children);
+  }
+
+  /** @param {Box} box */
+  #leave(box) {
+    this.#atEnd(box, '::after');
+    const { around, rowLine } = this.#context;
+    this.#contexts.pop();
+    if (around === box) this.#dropIfWrapper(box.element);
+    rowLine?.leave(box.element);
+    if (rowLine?.box === box) this.#endRow(rowLine);
+    this.#cross(box);
   }
 
   /**
-   * @param {Item} item
+   * Starts a row's line or its next cell, or takes `box` off the line.
+   * @param {Box} box
+   * @param {Context} context
+   */
+  #followRow(box, context) {
+    const { rowLine } = context;
+    if (isTableRow(box) && !context.inField && isDataRow(box)) {
+      this.#flush();
+      const parts = this.splitRows.partsOf(box.element);
+      for (const part of parts) this.entered.add(part);
+      context.fresh ||= parts.some((part) => dirty.has(part));
+      context.rowLine = new RowLine(box, parts, this.items.length);
+    } else if (rowLine?.opensCell(box)) {
+      rowLine.enterCell(box);
+    } else if (rowLine?.isLeftBy(box)) {
+      context.rowLine = null;
+    }
+    if (context.rowLine && context.fresh) context.rowLine.fresh = true;
+  }
+
+  /** @param {RowLine} rowLine Puts the line in place of the row's runs of text, before the row's controls. */
+  #endRow(rowLine) {
+    this.#flush();
+    const line = rowLine.item();
+    if (!line) return;
+    const inside = this.items.splice(rowLine.start).filter((item) => !rowLine.repeats(item));
+    this.#push(line, rowLine.top, { ...this.#context, fresh: rowLine.fresh });
+    for (const item of inside) this.items.push(Object.assign(item, { row: rowLine.key }));
+  }
+
+  /** @param {Box} box @param {Context} context Says how much of a virtual grid or list is drawn. */
+  #drawnPart(box, context) {
+    const part = this.#virtualLists.drawnPart(box);
+    if (!part) return;
+    this.#flush();
+    const key = keyOf(part.holder);
+    // The rows of a list box or a tree may lie in a few wrappers.
+    const last = this.items.at(-1);
+    if (last && last.role !== 'text' && (last.key === key || (context.list && last.key === keyOf(context.list)))) {
+      last.states = [...(last.states ?? []), ...part.states];
+      return;
+    }
+    this.#listed.add(part.holder);
+    const top = Math.max(box.rect.top, Math.min(box.space.plane.port.top, box.rect.bottom));
+    this.#push({ key, role: part.role, label: '', states: part.states }, top, context);
+  }
+
+  /** @param {Box} canvas @param {Context} context */
+  #fallback({ element, rect }, context) {
+    if (!/\S/.test(element.textContent)) return;
+    this.#count(CANVAS_FALLBACK);
+    if (!this.showHidden) return;
+    this.#flush();
+    for (const cells of fallbackRows(element)) {
+      const label = cells.join(' | ');
+      this.#push({ key: keyOf(element), role: 'text', label, hidden: CANVAS_FALLBACK }, rect.top, context);
+    }
+  }
+
+  /**
+   * @param {Listed} item
    * @param {number} y
    * @param {Context} context
    */
@@ -207,6 +330,7 @@ export class Walk {
     item.y = Math.round(y);
     if (context.part) item.part = context.part;
     if (context.fresh) item.fresh = true;
+    if (context.list) item.list = keyOf(context.list);
     this.bytes += Math.min(item.label.length, 500) + 12;
     this.items.push(item);
     this.#lastRow = context.row;
@@ -218,19 +342,35 @@ export class Walk {
     if (hidden) this.#count(hidden);
     if (hidden && !this.showHidden) return;
     this.#flush();
-    const item = { key: keyOf(box.element), role: 'frame', label: '', framing: framingOf(this.scene, box) };
+    const framing = framingOf(this.scene, box);
+    const item = { key: keyOf(box.element), role: 'frame', label: frameName(box.element), framing };
     this.#push(hidden ? { ...item, hidden } : item, box.rect.top, context);
   }
 
-  /** @param {HTMLLabelElement} label @param {Element} control @param {Context} context */
+  /**
+   * The control that `element` is the drawn surface of, or null.
+   * @param {Element} element
+   * @returns {Element | null}
+   */
+  #standsFor(element) {
+    const control = element instanceof HTMLLabelElement ? element.control : null;
+    if (!control || !namesInBrief(element, control)) return null;
+    return surfaceOf(this.scene, control).surface === element ? control : null;
+  }
+
+  /** @param {Element} element @param {Context} context Lists the control that it stands for. Its words are that control's. */
+  #listStandIn(element, context) {
+    const control = this.#standsFor(element);
+    if (!control) return;
+    this.#control(this.scene.box(control), shownRole(this.scene, control), context);
+    context.muted = true;
+  }
+
+  /** @param {HTMLLabelElement} label @param {Element} control @param {Context} context Its words are its control's name. */
   #label(label, control, context) {
-    const { surface, hidden } = surfaceOf(this.scene, control);
-    if (hidden || attribute(control, 'aria-labelledby') || (label.textContent ?? '').length > 4 * LONGEST_LABEL) return;
+    if (!namesInBrief(label, control) || surfaceOf(this.scene, control).hidden) return;
     const box = this.scene.box(control);
-    const role = shownRole(this.scene, control);
-    if (surface === label) this.#control(box, role, { ...context });
-    context.muted ||=
-      (box.tag !== 'button' && Math.abs(box.rect.top - this.scene.box(label).rect.top) < 400) || surface === label;
+    context.muted ||= box.tag !== 'button' && Math.abs(box.rect.top - this.scene.box(label).rect.top) < 400;
   }
 
   /** @param {Box} box @param {string} role @param {Context} context */
@@ -252,7 +392,9 @@ export class Walk {
       if (!element.firstChild && attribute(element, 'value')) this.#count(hidden);
       if (!this.showHidden || !CONTROLS.has(role)) return;
     }
-    const { seen, ...item } = describe(scene, element, role);
+    const { seen, ...described } = describe(scene, element, role);
+    /** @type {Listed} */
+    const item = described;
     if (!item.label && (role === 'img' || role === 'heading')) return;
     if (role === 'heading' && !seen) return;
     if (hidden) item.hidden = hidden;
@@ -263,6 +405,11 @@ export class Walk {
     if (!FIELDS.has(role) && (item.label.length > LONGEST_LABEL || card)) item.label = shorten(item.label, 60);
     else if (!container) context.muted ||= seen || FIELDS.has(role) || CONTROLS.has(role);
     if (container) context.muted = false;
+    // The text of a cell that can be edited stays on its row's line.
+    context.inField ||= FIELDS.has(role) && !container && context.rowLine?.cell?.box !== box;
+    if (role === 'img' && !hidden && isSign(box)) context.rowLine?.add(` ${item.label} `);
+    if (element instanceof HTMLInputElement && role === 'button' && seen && !hidden && element.type !== 'file')
+      context.rowLine?.add(` ${item.label} `);
     context.around = /^(clickable|tab|treeitem)$/.test(role) ? box : null;
     const last = this.items[this.items.length - 1];
     // A heading that is one link is listed once, as the link.
@@ -275,8 +422,22 @@ export class Walk {
       item.place = sidesOf(shown.rect);
       // A value that cannot be read is left out, but the policy must still know that the field is filled.
       if (!item.value && FIELDS.has(role) && valueOf(scene, element, role)) item.value = '…';
+    } else {
+      this.#addSurroundings(item, element, context);
     }
     this.#push(item, shown.rect.top, context);
+  }
+
+  /** @param {Listed} item @param {Element} element @param {Context} context */
+  #addSurroundings(item, element, { group, rowLine }) {
+    item.signature = signatureOf(element);
+    if (!CONTROLS.has(item.role) && item.role !== 'clickable') return;
+    item.within = group?.nameFor(item.label) || undefined;
+    const sortOrder = rowLine?.cell?.box && sortOrderOf(rowLine.cell.box.element);
+    if (sortOrder && !FIELDS.has(item.role)) item.states = [...(item.states ?? []), sortOrder];
+    const address = item.role === 'link' ? addressOf(element) : '';
+    if (address && !attribute(element, 'href')?.startsWith('#')) item.addressed = true;
+    if (address && (this.urls || !item.label)) item.url = address;
   }
 
   /** @param {Element} element It is not listed if it only listens around controls, and has no words but theirs. */
@@ -309,32 +470,61 @@ export class Walk {
 
   /** @param {Box} box @param {'::before' | '::after'} pseudo */
   #atEnd(box, pseudo) {
-    const text = this.#context.muted ? '' : wordsAtEnd(this.scene, box, pseudo);
-    if (text && this.#run && pseudo === '::after') this.#run.text += text;
-    else if (text) this.#append(text, box.element, [box.rect], '');
+    const text = this.#wantsText ? wordsAtEnd(this.scene, box, pseudo) : '';
+    if (!text) return;
+    if (pseudo === '::before' || !this.#run || this.#context.muted) return this.#add(text, box.element, [box.rect]);
+    this.#run.text += text;
+    this.#context.rowLine?.add(text);
   }
 
   /** @param {Box} box An empty element, whose text CSS may draw. */
   #generated(box) {
-    if (box.hidden || box.rect.width < 4 || box.rect.height < 6) return;
+    if (!this.#wantsText || box.hidden || box.rect.width < 4 || box.rect.height < 6) return;
     const text = generatedText(this.scene, box);
-    if (SPEAKS.test(text) && !hiddenBox(this.scene, box)) this.#append(text, box.element, [box.rect], '');
+    if (SPEAKS.test(text) && !hiddenBox(this.scene, box)) this.#add(text, box.element, [box.rect]);
   }
 
   /** @param {Text} node @param {Element} parent */
   #text(node, parent) {
+    const box = this.scene.box(parent);
+    const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {
-      if (this.#run) this.#run.text += this.scene.box(parent).style.whiteSpace.startsWith('pre') ? node.data : ' ';
+      const blank = withDrawnSpaces(box, node.data);
+      if (this.#run) this.#run.text += blank;
+      if (this.#indent !== null) this.#indent += blank;
+      else rowLine?.add(blank);
       return;
     }
-    if (this.#context.muted && !this.showHidden) return;
-    const box = this.scene.box(parent);
+    if (!this.#wantsText && !this.showHidden) {
+      this.#indent = null;
+      return;
+    }
     const { hidden, text, lines, partly } = sightText(this.scene, node, box);
-    if (hidden || partly) this.#count(hidden || partly || '');
-    if (hidden ? !this.showHidden : this.#context.muted) return;
-    const kept = text.includes('\n') && box.style.whiteSpace.startsWith('pre') ? text : text.replace(/\s+/g, ' ');
-    this.#append(markLook(kept, box, this.#run?.text.slice(-1) ?? ''), parent, lines, hidden);
-    if (partly && this.showHidden) this.#append(squeeze(node.data), parent, lines, partly);
+    if ((hidden || partly) && (!muted || this.showHidden)) this.#count(hidden || partly || '');
+    const before = (rowLine?.cell ?? this.#run)?.text.slice(-1) ?? '';
+    const marked = markLook(withDrawnSpaces(box, text), box, before);
+    if (!hidden) this.#add(marked, parent, lines);
+    else if (this.showHidden) this.#append(marked, parent, lines, hidden);
+    if (partly && this.showHidden && !muted) this.#append(squeeze(node.data), parent, lines, partly);
+  }
+
+  /** Whether text goes anywhere from here. That of a label is listed with its control, but still belongs to its row. */
+  get #wantsText() {
+    const { muted, rowLine, inField } = this.#context;
+    return !muted || (rowLine !== null && !inField);
+  }
+
+  /**
+   * Takes text that a person can read.
+   * @param {string} text
+   * @param {Element} parent
+   * @param {Rect[]} lines
+   */
+  #add(text, parent, lines) {
+    const { muted, rowLine, inField } = this.#context;
+    if (!inField) rowLine?.add((this.#indent ?? '') + text, lines);
+    if (!muted) this.#append(text, parent, lines, '');
+    this.#indent = null;
   }
 
   /**
@@ -351,18 +541,20 @@ export class Walk {
     const line = run?.line;
     const level = line && first && Math.min(line.bottom, first.bottom) - Math.max(line.top, first.top) > 4;
     const gap = level ? Math.max(first.left - line.right, line.left - first.right) : Infinity;
-    if (run && run.hidden === hidden && run.context.part === context.part) {
+    if (run && run.hidden === hidden && run.context.part === context.part && run.context.rowLine === context.rowLine) {
       if (edge === 'cell' && run.context.row === context.row) run.text += ' | ';
       else if (edge && edge !== 'word' && gap > 24) run = null;
-      else if (level ? gap > 2 : edge) run.text += ' ';
+      else if (level ? gap > 2 : edge) run.text += spaceBetween(run.text, text);
     } else {
       run = null;
     }
     if (!run) {
       this.#flush();
       const y = (first ?? this.scene.box(parent).rect).top;
-      const skipped =
-        context.row && context.row !== this.#lastRow ? columnsSkipped(this.scene, context.row, parent) : 0;
+      const cell = context.row !== this.#lastRow && lineage(parent).find((up) => up.parentElement === context.row);
+      const skipped = context.row && cell ? columnsBetween(this.scene.box(cell)) : 0;
+      // White space in the middle of a line is no indentation.
+      text = this.#indent === null ? text.replace(/^[^\S\n]+/, '') : this.#indent + text;
       run = this.#run = {
         text: '| '.repeat(skipped),
         owner: parent,
@@ -385,14 +577,15 @@ export class Walk {
     const run = this.#run;
     this.#run = null;
     if (!run) return;
-    const label = run.text.includes('\n') ? run.text.trim() : squeeze(run.text);
+    const label = tidySpaces(run.text);
     // A comma between two links is not worth a line.
-    if (/^[\s,.;:|·•/()[\]<>]{0,3}$/.test(label)) return;
-    const owner =
-      run.owner === run.last ? run.owner : (lineage(run.owner).find((up) => holds(up, run.last)) ?? run.owner);
-    /** @type {Item} */
+    if (/^[\s,.;:|·•/()[\]<>]{0,3}$/.test(label.trim())) return;
+    const owner = commonAncestor(run.owner, run.last);
+    /** @type {Listed} */
     const item = { key: keyOf(owner), role: 'text', label };
     if (this.places) item.place = sidesOf(run.bounds ?? this.scene.box(owner).rect);
-    this.#push(run.hidden ? { ...item, hidden: run.hidden } : item, run.y, run.context);
+    if (run.hidden) item.hidden = run.hidden;
+    else run.context.rowLine?.runs.add(item);
+    this.#push(item, run.y, run.context);
   }
 }

@@ -12,7 +12,7 @@ use crate::{Hint, TabId, is_default};
 /// One control, or one run of text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Element {
-    /// What to act on. It belongs to one node and is never reused in its tab.
+    /// What to act on. It belongs to one thing and is never reused in its tab.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<u32>,
     /// An ARIA role, `clickable` for any other element that reacts to the pointer, or `text`.
@@ -34,9 +34,14 @@ pub struct Element {
     /// With `show_hidden`: why a person could not see it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: Option<String>,
-    /// Among an error's candidates: the words of its row or card, which tell it from the others.
+    /// The name of the group or dialog that a control belongs to. Among an error's candidates: the words of its row
+    /// or card, which tell it from the others.
     #[serde(default, skip_serializing_if = "is_default")]
     pub within: Option<String>,
+    /// Where a link leads. It is given for a link without a name, and with `urls` for every link.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
 }
 
 impl Display for Element {
@@ -59,6 +64,10 @@ impl Display for Element {
         }
         if let Some(reason) = &self.hidden {
             write!(f, " (hidden: {reason})")?;
+        }
+        #[cfg(feature = "latest")]
+        if let Some(url) = &self.url {
+            write!(f, " to {}", quote(url))?;
         }
         if let Some(words) = &self.within {
             write!(f, " in {}", quote(words))?;

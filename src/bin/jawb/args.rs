@@ -172,6 +172,9 @@ pub enum Verb {
         /// Only what holds this text, from anywhere on the page
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         find: Option<String>,
+        /// Give the address of every link
+        #[arg(long)]
+        urls: bool,
     },
     /// Give the page's main content as Markdown
     Read {

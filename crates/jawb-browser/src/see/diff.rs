@@ -11,7 +11,18 @@ use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::{Job, Tab};
 
 const REMOVED_BYTES: usize = 1200;
+/// The state that marks a control which was drawn anew, and whose earlier id is now stale.
+const NEW_ID: &str = "new id";
 const FOR_A_DOWNLOAD: Duration = Duration::from_secs(5);
+
+/// Leaves out of `gone` the content of each list that has closed. If that would leave a diff without any other news
+/// empty, the first item stays.
+fn without_closed_options<'a>(gone: Vec<&'a Item>, items: &[Item], has_other_news: bool) -> Vec<&'a Item> {
+    let open: HashSet<_> = items.iter().filter_map(|item| item.list).collect();
+    let is_closed = |item: &Item| item.list.is_some_and(|list| list != item.node && !open.contains(&list));
+    let kept: Vec<_> = gone.iter().copied().filter(|item| !is_closed(item)).collect();
+    if kept.is_empty() && !has_other_news { gone.into_iter().take(1).collect() } else { kept }
+}
 
 impl Tab {
     /// Reports what has changed. With `in_view`, items in the viewport that the agent has not seen count as added.
@@ -69,15 +80,16 @@ impl Tab {
         };
         let reported: Vec<usize> = (0..items.len()).filter(should_report).collect();
 
-        let gone =
-            changes.removed.iter().filter(|known| known.was_shown).map(|known| budget::shortened(&known.item, 80).0);
-        let gone: Vec<Item> = gone.map(|item| Item { covered: false, ..item }).collect();
+        let gone = changes.removed.iter().filter(|known| known.was_shown).map(|known| &known.item);
+        let gone = without_closed_options(gone.collect(), items, !reported.is_empty());
+        let gone: Vec<Item> =
+            gone.into_iter().map(|item| Item { covered: false, ..budget::shortened(item, 80).0 }).collect();
         let removed = budget::fit(&gone.iter().collect::<Vec<_>>(), height, REMOVED_BYTES.min(budget), false);
         let spent: usize = removed.kept.iter().map(|(_, item)| budget::cost(item)).sum();
         let shown = budget::fit(
             &reported.iter().map(|index| &items[*index]).collect::<Vec<_>>(),
             height,
-            budget - spent,
+            (budget - spent).saturating_sub(changes.renumbered.len().min(100) * (NEW_ID.len() + 3)),
             false,
         );
         diff.removed = removed.kept.iter().map(|(_, item)| self.present(item)).collect();
@@ -87,7 +99,11 @@ impl Tab {
                 index if changed.contains(&index) => &mut diff.changed,
                 _ => &mut diff.added,
             };
-            list.push(self.present(item));
+            let mut element = self.present(item);
+            if changes.renumbered.contains(&reported[*place]) {
+                element.states.push(NEW_ID.into());
+            }
+            list.push(element);
             changes.was_shown[reported[*place]] = true;
         }
         if shown.left + removed.left > 0 {

@@ -10,6 +10,7 @@ use crate::Tab;
 
 /// A container with more items than this does not count as a card.
 const IN_A_CARD: usize = 12;
+const IN_A_ROW: usize = 100;
 const MOST_CARDS: usize = 40;
 
 impl Tab {
@@ -40,7 +41,10 @@ impl Tab {
 
     /// The indexes of the items in the same card or row as the item at `index`.
     async fn card_of(&self, items: &[Item], index: usize) -> Option<Vec<usize>> {
-        let node = items[index].node;
+        let Item { node, row, .. } = items[index];
+        if row.is_some() {
+            return Some(around(items, index, IN_A_ROW).filter(|near| items[*near].row == row).collect());
+        }
         let near: Vec<_> =
             around(items, index, IN_A_CARD).filter(|near| items[*near].node.world == node.world).collect();
         let keys: Vec<_> = near.iter().map(|near| items[*near].node.key).collect();

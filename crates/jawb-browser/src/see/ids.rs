@@ -1,4 +1,5 @@
-//! The ids that the agent acts on. Each id belongs to one node, and is never reused for another node.
+//! The ids that the agent acts on. Each id belongs to one thing, and is never reused for another. It passes to a new
+//! node only when the page has replaced its node with a copy.
 
 use std::collections::HashMap;
 
@@ -16,11 +17,22 @@ pub struct Ids {
 
 impl Ids {
     pub fn of(&mut self, node: Node) -> u32 {
-        *self.of_node.entry(node).or_insert_with(|| {
-            self.last += 1;
-            self.nodes.insert(self.last, node);
-            self.last
-        })
+        // A node that comes back after its id has passed to a copy needs a new one.
+        if let Some(id) = self.known(node).filter(|id| self.nodes.get(id) == Some(&node)) {
+            return id;
+        }
+        self.last += 1;
+        self.nodes.insert(self.last, node);
+        self.of_node.insert(node, self.last);
+        self.last
+    }
+
+    /// Passes the id of `original` to the `copy` that has replaced it.
+    pub fn pass_on(&mut self, original: Node, copy: Node) {
+        if let Some(id) = self.known(original).filter(|id| self.nodes.get(id) == Some(&original)) {
+            self.nodes.insert(id, copy);
+            self.of_node.insert(copy, id);
+        }
     }
 
     pub fn known(&self, node: Node) -> Option<u32> {

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::budget::distance;
 use super::compare::{Baseline, BaselineItem};
 use super::locate::normalize;
+use super::rerender::replacements;
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::tab::Node;
 use crate::{Job, Tab};
@@ -32,12 +33,30 @@ pub(super) struct Changes {
     /// Indexes into the snapshot.
     pub added: Vec<usize>,
     pub changed: Vec<usize>,
+    /// Those of `changed` that were drawn anew, and could not keep their ids.
+    pub renumbered: Vec<usize>,
     pub reordered: std::ops::Range<usize>,
     /// For each item of the snapshot, whether the agent knew of it.
     pub was_shown: Vec<bool>,
     pub removed: Vec<BaselineItem>,
     /// The items that are still on the page, but outside the part that was walked.
     pub beyond: Vec<BaselineItem>,
+}
+
+/// An item of a snapshot that seems to be a copy of one in the baseline.
+struct Copied {
+    original: BaselineItem,
+    index: usize,
+    keeps_id: bool,
+}
+
+fn find_copies(baseline: &Baseline, missing: &[usize], items: &[Item], added: &[usize]) -> Vec<Copied> {
+    let before: Vec<_> = baseline.items.iter().take_while(|known| known.in_order).map(|known| &known.item).collect();
+    let now: Vec<_> = items.iter().collect();
+    replacements(&before, missing, &now, added)
+        .into_iter()
+        .map(|pair| Copied { original: baseline.items[pair.old].clone(), index: pair.new, keeps_id: pair.keeps_id })
+        .collect()
 }
 
 impl Changes {
@@ -51,9 +70,10 @@ impl Changes {
 }
 
 impl Tab {
-    /// Compares `snapshot` with the baseline. For another document, everything is new.
+    /// Compares `snapshot` with the baseline. For another document, everything is new. The ids of controls that were
+    /// replaced with copies pass to those copies.
     pub(super) async fn changes(&self, snapshot: &Snapshot) -> Changes {
-        let (mut changes, missing) = {
+        let (mut changes, mut missing, copies) = {
             let memory = self.memory.lock();
             let nothing = Baseline::default();
             let baseline = if memory.document == Some(snapshot.document) { &memory.baseline } else { &nothing };
@@ -74,14 +94,22 @@ impl Tab {
                     .map(|old| old.is_some_and(|old| baseline.items[old].was_shown))
                     .collect(),
                 reordered: baseline.reordered(&snapshot.items, &pairing.earlier),
+                renumbered: Vec::new(),
                 removed: Vec::new(),
                 beyond: Vec::new(),
             };
-            (changes, pairing.missing.iter().map(|index| baseline.items[*index].clone()).collect::<Vec<_>>())
+            let copies = find_copies(baseline, &pairing.missing, &snapshot.items, &changes.added);
+            (changes, pairing.missing.iter().map(|index| baseline.items[*index].clone()).collect::<Vec<_>>(), copies)
         };
-        let beyond = if snapshot.pruned { self.out_of_reach(&missing).await } else { HashSet::new() };
+        let replaced = self.adopt_copies(copies, &snapshot.items, &mut changes).await;
+        missing.retain(|known| known.item.is_text() || !replaced.contains(&known.item.node));
+        let beyond = if snapshot.pruned {
+            self.select_nodes("outOfReach", missing.iter().map(|known| known.item.drawn_by())).await
+        } else {
+            HashSet::new()
+        };
         for known in missing {
-            if beyond.contains(&known.item.node) {
+            if beyond.contains(&known.item.drawn_by()) {
                 changes.beyond.push(known);
             } else {
                 changes.removed.push(known);
@@ -90,19 +118,42 @@ impl Tab {
         changes
     }
 
-    /// Finds which of the `missing` items are still drawn, in a part of the page that the last walk skipped.
-    async fn out_of_reach(&self, missing: &[BaselineItem]) -> HashSet<Node> {
-        let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
-        for known in missing {
-            keys.entry(known.item.node.world).or_default().push(known.item.node.key);
+    /// Counts each of `copies` as its original, provided that the original has left the document. Returns the
+    /// originals.
+    async fn adopt_copies(&self, copies: Vec<Copied>, items: &[Item], changes: &mut Changes) -> HashSet<Node> {
+        let detached = self.select_nodes("detached", copies.iter().map(|copied| copied.original.item.node)).await;
+        for Copied { original, index, keeps_id } in copies {
+            if !detached.contains(&original.item.node) {
+                continue;
+            }
+            changes.added.retain(|added| *added != index);
+            changes.was_shown[index] = original.was_shown;
+            if keeps_id {
+                self.memory.lock().ids.pass_on(original.item.node, items[index].node);
+            } else if original.was_shown {
+                changes.renumbered.push(index);
+            }
+            if original.item.element != items[index].element || changes.renumbered.last() == Some(&index) {
+                changes.changed.push(index);
+            }
         }
-        let mut beyond = HashSet::new();
+        changes.changed.sort_unstable();
+        detached
+    }
+
+    /// Asks each frame which of its `nodes` the page call `name` picks.
+    async fn select_nodes(&self, name: &str, nodes: impl Iterator<Item = Node>) -> HashSet<Node> {
+        let mut keys: HashMap<u64, Vec<u32>> = HashMap::new();
+        for node in nodes {
+            keys.entry(node.world).or_default().push(node.key);
+        }
+        let mut picked = HashSet::new();
         for (world, keys) in keys {
             let Ok(world) = self.world_of(Node { world, key: 0 }) else { continue };
-            let asking = tokio::time::timeout(FOR_A_FRAME, self.ask::<Vec<u32>>(&world, "outOfReach", json!([keys])));
-            beyond.extend(asking.await.into_iter().flatten().flatten().map(|key| world.node(key)));
+            let asking = tokio::time::timeout(FOR_A_FRAME, self.ask::<Vec<u32>>(&world, name, json!([keys])));
+            picked.extend(asking.await.into_iter().flatten().flatten().map(|key| world.node(key)));
         }
-        beyond
+        picked
     }
 
     /// Makes `snapshot` the baseline, and returns the tab's revision.

@@ -16,6 +16,7 @@ mod observe;
 mod popups;
 mod read;
 mod recycled;
+mod rerender;
 mod screenshot;
 mod signs;
 mod snapshot;

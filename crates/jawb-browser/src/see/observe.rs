@@ -4,6 +4,7 @@ use jawb_protocol::commands::Observe;
 use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET};
+use super::memory::Changes;
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::{Job, Tab};
 
@@ -11,6 +12,7 @@ impl Tab {
     /// Lists what a person sees.
     pub async fn observe(&self, request: &Observe, job: &Job) -> Result<Observation> {
         let observation = self.observe_within(request, BUDGET, job).await?;
+        self.warn_if_loading(job).await?;
         self.report_warnings(job);
         Ok(observation)
     }
@@ -57,8 +59,8 @@ impl Tab {
         let partial =
             request.element.is_some() || request.find.is_some() || request.page.is_some() || request.show_hidden;
         let near = !(request.full || request.element.is_some() || request.find.is_some() || request.page.is_some());
-        let scope =
-            Scope { near, outline: near, show_hidden: request.show_hidden, consume: !partial, ..Scope::default() };
+        let Observe { show_hidden, urls, .. } = *request;
+        let scope = Scope { near, outline: near, show_hidden, urls, consume: !partial, ..Scope::default() };
         let mut snapshot = match request.element {
             Some(id) => self.part_of(id, scope, job).await?,
             None => self.snapshot(scope, job).await?,
@@ -67,6 +69,8 @@ impl Tab {
         if let Some(text) = &request.find {
             snapshot.items = self.find(std::mem::take(&mut snapshot.items), text).await?;
         }
+        // The comparison comes before any id is given out, because a copy of a control may inherit that control's id.
+        let compared = if partial { None } else { Some(self.compare_for_baseline(&snapshot).await) };
         let offered: Vec<usize> = (0..snapshot.items.len())
             .filter(|i| !request.interactive_only || snapshot.items[*i].is_control())
             .collect();
@@ -92,8 +96,7 @@ impl Tab {
             let memory = self.memory.lock();
             (memory.document == Some(snapshot.document), memory.baseline.whole, memory.revision)
         };
-        if !partial {
-            let mut changes = self.changes(&snapshot).await;
+        if let Some((snapshot, mut changes)) = compared {
             let revised = changes.any(&snapshot, whole);
             for index in shown_indexes {
                 changes.was_shown[index] = true;
@@ -106,6 +109,15 @@ impl Tab {
             revision = self.remember(start, changes, true);
         }
         Ok(Observation { tab: self.id.clone(), url: self.url(), title, revision, elements: shown, omitted, hidden })
+    }
+
+    /// Compares `snapshot` with the baseline in the form that a diff would have taken it, and returns that form too.
+    async fn compare_for_baseline(&self, snapshot: &Snapshot) -> (Snapshot, Changes) {
+        let mut items = snapshot.items.clone();
+        items.iter_mut().for_each(Item::drop_unasked_url);
+        let plain = Snapshot::of_items(items, snapshot);
+        let changes = self.changes(&plain).await;
+        (plain, changes)
     }
 
     /// What is inside an element, or for a heading, its section.

@@ -6,8 +6,8 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jawb_protocol::commands::{Format, Read, Reading};
 use jawb_protocol::facts::FileText;
-use jawb_protocol::text::{MASK, line};
-use jawb_protocol::{Hidden, Result};
+use jawb_protocol::text::{MASK, excerpt, line};
+use jawb_protocol::{Hidden, Result, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -17,6 +17,17 @@ use crate::tab::World;
 use crate::{Job, Tab};
 
 const PAGE_BYTES: usize = 40_000;
+
+/// Gives the text of a PDF from its bytes.
+type PdfParser<'a> = &'a (dyn Fn(Vec<u8>) -> BoxFuture<'static, Result<FileText>> + Sync);
+
+/// What stays the same in all the frames of one reading.
+struct Reader<'a> {
+    /// The page's own origin.
+    origin: String,
+    parse_pdf: PdfParser<'a>,
+    job: &'a Job,
+}
 
 /// The `Block` of `blocks.js`. The serialised fields make up the `json` format of `read`.
 #[derive(Default, Clone, Serialize, Deserialize)]
@@ -36,6 +47,8 @@ struct Block {
     joined: bool,
     #[serde(skip_serializing)]
     key: u32,
+    #[serde(skip_serializing)]
+    name: String,
     #[serde(skip_serializing)]
     framing: Value,
 }
@@ -66,20 +79,20 @@ pub enum Readable {
 }
 
 impl Tab {
-    /// Reads the page that the tab is on.
-    pub async fn read(&self, request: &Read, job: &Job) -> Result<Readable> {
+    /// Reads the page that the tab is on. A PDF in one of its frames is read in its place, with `parse_pdf`.
+    pub async fn read(&self, request: &Read, parse_pdf: PdfParser<'_>, job: &Job) -> Result<Readable> {
         let scriptless = self.is_scriptless();
         let root = request.element.map(|id| self.memory.lock().ids.node(id)).transpose()?;
         let look = || async {
             let world = self.world_for(root).await?;
-            let origin = self.main_world().await?.origin.clone();
+            let reader = Reader { origin: self.main_world().await?.origin.clone(), parse_pdf, job };
             let ask = json!({
                 "full": request.full,
                 "showHidden": request.show_hidden,
                 "root": root.map(|root| root.key),
                 "scriptless": scriptless,
             });
-            self.read_frame(world, ask, &origin, 0, job).await
+            self.read_frame(world, ask, 0, &reader).await
         };
         let mut content = self.on_stable_page(job, look).await?;
         match content.instead.as_deref() {
@@ -101,23 +114,48 @@ impl Tab {
         plain: bool,
         request: &Read,
     ) -> Result<Reading> {
+        let blocks = self.file_blocks(paragraphs, plain, &mut hidden);
+        let content = Content { title: self.set_title(&title), blocks, hidden, ..Content::default() };
+        reading(content, url, Some(200), "static", request)
+    }
+
+    fn file_blocks(&self, paragraphs: Vec<(String, Option<u8>)>, plain: bool, hidden: &mut Hidden) -> Vec<Block> {
         let blocks = paragraphs.into_iter().map(|(text, level)| {
-            let text = self.session.guard.conceal(&clean(&text, &mut hidden));
+            let text = self.session.guard.conceal(&clean(&text, hidden));
             let escaped = if plain { text.clone() } else { escape(&text) };
             let markdown = level.map_or(String::new(), |level| "#".repeat(level.into()) + " ") + &escaped;
             Block { kind: level.map_or("paragraph", |_| "heading").into(), text, markdown, level, ..Block::default() }
         });
-        let content = Content { title: self.set_title(&title), blocks: blocks.collect(), hidden, ..Content::default() };
-        reading(content, url, Some(200), "static", request)
+        blocks.collect()
+    }
+
+    /// Reads the PDF that `world` shows, under a line with its `name`. If it cannot be read, a warning says why.
+    async fn read_framed_pdf(&self, world: &World, name: &str, reader: &Reader<'_>) -> Content {
+        let name = excerpt(&self.session.guard.conceal(&line(name)));
+        let text = async {
+            self.start_download(world, None).await?;
+            let bytes = self.session.consume_download(&self.await_download(reader.job).await?).await?;
+            (reader.parse_pdf)(bytes).await
+        };
+        let FileText { mut paragraphs, mut hidden, .. } = text.await.unwrap_or_else(|error| {
+            reader.job.warn(Warning::truncated(format!("the PDF {name} in a frame was not read: {}", error.message)));
+            FileText::default()
+        });
+        paragraphs.insert(0, (format!("[PDF {name}]"), None));
+        paragraphs.push(("[end of PDF]".into(), None));
+        let mut blocks = self.file_blocks(paragraphs, false, &mut hidden);
+        for block in &mut blocks {
+            block.frame = (world.origin != reader.origin).then(|| line(&world.origin));
+        }
+        Content { blocks, hidden, ..Content::default() }
     }
 
     fn read_frame<'a>(
         &'a self,
         world: Arc<World>,
         ask: Value,
-        origin: &'a str,
         depth: usize,
-        job: &'a Job,
+        reader: &'a Reader<'a>,
     ) -> BoxFuture<'a, Result<Content>> {
         async move {
             let mut content: Content =
@@ -127,8 +165,13 @@ impl Tab {
                     let mut ask = ask.clone();
                     ask["root"] = Value::Null;
                     ask["framing"] = block.framing;
-                    let inner = self.in_frame((&world, block.key, depth), job, |world| {
-                        self.read_frame(world, ask, origin, depth + 1, job)
+                    let name = &block.name;
+                    let inner = self.in_frame((&world, block.key, depth), reader.job, |world| async move {
+                        let content = self.read_frame(world.clone(), ask, depth + 1, reader).await?;
+                        if content.instead.as_deref() == Some("pdf") {
+                            return Ok(self.read_framed_pdf(&world, name, reader).await);
+                        }
+                        Ok(content)
                     });
                     let inner = inner.await.unwrap_or_default();
                     add_hidden(&mut content.hidden, inner.hidden);
@@ -143,7 +186,7 @@ impl Tab {
                     if block.markdown.matches(MASK).count() < block.text.matches(MASK).count() {
                         block.markdown = escape(&block.text);
                     }
-                    block.frame = (world.origin != origin).then(|| line(&world.origin));
+                    block.frame = (world.origin != reader.origin).then(|| line(&world.origin));
                     if !block.text.trim().is_empty() {
                         content.blocks.push(block);
                     }

@@ -2,10 +2,10 @@
 //! different entry.
 
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Reason, Result, hint};
+use jawb_protocol::{Code, Error, Hidden, Reason, Result, hint};
 
 use super::locate::normalize;
-use super::snapshot::Item;
+use super::snapshot::{Item, RawItem};
 use crate::Tab;
 
 const ROWS: [&str; 5] = ["clickable", "link", "option", "treeitem", "menuitem"];
@@ -28,13 +28,20 @@ impl Tab {
             return Err(relabelled("that element", now));
         }
         let Some((word, lead)) = lead.and_then(|lead| Some((first_word(&lead)?, lead))) else { return Ok(()) };
-        let Ok(lead) = self.describe(lead.node).await else { return Ok(()) };
+        let Some(lead) = self.lead_now(&lead).await else { return Ok(()) };
         let label = normalize(&lead.element.label);
         if label.contains(&word) || label.is_empty() || label.ends_with('…') {
             Ok(())
         } else {
             Err(relabelled("its row", &lead))
         }
+    }
+
+    /// The row's line or the first text of the row, as it is now.
+    async fn lead_now(&self, lead: &Item) -> Option<Item> {
+        let Some(row) = lead.row.filter(|_| lead.is_text()) else { return self.describe(lead.node).await.ok() };
+        let line: Option<RawItem> = self.ask_of(row, "lineOfRow", &[]).await.ok()?;
+        Some(self.item(&*self.world_of(row).ok()?, line?, &mut Hidden::new()))
     }
 
     /// Returns the element as the agent was shown it. If other rows have the same control, also returns the first text
@@ -53,6 +60,8 @@ impl Tab {
             .take(12)
             .take_while(|known| known.was_shown && known.item.y.abs_diff(shown.y) < 16);
         let lead = line.map(|known| &known.item).filter(|item| item.is_text() || item.element.role == "link").last();
+        let row = items[..place].iter().rev().take_while(|known| shown.row.is_some() && known.item.row == shown.row);
+        let lead = row.last().filter(|known| known.was_shown).map(|known| &known.item).or(lead);
         Some((shown.clone(), lead.filter(|_| items.iter().any(|known| is_twin(&known.item))).cloned()))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use jawb_protocol::facts::{Field, Place};
-use jawb_protocol::text::{MASK, strip};
+use jawb_protocol::text::{MASK, cut, strip};
 use jawb_protocol::{Element, Hidden, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,6 +15,11 @@ use crate::{Job, Tab};
 
 /// A frame with more elements than this takes too long to walk whole while a request waits.
 const MOST_TO_PLACE: u64 = 20_000;
+/// The address of a link without a name stands in for its name, so it is cut about as short as an unseen name.
+const LONGEST_UNASKED_URL: usize = 120;
+/// The roles of the elements that take no input.
+const PASSIVE_ROLES: [&str; 10] =
+    ["text", "heading", "img", "dialog", "alertdialog", "progressbar", "meter", "grid", "list", "document"];
 
 /// Where an item stands in the page.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -29,9 +34,9 @@ pub enum Part {
     Outline,
 }
 
-/// The `Item` of `describe.js`.
+/// The `Item` of `describe.js`, with the `Surroundings` of `walk.js`.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct RawItem {
     pub key: u32,
     role: String,
@@ -47,6 +52,13 @@ pub struct RawItem {
     covered: bool,
     fresh: bool,
     framing: Value,
+    row: Option<u32>,
+    list: Option<u32>,
+    within: Option<String>,
+    url: Option<String>,
+    addressed: bool,
+    signature: i32,
+    shared_depth: u32,
 }
 
 /// An element, without its id, and where it is.
@@ -63,6 +75,16 @@ pub struct Item {
     pub covered: bool,
     /// Whether the page has changed the element since the last look.
     pub fresh: bool,
+    /// The table row that it is in, or whose line it is. Of a row that is drawn in parts, the first part.
+    pub row: Option<Node>,
+    /// The list box that it is in.
+    pub list: Option<Node>,
+    /// Whether it is a link to a page, as opposed to one that may only run a script.
+    pub addressed: bool,
+    /// A hash of the attributes that say what it acts on.
+    pub signature: i32,
+    /// The depth of the deepest element that holds both this item and the one before it.
+    pub shared_depth: u32,
 }
 
 impl Item {
@@ -72,7 +94,18 @@ impl Item {
 
     /// Whether the element takes input.
     pub fn is_control(&self) -> bool {
-        !["text", "heading", "img", "dialog", "alertdialog", "progressbar", "meter"].contains(&&*self.element.role)
+        !PASSIVE_ROLES.contains(&&*self.element.role)
+    }
+
+    /// The element that draws the item. The `node` of a split row's line is an ancestor that other rows share.
+    pub fn drawn_by(&self) -> Node {
+        self.row.filter(|_| self.is_text()).unwrap_or(self.node)
+    }
+
+    /// Leaves the address as an observation without `urls` gives it: short, and only on a link without a name.
+    pub fn drop_unasked_url(&mut self) {
+        let url = self.element.url.take().filter(|_| self.element.label.is_empty());
+        self.element.url = url.map(|url| cut(&url, LONGEST_UNASKED_URL));
     }
 }
 
@@ -83,6 +116,8 @@ pub struct Scope {
     pub near: bool,
     pub outline: bool,
     pub show_hidden: bool,
+    /// Whether every link gives its address.
+    pub urls: bool,
     /// Whether this walk resets the `fresh` mark of the items that it reports.
     pub consume: bool,
     pub root: Option<Node>,
@@ -112,6 +147,13 @@ pub struct Snapshot {
     raw: Vec<RawItem>,
     hosts: usize,
     pub pdf: bool,
+}
+
+impl Snapshot {
+    /// A snapshot with these `items`, of the same part of the same document as `other`.
+    pub fn of_items(items: Vec<Item>, other: &Self) -> Self {
+        Self { items, document: other.document, pruned: other.pruned, ..Self::default() }
+    }
 }
 
 /// Removes the invisible characters from `text`, and counts them in `hidden`.
@@ -157,7 +199,8 @@ impl Tab {
             listeners?;
             let request = json!([{
                 "near": near,
-            "places": scope.places,
+                "places": scope.places,
+                "urls": scope.urls,
                 "outline": scope.outline,
                 "showHidden": scope.show_hidden,
                 "consume": scope.consume,
@@ -178,11 +221,21 @@ impl Tab {
             for item in raw {
                 if item.role != "frame" {
                     let item = self.cleaned(&world, item, &mut snapshot.hidden);
-                    let item = if scope.unmasked { item } else { self.concealed(item) };
+                    let mut item = if scope.unmasked { item } else { self.concealed(item) };
+                    if !scope.urls {
+                        item.drop_unasked_url();
+                    }
                     if !item.is_text() || !item.element.label.is_empty() {
                         snapshot.items.push(item);
                     }
                 } else if let Some(frame) = frames.next().flatten() {
+                    if frame.pdf && !scope.places {
+                        let states = vec!["PDF".into(), "`read` gives its text".into()];
+                        let file = RawItem { role: "document".into(), states, ..item };
+                        let file = self.item(&world, file, &mut snapshot.hidden);
+                        snapshot.items.push(file);
+                        continue;
+                    }
                     add_hidden(&mut snapshot.hidden, frame.hidden);
                     snapshot.pruned |= frame.pruned;
                     snapshot.items.extend(frame.items.into_iter().map(|mut inner| {
@@ -212,6 +265,8 @@ impl Tab {
             let was_given_one = self.secrets.was_filled(item.node);
             element.label = guard.conceal(&element.label);
             element.placeholder = element.placeholder.take().map(|words| guard.conceal(&words));
+            element.within = element.within.take().map(|name| guard.conceal(&name));
+            element.url = element.url.take().map(|url| guard.conceal(&url));
             element.value =
                 element.value.take().map(|value| if was_given_one { MASK.into() } else { guard.conceal(&value) });
         }
@@ -220,16 +275,20 @@ impl Tab {
 
     fn cleaned(&self, world: &World, raw: RawItem, hidden: &mut Hidden) -> Item {
         let secret = raw.field.is_some_and(|field| self.session.guard.is_secret(&field));
+        let label = clean(&raw.label, hidden);
+        // Text keeps the white space at its start, which is code's indentation.
+        let label = if raw.role == "text" { label.trim_end() } else { label.trim() }.to_owned();
         let element = Element {
             id: None,
             role: raw.role,
-            label: clean(&raw.label, hidden).trim().to_owned(),
+            label,
             value: raw.value.map(|value| if secret { MASK.into() } else { clean(&value, hidden) }),
             placeholder: raw.placeholder.map(|words| clean(&words, hidden)),
             states: raw.states,
             frame: world.owner.map(|_| world.origin.clone()),
             hidden: raw.hidden,
-            within: None,
+            within: raw.within.map(|name| strip(&name).0),
+            url: raw.url.map(|url| strip(&url).0),
         };
         let [left, top, right, bottom] = raw.place;
         let place = Place { left, top, right, bottom };
@@ -241,6 +300,11 @@ impl Tab {
             part: raw.part,
             covered: raw.covered,
             fresh: raw.fresh,
+            row: raw.row.map(|key| world.node(key)),
+            list: raw.list.map(|key| world.node(key)),
+            addressed: raw.addressed,
+            signature: raw.signature,
+            shared_depth: raw.shared_depth,
         }
     }
 
@@ -267,6 +331,11 @@ impl Item {
             part: Part::Content,
             covered: false,
             fresh: false,
+            row: None,
+            list: None,
+            addressed: false,
+            signature: 0,
+            shared_depth: 0,
         }
     }
 }

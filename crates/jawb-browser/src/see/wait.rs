@@ -75,8 +75,12 @@ impl Tab {
         };
         let give_up = job.deadline() - Duration::from_millis(5).min(job.timeout() / 2);
         let Ok(outcome) = timeout_at(give_up, watch).await else {
-            let message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
-            let hint = hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."];
+            let mut message = format!("{} did not hold within {} ms", excerpt(condition), job.timeout().as_millis());
+            let mut hint = hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."];
+            if let (Condition::Idle, Some(request)) = (&parsed, self.unanswered_request()) {
+                message += &format!(", because {} has not answered", excerpt(&request));
+                hint = hint!["If that is a long poll, the page is never idle. Use ", command("wait text:TEXT"), " instead."];
+            }
             let reason = if looked { Reason::NotMet } else { Reason::NotLooked };
             return Err(Error::new(Code::Timeout, message, hint).with_reason(reason));
         };
@@ -87,6 +91,15 @@ impl Tab {
             self.settle(None, began, job).await?;
         }
         Ok(Waited { tab: self.id.clone(), diff: self.diff(false, job).await?, url: self.url(), waited_ms })
+    }
+
+    /// The name of the oldest request that keeps the page from being idle.
+    fn unanswered_request(&self) -> Option<String> {
+        let name = {
+            let state = self.state();
+            state.requests.oldest(!state.navigation.has_reached(Progress::Loaded))?.name()
+        };
+        Some(self.redact(&name))
     }
 
     async fn holds(&self, condition: &Condition, job: &Job) -> Result<bool> {

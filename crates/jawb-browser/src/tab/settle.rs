@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Reason, Result, Warning, hint};
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
@@ -18,8 +19,43 @@ const TO_PARSE: Duration = Duration::from_secs(15);
 const TO_LOAD: Duration = Duration::from_secs(2);
 const FOR_A_NEW_PAGE: Duration = Duration::from_millis(1500);
 const FOR_REQUESTS: Duration = Duration::from_secs(5);
+/// How long a page may go on showing that it is loading, once it has no request in flight.
+const FOR_PLACEHOLDERS: Duration = Duration::from_millis(2500);
 const MOST_ROUNDS: usize = 12;
 const MOST_FRAMES: u32 = 4;
+
+/// How a page shows that its content is still to come.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum LoadingSign {
+    Busy,
+    Skeleton,
+    Shell,
+}
+
+/// The answer of `loadingState` in `loading.js`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Loading {
+    kind: LoadingSign,
+    /// Whether a sign has appeared that has not already outlasted a wait.
+    is_new: bool,
+}
+
+impl Loading {
+    fn warning(&self) -> Warning {
+        let sign = match self.kind {
+            LoadingSign::Busy => "part of it is marked as busy",
+            LoadingSign::Skeleton => "it shows skeletons in place of content",
+            LoadingSign::Shell => "it is an empty shell",
+        };
+        Warning::still_loading(hint![
+            "the page seems to be still loading: {sign}; ",
+            command("wait text:TEXT"),
+            " can wait for what you expect"
+        ])
+    }
+}
 
 /// Dialogs get a command's answers until this guard is dropped.
 pub struct DialogAnswersGuard<'a>(&'a Tab);
@@ -78,6 +114,7 @@ impl Tab {
         let mut give_up = job.patience(FOR_REQUESTS);
         let mut loaded_document = self.memory.lock().document;
         let mut is_new_page = false;
+        let mut has_awaited_placeholders = false;
         for _ in 0..MOST_ROUNDS {
             self.await_commit(job).await?;
             if let Some(failure) = self.update(|state| state.navigation.take_failure()) {
@@ -108,12 +145,45 @@ impl Tab {
                 }
                 break;
             }
-            let state = self.state();
-            if state.requests.finished_count() == finished && !state.navigation.is_leaving() {
+            if self.state().requests.finished_count() != finished || self.state().navigation.is_leaving() {
+                continue;
+            }
+            let Some(loading) = self.loading().await? else { break };
+            if !loading.is_new || has_awaited_placeholders {
+                job.warn(loading.warning());
                 break;
             }
+            has_awaited_placeholders = true;
+            self.await_placeholders(job).await?;
         }
         self.await_commit(job).await
+    }
+
+    /// How the page shows that it is loading, if it does.
+    async fn loading(&self) -> Result<Option<Loading>> {
+        if self.is_scriptless() {
+            return Ok(None);
+        }
+        let asking = async { self.ask(&*self.main_world().await?, "loadingState", json!([])).await };
+        Ok(self.unless_leaving(asking).await?.flatten())
+    }
+
+    /// Warns if the page shows that it is loading.
+    pub(crate) async fn warn_if_loading(&self, job: &Job) -> Result<()> {
+        if let Some(loading) = self.loading().await? {
+            job.warn(loading.warning());
+        }
+        Ok(())
+    }
+
+    /// Waits a short time for the page's skeletons and busy marks to go.
+    async fn await_placeholders(&self, job: &Job) -> Result<()> {
+        // Half of the command's remaining time is kept for reading the page.
+        let now = Instant::now();
+        let patience = FOR_PLACEHOLDERS.min(job.deadline().saturating_duration_since(now) / 2);
+        let waiting =
+            async { self.ask::<()>(&*self.main_world().await?, "whileLoading", json!([patience.as_millis()])).await };
+        self.unless_leaving(waiting).await.map(drop)
     }
 
     async fn await_load(&self, job: &Job) -> Result<()> {

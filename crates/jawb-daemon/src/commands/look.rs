@@ -1,5 +1,6 @@
 //! Looking at a page.
 
+use futures_util::FutureExt;
 use jawb_browser::{Readable, Tab, parse_url};
 use jawb_protocol::commands::{Image, Media, MediaList, Observe, Pdf, Printed, Read, Reading, Screenshot};
 use jawb_protocol::facts::FileText;
@@ -43,9 +44,11 @@ impl Handler for Observe {
 impl Handler for Read {
     async fn run(self, call: &Call) -> Result<Reading> {
         check_element(self.url.as_deref(), self.element)?;
+        let show_hidden = self.show_hidden;
+        let parse_pdf = move |bytes: Vec<u8>| async move { crate::pdf::read(&bytes, show_hidden).await }.boxed();
         let Some(url) = &self.url else {
             let tab = call.tab().await?;
-            let found = tab.read(&self, &call.job).await;
+            let found = tab.read(&self, &parse_pdf, &call.job).await;
             return finish(call, &tab, &self, tab.url(), found).await;
         };
         let mut scriptless = !self.js && call.options.tab.is_none();
@@ -53,7 +56,7 @@ impl Handler for Read {
             let (go, tab, _closes) = tab_for(call, url, Place::Profile).await?;
             let url = parse_url(url)?.into();
             tab.set_scriptless(scriptless);
-            let found = gate::navigate(call, &tab, go, tab.read(&self, &call.job)).await;
+            let found = gate::navigate(call, &tab, go, tab.read(&self, &parse_pdf, &call.job)).await;
             // If a hold keeps this tab open, its next page must have scripts.
             tab.set_scriptless(false);
             let needs_scripts = scriptless && matches!(found, Ok(Readable::Shell));

@@ -28,6 +28,10 @@ wire! {
         pub page: Option<usize>,
         /// Keep what a person could not see, marked with the reason.
         pub show_hidden: bool,
+        /// Give the address of every link.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub urls: bool,
         /// Changes nothing: an observed page always runs its scripts.
         pub js: bool,
     }

@@ -100,6 +100,13 @@ impl Requests {
             .filter(|request| request.body_deadline().is_none_or(|deadline| deadline > Instant::now()))
     }
 
+    /// The awaited request that has been pending longest. If there is none and the page `is_loading`, any pending
+    /// request counts, because a picture can hold up the load.
+    pub fn oldest(&self, is_loading: bool) -> Option<&PendingRequest> {
+        let awaited = self.awaited(None).min_by_key(|request| request.began);
+        awaited.or_else(|| self.pending.values().filter(|_| is_loading).min_by_key(|request| request.began))
+    }
+
     pub fn is_idle(&self) -> bool {
         self.awaited(None).next().is_none()
     }

@@ -1,0 +1,59 @@
+// What tells a listed element from another that looks the same: where it leads, its attributes and its place in the tree.
+
+import { attribute, shorten } from './dom.js';
+import { liveElement } from './keys.js';
+
+/** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./walk.js').Listed} Listed */
+
+const LONGEST_ADDRESS = 1000;
+/** The attributes that say what a control acts on. Those of `data-` that only mirror its state are left out. */
+const IDENTIFYING =
+  /^(id|name|href|src|form|formaction|on\w+|data-(?!state|focus|hover|active|highlighted|selected|checked).*)$/;
+/** Items of one row lie closer together than any others, wherever the row's parts are in the tree. */
+const SAME_ROW_DEPTH = 100_000;
+
+/** @param {Element} link Where it leads, or '' if it only runs a script. */
+export function addressOf(link) {
+  const written = (attribute(link, 'href') ?? attribute(link, 'xlink:href') ?? '').trim();
+  const url = written && written !== '#' ? URL.parse(written, link.baseURI) : null;
+  if (!url || !/^(https?|mailto|tel):$/.test(url.protocol)) return '';
+  url.username = '';
+  url.password = '';
+  return shorten(url.href, LONGEST_ADDRESS);
+}
+
+/** @param {Element} element A hash of the attributes that say what it acts on. */
+export function signatureOf(element) {
+  // What is typed into a field may be copied to its `value`. That of a button or a box says which one it is.
+  const hasFixedValue = element.localName !== 'input' || /^(checkbox|radio|submit)$/.test(attribute(element, 'type') ?? '');
+  let hash = 0;
+  for (const name of Element.prototype.getAttributeNames.call(element)) {
+    if (!IDENTIFYING.test(name) && !(name === 'value' && hasFixedValue)) continue;
+    const text = `${name}=${attribute(element, name)}`;
+    for (let i = 0; i < Math.min(text.length, 2000); i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  }
+  return hash;
+}
+
+/**
+ * Gives each item the depth of the deepest element that holds both it and the item before it. From these depths the
+ * daemon can tell which items share a card, even after the page has replaced them.
+ * @param {import('./scene.js').Scene} scene
+ * @param {Listed[]} items
+ */
+export function noteSharedDepths(scene, items) {
+  /** @type {Box | null} */
+  let previous = null;
+  for (const [index, item] of items.entries()) {
+    const element = liveElement(item.row ?? item.key);
+    const box = element && scene.box(element);
+    let [a, b] = [box, previous];
+    while (a && b && a !== b) {
+      if (a.depth > b.depth) a = a.parent;
+      else b = b.parent;
+    }
+    item.sharedDepth = item.row && item.row === items[index - 1]?.row ? SAME_ROW_DEPTH : a && b ? a.depth : 0;
+    previous = box;
+  }
+}
