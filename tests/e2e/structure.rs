@@ -72,7 +72,10 @@ fn a_row_is_one_line_and_its_controls_follow_it() {
             "\"Item 1 | 999 | Drop\"\n# link \"Item 1\"\n# button \"Drop\"\n\"Item 2 | 998 | Drop\"\n",
         ],
     );
-    assert_has(&jawb.text("read"), &["| --- | --- | --- |\n| [Item 1](", "| 999 | Drop |\n| [Item 2](", "rows 1-6 of 200"]);
+    assert_has(
+        &jawb.text("read"),
+        &["| --- | --- | --- |\n| [Item 1](", "| 999 | Drop |\n| [Item 2](", "rows 1-6 of 200"],
+    );
     let grid = jawb.ok("observe")["elements"][0]["id"].take();
     assert_has(&jawb.text(&format!("scroll {grid} bottom")), &["(rows 196-200 of 200)"]);
     let found = jawb.ok("observe --find '| 802 |'")["elements"].take();
@@ -86,7 +89,8 @@ fn a_virtual_list_says_how_much_is_drawn_and_a_control_names_its_group() {
     let stage = Stage::new();
     let entries = |entry: &dyn Fn(u32) -> String| (11..=16).map(entry).collect::<String>();
     let options = entries(&|n| format!("<div role=option aria-setsize=50 aria-posinset={n}>Town {n}</div>"));
-    let placed = entries(&|n| format!("<div style='position:absolute;height:20px;top:{}px'>Log {n}</div>", 20 * (n - 1)));
+    let placed =
+        entries(&|n| format!("<div style='position:absolute;height:20px;top:{}px'>Log {n}</div>", 20 * (n - 1)));
     let page = stage.observe(&format!(
         "<div role=listbox aria-label=Towns>{options}</div>
         <div id=log style=height:100px;overflow:auto><div style=position:relative;height:8000px>{placed}</div></div>
@@ -142,7 +146,8 @@ fn text_comes_in_the_order_on_screen_and_code_keeps_its_indentation() {
 fn icons_addresses_canvases_and_frames_are_named() {
     let stage = Stage::new();
     let Stage { site, jawb } = &stage;
-    let icons = ["fa-solid fa-magnifying-glass", "bi-gear-fill", "octicon-kebab-horizontal", "lucide-x", "space-x-2 show"];
+    let icons =
+        ["fa-solid fa-magnifying-glass", "bi-gear-fill", "octicon-kebab-horizontal", "lucide-x", "space-x-2 show"];
     let buttons = icons.map(|class| format!("<button><i class='{class}'></i></button>")).concat();
     let page = stage.observe(&format!(
         "<style>i {{ display: inline-block; width: 14px; height: 14px }}</style>{buttons}
@@ -166,9 +171,13 @@ fn icons_addresses_canvases_and_frames_are_named() {
     assert_has(&page, &["# document \"invoice.pdf\" (PDF"]);
     assert_has(&jawb.text("read"), &["Before", "[PDF \"invoice.pdf\"]", "One fine kettle", "After"]);
 
-    site.page("/buttons", &format!("<body style=margin:0>{}", "<button style=width:75px;height:30px>Go</button>".repeat(40)));
+    site.page(
+        "/buttons",
+        &format!("<body style=margin:0>{}", "<button style=width:75px;height:30px>Go</button>".repeat(40)),
+    );
     let turned = |place: &str| {
-        let frame = format!("<iframe src=/buttons width=600 height=150 style='transform:rotate(8deg);{place}'></iframe>");
+        let frame =
+            format!("<iframe src=/buttons width=600 height=150 style='transform:rotate(8deg);{place}'></iframe>");
         stage.observe(&frame).matches("button \"Go\"").count()
     };
     assert_eq!(turned("margin-top:30px"), 40);
@@ -181,7 +190,10 @@ fn a_page_that_shows_it_is_loading_is_awaited_once_and_then_reported() {
     let Stage { site, jawb } = &stage;
     let later = |script: &str| format!("<script>onload = () => setTimeout(() => {{ {script} }}, 300)</script>");
     for html in [
-        format!("<h1>Cart</h1><p id=sum><span class=skeleton style='display:block;height:9px;background:#ddd'></span></p>{}", later("sum.innerText = 'Ready'")),
+        format!(
+            "<h1>Cart</h1><p id=sum><span class=skeleton style='display:block;height:9px;background:#ddd'></span></p>{}",
+            later("sum.innerText = 'Ready'")
+        ),
         format!("<p id=sum aria-busy=true>Old</p>{}", later("sum.ariaBusy = false; sum.innerText = 'Ready'")),
         format!("<nav>Shop</nav><div id=root></div>{}", later("root.innerText = 'Ready'")),
     ] {

@@ -71,20 +71,21 @@ export class Blocks {
   /** What to say on leaving an element. @type {Map<Box, string>} */
   #notes = new Map();
 
-  /** @param {Scene} scene @param {Element} root @param {boolean} showHidden */
-  constructor(scene, root, showHidden) {
+  /** @param {Scene} scene @param {boolean} showHidden */
+  constructor(scene, showHidden) {
     this.scene = scene;
-    this.root = root;
-    this.splitRows = new SplitRows(scene, root);
+    this.splitRows = new SplitRows(scene);
     this.showHidden = showHidden;
   }
 
-  run() {
+  /** @param {Element} root */
+  over(root) {
+    this.splitRows.startAt(root);
     this.scene.paints({ top: -Infinity, bottom: Infinity });
     // The rows of a table are still a table when they are read by themselves.
-    const table = closestTo(this.root, `table, ${ARIA_TABLES}`);
-    if (table && table !== this.root && isDataTable(table)) this.#table = new MarkdownTable();
-    traverse(this.root, {
+    const table = closestTo(root, `table, ${ARIA_TABLES}`);
+    if (table && table !== root && isDataTable(table)) this.#table = new MarkdownTable();
+    traverse(root, {
       enter: (element) => this.#enter(this.scene.box(element)),
       text: (node, parent) => this.#words(node, this.scene.box(parent)),
       leave: (element) => this.#leave(this.scene.box(element)),

@@ -246,7 +246,8 @@ export class Box {
 
   /** Whether its text is set as code is, so that its spaces line things up. */
   get looksLikeCode() {
-    return (this.#looksLikeCode ??= this.whiteSpace === 'pre' || /mono|courier|consol|menlo/i.test(this.style.fontFamily));
+    return (this.#looksLikeCode ??=
+      this.whiteSpace === 'pre' || /mono|courier|consol|menlo/i.test(this.style.fontFamily));
   }
 
   /** Its border box. */

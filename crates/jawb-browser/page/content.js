@@ -96,7 +96,7 @@ export function readPage(request) {
   if (!root) return {};
   const look = () => {
     const scene = new Scene();
-    const { blocks, hidden } = new Blocks(scene, root, request.showHidden).run();
+    const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);
     const main = request.root || file ? blocks : mainContent(blocks);
     const chosen = request.full ? blocks : request.root || file ? blocks : (articleIn(blocks, main) ?? main);
     const plain = chosen.map(({ type, text, markdown, level, key, name, framing, joined }) => ({

@@ -10,7 +10,9 @@ const LONGEST_GROUP_NAME = 60;
 
 /** @param {Box} box */
 export const isControlGroup = ({ element, tag }) =>
-  tag === 'fieldset' || tag === 'dialog' || /^(group|radiogroup|(alert)?dialog)$/.test(attribute(element, 'role') ?? '');
+  tag === 'fieldset' ||
+  tag === 'dialog' ||
+  /^(group|radiogroup|(alert)?dialog)$/.test(attribute(element, 'role') ?? '');
 
 /** @param {Box} box The name that a person sees, or else one that nobody sees. */
 function groupName({ scene, element, tag }) {

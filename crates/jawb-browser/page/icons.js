@@ -60,7 +60,8 @@ const PREFIXED_SYNONYMS = bySynonym({
   trash: 'bin',
   user: 'person account',
 });
-const ICON_PREFIXES = /^(fa|bi|mdi|ti|pi|ph|ri|bx|la|icons?|lucide|feather|octicon|glyphicon|codicon|anticon|dashicons)$/;
+const ICON_PREFIXES =
+  /^(fa|bi|mdi|ti|pi|ph|ri|bx|la|icons?|lucide|feather|octicon|glyphicon|codicon|anticon|dashicons)$/;
 /** In a class, these more often say where a thing stands than what it shows. */
 const LAYOUT_CLASSES =
   /\b(pull|float|text|align|border|margin|padding|rounded)-(left|right)\b|\b(left|right)-\d|-link\b/g;
@@ -70,7 +71,8 @@ function iconNamed(name) {
   const words = name.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
   for (const [place, word] of words.entries()) {
     const [second, third] = [words[place + 1], words[place + 2]];
-    const synonym = SYNONYMS.get(`${word}-${second}-${third}`) ?? SYNONYMS.get(`${word}-${second}`) ?? SYNONYMS.get(word);
+    const synonym =
+      SYNONYMS.get(`${word}-${second}-${third}`) ?? SYNONYMS.get(`${word}-${second}`) ?? SYNONYMS.get(word);
     if (synonym) return synonym;
     const isIconName = ICON_PREFIXES.test(words[place - 1] ?? '') || second === 'icon';
     if (ICONS.has(word) && (isIconName || !ONLY_AS_ICON_NAMES.has(word))) return word;

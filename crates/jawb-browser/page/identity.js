@@ -26,7 +26,8 @@ export function addressOf(link) {
 /** @param {Element} element A hash of the attributes that say what it acts on. */
 export function signatureOf(element) {
   // What is typed into a field may be copied to its `value`. That of a button or a box says which one it is.
-  const hasFixedValue = element.localName !== 'input' || /^(checkbox|radio|submit)$/.test(attribute(element, 'type') ?? '');
+  const hasFixedValue =
+    element.localName !== 'input' || /^(checkbox|radio|submit)$/.test(attribute(element, 'type') ?? '');
   let hash = 0;
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     if (!IDENTIFYING.test(name) && !(name === 'value' && hasFixedValue)) continue;

@@ -51,7 +51,8 @@ function isEmptyShell() {
   if (!body || pageSize() > LARGEST_SHELL || !document.querySelector('script')) return false;
   const chrome = 'header, nav, footer';
   let text = body.innerText;
-  for (const part of body.querySelectorAll(chrome)) text = text.replace(/** @type {HTMLElement} */ (part).innerText, '');
+  for (const part of body.querySelectorAll(chrome))
+    text = text.replace(/** @type {HTMLElement} */ (part).innerText, '');
   const saysLoading = /^\W*(loading|please wait)\b.{0,30}$/i.test(text.trim());
   if (!saysLoading && /\S/.test(text)) return false;
   const all = [...body.querySelectorAll('*')].filter((element) => !Element.prototype.closest.call(element, chrome));

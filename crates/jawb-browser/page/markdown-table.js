@@ -68,7 +68,8 @@ export class MarkdownTable {
     if (first < 0) return null;
     const states = rowStates(row).filter((state) => state !== 'selected');
     if (states.length) cells[first] = withNote(cells[first], states.join(', '));
-    this.hasOnlyHeaders &&= isHeaderRow(row) || [...row.querySelectorAll(TABLE_CELLS)].every(({ localName }) => localName === 'th');
+    this.hasOnlyHeaders &&=
+      isHeaderRow(row) || [...row.querySelectorAll(TABLE_CELLS)].every(({ localName }) => localName === 'th');
     const line = `| ${cells.map(([, markdown]) => markdown.replaceAll('|', '\\|')).join(' | ')} |`;
     const markdown = this.rows ? line : `${line}\n|${' --- |'.repeat(cells.length)}`;
     return { text: cells.map(([text]) => text).join(' | '), markdown, joined: this.rows++ > 0 };

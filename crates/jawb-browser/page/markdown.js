@@ -23,7 +23,10 @@ export function joinCodeLines(blocks) {
   for (let start = 0; start < blocks.length;) {
     let end = start + 1;
     while (blocks[start].code && blocks[end]?.code) end++;
-    const code = blocks.slice(start, end).map((block) => block.code ?? '').join('\n');
+    const code = blocks
+      .slice(start, end)
+      .map((block) => block.code ?? '')
+      .join('\n');
     if (/^[ \t]/m.test(code)) joined.push({ ...blocks[start], type: 'code', text: code, markdown: fenced(code, '') });
     else for (let i = start; i < end; i++) joined.push(blocks[i]);
     start = end;

@@ -88,11 +88,11 @@ function lookOnce(request) {
     const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
-      walk = new Walk(scene, root, band, wanted, request).run();
+      walk = new Walk(scene, band, wanted, request).over(root);
       if (!request.places) reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
     }
   }
-  walk ??= new Walk(scene, root, null, new Set(), request).run();
+  walk ??= new Walk(scene, null, new Set(), request).over(root);
   const { hidden, pruned } = walk;
   let { items } = walk;
   // A fixed shell that covers nothing is the page itself, not a dialog.
@@ -110,7 +110,7 @@ function lookOnce(request) {
 /** @param {number} key The line of a table's row as it is now, or null if the row has none. */
 export function lineOfRow(key) {
   const row = elementOf(key);
-  const { items } = new Walk(new Scene(), row, rectOf(row), new Set([row]), {}).run();
+  const { items } = new Walk(new Scene(), rectOf(row), new Set([row]), {}).over(row);
   return items.find((item) => item.role === 'text' && item.row === key) ?? null;
 }
 

@@ -23,12 +23,13 @@ export class SplitRows {
   /** @type {Set<Element>} */
   #visited = new Set();
 
-  /**
-   * @param {Scene} scene
-   * @param {Element} root Where the walk starts, which may be inside a grid.
-   */
-  constructor(scene, root) {
+  /** @param {Scene} scene */
+  constructor(scene) {
     this.scene = scene;
+  }
+
+  /** @param {Element} root Where the walk starts, which may be inside a grid. */
+  startAt(root) {
     const grid = root.parentElement && closestTo(root.parentElement, ARIA_TABLES);
     if (grid) this.#survey(grid);
   }
@@ -103,4 +104,8 @@ export class SplitRows {
  * @param {Scene} scene
  * @param {Element} element
  */
-export const rowParts = (scene, element) => new SplitRows(scene, element).partsOf(element);
+export function rowParts(scene, element) {
+  const rows = new SplitRows(scene);
+  rows.startAt(element);
+  return rows.partsOf(element);
+}

@@ -123,16 +123,14 @@ export class Walk {
 
   /**
    * @param {Scene} scene
-   * @param {Element} root
    * @param {Band | null} band Only what is in it, or is wanted, is walked.
    * @param {Set<Element>} wanted Walked whole, wherever they lie.
    * @param {{showHidden?: boolean, places?: boolean, urls?: boolean}} options With `places`, the walk is for the policy.
    *   Each item then says where it is drawn, and the lines of a cell stay apart so that each keeps its own place.
    */
-  constructor(scene, root, band, wanted, { showHidden = false, places = false, urls = false }) {
+  constructor(scene, band, wanted, { showHidden = false, places = false, urls = false }) {
     this.scene = scene;
-    this.root = root;
-    this.splitRows = new SplitRows(scene, root);
+    this.splitRows = new SplitRows(scene);
     this.urls = urls;
     this.band = band;
     this.wanted = wanted;
@@ -141,8 +139,9 @@ export class Walk {
     this.reached = new Set(band ? [...scene.showing, ...[...wanted].flatMap((element) => [...lineage(element)])] : []);
   }
 
-  run() {
-    const { root } = this;
+  /** @param {Element} root */
+  over(root) {
+    this.splitRows.startAt(root);
     this.scene.paints(this.band ?? { top: -Infinity, bottom: Infinity });
     traverse(root, {
       enter: (element) => this.#enter(element, element === root),

@@ -53,9 +53,12 @@ impl Cli {
     pub fn run(&self, verb: Verb) -> u8 {
         match verb {
             Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session, ..Open::default() }),
-            Verb::Observe { look: LookArgs { url, full, element, page, show_hidden, js }, interactive_only, find, urls } => {
-                self.send(&Observe { url, full, interactive_only, element, find, page, show_hidden, urls, js })
-            }
+            Verb::Observe {
+                look: LookArgs { url, full, element, page, show_hidden, js },
+                interactive_only,
+                find,
+                urls,
+            } => self.send(&Observe { url, full, interactive_only, element, find, page, show_hidden, urls, js }),
             Verb::Read { look: LookArgs { url, full, element, page, show_hidden, js }, format } => {
                 self.try_send(variant(&format, "a format").map(|format| Read {
                     url,

@@ -79,7 +79,11 @@ impl Tab {
             let mut hint = hint![run("observe"), " to see the page, or give ", flag("timeout-ms"), "."];
             if let (Condition::Idle, Some(request)) = (&parsed, self.unanswered_request()) {
                 message += &format!(", because {} has not answered", excerpt(&request));
-                hint = hint!["If that is a long poll, the page is never idle. Use ", command("wait text:TEXT"), " instead."];
+                hint = hint![
+                    "If that is a long poll, the page is never idle. Use ",
+                    command("wait text:TEXT"),
+                    " instead."
+                ];
             }
             let reason = if looked { Reason::NotMet } else { Reason::NotLooked };
             return Err(Error::new(Code::Timeout, message, hint).with_reason(reason));
