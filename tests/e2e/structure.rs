@@ -139,7 +139,7 @@ fn text_comes_in_the_order_on_screen_and_code_keeps_its_indentation() {
         <pre>\tfirst\n\t\tsecond</pre><p>   Plain   prose",
     );
     assert_has(&page, &["\"2 |     x = 'a  b'\"", "\"  pass\"", r#""\tfirst\n\t\tsecond""#, "\"Plain prose\""]);
-    assert_has(&stage.jawb.text("read"), &["| 2 |     **x** =", "```\ndef f():\n  pass\n```"]);
+    assert_has(&stage.jawb.text("read"), &["| 2 |     x = 'a  b' |", "```\ndef f():\n  pass\n```"]);
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn a_control_that_is_drawn_anew_keeps_its_id_only_if_it_is_the_same_thing() {
     assert_eq!(pressed, ["/pressed?Milk", "/pressed?Tea", "/pressed?Count%200"]);
 
     stage.open(
-        "<p id=choice>None</p><div role=listbox aria-label=Size onclick='choice.innerText = event.target.innerText; remove()'>
+        "<p id=choice>None</p><div role=listbox aria-label=Size onclick='choice.innerText = event.target.innerText; this.remove()'>
         <div role=option>Small</div><div role=option>Large</div></div>",
     );
     let diff = jawb.text("click --text Large");

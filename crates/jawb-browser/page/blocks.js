@@ -130,6 +130,7 @@ export class Blocks {
       // A margin parts words as a space does.
       const apart =
         !this.#literal &&
+        /\S/.test(this.#text.slice(-1)) &&
         lines[0] &&
         this.#line &&
         Math.abs(lines[0].top - this.#line.top) < 8 &&
@@ -358,9 +359,9 @@ export class Blocks {
 
   /** Takes the text of a cell, with its indentation if it is a line of code. @returns {[string, string]} */
   #takeCell() {
-    const indent = /^[ \t]*/.exec(tidySpaces(this.#code ?? ''))?.[0] ?? '';
-    const [text, markdown] = this.#take();
-    return [indent + text, indent + markdown];
+    const code = tidySpaces(this.#code ?? '');
+    const taken = this.#take();
+    return /^[ \t].*$/.test(code) ? [code, escapeMarkdown(code)] : taken;
   }
 
   /** @param {MarkdownTable} table @param {Element} row */

@@ -24,15 +24,17 @@ const RESERVES_ROOM = /(?:^|[\s;])(?:(?:min-)?height|padding(?:-top|-bottom)?):[
  * Such as `rows 1-19 of 200`, or '' if all are drawn. A row that is kept for its focus, far from the others, is left out.
  * @param {string} noun
  * @param {number[]} indexes
- * @param {number} total It is -1 if the page does not know.
+ * @param {number} total It is -1 if the page does not say.
+ * @param {number} [estimate] For then.
  */
-function rangeOf(noun, indexes, total) {
+function rangeOf(noun, indexes, total, estimate) {
   const sorted = [...new Set(indexes)].filter((index) => index > 0).sort((a, b) => a - b);
   if (!sorted.length || (total >= 0 && sorted.length >= total)) return '';
   const stretches = [...Map.groupBy(sorted, (index, place) => index - place).values()];
   const longest = stretches.reduce((best, stretch) => (stretch.length > best.length ? stretch : best));
   const drawn = longest.length > sorted.length / 2 ? longest : sorted;
-  return `${noun} ${drawn[0]}-${drawn.at(-1)} of ${total < 0 ? 'an unknown number' : total}`;
+  const guess = estimate ? `about ${estimate}` : 'an unknown number';
+  return `${noun} ${drawn[0]}-${drawn.at(-1)} of ${total < 0 ? guess : total}`;
 }
 
 /** @type {(scene: Scene, rows: Element[]) => boolean} */
@@ -53,17 +55,17 @@ function byRowCount({ scene, element }) {
   headers.delete(0);
   const count = countIn(element, 'aria-rowcount');
   const indexes = body.map((row) => countIn(row, 'aria-rowindex') - headers.size);
-  const states = [rangeOf('rows', indexes, count < 0 ? -1 : Math.max(0, count - headers.size))];
+  const parent = body[0].parentElement ?? element;
+  const holder = body.length === 1 || body[1].parentElement === parent ? parent : body.reduce(commonAncestor);
+  const total = count < 0 ? -1 : Math.max(0, count - headers.size);
+  const states = [rangeOf('rows', indexes, total, count < 0 ? measure(scene.box(holder))?.total : undefined)];
   if (indexes.every((index) => index <= 0) && count > rows.length) states.push(`${body.length} rows of ${count}`);
   const columns = [...element.querySelectorAll('[aria-colindex]')].flatMap((cell) => {
     const span = Math.min(Math.max(countIn(cell, 'aria-colspan'), countIn(cell, 'colspan'), 1), 100);
     return Array.from({ length: span }, (_, offset) => countIn(cell, 'aria-colindex') + offset);
   });
   states.push(rangeOf('columns', columns, countIn(element, 'aria-colcount')));
-  const first = body[0];
-  const sameParent = body.filter((row) => row.parentElement === first.parentElement);
-  const holder = sameParent.length > 1 ? first.parentElement : body.reduce(commonAncestor);
-  return { role: 'grid', holder: holder ?? element, states: states.filter(Boolean) };
+  return { role: 'grid', holder, states: states.filter(Boolean) };
 }
 
 /** @param {Element | undefined} child The list's entry that it is or wraps, if that says how large its set is. */
@@ -97,7 +99,7 @@ function roomKeepers(box) {
   const reserves = (element) => element !== null && RESERVES_ROOM.test(attribute(element, 'style') ?? '');
   const keepers = [];
   let /** @type {Box | null} */ up = box;
-  for (let steps = 0; up && steps < 4; steps++, up = up.parent) {
+  for (let steps = 0; up && steps < 5; steps++, up = up.parent) {
     const { element } = up;
     // A table's spacer is a row, whose size may be on its cell.
     const ends = [element.firstElementChild, element.lastElementChild].flatMap((end) =>
@@ -118,14 +120,14 @@ function roomKeepers(box) {
  * Counts the rows that would fit the room that is reserved for them.
  * @param {Box} box
  */
-function byGeometry(box) {
+function measure(box) {
   const { scene, element } = box;
   const keepers = roomKeepers(box).map((keeper) => scene.rect(keeper));
-  if (!keepers.length) return '';
+  if (!keepers.length) return null;
   const rows = [...childElements(element)].filter((row) => scene.rect(row).height && /\S/.test(row.textContent));
   const rects = rows.map((row) => scene.rect(row)).sort((a, b) => a.top - b.top);
   const isStacked = rects.every((rect, i) => i === 0 || Math.abs(rect.top - rects[i - 1].bottom) <= rect.height / 2);
-  if (rows.length < FEWEST_DRAWN || !isStacked) return '';
+  if (rows.length < FEWEST_DRAWN || !isStacked) return null;
   const [first, last] = [rects[0], rects[rects.length - 1]];
   const pitch = (last.top - first.top) / (rects.length - 1);
   const top = Math.min(first.top, ...keepers.map((rect) => rect.top));
@@ -135,17 +137,26 @@ function byGeometry(box) {
   const { clip, plane } = scene.box(rows[0]).space;
   const shown = Math.min(bottom, plane.port.bottom, clip.bottom) - Math.max(top, plane.port.top, clip.top);
   const fills = shown > 0 && last.bottom - first.top >= 0.8 * shown;
-  if (!fills || total < rows.length + 3 || !showsAny(scene, rows)) return '';
+  if (!fills || total < rows.length + 3 || !showsAny(scene, rows)) return null;
   const isEven = rects.every(({ height }) => Math.abs(height - first.height) < 1);
   const isExact = isEven && Math.abs(total * pitch - (bottom - top)) <= pitch - first.height + 2;
-  const start = Math.round((first.top - top) / pitch) + 1;
-  return `rows ${start}-${start + rows.length - 1} of ${isExact ? '' : 'about '}${total}`;
+  return { start: Math.round((first.top - top) / pitch) + 1, count: rows.length, total, isExact };
+}
+
+/** @param {Box} box */
+function byGeometry(box) {
+  const measured = measure(box);
+  if (!measured) return '';
+  const { start, count, total, isExact } = measured;
+  return `rows ${start}-${start + count - 1} of ${isExact ? '' : 'about '}${total}`;
 }
 
 /** The virtual grids and lists that one walk comes across. */
 export class VirtualLists {
   /** The grids whose rows have been counted, so that each container in them need not be. @type {Set<Element>} */
   #counted = new Set();
+  /** The last list's range and top. A list beside it with the same range, such as a gutter, has the same rows. */
+  #lastPlace = '';
 
   /**
    * @param {Box} box
@@ -163,8 +174,11 @@ export class VirtualLists {
     if (count < FEWEST_DRAWN || count > MOST_DRAWN || box.display === 'inline' || box.tag === 'tr') return null;
     if (element instanceof HTMLFormElement) return null;
     const range = bySetSize(box) || byGeometry(box);
-    const grid = range ? closestTo(element, `table, ${ARIA_TABLES}`) : null;
-    if (!range || this.#counted.has(grid)) return null;
+    if (!range) return null;
+    const grid = closestTo(element, ARIA_TABLES) ?? (box.tag === 'tbody' ? element.parentElement : null);
+    const place = `${range} ${Math.round(box.rect.top)}`;
+    if (this.#counted.has(grid) || place === this.#lastPlace) return null;
+    this.#lastPlace = place;
     if (grid) this.#counted.add(grid);
     return { role: grid ? 'grid' : 'list', holder: element, states: [range] };
   }

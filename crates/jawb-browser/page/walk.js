@@ -84,6 +84,12 @@ const standsApart = ({ rect }, whole) =>
 const namesInBrief = (label, control) =>
   !attribute(control, 'aria-labelledby') && label.textContent.length <= 4 * LONGEST_LABEL;
 
+/** @param {Box} box Whether it only listens for the rows inside it, which have lines of their own. */
+const listensForTable = ({ element, style }) =>
+  style.cursor !== 'pointer' &&
+  attribute(element, 'draggable') !== 'true' &&
+  element.querySelector('[role=row]') !== null;
+
 /** @type {Context} */
 const OUTERMOST = {
   muted: false,
@@ -385,6 +391,7 @@ export class Walk {
     // What only looks clickable inside a control is part of that control. A row's star or a tab's cross is not.
     const apart = role === 'clickable' && context.around && standsApart(box, context.around);
     if ((role === 'clickable' || role === 'heading') && context.muted && !apart) return;
+    if (role === 'clickable' && listensForTable(box)) return;
     const { surface, hidden } = surfaceOf(scene, element);
     if (hidden) {
       // Its content is judged piece by piece: a dialog's wrapper often has no size.
