@@ -203,16 +203,21 @@ fn a_page_that_shows_it_is_loading_is_awaited_once_and_then_reported() {
     }
     assert_lacks(&stage.open("<p class=skeleton style=background:#ddd>Loaded").to_string(), &["W_STILL_LOADING"]);
 
-    // If the click waited for the mark to go, its diff would have the late text.
     let _release = site.withhold("/poll", Reply::html(""));
     let opened = stage.open(
-        "<p aria-busy=true>Feed</p><button onclick=\"setTimeout(() => this.after('Late'), 2000); this.after('Soon')\">Go</button>
+        "<p aria-busy=true>Feed</p><p id=clock></p><p id=out></p>
+        <button onclick=\"clearTimeout(window.late); out.innerText = 'Soon'; late = setTimeout(() => out.innerText = 'Late', 1000)\">Go</button>
+        <script>let left = 9999; setInterval(() => {
+            clock.innerHTML = `<b>${left--} s</b>`; clock.animate({ opacity: [0.5, 1] }, 1150) }, 100)</script>
         <button onclick=\"setTimeout(() => fetch('/poll?token=hush'), 300)\">Listen</button>",
     );
     assert_has(&opened.to_string(), &["W_STILL_LOADING", "busy"]);
-    let clicked = jawb.envelope("click --text Go").to_string();
-    assert_has(&clicked, &["Soon", "W_STILL_LOADING"]);
-    assert_lacks(&clicked, &["Late"]);
+    // A click that waited for the busy mark or for the countdown's animation could only ever see the late text.
+    let clicked = until("a click waits for neither", || {
+        let clicked = jawb.envelope("click --text Go");
+        clicked["result"]["diff"]["added"].to_string().contains("Soon").then_some(clicked.to_string())
+    });
+    assert_has(&clicked, &["W_STILL_LOADING"]);
 
     jawb.ok("click --text Listen --timeout-ms 3000");
     site.first("/poll");

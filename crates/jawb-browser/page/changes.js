@@ -1,5 +1,6 @@
 // Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
 
+import { isInClock, noteTick } from './clocks.js';
 import { attribute, childCount, exceeds } from './dom.js';
 import { passwords } from './passwords.js';
 
@@ -14,8 +15,11 @@ export const dirty = new Set();
 const watched = new Set();
 /** @type {(() => void)[]} */
 let waiting = [];
-/** `count` is of all mutations. `contentCount` leaves out those that only set an attribute. */
-export const activity = { count: 0, contentCount: 0, lastMs: -Infinity };
+/**
+ * `count` is of all mutations. `contentCount` leaves out those that only set an attribute. `newsCount` leaves out the
+ * ticks of clocks, and `lastMs` is when it last rose.
+ */
+export const activity = { count: 0, contentCount: 0, newsCount: 0, lastMs: -Infinity };
 
 /** A script's animation sets a style at least this often. */
 const STEP_MS = 45;
@@ -43,12 +47,20 @@ const hasContent = (element) =>
 function note(records) {
   if (!records.length) return;
   activity.count += records.length;
-  activity.lastMs = performance.now();
+  const now = performance.now();
+  const countBefore = activity.newsCount;
   for (const { type, target, addedNodes, attributeName, oldValue } of records) {
     if (type !== 'attributes') activity.contentCount++;
     const element = target instanceof Element ? target : target.parentElement;
     if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
-    if (element && attributeName === 'style') noteGlide(element, oldValue);
+    // Once the page has changed in some other way, a flood of mutations need not be searched for clocks.
+    const mayTick = element && activity.newsCount - countBefore < MOST_DIRTY;
+    const isTick = mayTick && (type === 'attributes' ? isInClock(element) : noteTick(element, now));
+    if (!isTick) {
+      activity.newsCount++;
+      activity.lastMs = now;
+      if (element && attributeName === 'style') noteGlide(element, oldValue);
+    }
     if (dirty.size >= MOST_DIRTY) continue;
     const added = [...addedNodes];
     for (const node of added) if (node instanceof Element && dirty.size < MOST_DIRTY) dirty.add(node);
@@ -110,7 +122,7 @@ function arrivals() {
     const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
     // A button that grows under the pointer shows nothing new.
     const content = hasContent(effect.target) && !effect.target?.matches('a:hover, button:hover');
-    return left <= LONGEST_ANIMATION_MS && moves && content;
+    return left <= LONGEST_ANIMATION_MS && moves && content && !(effect.target && isInClock(effect.target));
   });
 }
 
@@ -121,14 +133,15 @@ function arrivals() {
 export async function atRest(most) {
   const giveUp = performance.now() + LONGEST_ANIMATION_MS;
   for (let frames = 0, animated = false; frames < most; frames++) {
-    const before = changeCount();
+    changeCount();
+    const before = activity.newsCount;
     await nextFrame();
     if (!animated) while (performance.now() < Math.min(glidesUntil, giveUp)) await nextFrame();
     const running = animated ? [] : arrivals();
     if (running.length) {
       animated = true;
       await Promise.race([Promise.allSettled(running.map(({ finished }) => finished)), after(LONGEST_ANIMATION_MS)]);
-    } else if (activity.count === before) {
+    } else if (activity.newsCount === before) {
       return;
     }
   }
