@@ -5,11 +5,11 @@ import { attribute, closestTo, exceeds, isMatch } from './dom.js';
 /** @typedef {import('./box.js').Box} Box */
 
 export const ARIA_TABLES = '[role=grid], [role=treegrid], [role=table]';
-export const TABLE_ROWS = 'tr, [role=row]';
+export const TABLE_ROWS = 'tr, [role=row]:not(td, th)';
 export const TABLE_CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
 /** A row with one of these in it lays out a page. */
-const PAGE_PARTS = 'table, [role=row], h1, h2, nav, iframe';
+const PAGE_PARTS = `table, ${TABLE_ROWS}, h1, h2, nav, iframe`;
 const TALLEST_ROW = 400;
 const MOST_IN_A_ROW = 1000;
 /** How many characters a row may have for each of its cells. */
@@ -20,7 +20,9 @@ export const isAriaTable = (element) => /^(grid|treegrid|table)$/.test(attribute
 
 /** @param {Box} box */
 export const isTableRow = (box) =>
-  box.tag === 'tr' || box.display === 'table-row' || attribute(box.element, 'role') === 'row';
+  box.tag === 'tr' ||
+  box.display === 'table-row' ||
+  (attribute(box.element, 'role') === 'row' && isMatch(box.element, TABLE_ROWS));
 
 /**
  * Whether `box` is a cell of `row`. In a row that marks no cells, each child is one.

@@ -38,7 +38,8 @@ function rangeOf(noun, indexes, total, estimate) {
 }
 
 /** @type {(scene: Scene, rows: Element[]) => boolean} */
-const showsAny = (scene, rows) => rows.some((row) => !hiddenBox(scene, scene.box(row.firstElementChild ?? row)));
+const showsAny = (scene, rows) =>
+  rows.some((row) => [row, row.lastElementChild].some((part) => part && !hiddenBox(scene, scene.box(part))));
 
 /**
  * Reads `aria-rowcount` and `aria-colcount`. Rows of headers are not counted.
