@@ -39,6 +39,9 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 /** @type {Map<string, string>} */
 const MARKS = new Map(Object.entries({ strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~', strike: '~~' }));
 
+/** @param {Box} box A browser keeps the spaces in a button's or a field's text too. */
+const isSetAsCode = (box) => box.looksLikeCode && !/^(input|select|button|img)$/.test(box.tag);
+
 export class Blocks {
   /** @type {Placed[]} */
   blocks = [];
@@ -112,7 +115,7 @@ export class Blocks {
   /** @param {string} text @param {Box} box */
   #write(text, box) {
     if (!text) return;
-    if (/\S/.test(text) && !box.looksLikeCode) this.#code = null;
+    if (this.#code !== null && /\S/.test(text) && !isSetAsCode(box)) this.#code = null;
     if (this.#code !== null) this.#code += withDrawnSpaces(box, text);
     if (!this.#literal) text = text.replace(/\s+/g, ' ').replace(/^ /, /(^|\s)$/.test(this.#text.slice(-1)) ? '' : ' ');
     if (/\S/.test(text)) this.#box ??= box;
@@ -361,7 +364,7 @@ export class Blocks {
   #takeCell() {
     const code = tidySpaces(this.#code ?? '');
     const taken = this.#take();
-    return /^[ \t].*$/.test(code) ? [code, escapeMarkdown(code)] : taken;
+    return /^( {2}|\t).*$/.test(code) ? [code, escapeMarkdown(code)] : taken;
   }
 
   /** @param {MarkdownTable} table @param {Element} row */

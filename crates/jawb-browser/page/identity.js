@@ -23,6 +23,9 @@ export function addressOf(link) {
   return shorten(url.href, LONGEST_ADDRESS);
 }
 
+/** @param {Element} link */
+export const leadsToPage = (link) => /^\s*(?!javascript:)[^#\s]/i.test(attribute(link, 'href') ?? '');
+
 /** @param {Element} element A hash of the attributes that say what it acts on. */
 export function signatureOf(element) {
   // What is typed into a field may be copied to its `value`. That of a button or a box says which one it is.

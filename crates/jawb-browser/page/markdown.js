@@ -27,7 +27,8 @@ export function joinCodeLines(blocks) {
       .slice(start, end)
       .map((block) => block.code ?? '')
       .join('\n');
-    if (/^[ \t]/m.test(code)) joined.push({ ...blocks[start], type: 'code', text: code, markdown: fenced(code, '') });
+    if (code.includes('\n') && /^( {2}|\t)/m.test(code))
+      joined.push({ ...blocks[start], type: 'code', text: code, markdown: fenced(code, '') });
     else for (let i = start; i < end; i++) joined.push(blocks[i]);
     start = end;
   }

@@ -54,6 +54,8 @@ export class Scene {
   faded = [];
   /** Elements that a script or a person can scroll. @type {Element[]} */
   scrollers = [];
+  /** What `sightText` has found. A control's words are asked for again by its row. @type {Map<Text, import('./visibility.js').Sighting>} */
+  sightings = new Map();
   /** @type {Map<Element, DOMRect>} */
   #rects = new Map();
 

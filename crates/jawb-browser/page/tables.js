@@ -1,6 +1,6 @@
 // What counts as a table, a row and a cell, in HTML and in ARIA, and what their attributes say.
 
-import { attribute, closestTo, exceeds, isMatch } from './dom.js';
+import { attribute, childCount, closestTo, isMatch } from './dom.js';
 
 /** @typedef {import('./box.js').Box} Box */
 
@@ -11,9 +11,8 @@ export const TABLE_CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnhe
 /** A row with one of these in it lays out a page. */
 const PAGE_PARTS = `table, ${TABLE_ROWS}, h1, h2, nav, iframe`;
 const TALLEST_ROW = 400;
-const MOST_IN_A_ROW = 1000;
-/** How many characters a row may have for each of its cells. */
-const LONGEST_CELL = 600;
+/** How many characters a row may have for each of its cells. The white space of its markup counts too. */
+const LONGEST_CELL = 4000;
 
 /** @param {Element} element */
 export const isAriaTable = (element) => /^(grid|treegrid|table)$/.test(attribute(element, 'role') ?? '');
@@ -36,9 +35,10 @@ export const isCellOf = (box, row) =>
 
 /** @param {Box} row Whether its cells read as one line, as those of a table that only lays a page out do not. */
 export function isDataRow({ element, rect }) {
-  if (rect.height > TALLEST_ROW || exceeds(element, MOST_IN_A_ROW) || element.querySelector(PAGE_PARTS)) return false;
-  if ([...element.querySelectorAll('pre')].some((code) => code.textContent.trim().includes('\n'))) return false;
-  return attribute(element, 'role') === 'row' || element.textContent.length <= LONGEST_CELL * element.children.length;
+  if (rect.height > TALLEST_ROW || element.textContent.length > LONGEST_CELL * childCount(element)) return false;
+  if (!element.querySelector(`${PAGE_PARTS}, pre`)) return true;
+  const isOneLine = (/** @type {Element} */ code) => !code.textContent.trim().includes('\n');
+  return !element.querySelector(PAGE_PARTS) && [...element.querySelectorAll('pre')].every(isOneLine);
 }
 
 /** @param {Element} row */
@@ -85,6 +85,7 @@ const isExpandable = (part) => isMatch(part, `${TABLE_ROWS}, td, [role=gridcell]
 export function columnsBetween(cell, previous) {
   const { scene, element, rect } = cell;
   const row = element.parentElement;
+  if (previous && Math.abs(rect.left - previous.rect.right) < 8) return 0;
   const head = row instanceof HTMLTableRowElement ? row.closest('table')?.rows[0] : null;
   if (!head || (previous && head.cells.length <= (row?.childElementCount ?? 0)) || !head.querySelector('th')) return 0;
   const isRightToLeft = cell.parent?.style.direction === 'rtl';

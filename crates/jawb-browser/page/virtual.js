@@ -1,6 +1,6 @@
 // How much is drawn of a grid or a list that draws only the rows near its viewport.
 
-import { attribute, childCount, childElements, closestTo } from './dom.js';
+import { attribute, childCount, childElements, closestTo, isMatch } from './dom.js';
 import { commonAncestor } from './rows.js';
 import { ARIA_TABLES, TABLE_ROWS, countIn, isAriaTable, isHeaderRow } from './tables.js';
 import { hiddenBox } from './visibility.js';
@@ -17,6 +17,7 @@ import { hiddenBox } from './visibility.js';
 
 const FEWEST_DRAWN = 3;
 const MOST_DRAWN = 600;
+const SPACERS = ':is(div, span, li, tr, td):not(:has(img, svg, canvas, video, iframe))';
 /** A script makes room for the rows that it leaves out with a size in a `style` attribute. */
 const RESERVES_ROOM = /(?:^|[\s;])(?:(?:min-)?height|padding(?:-top|-bottom)?):[^;]*\d{3}(?:\.\d+)?px/;
 
@@ -91,28 +92,33 @@ function bySetSize({ scene, element }) {
   return rangeOf('rows', indexes, total);
 }
 
+/** @param {Element | null} element @returns {element is Element} */
+const reservesRoom = (element) => element !== null && RESERVES_ROOM.test(attribute(element, 'style') ?? '');
+
+/** @param {Element} element The empty boxes at its two ends that have been given a size. */
+function spacersIn({ firstElementChild, lastElementChild }) {
+  // A table's spacer is a row, whose size may be on its cell.
+  const ends = [firstElementChild, lastElementChild].flatMap((end) =>
+    end instanceof HTMLTableRowElement ? [end, end.firstElementChild] : [end],
+  );
+  return ends.filter(reservesRoom).filter((end) => !end.textContent.trim() && isMatch(end, SPACERS));
+}
+
 /**
  * The elements that reserve room for all the rows of `box`: itself, its wrappers, and empty spacers in or beside those.
  * @param {Box} box
  */
 function roomKeepers(box) {
-  /** @param {Element | null} element @returns {element is Element} */
-  const reserves = (element) => element !== null && RESERVES_ROOM.test(attribute(element, 'style') ?? '');
   const keepers = [];
   let /** @type {Box | null} */ up = box;
   for (let steps = 0; up && steps < 5; steps++, up = up.parent) {
     const { element } = up;
-    // A table's spacer is a row, whose size may be on its cell.
-    const ends = [element.firstElementChild, element.lastElementChild].flatMap((end) =>
-      end instanceof HTMLTableRowElement ? [end, end.firstElementChild] : [end],
-    );
-    keepers.push(...ends.filter(reserves).filter((spacer) => !spacer.textContent.trim()));
-    if (up.flow.plane !== up.space.plane) break;
-    if (!reserves(element)) continue;
-    // A box that cuts its content off is the list's window, and its size says nothing of the rows.
-    if (up.flow !== up.space && element.scrollHeight > element.clientHeight + 50) break;
-    if (element.textContent.length > 1.3 * box.element.textContent.length) break;
-    keepers.push(element);
+    // The size of a box that scrolls or cuts off its content says nothing of the rows.
+    const isWindow = up.flow !== up.space && element.scrollHeight > element.clientHeight + 50;
+    const found = [...spacersIn(element), ...(!isWindow && reservesRoom(element) ? [element] : [])];
+    if (found.length && element.textContent.length > 1.3 * box.element.textContent.length) break;
+    keepers.push(...found);
+    if (isWindow) break;
   }
   return keepers;
 }
@@ -128,7 +134,8 @@ function measure(box) {
   const rows = [...childElements(element)].filter((row) => scene.rect(row).height && /\S/.test(row.textContent));
   const rects = rows.map((row) => scene.rect(row)).sort((a, b) => a.top - b.top);
   const isStacked = rects.every((rect, i) => i === 0 || Math.abs(rect.top - rects[i - 1].bottom) <= rect.height / 2);
-  if (rows.length < FEWEST_DRAWN || !isStacked) return null;
+  const areAlike = rows.every((row) => row.localName === rows[0].localName);
+  if (rows.length < FEWEST_DRAWN || !isStacked || !areAlike) return null;
   const [first, last] = [rects[0], rects[rects.length - 1]];
   const pitch = (last.top - first.top) / (rects.length - 1);
   const top = Math.min(first.top, ...keepers.map((rect) => rect.top));
@@ -138,7 +145,8 @@ function measure(box) {
   const { clip, plane } = scene.box(rows[0]).space;
   const shown = Math.min(bottom, plane.port.bottom, clip.bottom) - Math.max(top, plane.port.top, clip.top);
   const fills = shown > 0 && last.bottom - first.top >= 0.8 * shown;
-  if (!fills || total < rows.length + 3 || !showsAny(scene, rows)) return null;
+  const undrawn = bottom - top - (last.bottom - first.top);
+  if (!fills || pitch > shown || undrawn < Math.max(shown / 2, 2 * pitch) || !showsAny(scene, rows)) return null;
   const isEven = rects.every(({ height }) => Math.abs(height - first.height) < 1);
   const isExact = isEven && Math.abs(total * pitch - (bottom - top)) <= pitch - first.height + 2;
   return { start: Math.round((first.top - top) / pitch) + 1, count: rows.length, total, isExact };

@@ -288,6 +288,13 @@ function readableWords(scene, node, box) {
  * @returns {Sighting}
  */
 export function sightText(scene, node, box) {
+  let sighting = scene.sightings.get(node);
+  if (!sighting) scene.sightings.set(node, (sighting = measureText(scene, node, box)));
+  return sighting;
+}
+
+/** @type {(scene: Scene, node: Text, box: Box) => Sighting} */
+function measureText(scene, node, box) {
   const text = node.data;
   if (box.hidden || box.folds) return { hidden: box.hidden || 'not_displayed', text, lines: [] };
   textRange.selectNodeContents(node);

@@ -24,7 +24,7 @@ import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { encloses, sidesOf, unionOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
-import { addressOf, signatureOf } from './identity.js';
+import { addressOf, leadsToPage, signatureOf } from './identity.js';
 import { keyOf } from './keys.js';
 import { isBlock, isSign, markLook, mathSign } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
@@ -441,9 +441,9 @@ export class Walk {
     item.within = group?.nameFor(item.label) || undefined;
     const sortOrder = rowLine?.cell?.box && sortOrderOf(rowLine.cell.box.element);
     if (sortOrder && !FIELDS.has(item.role)) item.states = [...(item.states ?? []), sortOrder];
-    const address = item.role === 'link' ? addressOf(element) : '';
-    if (address && !attribute(element, 'href')?.startsWith('#')) item.addressed = true;
-    if (address && (this.urls || !item.label)) item.url = address;
+    if (item.role !== 'link') return;
+    if (leadsToPage(element)) item.addressed = true;
+    if (this.urls || !item.label) item.url = addressOf(element) || undefined;
   }
 
   /** @param {Element} element It is not listed if it only listens around controls, and has no words but theirs. */
