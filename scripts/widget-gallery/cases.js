@@ -99,8 +99,8 @@ const LIBRARIES = {
     select: fruit,
     'select-search': nearStation,
     'select-virtual': farStation,
-    // It starts with Apple, which `select` replaces, as it does in a native select.
-    multiselect: fruits,
+    // It starts with Apple, which stays: `select` adds to the choices of a drawn select.
+    multiselect: sets(select('Banana', 'Mango'), ['apple', 'banana', 'mango']),
     tags: tag,
     autocomplete: freeText,
     cascader,

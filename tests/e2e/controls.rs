@@ -1,1 +1,134 @@
-//! Widgets that are made of a hidden input and drawn parts, each mechanism on a small page.
+//! Widgets that a page draws around a hidden input. Each page tells `/state` what its application has received.
+
+use crate::support::*;
+
+impl Browser {
+    #[track_caller]
+    fn show_widget(&self, name: &str) {
+        self.show(&std::fs::read_to_string(source(&format!("tests/pages/drawn/{name}.html"))).unwrap());
+    }
+
+    /// Runs a command that must succeed without a warning.
+    #[track_caller]
+    fn act(&self, line: &str) {
+        assert_eq!(self.jawb.warnings(line), [""; 0], "{line}");
+    }
+
+    /// What the application received last.
+    fn state(&self) -> String {
+        let query = self.queries("/state").pop().unwrap_or_default();
+        url::form_urlencoded::parse(query.as_bytes()).map(|(text, _)| text).collect()
+    }
+}
+
+#[test]
+fn a_drawn_select_is_one_control_and_is_judged_by_what_it_shows() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+
+    browser.show_widget("select");
+    let page = jawb.text("observe --full");
+    assert_has(&page, &["combobox \"Station\" = \"Station 1\""]);
+    assert_lacks(&page, &["clickable", "SECRET"]);
+    browser.act("select --text Station 'Station 17'");
+    assert_eq!(browser.state(), "Station 17");
+    jawb.fails("select --text Station 'Station 3'", "E_NO_EFFECT");
+    assert_eq!(browser.state(), "Station 17");
+
+    browser.show_widget("suggestions");
+    browser.act("fill --text City Porto");
+    assert_eq!(browser.state(), "Porto");
+    jawb.fails("fill --text City Atlantis", "E_NO_EFFECT");
+    assert_eq!(jawb.warnings("fill --text City Por"), ["W_UNVERIFIED"]);
+    assert_eq!(browser.state(), "Porto");
+
+    browser.show_widget("tags");
+    browser.act("fill --text Tags urgent");
+    assert_eq!(browser.state(), "urgent");
+    browser.act("select --text Tags red green");
+    assert!(browser.queries("/state").ends_with(&["red".into(), "green".into()]));
+    assert!(browser.site.received("/sent").is_empty());
+}
+
+#[test]
+fn a_calendar_a_switch_and_a_slider_take_a_value_or_say_that_they_did_not() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+
+    browser.show_widget("calendar");
+    browser.act("fill --text Arrival 2027-03-04");
+    assert_eq!(browser.state(), "4.3.2027");
+    assert_eq!(jawb.reason("fill --text Arrival 2027-02-13", "E_NOT_ACTIONABLE"), "disabled_option");
+    assert_eq!(browser.state(), "4.3.2027");
+    assert_has(&jawb.text("click --text Arrival"), &["button \"14\" (2027-02-14)"]);
+
+    browser.show_widget("switches");
+    browser.act("check --text Alerts");
+    assert_eq!(browser.state(), "true");
+    jawb.fails("check --text Backups", "E_NO_EFFECT");
+    assert_has(&jawb.text("observe"), &["switch \"Alerts\" (checked)", "switch \"Backups\" (unchecked)"]);
+
+    browser.show_widget("slider");
+    assert_has(&jawb.text("observe"), &["slider \"Volume\" = \"10\" (0 to 50)"]);
+    browser.act("fill --text Volume 35");
+    assert_eq!(browser.state(), "35");
+    jawb.fails("fill --text Volume 70", "E_USAGE");
+    jawb.fails("fill --text Volume 22", "E_NO_EFFECT");
+    assert_has(&jawb.text("observe"), &["slider \"Volume\" = \"35\""]);
+}
+
+#[test]
+fn an_editor_a_grid_and_fields_in_parts_get_exactly_the_text() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+
+    browser.show_widget("editor");
+    browser.act("fill --text Source 'if (a) {\n  b();\n}'");
+    assert_has(&jawb.text("observe"), &[r#"textbox "Source" = "if (a) {\n  b();\n}""#]);
+    jawb.ok("click --text Save");
+    assert_eq!(browser.state(), "if (a) {\n  b();\n}");
+    assert_eq!(jawb.warnings("type --text Source ' else {'"), ["W_VALUE_DIFFERS"]);
+
+    browser.show_widget("grid");
+    browser.act("fill --text Oslo Bergen");
+    browser.act("fill --text 'Teapot | City' Lisbon");
+    assert_eq!(jawb.reason("fill --text Kettle Urn", "E_NOT_ACTIONABLE"), "readonly");
+    assert!(browser.queries("/state").ends_with(&["1,Bergen".into(), "2,Lisbon".into()]));
+
+    browser.show_widget("parts");
+    browser.act("fill --text Code 402917");
+    browser.act("type --text Phone 4155550123");
+    browser.act("type --text Born 2031-04-05");
+    jawb.ok("click --text Save");
+    assert_eq!(browser.state(), "402917(415) 555-01232031-04-05");
+}
+
+/// None of these commands is a click, and each sets off the order in a later step.
+#[test]
+fn each_step_of_setting_a_widget_passes_the_gate() {
+    let browser = Browser::start();
+    let order = "fetch('/rpc', { method: 'POST', body: 'KX9' })";
+    let opens_menu = "<button aria-haspopup=menu onclick='menu.hidden = false'>More</button>";
+    let menu = |label: &str| {
+        format!(
+            "{opens_menu}<div id=menu role=menu hidden style=position:absolute>
+            <div role=menuitem onclick=\"{order}\">{label}</div></div>"
+        )
+    };
+    let field = format!("<label>Note <input role=combobox onkeydown=\"event.key == 'Enter' && {order}\"></label>");
+    for (widget, line, code) in [
+        (menu("Place order"), "select --text More 'Place order'", "E_NOT_ACTIONABLE"),
+        (menu("Zorb"), "select --text More Zorb", "E_CONFIRMATION_REQUIRED"),
+        (field, "fill --text Note Thanks", "E_CONFIRMATION_REQUIRED"),
+    ] {
+        let page = format!("<p>Total $5</p><label>Card number <input autocomplete=cc-number></label><p>{widget}");
+        browser.show(&page);
+        browser.jawb.fails(line, code);
+        for hold in browser.jawb.pending() {
+            assert_eq!(hold["kind"], "order", "{line}");
+            browser.jawb.deny(hold["pending"].as_str().unwrap());
+        }
+    }
+    browser.jawb.ok("daemon stop");
+    assert_eq!(browser.site.count(MARK), 0);
+}

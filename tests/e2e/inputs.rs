@@ -6,30 +6,6 @@ use crate::support::*;
 
 const NO_WARNINGS: [&str; 0] = [];
 
-/// A site and a daemon that shows one page after another in its only tab.
-struct Browser {
-    site: Site,
-    jawb: Jawb,
-}
-
-impl Browser {
-    fn start() -> Self {
-        Self { site: Site::start(), jawb: Jawb::new() }
-    }
-
-    #[track_caller]
-    fn show(&self, html: &str) {
-        let opened = self.jawb.open_in_only_tab(&self.site.page("/", html));
-        assert_eq!(opened["ok"], true, "{opened}");
-    }
-
-    /// The query of each request for `path` so far.
-    fn queries(&self, path: &str) -> Vec<String> {
-        let received = self.site.received(path).into_iter();
-        received.map(|request| request.path.split_once('?').unwrap_or_default().1.into()).collect()
-    }
-}
-
 /// Reports each of the new kinds of input to `/log`.
 const RECORDER: &str = "<body style=margin:0>
     <div id=pad style='height:200px;cursor:pointer'>Pad</div>

@@ -5,6 +5,7 @@ mod acting;
 mod api;
 mod api_tools;
 mod applications;
+mod articles;
 mod autonomy;
 mod batch;
 mod checkouts;

@@ -359,6 +359,8 @@ export class Walk {
    * @returns {Element | null}
    */
   #standsFor(element) {
+    const input = inputOfShell(this.scene, element);
+    if (input) return input;
     const control = element instanceof HTMLLabelElement ? element.control : null;
     if (!control || !namesInBrief(element, control)) return null;
     return surfaceOf(this.scene, control).surface === element ? control : null;

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod browser;
 mod extensions;
 mod flows;
 mod jawb;
@@ -10,6 +11,7 @@ mod site;
 
 use std::time::{Duration, Instant};
 
+pub use self::browser::Browser;
 pub use self::extensions::node;
 pub use self::flows::{Flow, MARK};
 pub use self::jawb::{Jawb, Terminal};

@@ -66,6 +66,7 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
         tab,
         act,
         permission,
+        is_edit: !is_press && !is_approved_order,
         page,
         frame: prepared.frame().map(String::from),
         approved_controls: prepared.facts.activates.clone(),
@@ -166,6 +167,8 @@ struct LaterSteps<'a> {
     tab: &'a Tab,
     act: &'a Act,
     permission: Permission,
+    /// Whether the gate was told that the act is an edit.
+    is_edit: bool,
     page: Page,
     frame: Option<String>,
     approved_controls: Vec<Control>,
@@ -192,6 +195,12 @@ impl LaterSteps<'_> {
         let passes_rules = permission.is_from_person()
             || rule_on_act(call, self.tab, self.act, self.frame.as_deref(), facts).is_none();
         let is_confirmed = ruling.demand == Demand::Nothing || permission.via().is_some() || call.options.yes;
-        is_within_bounds && passes_rules && is_confirmed
+        let is_allowed = is_within_bounds && passes_rules && is_confirmed;
+        if is_allowed && self.is_edit {
+            let view = view_of(self.tab);
+            let step = gate::Act { facts, is_press: true, url: &view.url, frame: self.frame.as_deref() };
+            call.daemon.gate.continue_edit(&view, &step);
+        }
+        is_allowed
     }
 }

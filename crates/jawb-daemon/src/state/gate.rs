@@ -267,6 +267,11 @@ impl GateState {
         })
     }
 
+    /// The running edit takes a further step.
+    pub fn continue_edit(&self, tab: &TabView, step: &Act) {
+        self.change(|inner| inner.gate.edit_went_on(tab, step));
+    }
+
     pub fn begin_navigation(&self, tab: &TabView, command: Arc<TabCommand>) -> RunningCommand<'_> {
         self.run_command(&tab.id, |inner| {
             inner.gate.navigation_began(tab);

@@ -17,6 +17,7 @@ use super::request::ExaminedRequest;
 pub use super::tab::Act;
 use super::tab::{Coverage, SendingDocument, TabGate};
 use crate::classify::is_purchase_dialog;
+use crate::label;
 use crate::settings::{Detection, Gate, Settings};
 
 /// More requests than this are refused, so that a page cannot fill the daemon's memory while a hold waits.
@@ -164,6 +165,14 @@ impl PurchaseGate {
             self.tab(id).end_order_unless_challenge(act, stage);
         }
         self.tab(&tab.id).begin_act(act, tab.document);
+    }
+
+    /// An edit takes a further step. Setting a widget may take Enter or a button, and that is a press like any other.
+    pub fn edit_went_on(&mut self, tab: &TabView, step: &Act) {
+        let pressed = &step.facts.activates;
+        if !pressed.is_empty() && !label::only_chooses(pressed) {
+            self.act_began(tab, step);
+        }
     }
 
     /// A person approved the act that has just begun as an order.

@@ -92,6 +92,10 @@ impl Link {
             .with_reason(Reason::RunLimit)
     }
 
+    fn out_of_memory(&self) -> Error {
+        self.failure(Reason::MemoryLimit, "used up the heap that its memory_mb allows")
+    }
+
     fn failure(&self, reason: Reason, what: &str) -> Error {
         Error::new(Code::RunFailed, format!("{} {what}", self.id), "Tell the extension's maker.").with_reason(reason)
     }
@@ -102,7 +106,7 @@ impl Link {
             Said::Died { reason, message } => {
                 return drop(self.end.set(match reason.as_str() {
                     "time" => self.out_of_time(),
-                    "memory" => self.failure(Reason::MemoryLimit, "used up the heap that its memory_mb allows"),
+                    "memory" => self.out_of_memory(),
                     _ => self.failure(Reason::ExtensionError, &format!("failed: {}", quote(&cut(message, 500)))),
                 }));
             }
@@ -127,7 +131,7 @@ impl Link {
     }
 
     /// What the code starts can write to the same pipe, so only a line that begins with `mark` is a message.
-    fn read(&self, output: impl Read, mark: &str) {
+    fn read(&self, output: impl Read, mark: &str, errors_closed: Receiver<()>) {
         for text in lines(output) {
             match text.strip_prefix(mark).map(serde_json::from_str) {
                 Some(Ok(said)) => self.hear(said),
@@ -140,7 +144,18 @@ impl Link {
                 None => log(&self.id, &text),
             }
         }
+        let _ = errors_closed.recv_timeout(TO_TIDY);
         self.calls.lock().take();
+    }
+
+    /// A heap that fills very fast can end the whole process, whose only word on that is a line on stderr.
+    fn read_errors(&self, errors: impl Read) {
+        for text in lines(errors) {
+            if text.starts_with("FATAL ERROR") && text.ends_with("heap out of memory") {
+                self.end.get_or_init(|| self.out_of_memory());
+            }
+            log(&self.id, &text);
+        }
     }
 }
 
@@ -174,12 +189,19 @@ impl Process {
             Arc::new(Link { id: id.clone(), max_run_seconds, input: Some(input).into(), calls, end: OnceLock::new() });
         let commands: Vec<_> = access::commands_of(access::Sender::Run).collect();
         link.send(json!({ "mark": mark, "worker": WORKER, "commands": commands, "entry": entry, "memoryMb": runtime.memory_mb, "seconds": max_run_seconds }));
-        let (reader, logging) = (link.clone(), open.clone());
+        let (reader, error_reader) = (link.clone(), link.clone());
+        let (errors_open, errors_closed) = channel();
         std::thread::spawn(move || {
             queued.iter().try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes()))
         });
-        std::thread::spawn(move || (lines(stderr).for_each(|text| log(&id, &text)), drop(logging)));
-        std::thread::spawn(move || (reader.read(stdout, &mark), drop(open)));
+        std::thread::spawn(move || {
+            error_reader.read_errors(stderr);
+            drop(errors_open);
+        });
+        std::thread::spawn(move || {
+            reader.read(stdout, &mark, errors_closed);
+            drop(open);
+        });
         Ok(Self {
             digest: extension.digest.clone(),
             link,
