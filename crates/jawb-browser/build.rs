@@ -2,7 +2,8 @@
 //!
 //! The modules of one script share a scope, so their top-level names must differ.
 
-use std::io::Result;
+use std::collections::HashSet;
+use std::io::{Error, Result};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -17,7 +18,21 @@ fn main() -> Result<()> {
 fn script(entry: &str, value: &str) -> Result<String> {
     let mut code = String::new();
     append(entry, &mut Vec::new(), &mut code)?;
+    check_names(&code)?;
     Ok(format!("(() => {{'use strict';\n{code}return {value};}})()"))
+}
+
+/// Fails if two modules declare the same function. JavaScript would silently keep the later one.
+fn check_names(code: &str) -> Result<()> {
+    let mut names = HashSet::new();
+    for line in code.lines() {
+        let declared = line.trim_start_matches("async ").strip_prefix("function");
+        let name = declared.and_then(|rest| rest.trim_start_matches(['*', ' ']).split('(').next());
+        if let Some(name) = name.filter(|name| !names.insert(*name)) {
+            return Err(Error::other(format!("two modules in `page` declare `{name}`, so rename one")));
+        }
+    }
+    Ok(())
 }
 
 /// Appends the module `name` to `code`, after the modules that it imports. It relies on Prettier's layout.

@@ -48,6 +48,10 @@ export async function launchChromium(build) {
 
 /** The controls of the main frame, in the tree's order. @param {import('playwright-core').Page} page */
 export async function controlsOf(page) {
+  // A person can operate a control that is hidden only from screen readers, so the tree should have it too.
+  await page
+    .locator('[aria-hidden=true]')
+    .evaluateAll((all) => all.forEach((each) => each.removeAttribute('aria-hidden')));
   const session = await page.context().newCDPSession(page);
   const { nodes } = await session.send('Accessibility.getFullAXTree');
   const nodesById = new Map(nodes.map((node) => [node.nodeId, node]));

@@ -1,7 +1,7 @@
 // Searches a widget's options, and judges whether the widget has taken one. The daemon sends the input in between.
 
 import { describeOne, shownRole, surfaceOf } from './describe.js';
-import { Problem, attribute, closestTo, holds, isMatch, lineage, squeeze } from './dom.js';
+import { Problem, attribute, closestTo, focusedElement, holds, isMatch, lineage, squeeze } from './dom.js';
 import { keyOf } from './keys.js';
 import { choose, hasWholeWords, namedExactly } from './matching.js';
 import { STANDING_LIST, layerAround, noteUnopened, optionsOf, popupsOf } from './popups.js';
@@ -96,8 +96,10 @@ export function labelNamed(wanted) {
 /** @param {Element} widget @param {string} text The label of an option that offers to add `text`, such as `Create "x"`. */
 export function labelThatAdds(widget, text) {
   const quoted = ['""', "''", '“”', '„“', '«»'].map(([open, close]) => folded(open + text + close));
-  const offers = optionsOf(new Scene(), widget).filter(({ label }) =>
-    quoted.some((form) => folded(label).includes(form)),
+  const asked = ['add', 'add new', 'create', 'create new', 'new'].map((verb) => folded(`${verb} ${text}`));
+  const offers = optionsOf(new Scene(), widget).filter(
+    ({ label }) =>
+      quoted.some((form) => folded(label).includes(form)) || asked.includes(folded(label.replace(/:|…$|\.{3}$/g, ''))),
   );
   return offers.length === 1 ? offers[0].label : null;
 }
@@ -122,6 +124,10 @@ export function optionToPress(widget, label) {
   choosing.pressing = { option, typed, labels: options.map((each) => each.label) };
   const isShown =
     isMatch(widget, STANDING_LIST) || own.some((words) => words.split(', ').includes(folded(option.label)));
+  // A list that moves the focus among its options may keep scrolling back to the one that has it.
+  const hasRovingFocus = options.some(({ element }) => element === focusedElement());
+  if (hasRovingFocus && !isShown && option.element instanceof HTMLElement)
+    option.element.focus({ preventScroll: true });
   // In a tree of checkboxes, it is the box that chooses.
   const box = [...option.element.querySelectorAll('[type=checkbox], [role=checkbox]')].find(
     (each) => closestTo(each, '[role=treeitem]') === option.element && !surfaceOf(scene, each).hidden,

@@ -45,6 +45,8 @@ export function isClickable(box) {
   if (hasOwnPointer(box) || isCross(box)) return true;
   const isRow = parent.tag !== 'body' && listensForRows(parent.element) && !hasOwnPointer(parent) && rowKind(element);
   if (!isRow && !listening.has(element) && attribute(element, 'draggable') !== 'true') return false;
+  // A cell is on its row's line, and is named by its text or as `ROW | COLUMN`.
+  if (/^(grid)?cell$/.test(attribute(element, 'role') ?? '')) return false;
   // A listener on a list, or on most of the page, is there for the things inside it.
   if (listensForRows(element)) return false;
   const controls = element.querySelectorAll(CONTROL_TAGS).length;

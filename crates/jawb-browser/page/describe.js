@@ -132,8 +132,7 @@ function editorText(scene, editor) {
  * @param {Element} shell
  */
 function valueInShell(scene, input, shell) {
-  if (isEditorInput(scene, input) && !isMatch(input, '[role=combobox], [role=combobox] *'))
-    return linesIn(scene, shell);
+  if (isEditorInput(scene, input)) return linesIn(scene, shell);
   const drawn = choicesIn(scene, shell).value;
   if (isMatch(input, CODE_INPUT) && !isMatch(input, '[role=combobox]')) return drawn.replaceAll(', ', '');
   const box = scene.box(input);
@@ -154,8 +153,7 @@ export function valueOf(scene, element, role) {
   const native = nativeValue(element);
   if (native !== null) return native;
   if (isEditor(element) || role === 'textbox' || role === 'searchbox') return editorText(scene, element);
-  if (role === 'combobox')
-    return visibleText(scene, element, element.querySelector('[role=listbox]') ?? undefined, 200);
+  if (role === 'combobox') return choicesIn(scene, element).value;
   const number = attribute(element, 'aria-valuenow');
   return number !== null && Number.isFinite(Number(number)) ? number : null;
 }
@@ -188,7 +186,8 @@ export function surfaceOf(scene, element) {
     : null;
   if (label) return { surface: label, hidden: '' };
   // A clear native control that lies over a drawn one takes its clicks.
-  const clear = (standsIn || box.tag === 'select') && hidden === 'transparent' && Number(box.style.opacity) < 0.1;
+  const takesClicks = standsIn || (box.tag === 'select' && box.style.pointerEvents !== 'none');
+  const clear = takesClicks && hidden === 'transparent' && Number(box.style.opacity) < 0.1;
   if (clear && box.parent && !hiddenBox(scene, box.parent) && box.rect.width >= 8)
     return { surface: element, hidden: '' };
   if (shell) return { surface: shell, hidden: '' };
@@ -226,13 +225,18 @@ export function describe(scene, element, role = shownRole(scene, element) || 'te
   const item = { key: keyOf(element), role, label, seen };
   const states = statesOf(element, role);
   const icon = !label && /^(button|link|clickable)$/.test(role) && iconOf(element);
-  if (icon) states.push(`${icon} icon`);
+  if (!label && role === 'clickable' && scene.box(element).style.cursor.endsWith('resize'))
+    states.push('resize handle');
+  else if (icon) states.push(`${icon} icon`);
   const date = /^\d{1,2}$/.test(label) && role !== 'text' && dateOfDay(scene, element);
   if (date) states.push(date);
   if (states.length) item.states = states;
   const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);
   if (!value) {
-    const prompt = shell && role === 'combobox' ? choicesIn(scene, shell).prompt : '';
+    const prompt =
+      role === 'combobox' && (shell || !isMatch(element, 'input, select'))
+        ? choicesIn(scene, shell ?? element).prompt
+        : '';
     const placeholder = prompt || (FIELDS.has(role) ? placeholderOf(scene, element) : '');
     if (!label.toLowerCase().includes(placeholder.toLowerCase())) item.placeholder = shorten(placeholder, 80);
     return item;

@@ -29,7 +29,7 @@ import { focusedElement, holds, isMatch } from './dom.js';
 import { copiedSelection, offerPaste } from './editors.js';
 import { checkWritable, commit, focusOn, leave, nativeChoices, selectNative, setFormatted } from './fields.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
-import { areOneField, fieldFor, groupNamed, traitsOf } from './kinds.js';
+import { areOneControl, fieldFor, groupNamed, traitsOf } from './kinds.js';
 import { visibleText } from './names.js';
 import { popupsOf, searchFieldOf } from './popups.js';
 import { isEditor, nativeValue } from './roles.js';
@@ -62,7 +62,7 @@ export const fieldCalls = {
   /** @param {string} name */
   groupNamed: (name) => keyOrNull(groupNamed(name)),
   /** @param {number[]} keys */
-  areOneField: (keys) => areOneField(keys.map(elementOf)),
+  areOneControl: (keys) => areOneControl(keys.map(elementOf)),
   checkWritable: onElement(checkWritable),
   hasFocus: onElement((element) => holds(element, focusedElement())),
   isEditable: onElement(isEditor),

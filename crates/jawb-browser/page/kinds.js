@@ -18,6 +18,12 @@ const LABEL = 'label, legend';
 /** @param {Scene} scene @param {Element} element */
 const isSeen = (scene, element) => !surfaceOf(scene, element).hidden;
 
+/** @param {Element} root @param {string} selector The first of its matches, without the part that only shows a select's choice. */
+function fieldsIn(root, selector) {
+  const matches = [...(shadowOf(root) ?? root).querySelectorAll(selector).values().take(30)];
+  return matches.filter((each) => !isMatch(each, '[role=combobox] [aria-readonly=true]:not(input)'));
+}
+
 /**
  * The one widget that `root` is or holds, or null.
  * @param {Scene} scene
@@ -27,9 +33,7 @@ function soleWidgetIn(scene, root) {
   if (isMatch(root, ANY_FIELD) && isSeen(scene, root)) return root;
   if (segmentsAround(root) || boxesAround(root)) return root;
   for (const selector of [ANY_FIELD, OPENER]) {
-    const seen = [...(shadowOf(root) ?? root).querySelectorAll(selector).values().take(30)].filter((each) =>
-      isSeen(scene, each),
-    );
+    const seen = fieldsIn(root, selector).filter((each) => isSeen(scene, each));
     const innermost = seen.filter((each) => !seen.some((other) => other !== each && each.contains(other)));
     if (innermost.length) return innermost.length === 1 ? innermost[0] : null;
   }
@@ -100,7 +104,7 @@ export function fieldFor(element) {
 /** @param {Scene} scene @param {Element} widget The one field in it that takes its value, or else itself. */
 function innerField(scene, widget) {
   if (isMatch(widget, '[role=listbox], [role=tree], [role=radiogroup], [role=slider]')) return widget;
-  const inner = [...(shadowOf(widget) ?? widget).querySelectorAll(ANY_FIELD).values().take(30)];
+  const inner = fieldsIn(widget, ANY_FIELD);
   const usable = inner.filter(
     (each) => isMatch(each, '[type=file]') || (isSeen(scene, each) && !closestTo(each, '[role=listbox]')),
   );
@@ -120,10 +124,15 @@ export function groupNamed(name) {
   return groups.length === 1 ? groups[0] : null;
 }
 
-/** @param {Element[]} fields Whether they are the parts of one date or one code. */
-export function areOneField([first, ...rest]) {
+/** @param {Element[]} controls Whether the first holds the others, or they are the parts of one date or one code. */
+export function areOneControl([first, ...rest]) {
   const parts = [...(segmentsAround(first)?.segments.values() ?? boxesAround(first) ?? [])];
-  return rest.every((field) => parts.includes(field));
+  /** @param {Element} inner */
+  const isItsOwn = (inner) =>
+    holds(first, inner) &&
+    (isMatch(inner, '[role=treeitem] :is([role=checkbox], [type=checkbox])') ||
+      inner.textContent.trim() === first.textContent.trim());
+  return rest.every((control) => parts.includes(control) || isItsOwn(control));
 }
 
 /** @param {Scene} scene @param {Element} input Whether it wraps with the chips before it, inside one frame. */
@@ -154,7 +163,7 @@ function kindOf(scene, element) {
   if (element instanceof HTMLInputElement && FORMATTED.has(element.type)) return 'formatted';
   if (isGridCell(element)) return 'cell';
   const isChooser = isMatch(element, CHOOSER_INPUT);
-  if (!isChooser && isEditorInput(scene, element)) return 'code';
+  if (isEditorInput(scene, element)) return 'code';
   if (isEditor(element) && /monospace/.test(scene.box(element).style.fontFamily)) return 'code';
   if (isChooser && !isMatch(element, ':read-write:not([inputmode=none])')) return 'choice';
   if (takesText(element)) return element instanceof HTMLInputElement || isChooser ? 'line' : 'lines';

@@ -1,6 +1,6 @@
 // What a control is called: its visible words, or only where it has none, a name that nobody sees.
 
-import { attribute, flatChildren, isMatch, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
+import { attribute, closestTo, flatChildren, isMatch, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { CHECKABLE, FIELDS } from './roles.js';
 import { SPEAKS } from './sheets.js';
@@ -219,7 +219,7 @@ function seenName(scene, element, role) {
   if (element instanceof HTMLInputElement) {
     if (CHECKABLE.has(element.type) || element.type === 'file' || element.type === 'image') return beside();
     const standard = element.type === 'submit' ? 'Submit' : element.type === 'reset' ? 'Reset' : '';
-    return drawn(attribute(element, 'value') ?? standard) || beside();
+    return drawn(attribute(element, 'value') ?? '') || beside() || drawn(element.hasAttribute('value') ? '' : standard);
   }
   if (role.endsWith('dialog') || role === 'progressbar' || role === 'meter') return beside();
   // The items under a menu's or a tree's item are listed by themselves.
@@ -236,10 +236,13 @@ function seenName(scene, element, role) {
  * @param {Element} element
  * @param {string} role
  * @param {Element | null} [shell] The box that is drawn for it. The words in that of a checkbox name it too.
+ * @returns {{label: string, seen: boolean}}
  */
 export function nameOf(scene, element, role, shell = null) {
   const isUnnamedBox = CHECKABLE.has(role) && !attribute(element, 'aria-label');
   const seen = seenName(scene, element, role) || (shell && isUnnamedBox ? visibleText(scene, shell, element, 200) : '');
+  const item = !seen && isUnnamedBox && closestTo(element, '[role=treeitem]');
+  if (item && item !== element) return nameOf(scene, item, 'treeitem');
   const unseen = hasWords(seen) ? undefined : unseenNames(scene, element, role).find(hasWords);
   return unseen ? { label: shorten(unseen, LONGEST_UNSEEN), seen: false } : { label: seen, seen: true };
 }

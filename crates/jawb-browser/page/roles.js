@@ -1,6 +1,6 @@
 // An element's role, states and value, as ARIA and HTML define them.
 
-import { attribute, closestTo, isFrame, isMatch, lineage, squeeze, tagOf } from './dom.js';
+import { attribute, closestTo, isFrame, isMatch, lineage, rectOf, squeeze, tagOf } from './dom.js';
 
 /** Roles that take input. */
 export const CONTROLS = new Set(
@@ -140,7 +140,29 @@ function treeLevel(item) {
   const inTree = [...lineage(item)].filter((up) => closestTo(up, '[role=tree]'));
   /** @param {string} role */
   const count = (role) => inTree.filter((up) => attribute(up, 'role') === role).length;
-  return Math.max(count('treeitem'), count('group') + 1);
+  const nested = Math.max(count('treeitem'), count('group') + 1);
+  return nested > 1 ? nested : levelByIndent(item);
+}
+
+/** @param {Element} item A virtual tree draws all its items side by side, and only indents the deeper ones. */
+function levelByIndent(item) {
+  /** @param {Element} row */
+  const indentOf = (row) => {
+    const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT, (node) =>
+      node.textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP,
+    );
+    const [words, edges] = [rectOf(texts.nextNode()?.parentElement ?? row), rectOf(row)];
+    return isMatch(row, ':dir(rtl)') ? edges.right - words.right : words.left - edges.left;
+  };
+  let level = 1;
+  let indent = indentOf(item);
+  let above = item.previousElementSibling;
+  for (let steps = 0; above && steps < 100; steps++, above = above.previousElementSibling) {
+    if (!isMatch(above, '[role=treeitem][aria-expanded=true]') || indentOf(above) > indent - 6) continue;
+    indent = indentOf(above);
+    level++;
+  }
+  return level;
 }
 
 /** @param {Element} slider Its least and greatest values, with the defaults that HTML and ARIA give them. */

@@ -2,6 +2,7 @@
 
 import { parseColour } from './colour.js';
 import { attribute, flatChildren, isMatch, lineage, squeeze, traverse } from './dom.js';
+import { encloses } from './geometry.js';
 import { sightText } from './visibility.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -66,7 +67,9 @@ function listed(pieces) {
  * @param {Element} shell
  */
 export function choicesIn(scene, shell) {
-  const pieces = piecesIn(scene, shell, (element) => isMatch(element, `label, button, kbd, ${POPUP}`));
+  /** @param {Element} part Some libraries give the chips inside the box the roles of a list. */
+  const isPopup = (part) => isMatch(part, POPUP) && !encloses(scene.rect(shell), scene.rect(part), 1);
+  const pieces = piecesIn(scene, shell, (part) => isMatch(part, 'label, button, kbd') || isPopup(part));
   const prompts = pieces.filter((piece) => isPrompt(scene, piece));
   return { value: listed(pieces.filter((piece) => !prompts.includes(piece))), prompt: listed(prompts) };
 }

@@ -28,7 +28,7 @@ const RESERVES_ROOM = /(?:^|[\s;])(?:(?:min-)?height|padding(?:-top|-bottom)?):[
  * @param {number} total It is -1 if the page does not say.
  * @param {number} [estimate] For then.
  */
-function rangeOf(noun, indexes, total, estimate) {
+function drawnRange(noun, indexes, total, estimate) {
   const sorted = [...new Set(indexes)].filter((index) => index > 0).sort((a, b) => a - b);
   if (!sorted.length || (total >= 0 && sorted.length >= total)) return '';
   const stretches = [...Map.groupBy(sorted, (index, place) => index - place).values()];
@@ -60,13 +60,13 @@ function byRowCount({ scene, element }) {
   const parent = body[0].parentElement ?? element;
   const holder = body.length === 1 || body[1].parentElement === parent ? parent : body.reduce(commonAncestor);
   const total = count < 0 ? -1 : Math.max(0, count - headers.size);
-  const states = [rangeOf('rows', indexes, total, count < 0 ? measure(scene.box(holder))?.total : undefined)];
+  const states = [drawnRange('rows', indexes, total, count < 0 ? measure(scene.box(holder))?.total : undefined)];
   if (indexes.every((index) => index <= 0) && count > rows.length) states.push(`${body.length} rows of ${count}`);
   const columns = [...element.querySelectorAll('[aria-colindex]')].flatMap((cell) => {
     const span = Math.min(Math.max(countIn(cell, 'aria-colspan'), countIn(cell, 'colspan'), 1), 100);
     return Array.from({ length: span }, (_, offset) => countIn(cell, 'aria-colindex') + offset);
   });
-  states.push(rangeOf('columns', columns, countIn(element, 'aria-colcount')));
+  states.push(drawnRange('columns', columns, countIn(element, 'aria-colcount')));
   return { role: 'grid', holder, states: states.filter(Boolean) };
 }
 
@@ -89,7 +89,7 @@ function bySetSize({ scene, element }) {
   const list = closestTo(element, '[role=listbox], [role=menu], [role=list], [role=feed]') ?? element;
   if (total > 0 && list !== element && list.querySelectorAll('[aria-setsize]').length >= total) return '';
   const indexes = entries.map((entry) => countIn(entry, 'aria-posinset'));
-  return rangeOf('rows', indexes, total);
+  return drawnRange('rows', indexes, total);
 }
 
 /** @param {Element | null} element @returns {element is Element} */

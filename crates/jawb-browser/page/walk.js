@@ -25,7 +25,7 @@ import { generatedText, wordsAtEnd } from './generated.js';
 import { encloses, sidesOf, unionOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
 import { addressOf, leadsToPage, signatureOf } from './identity.js';
-import { keyOf } from './keys.js';
+import { keyOf, liveElement } from './keys.js';
 import { isBlock, isSign, markLook, mathSign } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { RowLine } from './row-line.js';
@@ -71,6 +71,7 @@ import { inputOfShell } from './widgets.js';
  * @property {ControlGroup | null} group
  * @property {Element | null} list The list box around it.
  * @property {Box | null} around The nearest control around it, if that is of a kind that has others in it.
+ * @property {string} aroundLabel The label of that control, if it is a tree's item.
  */
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
@@ -91,6 +92,13 @@ const listensForTable = ({ element, style }) =>
   attribute(element, 'draggable') !== 'true' &&
   element.querySelector('[role=row]') !== null;
 
+/** @param {Element} element Whether it is the label of a select, and listens only in order to focus that. */
+const labelsField = (element) =>
+  element.hasAttribute('id') &&
+  element.parentElement?.querySelector(
+    `[role=combobox][aria-labelledby~="${CSS.escape(attribute(element, 'id') ?? '')}"]`,
+  );
+
 /** @type {Context} */
 const OUTERMOST = {
   muted: false,
@@ -103,6 +111,7 @@ const OUTERMOST = {
   group: null,
   list: null,
   around: null,
+  aroundLabel: '',
 };
 
 export class Walk {
@@ -404,6 +413,7 @@ export class Walk {
     const { seen, ...described } = describe(scene, element, role);
     /** @type {Listed} */
     const item = described;
+    if (role === 'clickable' && item.label && (item.label === context.aroundLabel || labelsField(element))) return;
     if (!item.label && (role === 'img' || role === 'heading')) return;
     if (role === 'heading' && !seen) return;
     if (hidden) item.hidden = hidden;
@@ -420,6 +430,7 @@ export class Walk {
     if (element instanceof HTMLInputElement && role === 'button' && seen && !hidden && element.type !== 'file')
       context.rowLine?.add(` ${item.label} `);
     context.around = /^(clickable|tab|treeitem)$/.test(role) ? box : null;
+    context.aroundLabel = role === 'treeitem' ? item.label : '';
     const last = this.items[this.items.length - 1];
     // A heading that is one link is listed once, as the link.
     if (last?.role === 'heading' && last.label === item.label && this.#context.muted && item.role === 'link') {
@@ -460,7 +471,11 @@ export class Walk {
     const isWrapper = own.label
       ? letters(inner).startsWith(letters([own]))
       : inner.some(({ role }) => CONTROLS.has(role));
-    if (isWrapper && inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role))) this.items.splice(place, 1);
+    const field = inner.length === 1 && FIELDS.has(inner[0].role) && liveElement(inner[0].key);
+    const showsOnlyField =
+      field && surfaceOf(this.scene, field).surface.textContent.trim() === element.textContent.trim();
+    if ((isWrapper || showsOnlyField) && inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role)))
+      this.items.splice(place, 1);
   }
 
   /** @param {HTMLSelectElement} select @param {Context} context */

@@ -57,6 +57,7 @@ function takesKeys(input) {
 export function isEditorInput(scene, input) {
   const hasEditContext = Boolean(Reflect.get(input, 'editContext'));
   if (tagOf(input) !== 'textarea' && !hasEditContext) return false;
+  if (closestTo(input, '[role=combobox]')) return false;
   const box = scene.box(input);
   if (box.style.position !== 'absolute' && !hiddenBox(scene, box)) return false;
   if (hasEditContext) return box.sunk || !input.firstChild;
@@ -137,8 +138,7 @@ function findShell(scene, input) {
   const box = scene.box(input);
   const hidden = hiddenBox(scene, box);
   if (isMatch(input, MARK_INPUT)) return hidden ? markAround(scene, input) : null;
-  const isInCombobox = closestTo(input, '[role=combobox]') !== null;
-  if (!isInCombobox && isEditorInput(scene, input)) return editorAround(scene, input);
+  if (isEditorInput(scene, input)) return editorAround(scene, input);
   if (isMatch(input, CHOOSER_INPUT)) return hidden || !isFramed(box) ? frameAround(scene, input) : null;
   if (!hidden || tagOf(input) !== 'input') return null;
   if (isMatch(input, '[readonly]')) {

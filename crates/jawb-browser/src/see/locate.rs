@@ -102,6 +102,12 @@ impl Tab {
             Selector::Text(_) | Selector::Role(..) => {
                 let items = self.snapshot(Scope::default(), job).await?.items;
                 let matches = best(&items, selector, want);
+                if target.nth.is_none()
+                    && !matches!(selector, Selector::Role(_, None))
+                    && let Some(node) = self.single_control(&matches).await?
+                {
+                    return Ok(node);
+                }
                 if let (Selector::Text(text), TargetKind::Field, None) = (selector, want, target.nth)
                     && let Some(node) = self.unlisted_field(text, &items, &matches).await?
                 {
@@ -129,16 +135,21 @@ impl Tab {
         }
     }
 
-    /// Finds a field that no single item stands for: one in several parts, a grid's cell that is named as
-    /// `ROW | COLUMN`, or a group that has only an unseen name.
-    async fn unlisted_field(&self, text: &str, items: &[Item], matches: &[&Item]) -> Result<Option<Node>> {
-        if let [first, _, ..] = matches
-            && matches.iter().all(|item| item.node.world == first.node.world && item.is_control())
-        {
-            let keys: Vec<_> = matches.iter().map(|item| item.node.key).collect();
-            let is_one: bool = self.ask(&*self.world_of(first.node)?, "areOneField", json!([keys])).await?;
-            return Ok(is_one.then_some(first.node));
+    /// The first of several matches that a person takes for one control, such as the parts of a date.
+    async fn single_control(&self, matches: &[&Item]) -> Result<Option<Node>> {
+        let [first, _, ..] = matches else { return Ok(None) };
+        let is_part = |item: &&Item| item.node.world == first.node.world && item.is_control();
+        if !matches.iter().all(is_part) || first.element.role == "clickable" {
+            return Ok(None);
         }
+        let keys: Vec<_> = matches.iter().map(|item| item.node.key).collect();
+        let is_one: bool = self.ask(&*self.world_of(first.node)?, "areOneControl", json!([keys])).await?;
+        Ok(is_one.then_some(first.node))
+    }
+
+    /// Finds a field that no item stands for: a grid's cell that is named as `ROW | COLUMN`, or a group that has only
+    /// an unseen name.
+    async fn unlisted_field(&self, text: &str, items: &[Item], matches: &[&Item]) -> Result<Option<Node>> {
         let name = normalize(text);
         if let Some((row, heading)) = name.split_once(" | ") {
             let has_heading = |item: &&Item| normalize(&item.element.label).contains(heading);

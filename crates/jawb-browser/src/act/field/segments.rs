@@ -2,11 +2,12 @@
 
 use jawb_protocol::{Result, Warning};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::steps::{Steps, not_taken};
-use super::{FieldKind, FieldPlan, WidgetPlan};
-use crate::act::Prepared;
+use super::{FieldKind, FieldPlan, WidgetPlan, text_effects};
 use crate::act::verify::Expect;
+use crate::act::{Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
 
@@ -35,7 +36,11 @@ impl Tab {
         };
         let Some(parts) = parts else { return Ok(None) };
         let Some(first) = parts.first().map(|part| Node { key: part.key, ..node }) else { return Ok(None) };
-        self.prepare_text(first, None, FieldPlan::Widget(first, WidgetPlan::Parts(parts)), job).await.map(Some)
+        self.ask_of::<()>(first, "checkWritable", &[Value::Null]).await?;
+        // An empty field may show its parts only once it has the focus, so it is the field that must be in reach.
+        let target = Some(self.aim(node, true, job).await?.item);
+        let facts = self.key_target(Some(first), &text_effects()).await?.facts;
+        Ok(Some(Prepared { facts, target, plan: Plan::Field(FieldPlan::Widget(first, WidgetPlan::Parts(parts))) }))
     }
 }
 
