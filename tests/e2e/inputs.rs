@@ -189,7 +189,8 @@ fn a_widget_that_scrolls_itself_gets_the_wheel() {
 
     // A box that only clips lets the page scroll.
     browser.show("<div style='overflow:hidden;height:99px'>Card</div><p style=margin-top:3000px>The end");
-    assert_has(&jawb.text("scroll --text Card bottom"), &["The end"]);
+    jawb.ok("scroll --text Card bottom");
+    assert_eq!(jawb.ok("eval 'scrollY > 2000' --yes")["returned"], true);
     browser.show("<p>Short");
     assert_eq!(jawb.warnings("scroll left"), ["W_NO_CHANGE"]);
 }

@@ -91,7 +91,11 @@ export function commit(element) {
 export function leave(element) {
   const focused = focusedElement();
   const isInside = focused instanceof HTMLElement && holds(element, focused);
-  if (!isInside || !(focused.isContentEditable || isMatch(focused, 'input, textarea, [role=spinbutton]'))) return false;
+  if (
+    !isInside ||
+    !(focused.isContentEditable || isMatch(focused, 'input, textarea, [role=spinbutton], [role=slider]'))
+  )
+    return false;
   focused.blur();
   return true;
 }

@@ -3,7 +3,7 @@
 import { isClickable } from './clickable.js';
 import { surfaceOf } from './describe.js';
 import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineage, queryEverywhere } from './dom.js';
-import { overlap, spans } from './geometry.js';
+import { encloses, overlap, spans } from './geometry.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
@@ -70,7 +70,9 @@ export function popupsOf(scene, widget) {
     .filter((list) => list.checkVisibility({ visibilityProperty: true }))
     // A virtual list may name a stand-in of no size, which lies beside the rows that are drawn.
     .map((list) => layerAround(scene, list, widget) ?? list)
-    .filter((popup) => !hiddenBox(scene, scene.box(popup)));
+    .filter((popup) => !hiddenBox(scene, scene.box(popup)))
+    // A closed select may name the part of itself that shows its choice.
+    .filter((popup) => !holds(widget, popup) || !encloses(scene.rect(widget), scene.rect(popup), 1));
   if (named.length) return named;
   const dialogs = visibleMatches(scene, '[role=dialog]').filter(
     (dialog) => !shownBefore.has(dialog) && !holds(dialog, widget),

@@ -113,7 +113,7 @@ export function frameAround(scene, input) {
     wrappers.find((up) => drawsFrame(scene, up)) ??
     wrappers.findLast((up) => /^(pointer|text)$/.test(scene.box(up).style.cursor));
   // A panel with a search field above its list is more than that field.
-  const list = shell?.querySelector('[role=listbox]');
+  const list = shell?.querySelector('[role=listbox]:has([role=option]:not([aria-selected=true]))');
   const isPanel = shell && list && spans(scene.rect(list), 8) && encloses(scene.rect(shell), scene.rect(list), 2);
   return shell && !isPanel ? shell : null;
 }

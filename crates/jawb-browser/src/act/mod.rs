@@ -153,12 +153,17 @@ pub struct Sent {
     is_key: bool,
     /// The files that the act gave the page.
     delivery: Option<Delivery>,
+    /// Whether the act was stopped between two of its steps.
+    is_unfinished: bool,
 }
 
 impl Sent {
     /// The same act, after a person has approved a request that it caused. The request counts as the act's effect, so
     /// no other change is expected. The command's remaining acts do not run.
     pub fn approved(self, job: &Job) -> Self {
+        if self.is_unfinished {
+            job.warn(Warning::unverified("the act stopped at the request that was held, and may have to be repeated"));
+        }
         if self.more && self.is_key {
             job.warn(Warning::truncated("the presses after this one were not made: an approval covers one press"));
         } else if self.more {
@@ -184,6 +189,7 @@ impl Default for Sent {
             more: false,
             is_key: false,
             delivery: None,
+            is_unfinished: false,
         }
     }
 }
@@ -192,6 +198,12 @@ impl Prepared {
     /// The origin of the frame that the target is in, unless that is the main frame.
     pub fn frame(&self) -> Option<&str> {
         self.target.as_ref()?.element.frame.as_deref()
+    }
+
+    /// What stands for the act if it is stopped part of the way, or `None` if it is not made of several steps.
+    pub fn unfinished(&self, act: &Act) -> Option<Sent> {
+        let sent = Sent { target: self.target.clone(), more: act.more, is_unfinished: true, ..Sent::default() };
+        matches!(self.plan, Plan::Field(FieldPlan::Widget(..))).then_some(sent)
     }
 
     /// A value that distinguishes the target from every other element that the tab has had.

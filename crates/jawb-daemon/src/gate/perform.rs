@@ -52,6 +52,7 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
     let is_approved_order = ruling.is_order() && permission.is_from_person();
     let is_press = is_press(&act.action, &prepared.facts);
     let may_raise_order = is_press && !is_approved_order && matches!(page.stage(), Stage::Paying(_));
+    let unfinished = prepared.unfinished(act);
     let command = Arc::new(TabCommand {
         caller: call.caller.clone(),
         fingerprint: call.fingerprint.clone(),
@@ -59,7 +60,7 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
         is_navigation: false,
         control: control.filter(|_| is_press),
         picture: if may_raise_order { tab.picture_for_hold().await } else { None },
-        sent: Default::default(),
+        sent: unfinished.clone().unwrap_or_default().into(),
     });
     let later_steps = LaterSteps {
         call,
@@ -79,7 +80,8 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
     let facts = gate::Act { facts: &prepared.facts, is_press, url: &view.url, frame: prepared.frame() };
     let running = call.daemon.gate.begin_act(&view, &facts, command.clone(), is_approved_order);
     let may_go_on = |facts: &ActFacts| later_steps.allow(facts);
-    let is_script = matches!(act.action, Action::Eval(_) | Action::Tool(..));
+    // A script, or a widget's next step, may be waiting for the very request that is held.
+    let stops_at_a_hold = unfinished.is_some() || matches!(act.action, Action::Eval(_) | Action::Tool(..));
     // An approved act that has failed must not leave its approval to whatever the page sends later.
     let end_approval = |error: &Error| {
         if is_approved_order && error.code != Code::ConfirmationRequired {
@@ -89,8 +91,7 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
     let mut sent = tokio::select! {
         biased;
         sent = tab.perform(act, prepared, &may_go_on, &call.job) => sent.inspect_err(end_approval)?,
-        // A script may be waiting for the very request that is held.
-        error = running.stopped(), if is_script => return Err(error),
+        error = running.stopped(), if stops_at_a_hold => return Err(error),
     };
     if permission.is_from_person() {
         sent = sent.approved(&call.job);

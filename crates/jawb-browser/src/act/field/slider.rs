@@ -72,6 +72,7 @@ impl Steps<'_> {
             Err(_) => self.slide_to_words(node, value, &keys).await?,
         };
         if let Some(number) = reached {
+            self.leave(node).await?;
             return Ok(Expect::Number(number));
         }
         self.slide_to(node, start, &keys).await?;
