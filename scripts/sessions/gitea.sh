@@ -63,7 +63,7 @@ git --git-dir repositories/ann/tools.git show main:greet.py | diff greet.py -
 run read
 shown '        if name:'
 
-run click --role link:Issues --nth 2
+run click --role link:Issues
 run click --text 'The greeting is missing'
 run fill --text 'Leave a comment' 'It is in greet.py now.'
 run upload --text 'Drop files or click here to upload' up.txt --yes

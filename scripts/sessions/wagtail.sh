@@ -42,3 +42,19 @@ run click --text 'Add child page'
 run click --role link:Article
 run fill --text Title Prices
 run fill --text Intro 'What our "kettles" cost.'
+run click --text 'Insert a block' --nth 2
+run select --text 'Table headers' 'Display the first row as a header'
+run fill --text 'Table caption' Kitchen
+# The cells have no names. They are the textboxes after the search field, the title, the intro and the caption.
+nth=4
+for text in Product Price Stock 'Kettle "XL"' 24.50 12 Teapot €9 0; do
+  nth=$((nth + 1))
+  run fill --role textbox --nth $nth "$text"
+done
+run click --text 'More actions'
+run click --role button:Publish
+stored "select live, json_extract(body, '\$[0].value.data') from home_article, wagtailcore_page where page_ptr_id = id" \
+  '1|[["Product","Price","Stock"],["Kettle \"XL\"","24.50","12"],["Teapot","\u20ac9","0"]]'
+run read "$url/prices/" --full
+shown 'What our "kettles" cost.'
+shown '| Teapot | €9 | 0 |'

@@ -11,7 +11,9 @@ const ICONS = new Set(
    up upload user volume warning zoom`.split(/\s+/),
 );
 /** As a class by itself, each of these more often says how a thing behaves or lies. */
-const ONLY_AS_ICON_NAMES = new Set('collapse cut drag flag hide history location pin show warning'.split(' '));
+const ONLY_AS_ICON_NAMES = new Set(
+  'collapse cut drag flag hide history left location pin right show warning'.split(' '),
+);
 
 /** @param {Record<string, string>} names */
 const bySynonym = (names) =>
@@ -74,7 +76,8 @@ function iconNamed(name) {
     const synonym =
       SYNONYMS.get(`${word}-${second}-${third}`) ?? SYNONYMS.get(`${word}-${second}`) ?? SYNONYMS.get(word);
     if (synonym) return synonym;
-    const isIconName = ICON_PREFIXES.test(words[place - 1] ?? '') || second === 'icon';
+    const isArrow = /^(left|right)$/.test(word) && words.some((other) => /^(arrow|chevron|caret|angle)$/.test(other));
+    const isIconName = ICON_PREFIXES.test(words[place - 1] ?? '') || second === 'icon' || isArrow;
     if (ICONS.has(word) && (isIconName || !ONLY_AS_ICON_NAMES.has(word))) return word;
     // The "x" of "fa-x-twitter" is no cross.
     const isCross = word !== 'x' || /^(undefined|lg|circle|mark|icon|)$/.test(String(second));

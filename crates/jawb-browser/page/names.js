@@ -168,6 +168,19 @@ function labelledName(scene, element) {
 }
 
 /**
+ * The label of a hidden field that only carries the value of the widget after it.
+ * @param {Scene} scene
+ * @param {Element | null} twin
+ */
+function labelOfTwin(scene, twin) {
+  if (!twin?.id || !isMatch(twin, 'select, input, textarea') || !hiddenBox(scene, scene.box(twin))) return null;
+  const root = /** @type {Document | ShadowRoot} */ (twin.getRootNode());
+  return isMatch(twin, '[type=checkbox], [type=radio], [type=file]')
+    ? null
+    : root.querySelector(`label[for="${CSS.escape(twin.id)}"]`);
+}
+
+/**
  * The words of a `label` that a person takes for that of `element`, though it names nothing or names a hidden twin.
  * @param {Scene} scene
  * @param {Element} element
@@ -187,9 +200,7 @@ function neighbouringName(scene, element, role) {
     )
       break;
     const neighbour = isBox ? up.nextElementSibling : up.previousElementSibling;
-    const isTwin =
-      role === 'combobox' && neighbour && isMatch(neighbour, 'select, input') && hiddenBox(scene, scene.box(neighbour));
-    const label = isTwin ? labelsOf(neighbour)[0] : isSpare(neighbour) && neighbour;
+    const label = (!isBox && labelOfTwin(scene, neighbour)) || (isSpare(neighbour) && neighbour);
     if (label) return visibleText(scene, label, element, 200);
     if (
       neighbour &&

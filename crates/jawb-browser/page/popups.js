@@ -91,8 +91,9 @@ function rowsIn(scene, popup) {
     const path = [...lineage(element)];
     const inside = path.slice(0, path.indexOf(popup));
     const isRow = (/** @type {Element} */ up) => isMatch(up, '[aria-selected], button') || isClickable(scene.box(up));
-    // A link leads to another page, and is no choice.
-    if (inside.some((up) => isMatch(up, 'a[href]:not([href^="#"], [href^="javascript:"])'))) return [];
+    // A link leads to another page, and is a choice only where the page says that it lists choices.
+    const link = inside.find((up) => isMatch(up, 'a[href]:not([href^="#"], [href^="javascript:"])'));
+    if (link) return closestTo(link, '[role=listbox]') ? link : [];
     return inside.find(isRow) ?? inside.find((up) => isMatch(up, 'li')) ?? [];
   });
   return [...new Set(rows)];

@@ -90,7 +90,7 @@ const namesInBrief = (label, control) =>
 const listensForTable = ({ element, style }) =>
   style.cursor !== 'pointer' &&
   attribute(element, 'draggable') !== 'true' &&
-  element.querySelector('[role=row]') !== null;
+  element.querySelector('[role=row], tr + tr') !== null;
 
 /** @param {Element} element Whether it is the label of a select, and listens only in order to focus that. */
 const labelsField = (element) =>
