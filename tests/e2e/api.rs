@@ -10,7 +10,7 @@ use crate::support::*;
 fn only_health_answers_without_the_token() {
     let jawb = Jawb::new();
     let (status, health, level) = jawb.http("GET", "/v1/health", &[], "");
-    assert_eq!((status, &health["ok"], level.as_str()), (200, &json!(true), "42"));
+    assert_eq!((status, &health["ok"], level), (200, &json!(true), jawb_protocol::API_LEVEL.to_string()));
     for (route, methods) in jawb.api("GET", "/v1/openapi.json", "")["paths"]
         .as_object()
         .unwrap()

@@ -22,6 +22,10 @@ fn examples(language: &str) -> Vec<String> {
 fn each_terminal_session_ends_as_it_is_shown() {
     let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
     site.page("/checkout", &format!("{CHECKOUT}<input type=password aria-label=Password>"));
+    site.page(
+        "/booking",
+        concat!(include_str!("../pages/drawn/select.html"), include_str!("../pages/drawn/calendar.html")),
+    );
     jawb.write(
         "checkout.toml",
         &examples("toml")

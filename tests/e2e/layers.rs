@@ -22,7 +22,7 @@ fn the_daemons_files_have_no_import_circle() {
 #[test]
 fn the_page_scripts_have_no_import_circle() {
     let imports = script_imports(&sources("crates/jawb-browser/page", ".js"));
-    assert!(imports["main.js"].contains("snapshot.js"), "{imports:#?}");
+    assert!(imports["view-calls.js"].contains("snapshot.js"), "{imports:#?}");
     assert_eq!(find_circle(&imports), None);
 }
 

@@ -43,9 +43,10 @@ fn the_token_is_not_sent_to_whatever_took_the_daemons_port() {
     let (site, jawb) = (Site::start(), Jawb::new());
     jawb.ok("status");
     jawb.ok("daemon stop");
-    let health =
-        r#"{"v":1,"command":"health","ok":true,"warnings":[],"result":{"version":"1","api_level":42,"proof":"00"}}"#;
-    site.reply("/v1/health", Reply::new(200, "application/json", health).header("x-jawb-api", "42"));
+    let level = jawb_protocol::API_LEVEL;
+    let result = serde_json::json!({ "version": "1", "api_level": level, "proof": "00" });
+    let health = serde_json::json!({ "v": 1, "command": "health", "ok": true, "warnings": [], "result": result });
+    site.reply("/v1/health", Reply::json(health).header("x-jawb-api", &level.to_string()));
     std::fs::write(jawb.dir().join("daemon.json"), format!(r#"{{"url":"{}","pid":1}}"#, site.url(""))).unwrap();
     assert_ne!(jawb.ok("status")["url"], site.url(""));
     jawb.fails(&format!("status --daemon {}", site.url("")), "E_UNAUTHORIZED");

@@ -79,6 +79,8 @@ const DISABLED_FEATURES: &[&str] = &[
     // An `http://` address must not be upgraded to HTTPS.
     "HttpsUpgrades",
     "HttpsFirstBalancedModeAutoEnable",
+    // Each page of a site would get a new frame and compositor, which makes a navigation a fifth dearer.
+    "RenderDocument",
     "Translate",
     "OptimizationHints",
     "MediaRouter",

@@ -8,7 +8,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::targets::Targets;
-use crate::Stream;
+use crate::{Source, Stream};
+
+/// A close frame and the alert that ends TLS, once they are encrypted.
+const LONGEST_FAREWELL: usize = 70;
 
 pub async fn relay(
     mut client: TcpStream,
@@ -31,10 +34,13 @@ pub async fn relay(
             }
             let request = handshake.get_or_insert_with(|| describe(bytes, host, port));
             if !(request.url.starts_with("ws:") && is_control_frame(bytes)) {
-                let verdict = match targets.upgrade() {
-                    Some(targets) => targets.guard.socket(request.clone(), targets.socket_sources(session, host, port)),
-                    None => return Ok(()),
-                };
+                let Some(targets) = targets.upgrade() else { return Ok(()) };
+                let sources = targets.socket_sources(session, host, port);
+                if is_farewell(bytes, &sources) {
+                    return Ok(());
+                }
+                let verdict = targets.guard.socket(request.clone(), sources);
+                drop(targets);
                 if !verdict.await {
                     return Ok(());
                 }
@@ -68,4 +74,12 @@ fn describe(first: &[u8], host: &str, port: u16) -> Request {
 /// Whether `bytes` are exactly one pong frame or close frame. The browser sends those by itself.
 fn is_control_frame(bytes: &[u8]) -> bool {
     matches!(bytes, [0x88 | 0x8A, length @ 0x80..=0xFD, rest @ ..] if rest.len() == usize::from(length - 0x80) + 4)
+}
+
+/// Whether `bytes` are what the browser writes to close the encrypted socket of a page that is being left. They cannot
+/// be read, so they are not sent. Nobody is asked about them either, and the server sees the connection end.
+fn is_farewell(bytes: &[u8], sources: &[Source]) -> bool {
+    let is_encrypted_data = bytes.first() == Some(&0x17);
+    let is_leaving = |source: &Source| source.tab.as_ref().is_some_and(|tab| tab.is_navigating());
+    is_encrypted_data && bytes.len() <= LONGEST_FAREWELL && sources.iter().all(is_leaving)
 }
