@@ -46,13 +46,16 @@ fn the_token_is_not_sent_to_whatever_took_the_daemons_port() {
     let level = jawb_protocol::API_LEVEL;
     let result = serde_json::json!({ "version": "1", "api_level": level, "proof": "00" });
     let health = serde_json::json!({ "v": 1, "command": "health", "ok": true, "warnings": [], "result": result });
-    site.reply("/v1/health", Reply::json(health).header("x-jawb-api", &level.to_string()));
+    site.reply(
+        "/v1/health",
+        Reply::new(200, "application/json", health.to_string()).header("x-jawb-api", &level.to_string()),
+    );
     std::fs::write(jawb.dir().join("daemon.json"), format!(r#"{{"url":"{}","pid":1}}"#, site.url(""))).unwrap();
     assert_ne!(jawb.ok("status")["url"], site.url(""));
     jawb.fails(&format!("status --daemon {}", site.url("")), "E_UNAUTHORIZED");
     assert!(!site.received("/v1/health").is_empty() && site.received("/v1/status").is_empty());
 
-    site.reply("/v1/health", Reply::new(200, "application/json", health).header("x-jawb-api", "39"));
+    site.reply("/v1/health", Reply::new(200, "application/json", health.to_string()).header("x-jawb-api", "39"));
     jawb.fails(&format!("status --daemon {}", site.url("")), "E_VERSION_MISMATCH");
     // Its level is no bar to stopping it; here only its proof is.
     jawb.fails(&format!("daemon stop --daemon {}", site.url("")), "E_UNAUTHORIZED");
