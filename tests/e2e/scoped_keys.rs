@@ -35,7 +35,10 @@ const ROUTES: [(&str, &str); 5] = [
          key-revoke grant-create grant-list grant-revoke extension-search trust-add trust-list trust-remove index-update \
          egress-check doctor shutdown trace-clear events purchases",
     ),
-    ("confirmer", "confirmations/{pending}/approve confirmations/{pending}/deny pause resume glance desk"),
+    (
+        "confirmer",
+        "confirmations/{pending}/approve confirmations/{pending}/deny pause resume glance desk watch input hold-page login",
+    ),
 ];
 
 #[test]

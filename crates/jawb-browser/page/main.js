@@ -24,6 +24,7 @@ import { listenerRoots, takeHosts } from './hosts.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save, saveBlobPages, savePicture } from './media.js';
 import { expectAct, outcome } from './outcome.js';
+import { pickOption, pickerOf } from './pickers.js';
 import { CONTROLS, roleOf } from './roles.js';
 import { flushLayout, forgetResults } from './reuse.js';
 import { Scene } from './scene.js';
@@ -70,6 +71,17 @@ const calls = {
   renderAll,
   pageScale,
   dumpStorage,
+  /** @param {number} key @param {boolean} isEnter */
+  pickerOf: (key, isEnter) => pickerOf(elementOf(key), isEnter),
+  /** @param {number} key @param {number} index */
+  pickOption: (key, index) => pickOption(elementOf(key), index),
+  /** @param {number} key The text of a field of one line. It is only masked, and never shown. */
+  lineIn(key) {
+    const field = elementOf(key);
+    return field instanceof HTMLInputElement ? field.value : null;
+  },
+  /** @param {number} pixels */
+  scrollUp: (pixels) => scrollBy({ top: -pixels, behavior: 'instant' }),
   placeholders,
   cover,
   uncover,

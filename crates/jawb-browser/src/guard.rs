@@ -51,6 +51,9 @@ pub trait Guard: Send + Sync + 'static {
     /// Whether the agent may accept a dialog. The dialog stays open until the verdict arrives.
     fn dialog(&self, tab: Arc<Tab>, message: String) -> BoxFuture<'static, bool>;
 
+    /// Whether a person has taken the tab over, and so answers its dialogs and prompts.
+    fn is_with_person(&self, tab: &Tab) -> bool;
+
     /// Opens a connection for the browser, which has no other route to the network. `host` has not been resolved.
     fn connect(&self, host: String, port: u16, lane: Lane) -> BoxFuture<'static, Result<Box<dyn Stream>>>;
 

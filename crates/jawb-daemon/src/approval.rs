@@ -6,7 +6,7 @@ use std::time::Duration;
 use jawb_os::verifier::{self, Unverified};
 use jawb_policy::settings::{Assurance, Channel, Settings};
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Approval, Code, Confirmation, ConfirmedVia, Error, HoldKind, Reason, Result};
+use jawb_protocol::{Approval, Code, Confirmation, ConfirmedVia, Error, HoldKind, Reason, Result, hint};
 
 use crate::daemon::Daemon;
 use crate::state::holds::{Approved, Held};
@@ -81,6 +81,23 @@ async fn verify_approval(daemon: &Daemon, held: &Held, approval: &Approval) -> R
             let error = held.not_taken(Reason::VerificationUnavailable);
             Error { message: format!("{}: {}", error.message, line(&why)), ..error }
         }
+    })
+}
+
+/// Has the system verify the user, if approvals are verified. `message` says what for.
+pub async fn verify_user(daemon: &Daemon, message: &str) -> Result<()> {
+    if !must_verify(&daemon.config.settings()) {
+        return Ok(());
+    }
+    let _verifying = daemon.holds.verifying.lock().await;
+    verifier::verify(message).await.map_err(|failure| {
+        let (reason, cause) = match failure {
+            Unverified::Canceled => (Reason::VerificationCanceled, "its dialog was canceled".into()),
+            Unverified::Failed => (Reason::VerificationFailed, "the attempt failed".into()),
+            Unverified::Unavailable(why) => (Reason::VerificationUnavailable, line(&why)),
+        };
+        let message = format!("the system did not verify the user: {cause}");
+        Error::new(Code::PolicyDenied, message, hint!["Try again, or ", run("doctor"), "."]).with_reason(reason)
     })
 }
 

@@ -23,6 +23,7 @@ use crate::state::runs::Runs;
 use crate::state::shutdown::Shutdown;
 use crate::state::trace::Trace;
 use crate::state::trust::TrustStore;
+use crate::state::typing::Typing;
 use crate::state::vault::Vault;
 
 /// What every command shares. The `state` module says in which order the parts' locks may be taken.
@@ -42,6 +43,7 @@ pub struct Daemon {
     pub runs: Runs,
     pub fleet: Fleet,
     pub desk: Desk,
+    pub typing: Typing,
     pub holds: Holds,
     pub gate: GateState,
     pub confirms: Confirms,
@@ -73,6 +75,7 @@ impl Daemon {
             runs: Runs::default(),
             fleet: Fleet::new(guard, dir.browser_scratch()),
             desk: Desk::new(dir.clone(), egress.clone()),
+            typing: Typing::new(masks.clone()),
             holds: Holds::default(),
             gate: GateState::default(),
             confirms: Confirms::default(),

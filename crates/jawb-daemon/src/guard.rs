@@ -38,6 +38,10 @@ impl Guard for PolicyGuard {
         self.daemon.upgrade().map_or(async { false }.boxed(), |daemon| gate::dialog(daemon, tab, message).boxed())
     }
 
+    fn is_with_person(&self, tab: &Tab) -> bool {
+        self.daemon.upgrade().is_some_and(|daemon| daemon.desk.is_taken(tab))
+    }
+
     fn connect(&self, host: String, port: u16, lane: Lane) -> BoxFuture<'static, Result<Box<dyn Stream>>> {
         let egress = self.egress.clone();
         async move { egress.connect(&host, port, lane).await }.boxed()

@@ -1,5 +1,6 @@
 //! Checks the names that callers give, and tidies the addresses that are shown.
 
+pub use jawb_browser::without_credentials;
 use jawb_protocol::{Code, Error, Result};
 
 /// The name of a profile, a key or a secret, in lower case. `also` has the characters that are allowed besides `-` and `_`.
@@ -17,13 +18,4 @@ pub fn name_of(what: &str, given: &str, also: &str) -> Result<String> {
 /// The name in `vault:NAME`, or a name by itself.
 pub fn secret_name(given: &str) -> Result<String> {
     name_of("secret", given.trim().to_lowercase().trim_start_matches("vault:"), ".")
-}
-
-/// `url` without a user name or a password.
-pub fn without_credentials(url: &str) -> String {
-    let Ok(mut parsed) = url::Url::parse(url) else { return url.into() };
-    // These fail only for an address that cannot have credentials.
-    let _ = parsed.set_username("");
-    let _ = parsed.set_password(None);
-    parsed.into()
 }

@@ -18,6 +18,8 @@ use crate::weakening;
 /// Runs a command to its end, even if its caller goes away: half an act is worse than a whole one.
 pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: Options, command: C) -> Answer {
     let mut call = Call::new(daemon.clone(), caller, options, C::NAME, C::ACCESS.class);
+    // The server drops this function's future when the caller goes away.
+    let _caller = call.follow_caller();
     let running = tokio::spawn(async move {
         let outcome = run(&mut call, command).await.and_then(as_json);
         call.answer(outcome, C::TRACED)
@@ -87,12 +89,9 @@ async fn await_pass(call: &mut Call) -> Result<()> {
 
 /// Applies any edit of `config.toml`, and warns of what is not in force.
 fn follow_config_file(call: &Call) {
-    match call.daemon.config.reload_if_changed().and_then(|changes| weakening::hold(&call.daemon, changes)) {
-        Ok(Some(held)) => call.job.warn(held.announcement(0)),
-        Ok(None) => {}
-        Err(error) => {
-            call.job.warn(Warning::config_not_applied(error.explanation().and(" The settings in force stay.")))
-        }
+    let applied = call.daemon.config.reload_if_changed().and_then(|changes| weakening::announce_file(call, changes));
+    if let Err(error) = applied {
+        call.job.warn(Warning::config_not_applied(error.explanation().and(" The settings in force stay.")));
     }
 }
 

@@ -113,7 +113,7 @@ pub fn check_result(call: &Call, tab: &Tab, before: &str, result: impl FnOnce() 
         digest: jawb_protocol::random_hex(32),
         profile: tab.session.profile().map(String::from),
         reason: Some(Reason::AlwaysConfirm),
-        picture: None,
+        page: Default::default(),
     };
     Err(hold(&call.daemon, &call.caller, request, WithheldResult(result()))?.required())
 }

@@ -44,7 +44,7 @@ pub async fn serve(
     let daemon = Arc::new_cyclic(|daemon| {
         Daemon::new(setup, Arc::new(PolicyGuard { daemon: daemon.clone(), egress, downloads: downloads.clone() }))
     });
-    weakening::hold(&daemon, daemon.config.reload()?)?;
+    weakening::hold_file(&daemon, daemon.config.reload()?)?;
     daemon.extensions.restore_packs()?;
     daemon.desk.block_app_port();
     daemon.dir.publish(&Address { url: daemon.url.clone(), pid: std::process::id() }, &lock)?;

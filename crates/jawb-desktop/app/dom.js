@@ -57,22 +57,42 @@ export const facts = (rows) =>
     ),
   );
 
-/** @param {string[]} heads @param {Child[][]} rows @param {string} none */
-export const table = (heads, rows, none) =>
-  rows.length
-    ? h(
-        'table',
-        '',
-        h('tr', '', ...heads.map((head) => h('th', '', head))),
-        ...rows.map((row) => h('tr', '', ...row.map((cell) => h('td', '', cell)))),
-      )
-    : h('p', 'soft', none);
+/** @param {string} title @param {Child[]} children */
+export const card = (title, ...children) => h('section', 'card', h('h2', '', title), ...children);
 
-/** Draws again only when `data` differs, so that the focus stays. @param {HTMLElement} element @param {unknown} data @param {() => Child[]} draw */
+/** A row of a list. @param {string} text @param {string} note @param {Child[]} controls */
+export const item = (text, note, ...controls) =>
+  h('div', 'row item', h('div', 'wide', h('bdi', '', text), note && h('p', 'soft', note)), ...controls);
+
+/** @param {string} label @param {string[][]} options Each is a value and its words. @param {string} value */
+export const choice = (label, options, value) =>
+  h(
+    'select',
+    { ariaLabel: label },
+    ...options.map(([option, words]) => h('option', { value: option, selected: option === value }, words)),
+  );
+
+/** What each element was last drawn from. @type {WeakMap<HTMLElement, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Draws `element` again if `data` has changed, and says whether it did. The focus stays in `element`.
+ * @param {HTMLElement} element
+ * @param {unknown} data
+ * @param {() => Child[]} draw
+ */
 export function redraw(element, data, draw) {
-  const key = JSON.stringify(data);
-  if (drawn.get(element) !== key) fill(element, ...draw());
-  drawn.set(element, key);
+  const key = JSON.stringify(data) ?? '';
+  if (drawnFrom.get(element) === key) return false;
+  drawnFrom.set(element, key);
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  fill(element, ...draw());
+  if (!focused || focused.isConnected) return true;
+  /** @param {Element} control */
+  const nameOf = (control) => control.ariaLabel ?? control.textContent;
+  const twins = [...element.querySelectorAll(focused.localName)].filter((other) => nameOf(other) === nameOf(focused));
+  // Among several buttons of one name, a second press of Enter could land on another row's.
+  const successor = twins.length === 1 ? twins[0] : Object.assign(element, { tabIndex: -1 });
+  /** @type {HTMLElement} */ (successor).focus({ preventScroll: true });
+  return true;
 }
-/** @type {WeakMap<HTMLElement, string>} */
-const drawn = new WeakMap();

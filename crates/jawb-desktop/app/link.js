@@ -13,30 +13,81 @@
  * @property {string} [repeats]
  * @property {string} [rule]
  * @property {string} [access]
+ * @property {string} [input]
+ * @property {string} [frame]
+ * @property {string} [destination]
+ * @property {string} [asked_by]
  * @property {{key: string, from: string, to: string}[]} [changes]
  * @property {About & {wider: string[], rows: [string, string][]}} [extension]
  */
+
+/**
+ * @typedef {object} Hold
+ * @property {string} pending
+ * @property {string} digest
+ * @property {string} class
+ * @property {string | null} kind
+ * @property {string} state
+ * @property {string | null} tab
+ * @property {string | null} site
+ * @property {string | null} profile
+ * @property {string | null} agent
+ * @property {string | null} answered_by
+ * @property {string | null} confirmed_via
+ * @property {number} created_ms
+ * @property {number} expires_in_ms
+ * @property {Summary} summary
+ */
+
+/**
+ * @typedef {object} Tab
+ * @property {string} tab
+ * @property {string} url
+ * @property {string} title
+ * @property {string | null} opener
+ * @property {boolean} [crashed]
+ * @property {string | null} agent
+ * @property {string | null} handoff What its agent asks the person to do.
+ * @property {string | null} taken The tab that the person has taken over: this one, or one that opened it.
+ */
+
 /** @typedef {{id: string, version: string, purpose: string, shape: string, trust: string}} About */
-/** @typedef {{pending: string, digest: string, class: string, kind: string | null, state: string, tab: string | null, site: string | null, profile: string | null, agent: string | null, expires_in_ms: number, summary: Summary}} Hold */
-/** @typedef {{tab: string, url: string, title: string, agent: string | null, handoff: string | null, taken: string | null}} Tab */
-/** @typedef {{holds: Hold[], tabs: Tab[], last_step: string | null}} Desk */
-/** @typedef {{id: string, time_ms: number, command: string, url: string | null, target: Summary['target'], outcome: string, reason?: string, pending: string | null, agent: string | null, key?: string, answered_by?: string, confirmed_via: string | null}} Step */
+/** @typedef {'done' | 'not_sent' | 'failed' | 'uncertain'} Ending */
+/** @typedef {{hold: Hold, ending: Ending, outcome: string}} EndedHold */
+/** @typedef {{holds: Hold[], tabs: Tab[], last_step: string | null, ended: EndedHold[]}} Desk */
+
+/** The daemon reports every second, so after this much silence it or the app is frozen. */
+const SILENT_MS = 4000;
+const RETRY_MS = 1000;
+/** @type {Desk} */
+const EMPTY_DESK = { holds: [], tabs: [], last_step: null, ended: [] };
+const OFFLINE = { error: { message: 'the app is offline' } };
 
 export const state = {
-  /** @type {'connecting' | 'pairing' | 'online' | 'no daemon' | 'no app'} */
+  /** @type {'connecting' | 'pairing' | 'online' | 'silent' | 'no daemon' | 'no app'} */
   link: 'connecting',
   code: '',
+  isRevoked: false,
   me: '',
   /** @type {string[]} */
   devices: [],
-  /** @type {Desk} */
-  desk: { holds: [], tabs: [], last_step: null },
+  desk: EMPTY_DESK,
 };
 
+/** Gets a `change` event whenever `state` has changed. */
+export const news = new EventTarget();
+const announce = () => news.dispatchEvent(new Event('change'));
+
+/** @param {string} text */
+export const asSentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.!?…]$/, '$&.');
+
 export class Refusal extends Error {
-  /** @param {{message: string, hint: string, details?: {pending?: string, reason?: string}}} error */
-  constructor({ message, details }) {
-    super(message.replace(/^pc_\w+: /, '').replace(/^./, (first) => first.toUpperCase()));
+  /** @param {{code?: string, message: string, hint?: string, details?: {pending?: string, reason?: string}}} error */
+  constructor({ code, message, hint, details }) {
+    // The hints of other errors tell an agent which command to run next.
+    const advice = hint && /^E_(USAGE|CONFIG|LIMIT)$/.test(code ?? '') ? ` ${hint}` : '';
+    super(asSentence(message.replace(/^pc_\w+: /, '')) + advice);
+    this.code = code;
     this.details = details ?? {};
   }
 }
@@ -46,7 +97,8 @@ let socket;
 /** @type {Map<number, (reply: any) => void>} */
 const waiting = new Map();
 let lastId = 0;
-const OFFLINE = { error: { message: 'the app is offline' } };
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let silence;
 
 /** @param {string} call @param {unknown} body @returns {Promise<any>} */
 export async function ask(call, body = {}) {
@@ -59,30 +111,51 @@ export async function ask(call, body = {}) {
   return reply.result;
 }
 
-/** @param {() => void} changed */
-export function connect(changed) {
-  const ticket = /^#[\da-f]{64}$/.test(location.hash) ? location.hash.slice(1) : '';
-  if (ticket) history.replaceState(null, '', '/');
-  const browser = /Firefox|Edg|Chrome|Safari/.exec(navigator.userAgent)?.[0] ?? 'Browser';
-  const own = (socket = new WebSocket(`ws://${location.host}/link`));
-  // Unlike a cookie, this is not sent to the machine's other ports.
-  own.onopen = () => own.send(JSON.stringify({ token: localStorage.getItem('token') ?? '', ticket, name: browser }));
-  own.onmessage = ({ data }) => {
-    const message = JSON.parse(data);
-    if (message.token) localStorage.setItem('token', message.token);
-    if (message.code) Object.assign(state, { link: 'pairing', code: message.code });
-    if (message.devices) Object.assign(state, { devices: message.devices, me: message.me });
-    if ('desk' in message)
-      Object.assign(state, message.desk ? { link: 'online', desk: message.desk } : { link: 'no daemon' });
-    if (!message.reply) return changed();
+/** @param {Desk | null} desk It is null while no daemon runs. */
+function takeDesk(desk) {
+  state.link = desk ? 'online' : 'no daemon';
+  state.desk = desk ?? EMPTY_DESK;
+  state.isRevoked = false;
+  clearTimeout(silence);
+  silence = setTimeout(() => {
+    state.link = 'silent';
+    announce();
+  }, SILENT_MS);
+}
+
+/** @param {any} message */
+function receive(message) {
+  if (message.reply) {
     waiting.get(message.id)?.(message.reply);
     waiting.delete(message.id);
-  };
-  own.onclose = () => {
+    return;
+  }
+  if (message.token) localStorage.setItem('token', message.token);
+  if (message.revoked || message.was_paired) state.isRevoked = true;
+  if (message.code) Object.assign(state, { link: 'pairing', code: message.code });
+  if (message.devices) Object.assign(state, { devices: message.devices, me: message.me });
+  if ('desk' in message) takeDesk(message.desk);
+  announce();
+}
+
+export function connect() {
+  const ticket = /^#[\da-f]{64}$/.test(location.hash) ? location.hash.slice(1) : '';
+  if (ticket) history.replaceState(null, '', '/');
+  const name = /Firefox|Edg|Chrome|Safari/.exec(navigator.userAgent)?.[0] ?? 'Browser';
+  const opened = new WebSocket(`ws://${location.host}/link`);
+  socket = opened;
+  // Unlike a cookie, this is not sent to the machine's other ports.
+  opened.onopen = () => opened.send(JSON.stringify({ token: localStorage.getItem('token') ?? '', ticket, name }));
+  opened.onmessage = ({ data }) => receive(JSON.parse(data));
+  opened.onclose = () => {
     for (const resolve of waiting.values()) resolve(OFFLINE);
     waiting.clear();
-    state.link = 'no app';
-    changed();
-    setTimeout(connect, 1000, changed);
+    clearTimeout(silence);
+    // A revoked device is told so and then cut off. It asks for a code at once.
+    const wasJustRevoked =
+      state.isRevoked && state.link !== 'pairing' && state.link !== 'no app' && state.link !== 'connecting';
+    state.link = wasJustRevoked ? 'connecting' : 'no app';
+    announce();
+    setTimeout(connect, wasJustRevoked ? 0 : RETRY_MS);
   };
 }

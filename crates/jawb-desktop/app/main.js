@@ -1,35 +1,55 @@
 // Chooses what is shown.
 
-import { drawActivity, followTrace } from './activity.js';
 import { drawApprovals } from './approvals.js';
-import { byId } from './dom.js';
-import { connect, state } from './link.js';
+import { byId, h } from './dom.js';
+import { drawHistory, historyCard } from './history.js';
+import { connect, news, state } from './link.js';
+import { drawPurchases } from './purchases.js';
 import { drawSettings } from './settings.js';
+import { noteMove } from './steady.js';
+import { drawTabs, tabsCard } from './tabs.js';
 
-const SECTIONS = ['approvals', 'activity', 'settings'];
+const SECTIONS = ['approvals', 'activity', 'purchases', 'settings'];
 /** @type {Record<string, string>} */
 const TROUBLE = {
   'no app': 'Offline: jawb desktop is not running. Nothing can be answered here until it is. Trying again…',
   'no daemon': 'The daemon is not running, so nothing is held. It starts with an agent’s next command.',
+  silent: 'jawb does not answer, so what was shown here may be out of date. Nothing can be answered until it does.',
 };
 
+byId('activity').append(h('h1', '', 'Activity'), tabsCard, historyCard);
+
+/** The section to show, or '' for none. Without a daemon, Approvals still says what became of its holds. */
+function sectionNow() {
+  const [name] = location.hash.slice(1).split('/');
+  if (state.link === 'online') return SECTIONS.includes(name) ? name : 'approvals';
+  return state.link === 'no daemon' ? 'approvals' : '';
+}
+
 function draw() {
-  const [name, tab] = location.hash.slice(1).split('/');
-  const [section, isOnline] = [SECTIONS.includes(name) ? name : 'approvals', state.link === 'online'];
-  byId('offline').hidden = !(byId('offline').textContent = TROUBLE[state.link] ?? '');
+  const section = sectionNow();
+  const trouble = TROUBLE[state.link] ?? '';
+  if (byId('offline').textContent !== trouble) byId('offline').textContent = trouble;
+  byId('offline').hidden = !trouble;
   byId('pairing').hidden = state.link !== 'pairing';
+  byId('revoked').hidden = !state.isRevoked;
   byId('code').textContent = state.code;
-  byId('nav').hidden = !isOnline;
-  for (const own of SECTIONS) byId(own).hidden = !isOnline || own !== section;
+  byId('nav').hidden = state.link !== 'online';
+  if (section && byId(section).hidden) noteMove();
+  for (const other of SECTIONS) byId(other).hidden = other !== section;
   for (const link of byId('nav').querySelectorAll('a')) link.ariaCurrent = link.hash === `#${section}` ? 'page' : null;
-  const count = isOnline ? drawApprovals() : 0;
+
+  const count = section ? drawApprovals() : 0;
   Object.assign(byId('count'), { hidden: !count, textContent: count });
   document.title = count ? `(${count}) jawb` : 'jawb';
-  if (!isOnline) return;
-  followTrace(draw);
-  if (section === 'activity') drawActivity(tab);
+  if (section === 'activity') {
+    drawTabs(location.hash.split('/')[1]);
+    drawHistory();
+  }
+  if (section === 'purchases') drawPurchases();
   if (section === 'settings') drawSettings();
 }
 
 addEventListener('hashchange', draw);
-connect(draw);
+news.addEventListener('change', draw);
+connect();

@@ -10,7 +10,7 @@ use crate::App;
 #[derive(Deserialize)]
 pub struct Request {
     pub id: u64,
-    call: String,
+    pub call: String,
     body: Value,
 }
 
@@ -48,14 +48,27 @@ fn deny(app: &App, device: &str, Shown { pending, .. }: Shown) -> Result<Value> 
     app.client.deny(&pending, &Denial { device: Some(device.into()) }).map(|hold| json!(hold))
 }
 
-/// Approves, each by its own digest, those of one agent's holds that are routine, and gives how many ran.
+/// Approves, each by its own digest, those of one agent's holds that are routine. It says what came of each.
 fn approve_all(app: &App, device: &str, shown: Vec<Shown>) -> Result<Value> {
     let holds = app.client.confirmations()?;
-    let held = |own: &Shown| holds.iter().find(|hold| hold.pending == own.pending && is_routine(hold));
-    let agent = shown.iter().find_map(held).map(|first| &first.agent);
-    let routine =
-        shown.into_iter().filter(|own| held(own).map(|hold| &hold.agent).is_some_and(|own| Some(own) == agent));
-    Ok(routine.flat_map(|own| approve(app, device, Shown { steps: false, ..own })).count().into())
+    let held = |wanted: &Shown| holds.iter().find(|hold| hold.pending == wanted.pending);
+    let agent = shown.iter().filter_map(held).find(|hold| is_routine(hold)).map(|first| &first.agent);
+    let approve_one = |wanted: Shown| {
+        let pending = wanted.pending.clone();
+        let refusal = match held(&wanted) {
+            None => Some("it no longer waits".into()),
+            Some(hold) if !is_routine(hold) || Some(&hold.agent) != agent => Some("it needs its own answer".into()),
+            Some(_) => approve(app, device, Shown { steps: false, ..wanted }).err().map(|error| error.message),
+        };
+        json!({ "pending": pending, "refusal": refusal })
+    };
+    Ok(shown.into_iter().map(approve_one).collect())
+}
+
+/// Denies a hold that only a page which has gone could have collected.
+pub fn give_up(app: &App, pending: &PendingId) {
+    // This fails only if the hold has ended already.
+    let _ = app.client.deny(pending, &Denial { device: Some("the page that asked, which was closed".into()) });
 }
 
 pub fn answer(app: &App, device: &str, Request { call, body, .. }: Request) -> Envelope<Value> {

@@ -30,7 +30,11 @@ const HEADERS: [(&str, &str); 5] = [
 ];
 
 pub fn routes(app: Arc<App>) -> Router {
-    let files = files!("app.css" "main.js" "link.js" "dom.js" "approvals.js" "activity.js" "live.js" "settings.js");
+    let files = files!(
+        "app.css" "main.js" "link.js" "dom.js" "words.js" "picture.js" "steady.js" "hold-card.js" "outcomes.js" "approvals.js"
+        "tabs.js" "live.js" "pointer.js" "keyboard.js" "prompts.js" "history.js" "purchases.js"
+        "change.js" "guards.js" "keys.js" "extensions.js" "settings.js"
+    );
     let all = files.into_iter().chain([("/", include_str!("../app/index.html"))]);
     let router = all.fold(Router::new(), |router, (path, text)| {
         let kind = match path.rsplit('.').next() {
@@ -41,7 +45,8 @@ pub fn routes(app: Arc<App>) -> Router {
         router.route(path, get(async move || ([(CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], text)))
     });
     let link = async |State(app): State<Arc<App>>, upgrade: WebSocketUpgrade| {
-        upgrade.max_message_size(1 << 20).on_upgrade(|socket| crate::socket::serve(app, socket))
+        let most = jawb_sdk::protocol::limit::request_bytes("input");
+        upgrade.max_message_size(most).max_frame_size(most).on_upgrade(|socket| crate::socket::serve(app, socket))
     };
     router.route("/link", get(link)).layer(middleware::from_fn(admit)).with_state(app)
 }

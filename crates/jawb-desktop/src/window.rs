@@ -11,9 +11,7 @@ impl App {
     /// Opens the window, which is paired as it opens. It is closed when the process that this gives ends.
     pub fn open_window(&self) -> Result<Child> {
         let hint = "Run `jawb desktop --no-open`, and open its address in any browser.";
-        let has_display = !cfg!(target_os = "linux")
-            || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
-        let chromium = self.client.run(&Status {})?.bridge.path.filter(|_| has_display);
+        let chromium = self.client.run(&Status {})?.bridge.path.filter(|_| jawb_os::has_display());
         let chromium = chromium
             .ok_or_else(|| Error::new(Code::BrowserUnavailable, "there is no display, or no Chromium", hint))?;
         let profile = self.client.data_dir().join("desktop");

@@ -20,6 +20,25 @@ pub fn find_chromium(configured: Option<&Path>) -> Option<PathBuf> {
     }
 }
 
+/// The user agent that the Chromium at `path` sends when it has a window, if it says which version it is.
+pub fn usual_user_agent(path: &Path) -> Option<String> {
+    let platform = match std::env::consts::OS {
+        "windows" => "Windows NT 10.0; Win64; x64",
+        "macos" => "Macintosh; Intel Mac OS X 10_15_7",
+        _ => "X11; Linux x86_64",
+    };
+    let words = system::chromium_version_words(path)?;
+    let major_of = |word: &str| word.split_once('.')?.0.parse::<u32>().ok();
+    let major = words.split_whitespace().find_map(major_of)?;
+    Some(format!("Mozilla/5.0 ({platform}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36"))
+}
+
+/// Whether this process could show a window.
+pub fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
 /// The flags that this machine needs, on top of jawb's own.
 pub fn flags_for_this_machine() -> Vec<&'static str> {
     system::chromium_flags()

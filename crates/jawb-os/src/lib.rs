@@ -12,7 +12,9 @@ mod scratch;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub use chromium::{BrowserProcess, find_chromium, flags_for_this_machine, spawn_chromium};
+pub use chromium::{
+    BrowserProcess, find_chromium, flags_for_this_machine, has_display, spawn_chromium, usual_user_agent,
+};
 pub use program::{Program, code_folder};
 pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
 pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};

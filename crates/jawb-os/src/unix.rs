@@ -67,6 +67,11 @@ pub(crate) fn chromium_places() -> Vec<PathBuf> {
     places.iter().map(PathBuf::from).collect()
 }
 
+/// Words among which is Chromium's version.
+pub(crate) fn chromium_version_words(path: &Path) -> Option<String> {
+    String::from_utf8(Command::new(path).arg("--version").output().ok()?.stdout).ok()
+}
+
 pub(crate) fn chromium_flags() -> Vec<&'static str> {
     let mut flags = Vec::new();
     // SAFETY: geteuid takes no arguments and cannot fail.

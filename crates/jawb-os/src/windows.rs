@@ -114,6 +114,12 @@ pub(crate) fn chromium_places() -> Vec<PathBuf> {
     programs.iter().flat_map(|program| roots.iter().map(move |root| root.join(program))).collect()
 }
 
+/// Words among which is Chromium's version. `--version` would open a window, but a file beside it has that name.
+pub(crate) fn chromium_version_words(path: &Path) -> Option<String> {
+    let entries = std::fs::read_dir(path.parent()?).ok()?.flatten();
+    Some(entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect::<Vec<_>>().join(" "))
+}
+
 pub(crate) fn chromium_flags() -> Vec<&'static str> {
     // A browser that starts itself again loses the pipe.
     vec!["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]

@@ -2,86 +2,95 @@
 //!
 //! A person must agree before a guard goes below its default, and before a restriction is removed from a list.
 
-use jawb_protocol::Change;
+use jawb_protocol::{Change, wire_name};
 
-use crate::address::HostRules;
+use crate::address::{HostRules, show};
 use crate::settings::{Assurance, Detection, Gate, LocalNetwork, Settings};
+
+const ALLOW: &str = "egress.allow";
+const DENY: &str = "egress.deny";
+const ALWAYS_CONFIRM: &str = "approval.always_confirm";
 
 /// What a person has agreed to.
 #[derive(Debug, Clone, Default)]
 pub struct Granted {
-    /// The values that are weaker than their defaults. The agreement ends when the daemon stops.
-    pub weaker: Vec<Change>,
+    /// The settings that may be weaker than their defaults. The agreement ends when the daemon stops.
+    pub weaker: Vec<String>,
     /// The egress lists that were last in force. They are kept across restarts of the daemon.
     pub hosts: HostRules,
     /// The always-confirm rules that were last in force. They are kept across restarts of the daemon.
     pub always_confirm: Vec<crate::always::Rule>,
 }
 
-/// Returns the settings to put in force, and the changes in `wanted` that still need a person's agreement.
-pub fn apply(wanted: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>) {
-    let mut settings = wanted.clone();
-    let mut weak = Vec::new();
-    // Records a weak value in `weak`, and returns true if no person has agreed to that value.
-    let mut lacks_agreement = |key: &str, default: &str, value: &str| {
-        let change = Change { key: key.into(), from: default.into(), to: value.into() };
-        let is_granted = granted.weaker.contains(&change);
-        weak.push(change);
-        !is_granted
-    };
-
-    let profiles =
-        settings.profile_gates.iter_mut().map(|(profile, gate)| (format!("profiles.{profile}.purchase.gate"), gate));
-    for (key, gate) in profiles.chain([("purchase.gate".into(), &mut settings.gate)]) {
-        if *gate == Gate::Allow && lacks_agreement(&key, "approve", "allow") {
-            *gate = Gate::Approve;
-        }
+/// The value of the setting `key` as a [`Change`] shows it.
+pub fn shown(settings: &Settings, key: &str) -> String {
+    match key {
+        ALLOW => settings.hosts.allow.as_ref().map_or("any host".into(), |hosts| show(hosts)),
+        DENY => show(&settings.hosts.deny),
+        _ => match settings.get(key).unwrap_or_default() {
+            value @ serde_json::Value::String(_) => wire_name(&value),
+            value => value.to_string(),
+        },
     }
-    if wanted.detection == Detection::Standard && lacks_agreement("purchase.detection", "strict", "standard") {
-        settings.detection = Detection::Strict;
-    }
-    if wanted.assurance == Assurance::Asserted
-        && lacks_agreement("approval.assurance", "verified-if-available", "asserted")
-    {
-        settings.assurance = Assurance::VerifiedIfAvailable;
-    }
-    if wanted.local_network == LocalNetwork::Allow && lacks_agreement("egress.local_network", "deny", "allow") {
-        settings.local_network = LocalNetwork::Deny;
-    }
-    if wanted.autonomous && lacks_agreement("approval.autonomous", "false", "true") {
-        settings.autonomous = false;
-    }
-    // Forget the agreement to a value that is no longer wanted, so that setting the value again needs a new agreement.
-    granted.weaker.retain(|change| weak.contains(change));
-    weak.retain(|change| !granted.weaker.contains(change));
-
-    settings.hosts = wanted.hosts.and(&granted.hosts);
-    let lists = [
-        ("egress.allow", settings.hosts.allow.as_ref(), wanted.hosts.allow.as_ref()),
-        ("egress.deny", Some(&settings.hosts.deny), Some(&wanted.hosts.deny)),
-    ];
-    for (key, from, to) in lists.into_iter().filter(|(_, from, to)| from != to) {
-        let show = |list: Option<&Vec<_>>| list.map_or("any host".into(), |list| crate::address::show(list));
-        weak.push(Change { key: key.into(), from: show(from), to: show(to) });
-    }
-    granted.hosts = settings.hosts.clone();
-    settings
-        .always_confirm
-        .extend(granted.always_confirm.iter().filter(|old| !wanted.always_confirm.contains(old)).cloned());
-    if settings.always_confirm != wanted.always_confirm {
-        let from = serde_json::json!(settings.always_confirm).to_string();
-        let to = serde_json::json!(wanted.always_confirm).to_string();
-        weak.push(Change { key: "approval.always_confirm".into(), from, to });
-    }
-    granted.always_confirm.clone_from(&settings.always_confirm);
-    (settings, weak)
 }
 
-/// Records that a person has agreed to `changes`, which `apply` returned for `wanted`.
-pub fn grant(wanted: &Settings, changes: &[Change], granted: &mut Granted) {
-    granted.weaker.extend_from_slice(changes);
-    granted.hosts = wanted.hosts.clone();
-    granted.always_confirm.clone_from(&wanted.always_confirm);
+/// Sorts the settings that have one weak value.
+struct WeakValues<'a> {
+    granted: &'a [String],
+    /// The settings that ask for their weak value.
+    asking: Vec<String>,
+}
+
+impl WeakValues<'_> {
+    /// If `value` is `weak` and nobody has agreed to that, puts back the value that was in force.
+    fn hold_back<T: Copy + PartialEq + Default>(&mut self, key: &str, value: &mut T, weak: T, in_force: T) {
+        if *value != weak {
+            return;
+        }
+        self.asking.push(key.into());
+        if !self.granted.iter().any(|granted| granted == key) {
+            *value = if in_force == weak { T::default() } else { in_force };
+        }
+    }
+}
+
+/// Returns the settings to put in place of `in_force`, and the changes in `wanted` that need a person's agreement.
+pub fn apply(wanted: &Settings, in_force: &Settings, granted: &mut Granted) -> (Settings, Vec<Change>) {
+    let mut settings = wanted.clone();
+    let mut weak = WeakValues { granted: &granted.weaker, asking: Vec::new() };
+    for (profile, gate) in &mut settings.profile_gates {
+        let key = format!("profiles.{profile}.purchase.gate");
+        weak.hold_back(&key, gate, Gate::Allow, in_force.gate_of(Some(profile)));
+    }
+    weak.hold_back("purchase.gate", &mut settings.gate, Gate::Allow, in_force.gate);
+    weak.hold_back("purchase.detection", &mut settings.detection, Detection::Standard, in_force.detection);
+    weak.hold_back("approval.assurance", &mut settings.assurance, Assurance::Asserted, in_force.assurance);
+    weak.hold_back("egress.local_network", &mut settings.local_network, LocalNetwork::Allow, in_force.local_network);
+    weak.hold_back("approval.autonomous", &mut settings.autonomous, true, in_force.autonomous);
+    let asking = weak.asking;
+    // Forget the agreement to a value that is no longer wanted, so that setting the value again needs a new agreement.
+    granted.weaker.retain(|key| asking.contains(key));
+
+    settings.hosts = wanted.hosts.and(&granted.hosts);
+    granted.hosts = settings.hosts.clone();
+    let removed_rules = granted.always_confirm.iter().filter(|old| !wanted.always_confirm.contains(old));
+    settings.always_confirm.extend(removed_rules.cloned());
+    granted.always_confirm.clone_from(&settings.always_confirm);
+
+    let guarded = asking.into_iter().chain([ALLOW, DENY, ALWAYS_CONFIRM].map(String::from));
+    let changes = guarded.map(|key| Change { from: shown(&settings, &key), to: shown(wanted, &key), key });
+    let changes = changes.filter(|change| change.from != change.to).collect();
+    (settings, changes)
+}
+
+/// Records that a person has agreed to the value that `wanted` has for the setting `key`, and to nothing else.
+pub fn grant(wanted: &Settings, key: &str, granted: &mut Granted) {
+    match key {
+        ALLOW => granted.hosts.allow.clone_from(&wanted.hosts.allow),
+        DENY => granted.hosts.deny.clone_from(&wanted.hosts.deny),
+        ALWAYS_CONFIRM => granted.always_confirm.clone_from(&wanted.always_confirm),
+        _ => granted.weaker.push(key.into()),
+    }
 }
 
 #[cfg(test)]
@@ -113,8 +122,9 @@ mod tests {
         #[test]
         fn no_series_of_files_weakens_anything_by_itself(files in prop::collection::vec(file(), 1..5)) {
             let mut granted = Granted::default();
+            let mut now = Settings::default();
             for (index, wanted) in files.iter().enumerate() {
-                let (now, _) = apply(wanted, &mut granted);
+                now = apply(wanted, &now, &mut granted).0;
                 prop_assert!(now.gate != Gate::Allow && now.gate_of(Some("default")) != Gate::Allow);
                 prop_assert!(now.detection == Detection::Strict && now.assurance != Assurance::Asserted);
                 prop_assert_eq!(now.local_network, LocalNetwork::Deny);
@@ -126,12 +136,31 @@ mod tests {
         }
 
         #[test]
-        fn what_is_granted_applies_and_is_not_asked_again(before in file(), wanted in file()) {
+        fn each_grant_applies_its_own_change_and_no_other(before in file(), wanted in file()) {
             let mut granted = Granted::default();
-            apply(&before, &mut granted);
-            let (_, changes) = apply(&wanted, &mut granted);
-            grant(&wanted, &changes, &mut granted);
-            prop_assert_eq!(apply(&wanted, &mut granted), (wanted, vec![]));
+            let (mut now, _) = apply(&before, &Settings::default(), &mut granted);
+            let (first, mut waiting) = apply(&wanted, &now, &mut granted);
+            now = first;
+            while let Some(change) = waiting.pop() {
+                prop_assert_eq!(&change.from, &shown(&now, &change.key));
+                grant(&wanted, &change.key, &mut granted);
+                let (next, still_waiting) = apply(&wanted, &now, &mut granted);
+                // No other change has come into force with it.
+                let keys = |changes: &[Change]| changes.iter().map(|change| change.key.clone()).collect::<Vec<_>>();
+                prop_assert_eq!(keys(&still_waiting), keys(&waiting));
+                now = next;
+                waiting = still_waiting;
+            }
+            prop_assert_eq!(now, wanted);
         }
+    }
+
+    #[test]
+    fn a_weak_value_that_waits_leaves_the_stricter_one_in_force() {
+        let refusing = Settings { gate: Gate::Deny, ..Settings::default() };
+        let allowing = Settings { gate: Gate::Allow, ..Settings::default() };
+        let (now, changes) = apply(&allowing, &refusing, &mut Granted::default());
+        assert_eq!(now.gate, Gate::Deny);
+        assert_eq!(changes, [Change { key: "purchase.gate".into(), from: "deny".into(), to: "allow".into() }]);
     }
 }

@@ -20,6 +20,7 @@ pub mod token;
 
 mod label;
 mod price;
+pub mod priced_rows;
 mod words;
 
 /// Every property test runs the same cases each time.

@@ -1,7 +1,7 @@
 //! Hides known secret values, including the encodings in which pages commonly echo a value.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
@@ -11,6 +11,8 @@ use serde_json::Value;
 
 /// A shorter value is not masked in other letter cases or in base64, because those would match unrelated text.
 const MIN_DISTINCT_LENGTH: usize = 6;
+/// What a person has typed is masked from this many characters on. Anything shorter is on every page.
+const MIN_TYPED_CHARS: usize = 3;
 const MAX_RECENT_VALUES: usize = 200;
 
 /// The fields of an envelope that are never masked. They hold only jawb's words, ids or raw bytes.
@@ -18,7 +20,7 @@ const MAX_RECENT_VALUES: usize = 200;
 /// Masking a short secret here could corrupt an id, or hide from a person what they are asked to approve. `content` is
 /// in the list because it is formatted from values that are already masked.
 const UNMASKED_FIELDS: &str = "access action agent amount changes class client closed code command confirm_token \
-    confirmed_via content current data decision digest hidden hint hint_parts id kind level media opener outcome pending profile \
+    confirmed_via content current data decision digest ending hidden hint hint_parts id kind level media opener outcome pending picture profile \
     reason role route sameSite session site source state states tab trace_id trust type";
 /// The fields in which the page chooses the keys as well as the values. Everything in these fields is masked.
 const PAGE_DEFINED_FIELDS: [&str; 4] = ["body", "returned", "input_schema", "headers"];
@@ -32,6 +34,8 @@ pub struct Mask {
     secrets: Vec<Secret>,
     /// The values from `add_among_latest`, oldest first. Only these values are ever forgotten.
     recent: VecDeque<String>,
+    /// What each place that a person types into holds. It has no pattern while it is too short to be masked.
+    typed: HashMap<String, (String, Option<Regex>)>,
 }
 
 #[derive(Clone)]
@@ -63,6 +67,29 @@ fn spellings(c: char) -> String {
     }
 }
 
+/// A pattern that matches every spelling of `value`, unless `value` is blank or too long to search for.
+fn pattern_for(value: &str) -> Option<String> {
+    let distinct = value.len() >= MIN_DISTINCT_LENGTH;
+    // A field may format a number by putting separators between groups of digits.
+    let is_number = distinct && value.chars().all(|c| c.is_ascii_digit() || c == ' ' || c == '-');
+    let parts: Vec<_> = value.chars().filter(|c| !is_number || c.is_ascii_digit()).map(spellings).collect();
+    if parts.is_empty() {
+        return None;
+    }
+    let pattern = parts.join(if is_number { "(?:[ +-]|%20)?" } else { "" });
+    if distinct {
+        return Some(format!("(?i:{pattern})|{}=*", regex::escape(&BASE64_STANDARD_NO_PAD.encode(value))));
+    }
+    Some(pattern)
+}
+
+/// The pattern for something that a person has typed. A short word is masked only where it stands by itself.
+fn pattern_for_typed(value: &str) -> Option<Regex> {
+    let pattern = pattern_for(value).filter(|_| value.chars().count() >= MIN_TYPED_CHARS)?;
+    let is_short_word = value.len() < MIN_DISTINCT_LENGTH && value.chars().all(|c| c.is_ascii_alphabetic());
+    Regex::new(&if is_short_word { format!(r"(?i-u:\b{pattern}\b)") } else { pattern }).ok()
+}
+
 impl Mask {
     /// Hides `value` from now on. Returns false if the value is blank or too long to search for.
     pub fn add(&mut self, value: &str) -> bool {
@@ -70,18 +97,7 @@ impl Mask {
         if self.secrets.iter().any(|secret| secret.value == value) {
             return true;
         }
-        let distinct = value.len() >= MIN_DISTINCT_LENGTH;
-        // A field may format a number by putting separators between groups of digits.
-        let is_number = distinct && value.chars().all(|c| c.is_ascii_digit() || c == ' ' || c == '-');
-        let parts: Vec<_> = value.chars().filter(|c| !is_number || c.is_ascii_digit()).map(spellings).collect();
-        if parts.is_empty() {
-            return false;
-        }
-        let mut pattern = parts.join(if is_number { "(?:[ +-]|%20)?" } else { "" });
-        if distinct {
-            pattern = format!("(?i:{pattern})|{}=*", regex::escape(&BASE64_STANDARD_NO_PAD.encode(value)));
-        }
-        let Ok(pattern) = Regex::new(&pattern) else { return false };
+        let Some(pattern) = pattern_for(value).and_then(|pattern| Regex::new(&pattern).ok()) else { return false };
         self.secrets.push(Secret { value: value.into(), pattern });
         // A page may show only one line of a value that has several, so each line is hidden too.
         for line in value.lines() {
@@ -105,9 +121,21 @@ impl Mask {
         }
     }
 
+    /// Hides `value` in place of what a person had typed into `place` before.
+    pub fn set_typed(&mut self, place: &str, value: &str) {
+        let value = value.trim();
+        let known = self.typed.values().find(|(other, _)| other == value).cloned();
+        self.typed.insert(place.into(), known.unwrap_or_else(|| (value.into(), pattern_for_typed(value))));
+    }
+
+    /// What a person has typed into `place`.
+    pub fn typed(&self, place: &str) -> &str {
+        self.typed.get(place).map_or("", |(value, _)| value)
+    }
+
     /// Whether there are no values to hide.
     pub fn is_empty(&self) -> bool {
-        self.secrets.is_empty()
+        self.secrets.is_empty() && self.typed.is_empty()
     }
 
     /// Masks the secrets in the strings of an answer, or of a part of an answer. Ids that jawb made are left intact.
@@ -150,7 +178,9 @@ impl Mask {
     /// Returns `text` with every secret masked.
     pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
         // Find all matches in the original text first. Otherwise masking one secret could split an overlapping secret.
-        let mut found: Vec<_> = self.secrets.iter().flat_map(|secret| secret.pattern.find_iter(text)).collect();
+        let typed = self.typed.values().filter_map(|(_, pattern)| pattern.as_ref());
+        let patterns = self.secrets.iter().map(|secret| &secret.pattern).chain(typed);
+        let mut found: Vec<_> = patterns.flat_map(|pattern| pattern.find_iter(text)).collect();
         if found.is_empty() {
             return text.into();
         }
@@ -233,5 +263,15 @@ mod tests {
         let mut mask = Mask::default();
         assert!(mask.add("4242424242424242") && mask.add("ab") && mask.add("abcd") && !mask.add(" "));
         assert_eq!(mask.apply("4242 4242 4242 4242, abcd, ab, AB"), "••••, ••••, ••••, AB");
+    }
+
+    #[test]
+    fn what_is_being_typed_replaces_its_earlier_form_and_a_short_word_is_masked_only_whole() {
+        let mut mask = Mask::default();
+        for typed in ["k", "ket", "kettle7"] {
+            mask.set_typed("password", typed);
+        }
+        mask.set_typed("user", "ann");
+        assert_eq!(mask.apply("Ann, annual ket: kettle7"), format!("{MASK}, annual ket: {MASK}"));
     }
 }

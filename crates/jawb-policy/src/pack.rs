@@ -38,7 +38,7 @@ fn order_call(written: &str) -> Option<(Option<HostPattern>, Vec<String>)> {
 
 impl Pack {
     /// Each list, with its key.
-    fn lists(&self) -> [(&'static str, &Vec<String>); 4] {
+    pub fn lists(&self) -> [(&'static str, &Vec<String>); 4] {
         [
             ("purchase_phrases", &self.purchase_phrases),
             ("order_calls", &self.order_calls),

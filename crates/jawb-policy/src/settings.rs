@@ -51,6 +51,7 @@ impl Gate {
 pub struct Settings {
     pub browser_path: Option<PathBuf>,
     pub headed: bool,
+    pub third_party_cookies: bool,
     pub gate: Gate,
     pub profile_gates: BTreeMap<String, Gate>,
     pub detection: Detection,
@@ -72,6 +73,7 @@ impl Default for Settings {
         Self {
             browser_path: None,
             headed: false,
+            third_party_cookies: true,
             gate: Gate::default(),
             profile_gates: BTreeMap::new(),
             detection: Detection::default(),
@@ -102,7 +104,7 @@ struct Key {
 const HOSTS: &str = r#"a list of hosts without scheme or port, such as ["example.com", "*.example.com", "127.0.0.1"]"#;
 const GATE: &str = "purchase.gate";
 
-const KEYS: [Key; 14] = [
+const KEYS: [Key; 15] = [
     Key {
         name: GATE,
         takes: r#""approve", "deny" or "allow""#,
@@ -227,6 +229,15 @@ const KEYS: [Key; 14] = [
         get: |settings| json!(settings.headed),
         set: |settings, value| {
             settings.headed = value.as_bool()?;
+            Some(())
+        },
+    },
+    Key {
+        name: "browser.third_party_cookies",
+        takes: "true or false",
+        get: |settings| json!(settings.third_party_cookies),
+        set: |settings, value| {
+            settings.third_party_cookies = value.as_bool()?;
             Some(())
         },
     },

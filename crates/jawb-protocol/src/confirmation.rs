@@ -89,6 +89,20 @@ pub enum HoldState {
     Expired,
 }
 
+/// What came of a hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// It ran, and jawb saw nothing go wrong.
+    Done,
+    /// It did not run.
+    NotSent,
+    /// It ran, and the site answered with an error.
+    Failed,
+    /// It began to run, and jawb does not know whether it took effect.
+    Uncertain,
+}
+
 /// How an action was confirmed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -153,6 +167,22 @@ pub struct Summary {
     #[cfg(feature = "latest")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeats: Option<String>,
+    /// The text, the options, the key or the script that the command would give the page. A secret is masked.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The origin of the frame that the control is in, unless that is the page itself.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<String>,
+    /// The origin that the form would be sent to, unless that is the page's own.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub destination: Option<String>,
+    /// Where no page is involved: the program that asks, by its own claim, or `config.toml`.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked_by: Option<String>,
 }
 
 /// One setting in a [`Summary`].

@@ -67,6 +67,8 @@ pub mod limit {
     pub const TYPED_CHARS: usize = 10_000;
     /// How often one `press` repeats its key.
     pub const PRESSES: usize = 100;
+    /// Bytes that a person pastes into a tab at once.
+    pub const PERSONS_TEXT_BYTES: usize = 64 << 10;
     /// Files in a folder that is uploaded.
     pub const FOLDER_FILES: usize = 5000;
     /// Bytes in one request: room for the largest value with every byte escaped.
@@ -95,7 +97,7 @@ pub mod limit {
     /// The most bytes in a request for `command`.
     pub fn request_bytes(command: &str) -> usize {
         match command {
-            "upload" | "storage-import" => UPLOAD_REQUEST_BYTES,
+            "upload" | "input" | "storage-import" => UPLOAD_REQUEST_BYTES,
             "extension-install" | "extension-load" => 2 * PACKAGE_BYTES,
             _ => REQUEST_BYTES,
         }

@@ -57,6 +57,7 @@ reasons! {
     Outside = "outside",
     PageError = "page_error",
     PageLeft = "page_left",
+    CredentialsRefused = "credentials_refused",
     Readonly = "readonly",
     Relabelled = "relabelled",
     RevisionChanged = "revision_changed",

@@ -1,10 +1,12 @@
 //! Answering holds. This is behind the `approve` feature, so that a program that an agent drives need not link it.
 
 use jawb_protocol::discovery::CONFIRM_TOKEN_FILE;
-use jawb_protocol::{Approval, Code, Confirmation, Denial, Error, PendingId, Result, header};
+use jawb_protocol::{
+    Approval, Code, Command, Confirmation, Denial, Envelope, Error, Options, PendingId, Result, header,
+};
 
 use crate::Client;
-use crate::client::{LONGEST, confirmation_route, exchange};
+use crate::client::{Body, LONGEST, confirmation_route, exchange};
 
 impl Client {
     /// Says that a person approved a hold, and waits for its action to run. Call it only after one has.
@@ -21,6 +23,14 @@ impl Client {
     pub fn as_person(&self, route: &str, body: &serde_json::Value) -> jawb_protocol::Envelope<serde_json::Value> {
         let sent = self.confirmer().and_then(|connection| exchange(&connection, route, Some(body), LONGEST));
         sent.unwrap_or_else(|error| jawb_protocol::Envelope::new(route, Err(error)))
+    }
+
+    /// Like [`Self::as_person`], for a typed command.
+    pub fn call_as_person<C: Command>(&self, command: &C, options: &Options) -> Envelope<C::Output> {
+        let sent = self
+            .confirmer()
+            .and_then(|connection| exchange(&connection, C::NAME, Some(&Body { command, options }), LONGEST));
+        sent.unwrap_or_else(|error| Envelope::new(C::NAME, Err(error)))
     }
 
     /// The open holds and tabs, at each change and every second. While it is read, a device counts as online.

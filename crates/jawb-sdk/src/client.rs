@@ -137,13 +137,6 @@ impl Client {
     }
 
     fn post<T: DeserializeOwned>(&self, name: &str, command: &impl Serialize, options: &Options) -> Envelope<T> {
-        #[derive(Serialize)]
-        struct Body<'a, C> {
-            #[serde(flatten)]
-            command: &'a C,
-            #[serde(flatten)]
-            options: &'a Options,
-        }
         let timeout = match options.timeout_ms {
             None if options.await_confirm.is_some() => LONGEST,
             timeout => Duration::from_millis(timeout.unwrap_or(Options::DEFAULT_TIMEOUT_MS)).min(LONGEST) + GRACE,
@@ -223,6 +216,15 @@ impl Client {
             self.headers.iter().fold(connection, |connection, (name, value)| connection.header(name, value.clone()))
         }))
     }
+}
+
+/// A command's fields beside the options.
+#[derive(Serialize)]
+pub(crate) struct Body<'a, C> {
+    #[serde(flatten)]
+    pub command: &'a C,
+    #[serde(flatten)]
+    pub options: &'a Options,
 }
 
 /// The server-sent events of a route.

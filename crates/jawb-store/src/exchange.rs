@@ -1,4 +1,5 @@
-//! Cookies and storage as other programs write them: Playwright's storage state, and Netscape's `cookies.txt`.
+//! Cookies and storage as other programs write them: Playwright's storage state, Netscape's `cookies.txt`, and the
+//! JSON list of a browser extension.
 
 use std::collections::BTreeMap;
 
@@ -41,8 +42,64 @@ struct Item<'a> {
     value: &'a RawValue,
 }
 
+/// A cookie as a browser's extension API gives it, and so as the extensions that export cookies write it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ListedCookie {
+    name: String,
+    value: String,
+    domain: String,
+    path: Option<String>,
+    host_only: Option<bool>,
+    /// A list that DevTools has written calls this `expires`.
+    #[serde(alias = "expires")]
+    expiration_date: Option<f64>,
+    #[serde(default)]
+    http_only: bool,
+    #[serde(default)]
+    secure: bool,
+    same_site: Option<String>,
+    partition_key: Option<ListedPartition>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ListedPartition {
+    top_level_site: Option<String>,
+    has_cross_site_ancestor: Option<bool>,
+}
+
+impl From<ListedCookie> for Cookie {
+    fn from(listed: ListedCookie) -> Self {
+        let host = listed.domain.trim_start_matches('.');
+        let domain = match listed.host_only {
+            Some(true) => host.into(),
+            Some(false) => format!(".{host}"),
+            None => listed.domain.clone(),
+        };
+        let same_site = match listed.same_site.map(|word| word.to_lowercase()).as_deref() {
+            None | Some("unspecified") => None,
+            Some("no_restriction") => Some("None".into()),
+            Some(word) => Some(word.into()),
+        };
+        let partition = listed.partition_key.as_ref();
+        Self {
+            name: listed.name,
+            value: listed.value,
+            domain,
+            path: listed.path.unwrap_or("/".into()),
+            expires: listed.expiration_date.unwrap_or(-1.0),
+            http_only: listed.http_only,
+            secure: listed.secure,
+            same_site,
+            partition_key: partition.and_then(|key| key.top_level_site.clone()),
+            cross_site: partition.and_then(|key| key.has_cross_site_ancestor),
+        }
+    }
+}
+
 fn unfit(cause: impl std::fmt::Display) -> Error {
-    let hint = "Give Playwright's storage-state JSON, or a Netscape cookies.txt.";
+    let hint = "Give Playwright's storage-state JSON, a Netscape cookies.txt, or the JSON list of a cookie extension.";
     Error::new(Code::Usage, format!("nothing was imported: {}", cut(&line(&cause.to_string()), 300)), hint)
 }
 
@@ -60,18 +117,24 @@ pub fn keep_other_keys(new: &mut Parts, old: &Parts) {
 }
 
 impl State {
-    /// Reads a file in either form.
+    /// Reads a file in any of the three forms.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let mut state = match text.trim_start().chars().next() {
             None => return Err(unfit("the file is empty")),
             Some('{') => Self::from_json(text)?,
-            Some('[') => return Err(unfit(r#"the file is a list, and a storage state is {"cookies": [...]}"#)),
+            Some('[') => {
+                let listed: Vec<ListedCookie> = serde_json::from_str(text).map_err(unfit)?;
+                Self { cookies: listed.into_iter().map(Cookie::from).collect(), ..Self::default() }
+            }
             Some(_) => {
                 let cookies = text.lines().zip(1..).filter_map(|(row, number)| netscape(row, number).transpose());
                 Self { cookies: cookies.collect::<Result<_>>()?, ..Self::default() }
             }
         };
+        if state == Self::default() {
+            return Err(unfit("the file has no cookie and no storage"));
+        }
         for cookie in &mut state.cookies {
             cookie.domain.make_ascii_lowercase();
             cookie.expires = if cookie.expires > 0.0 { cookie.expires } else { -1.0 };

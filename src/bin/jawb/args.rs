@@ -161,6 +161,14 @@ pub enum Verb {
         /// Use the in-memory session of this name, which tabs share
         #[arg(long, value_name = "NAME")]
         session: Option<String>,
+        /// Answer HTTP Basic and Digest with this secret, which holds USER:PASSWORD
+        #[arg(long, value_name = "vault:NAME")]
+        auth: Option<String>,
+    },
+    /// Sign in to a site yourself, in a real window. Closing the window saves the login for agents
+    Login {
+        /// Such as shop.example
+        url: String,
     },
     /// List what a person sees, with ids to act on
     Observe {

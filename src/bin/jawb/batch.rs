@@ -117,6 +117,7 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
             Verb::Batch
             | Verb::Demo
             | Verb::Desktop { .. }
+            | Verb::Login { .. }
             | Verb::Mcp { .. }
             | Verb::Secret(crate::state::SecretVerb::Set { .. })
             | Verb::Extension(crate::extension::ExtensionVerb::Watch)

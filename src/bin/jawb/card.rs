@@ -56,6 +56,9 @@ impl Display for Card<'_> {
                 .iter()
                 .filter(|name| *name != "default")
                 .try_for_each(|name| writeln!(f, "  Profile  {name}"))?;
+            summary.input.iter().try_for_each(|input| writeln!(f, "  With     {}", quote(input)))?;
+            summary.frame.iter().try_for_each(|origin| writeln!(f, "  Frame    {}", line(origin)))?;
+            summary.destination.iter().try_for_each(|origin| writeln!(f, "  Goes to  {}", line(origin)))?;
             summary.request.iter().try_for_each(|request| writeln!(f, "  Sends    {}", line(request)))?;
             summary.dialog.iter().try_for_each(|dialog| writeln!(f, "  Accepts  {}", quote(dialog)))?;
             writeln!(f, "  Page     {}", cut(&url, 200))?;
@@ -76,6 +79,8 @@ impl Display for Card<'_> {
         if fields.len() > SHOWN_FIELDS {
             writeln!(f, "           and {} more, which `jawb confirm --json` has", fields.len() - SHOWN_FIELDS)?;
         }
+        self.0.agent.iter().try_for_each(|agent| writeln!(f, "  Agent    {}", line(agent)))?;
+        summary.asked_by.iter().try_for_each(|asker| writeln!(f, "  From     {}", line(asker)))?;
         writeln!(f, "  Hold     {pending}, expires in {} s", expires_in_ms / 1000)
     }
 }

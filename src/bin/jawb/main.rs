@@ -13,6 +13,7 @@ mod extension;
 mod files;
 mod hub;
 mod keys;
+mod login;
 mod manuals;
 mod mcp;
 mod output;

@@ -52,7 +52,10 @@ impl Cli {
 
     pub fn run(&self, verb: Verb) -> u8 {
         match verb {
-            Verb::Open { url, incognito, session } => self.send(&Open { url, incognito, session, ..Open::default() }),
+            Verb::Open { url, incognito, session, auth } => {
+                self.send(&Open { url, incognito, session, auth, ..Open::default() })
+            }
+            Verb::Login { url } => crate::login::run(self, url),
             Verb::Observe {
                 look: LookArgs { url, full, element, page, show_hidden, js },
                 interactive_only,

@@ -22,6 +22,9 @@ pub struct TraceArgs {
     /// Only the steps of this run
     #[arg(long, value_name = "R", conflicts_with = "action")]
     run: Option<String>,
+    /// Only the steps that have these words in their command, control, address, agent, amount or outcome
+    #[arg(long, value_name = "WORDS", conflicts_with_all = ["action", "follow"])]
+    find: Option<String>,
     /// Print what was done in --tab, or in the last tab, as a scenario for uat.run
     #[arg(long, conflicts_with_all = ["action", "follow", "run", "last"])]
     as_scenario: bool,
@@ -34,12 +37,14 @@ pub fn run(cli: &Cli, args: TraceArgs) -> u8 {
     match args {
         TraceArgs { action: Some(_), key, .. } => cli.send(&TraceClear { key }),
         TraceArgs { as_scenario: true, .. } => {
-            let trace = cli.client.call(&Trace { last: Some(10_000), run: None }, &cli.options);
+            let trace = cli.client.call(&Trace { last: Some(10_000), ..Trace::default() }, &cli.options);
             let scenario = trace.into_result().and_then(|trace| jawb_runner::scenario_of(&trace.steps));
             cli.output.print(&Envelope::new(Trace::NAME, scenario.map(|text| Text { text })).untrusted())
         }
-        TraceArgs { last, run, follow: false, .. } => cli.send(&Trace { last, run: run.map(Into::into) }),
-        TraceArgs { last, run, .. } => follow(cli, &Trace { last, run: run.map(Into::into) }),
+        TraceArgs { last, run, find, follow: false, .. } => {
+            cli.send(&Trace { last, run: run.map(Into::into), find, ..Trace::default() })
+        }
+        TraceArgs { last, run, .. } => follow(cli, &Trace { last, run: run.map(Into::into), ..Trace::default() }),
     }
 }
 

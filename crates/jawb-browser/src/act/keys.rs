@@ -166,6 +166,11 @@ impl Stroke {
         self.chord
     }
 
+    /// Whether the stroke opens the list of a select, or the picker of a date.
+    pub fn opens_picker(&self) -> bool {
+        matches!(self.key.as_str(), " " | "F4") || (self.modifiers & ALT != 0 && self.key.starts_with("Arrow"))
+    }
+
     /// Whether the stroke copies or cuts the selection to the clipboard.
     pub fn copies(&self) -> bool {
         match self.code.as_str() {

@@ -4,7 +4,7 @@ use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::verify::Expect;
 use crate::Tab;
-use crate::tab::Node;
+use crate::tab::{Credentials, Node};
 
 impl Tab {
     pub(super) async fn insert_secret(&self, node: Node, secret: String) -> Result<Expect> {
@@ -13,6 +13,11 @@ impl Tab {
         let before = self.raw_value(node).await?;
         self.ask_of::<()>(node, "insertSecret", &[secret.as_str().into()]).await?;
         Ok(Expect::Value { before, wanted: secret })
+    }
+
+    /// Has the tab answer HTTP Basic and Digest challenges with `credentials` from now on.
+    pub fn set_credentials(&self, credentials: Credentials) {
+        self.secrets.set_credentials(credentials);
     }
 
     /// Records that a person has used the tab. The page may now hold what the person typed.

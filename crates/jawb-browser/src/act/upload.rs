@@ -124,7 +124,7 @@ impl Tab {
         Ok(())
     }
 
-    async fn deliver_files(&self, node: Node, files: &[File]) -> Result<()> {
+    pub(super) async fn deliver_files(&self, node: Node, files: &[File]) -> Result<()> {
         let world = self.world_of(node)?;
         for (index, File { name, media, data, .. }) in files.iter().enumerate() {
             let parts = data

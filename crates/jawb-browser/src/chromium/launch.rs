@@ -11,13 +11,26 @@ use tokio::sync::oneshot;
 
 use super::proxy;
 
+/// Whether Chromium shows its windows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Windows {
+    /// It is headless.
+    None,
+    /// Agents use the windows, and a person can look on.
+    Shown,
+    /// The windows are a person's own. These environment variables say where they are shown.
+    ForPerson(Vec<(String, String)>),
+}
+
 /// How to start Chromium.
 #[derive(Debug, Clone)]
 pub struct Launch {
     /// Chromium's executable.
     pub path: PathBuf,
-    /// Whether Chromium shows its windows.
-    pub headed: bool,
+    /// Whether Chromium shows its windows, and to whom.
+    pub windows: Windows,
+    /// Whether a frame of another site may use that site's cookies.
+    pub third_party_cookies: bool,
     /// A folder that Chromium may write to. The folder is emptied before Chromium starts and after it ends.
     pub scratch: PathBuf,
     /// The base64 SHA-256 of a public key. Chromium accepts that key's certificates for any host.
@@ -115,6 +128,8 @@ impl Launch {
         let preferences = serde_json::json!({
             // Prefetch and prerender bypass interception, and only this preference stops them.
             "net": { "network_prediction_options": 2 },
+            // Debian's Chromium blocks them by default, and Chrome does not.
+            "profile": { "cookie_controls_mode": if self.third_party_cookies { 0 } else { 1 } },
             "download": { "default_directory": downloads.to_string_lossy() },
         });
         std::fs::write(self.scratch.join("Default/Preferences"), preferences.to_string())?;
@@ -127,8 +142,19 @@ impl Launch {
         command.arg(format!("--host-resolver-rules=MAP {} 127.0.0.1, MAP * ~NOTFOUND", *proxy::HOST));
         command.arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
         command.arg(format!("--ignore-certificate-errors-spki-list={}", self.trusted_key));
-        if !self.headed {
-            command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
+        // Headless Chromium calls itself HeadlessChrome, which some shops take for a crawler.
+        if let Some(usual) = jawb_os::usual_user_agent(&self.path) {
+            command.arg(format!("--user-agent={usual} jawb/{}", jawb_protocol::VERSION));
+        }
+        match &self.windows {
+            Windows::None => {
+                command.args(["--headless", "--hide-scrollbars", "--disable-gpu"]);
+            }
+            Windows::Shown => {}
+            Windows::ForPerson(display) => {
+                command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(display.iter().cloned());
+                command.arg("--ozone-platform-hint=auto");
+            }
         }
         // Crash reports would otherwise go to the user's own Chromium folder.
         command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join(CRASHES));
@@ -158,7 +184,10 @@ impl Launch {
         let lines: Vec<_> =
             log.lines().filter(|text| !text.trim().is_empty() && !text.contains("dbus")).take(3).collect();
         let stderr = cut(&line(&lines.join(" ")), 400);
-        let hint = if self.headed && stderr.contains("DISPLAY") {
+        let lacks_display = stderr.contains("DISPLAY");
+        let hint = if lacks_display && matches!(self.windows, Windows::ForPerson(_)) {
+            hint!["Check DISPLAY. Without it, ", command("login"), " uses the app instead of a window."]
+        } else if lacks_display && self.windows == Windows::Shown {
             hint!["There is no display. Set browser.headed = false in config.toml, then ", run("daemon restart"), "."]
         } else {
             hint![

@@ -33,9 +33,10 @@ use serde_json::json;
 use tokio::sync::{oneshot, watch};
 
 use self::cdp::{BROWSER, Cdp, Failure};
+pub(crate) use self::challenge::send_credentials;
 pub use self::intercept::Paused;
-pub use self::launch::Launch;
 use self::launch::Spawned;
+pub use self::launch::{Launch, Windows};
 use self::network::{DeadEnd, NetworkProcess};
 use self::proxy::Proxy;
 use self::targets::Targets;
@@ -74,6 +75,8 @@ pub struct Session {
     pub(crate) context: String,
     /// Whether Chromium shows its windows, so that a person can answer the browser's own dialogs.
     has_windows: bool,
+    /// Whether its windows are a person's own, as those of `jawb login` are. No agent may see or use its tabs.
+    pub is_persons: bool,
     download_folder: PathBuf,
     downloads: watch::Sender<Vec<downloads::Transfer>>,
     /// The lock is held by the one tab that is getting input with a modifier key.
@@ -241,7 +244,8 @@ impl Browser {
         let session = Arc::new(Session {
             id,
             context,
-            has_windows: self.launch.headed,
+            has_windows: self.launch.windows != Windows::None,
+            is_persons: matches!(self.launch.windows, Windows::ForPerson(_)),
             download_folder,
             downloads: watch::Sender::default(),
             modified_input: tokio::sync::Mutex::default(),

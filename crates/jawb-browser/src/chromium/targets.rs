@@ -161,7 +161,7 @@ impl Targets {
                 if tab.session.saving.is_some() {
                     post("DOMStorage.enable", json!({}));
                 }
-                post("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+                post("Page.setInterceptFileChooserDialog", json!({ "enabled": !tab.session.is_persons }));
                 post("Runtime.addBinding", json!({ "name": "reportForm", "executionContextName": "jawb-forms" }));
                 let source = include_str!("../../page/watcher.js");
                 let watcher = json!({ "source": source, "worldName": "jawb-forms", "runImmediately": true });

@@ -83,6 +83,9 @@ impl Guard for PanickingGuard {
     fn conceal(&self, _: &str) -> String {
         unreachable!()
     }
+    fn is_with_person(&self, _: &Tab) -> bool {
+        unreachable!()
+    }
     fn has_secrets(&self) -> bool {
         unreachable!()
     }
@@ -103,7 +106,13 @@ async fn a_panic_in_an_event_handler_ends_the_browser() {
         process: Arc::default(),
         network: Arc::new(NetworkProcess::new(cdp.clone(), Arc::default())),
         scratch_removed: std::sync::Once::new(),
-        launch: Launch { path: "".into(), headed: false, scratch: "".into(), trusted_key: String::new() },
+        launch: Launch {
+            path: "".into(),
+            windows: Windows::None,
+            third_party_cookies: true,
+            scratch: "".into(),
+            trusted_key: String::new(),
+        },
         downloads: "".into(),
         version: String::new(),
     };

@@ -1,11 +1,13 @@
 //! The picture that is kept with a hold. Secrets are blacked out in the picture, so the page itself is not touched.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, try_join_all};
 use jawb_protocol::Result;
+use jawb_protocol::commands::Glimpse;
 use jawb_protocol::facts::Field;
 use jawb_protocol::text::strip;
 use serde::Deserialize;
@@ -15,7 +17,7 @@ use super::screenshot::Captured;
 use crate::tab::World;
 use crate::{Job, Tab};
 
-const FOR_A_PICTURE: Duration = Duration::from_secs(1);
+const FOR_A_PICTURE: Duration = Duration::from_secs(2);
 /// A frame that takes longer to answer is blacked out whole.
 const FOR_A_FRAME: Duration = Duration::from_millis(250);
 const MOST_TRIES: usize = 3;
@@ -47,13 +49,28 @@ struct Frame {
 }
 
 impl Tab {
-    /// A JPEG of the viewport in base64, without card numbers, security codes, passwords and the vault's secrets. This
-    /// may run during a command. Returns `None` if the page is navigating or busy, or if a secret keeps moving.
-    pub async fn picture_for_hold(&self) -> Option<String> {
+    /// A picture of the viewport, without card numbers, security codes, passwords and the vault's secrets. This may run
+    /// during a command. Returns `None` if the page is navigating or busy, or if a secret keeps moving.
+    ///
+    /// `outline` is the id of an element whose place is wanted. `rows` are the heights, from the viewport's top, that
+    /// the picture should take in. If they lie outside the viewport, it is made taller for a moment.
+    pub async fn picture_for_hold(&self, outline: Option<u32>, rows: Option<RangeInclusive<i32>>) -> Option<Glimpse> {
         if self.is_navigating() {
             return None;
         }
-        tokio::time::timeout(FOR_A_PICTURE, self.blacked_out_picture()).await.ok()?.ok()?
+        let taking = async {
+            let taller = match rows {
+                Some(rows) => self.take_in(rows).await.ok()?,
+                None => None,
+            };
+            let data = self.blacked_out_picture().await.ok()??;
+            let outline = self.place_of_id(outline).await;
+            if let Some(taller) = taller {
+                taller.restore().await;
+            }
+            Some(Glimpse { data, outline })
+        };
+        tokio::time::timeout(FOR_A_PICTURE, taking).await.ok()?
     }
 
     async fn blacked_out_picture(&self) -> Result<Option<String>> {

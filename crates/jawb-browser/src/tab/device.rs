@@ -56,6 +56,9 @@ fn emulation_calls(device: &Device) -> [(&'static str, Value); 7] {
 impl Tab {
     /// Applies the tab's emulation to a new DevTools session: the page's, a frame's or a worker's.
     pub(crate) fn apply_emulation(&self, devtools: &str) {
+        if self.session.is_persons {
+            return;
+        }
         let device = self.state().emulation.device();
         let post = |method, params| self.session.cdp.post(devtools, method, params);
         if devtools == self.devtools {
@@ -79,6 +82,13 @@ impl Tab {
     pub(crate) fn stretch_viewport(&self, extra: u32) -> impl Future<Output = Result<Value>> + use<'_> {
         let device = self.state().emulation.device();
         self.call("Emulation.setDeviceMetricsOverride", metrics(&Device { height: device.height + extra, ..device }))
+    }
+
+    /// Gives the viewport the size of a person's screen, until [`Self::stretch_viewport`] is called with 0.
+    pub(crate) fn fit_viewport(&self, [width, height]: [u32; 2]) {
+        let within = |side: u32| side.clamp(*SIDES.start(), *SIDES.end());
+        let device = Device { width: within(width), height: within(height), ..self.state().emulation.device() };
+        self.session.cdp.post(&self.devtools, "Emulation.setDeviceMetricsOverride", metrics(&device));
     }
 
     /// Turns scripts, pictures, fonts and media off or on again, starting with the next page.

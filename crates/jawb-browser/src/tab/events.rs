@@ -1,5 +1,6 @@
 //! Applies Chromium's events to a tab's state.
 
+use jawb_protocol::commands::Prompt;
 use jawb_protocol::text::{cut, strip};
 use jawb_protocol::{Code, Dialog, DownloadId, Error, Warning, hint};
 use serde::Deserialize;
@@ -7,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use super::problem::load_failed;
-use super::state::{End, PageTool, PendingRequest, Progress, State};
+use super::state::{Asker, End, PageTool, PendingRequest, Progress, State};
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
-use crate::origin::origin_of;
+use crate::origin::{origin_of, without_credentials};
 
 /// The parameters that jawb reads from any of the events in this file. A missing parameter gets its default.
 #[derive(Default, Deserialize)]
@@ -24,6 +25,7 @@ struct Params {
     kind: String,
     reason: String,
     disposition: String,
+    mode: String,
     navigation_type: String,
     message: String,
     default_prompt: String,
@@ -70,7 +72,7 @@ impl Tab {
             "Page.frameNavigated" => Self::on_navigation_committed,
             "Page.navigatedWithinDocument" => |tab, state, _, params| {
                 if params.frame_id == tab.target {
-                    state.navigation.moved_within_document(params.url);
+                    state.navigation.moved_within_document(without_credentials(&params.url));
                 }
             },
             "Page.domContentEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Parsed),
@@ -81,6 +83,7 @@ impl Tab {
                 }
             },
             "Page.javascriptDialogOpening" => Self::on_dialog,
+            "Page.screencastFrame" => return self.on_screencast_frame(event),
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
             "Page.fileChooserOpened" => Self::on_file_chooser,
             "Runtime.bindingCalled" => Self::on_binding_called,
@@ -194,7 +197,8 @@ impl Tab {
         if frame.id == self.target {
             let is_error_page = frame.unreachable_url.is_some();
             let url = frame.unreachable_url.unwrap_or(frame.url.clone() + &frame.url_fragment);
-            state.navigation.committed(&frame.loader_id, url, is_error_page);
+            state.navigation.committed(&frame.loader_id, without_credentials(&url), is_error_page);
+            state.person.take_prompt();
             state.frames.clear();
             state.requests.clear();
             state.writes.page_gone();
@@ -217,7 +221,18 @@ impl Tab {
     }
 
     fn on_dialog(&self, state: &mut State, devtools: &str, params: Params) {
+        if self.session.is_persons {
+            // The window shows the dialog itself.
+            return;
+        }
         let accepted = state.dialogs.accepts(&params.kind);
+        if !accepted && self.session.guard.is_with_person(self) {
+            let message = cut(&strip(&params.message).0, 2000);
+            let prompt = Prompt::Dialog { r#type: params.kind.clone(), message, text: params.default_prompt.clone() };
+            if state.person.ask(prompt, Asker::Dialog(devtools.into())) {
+                return;
+            }
+        }
         if params.kind == "beforeunload" && !accepted {
             state.navigation.unload_dismissed();
         }
@@ -261,6 +276,11 @@ impl Tab {
     fn on_file_chooser(&self, state: &mut State, _: &str, params: Params) {
         state.input.set_file_chooser(params.backend_node_id);
         let advice = match params.backend_node_id {
+            Some(input) if self.session.guard.is_with_person(self) => {
+                let prompt = Prompt::Files { is_multiple: params.mode == "selectMultiple" };
+                state.person.ask(prompt, Asker::Chooser(params.frame_id, input));
+                return;
+            }
             Some(_) if state.input.is_uploading() => return,
             Some(_) => hint!["the page asked for a file, and got none; ", command("upload"), " gives it one"],
             // A script's picker has no input, and Chromium does not say which picker it is.

@@ -3,6 +3,7 @@
 mod device;
 mod events;
 mod frames;
+mod live;
 mod logs;
 mod navigate;
 mod problem;
@@ -27,8 +28,9 @@ use tokio::time::Instant;
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::load_failed;
 pub(crate) use self::script::STORAGE;
+pub use self::secrets::Credentials;
 use self::secrets::Secrets;
-pub(crate) use self::state::{DialogAnswers, End, Entry, FilesSent, PageTool, Progress, State};
+pub(crate) use self::state::{Asker, DialogAnswers, End, Entry, FilesSent, PageTool, Pointer, Progress, State};
 pub(crate) use self::world::{Node, World};
 use crate::Session;
 use crate::chromium::cdp::{BROWSER, Failure};
@@ -91,6 +93,11 @@ impl Tab {
         tab
     }
 
+    /// Another handle to the tab, for a task that outlives its caller.
+    pub(crate) fn shared(&self) -> Option<Arc<Self>> {
+        self.weak_self.upgrade()
+    }
+
     /// Reads the tab's state. Events wait while the result is held, so it must not be held across an `await`.
     pub(crate) fn state(&self) -> watch::Ref<'_, State> {
         self.state.borrow()
@@ -146,6 +153,12 @@ impl Tab {
         self.ended_error()
     }
 
+    /// Whether the process behind a DevTools session is stuck in a script.
+    async fn is_frozen(&self, devtools: &str, patience: Duration) -> bool {
+        let probe = self.session.cdp.run(devtools, "Runtime.evaluate", json!({ "expression": "0" }));
+        tokio::time::timeout(patience, probe).await.is_err()
+    }
+
     /// Stops the load or the script that made a command time out, and says which of the two was stopped.
     pub async fn recover(&self) -> Option<&'static str> {
         let cdp = &self.session.cdp;
@@ -154,8 +167,7 @@ impl Tab {
             return Some("the server did not answer, so the load was stopped");
         }
         let probes = self.state().frames.devtools_sessions().into_iter().map(|session| async move {
-            let probe = cdp.run(&session, "Runtime.evaluate", json!({ "expression": "0" }));
-            let is_frozen = tokio::time::timeout(FROZEN_AFTER, probe).await.is_err();
+            let is_frozen = self.is_frozen(&session, FROZEN_AFTER).await;
             // An idle page must not get this call, because the call would kill the page's next script.
             if is_frozen {
                 cdp.post(&session, "Runtime.terminateExecution", json!({}));

@@ -165,16 +165,20 @@ pub fn failed(cause: &str) -> Error {
 pub fn load_failed(url: &str, net_error: &str) -> Error {
     let name = net_error.trim_start_matches("net::ERR_");
     let (cause, hint) = match name {
-        _ if name.starts_with("CERT") => {
-            ("its certificate is not trusted", hint!["Check the address and the certificate."])
-        }
+        _ if name.starts_with("CERT") => (
+            "its certificate is not trusted",
+            hint![
+                "Check the address. For a local server, the user adds its certificate or its CA to the setting tls.trust."
+            ],
+        ),
         "SSL_PROTOCOL_ERROR" => ("it does not speak HTTPS", hint!["Try the address with http://."]),
         "TOO_MANY_REDIRECTS" => {
             ("it redirects without end", hint!["Try ", flag("incognito"), ", in case a cookie causes the loop."])
         }
-        "INVALID_AUTH_CREDENTIALS" => {
-            ("it wants a user name and a password", hint!["Put them in the address: https://user:password@host/."])
-        }
+        "INVALID_AUTH_CREDENTIALS" => (
+            "it wants a user name and a password",
+            hint!["Add ", flag("auth vault:NAME"), ", for a secret that holds USER:PASSWORD."],
+        ),
         "UNSAFE_PORT" => ("browsers do not connect to that port", hint!["Serve the page on another port."]),
         "EMPTY_RESPONSE" | "CONNECTION_CLOSED" | "CONNECTION_RESET" => {
             ("the server closed the connection", hint!["Check that it speaks HTTP, and whether it wants https://."])

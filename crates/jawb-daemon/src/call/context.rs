@@ -9,6 +9,7 @@ use jawb_protocol::text::cut;
 use jawb_protocol::{Class, Code, Envelope, Error, Options, PendingId, Reason, Result, TabId, hint, limit};
 use parking_lot::Mutex;
 use serde_json::value::RawValue;
+use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::record::{StepRecord, as_traced};
@@ -43,6 +44,8 @@ pub struct Call {
     /// The rules for which it has spent a person's approval.
     pub passed_rules: Mutex<Vec<String>>,
     has_had_effect: AtomicBool,
+    /// Closes when the caller no longer waits for the answer.
+    caller_waits: Option<watch::Sender<()>>,
 }
 
 impl Call {
@@ -57,10 +60,21 @@ impl Call {
             may_load: false,
             passed_rules: Mutex::default(),
             has_had_effect: AtomicBool::new(false),
+            caller_waits: None,
             daemon,
             caller,
             options,
         }
+    }
+
+    /// The caller counts as waiting for as long as the result lives.
+    pub fn follow_caller(&mut self) -> watch::Receiver<()> {
+        self.caller_waits.insert(watch::Sender::default()).subscribe()
+    }
+
+    /// Whether the caller has gone, so that nobody will get the answer.
+    pub fn is_abandoned(&self) -> bool {
+        self.caller_waits.as_ref().is_some_and(watch::Sender::is_closed)
     }
 
     /// Notes that a page has been given its input, or a write has been sent. From now on it cannot be canceled.
@@ -99,6 +113,9 @@ impl Call {
     /// The command's tab, even if a person has it.
     pub fn tab_even_if_handed_over(&self) -> Result<Arc<Tab>> {
         let tab = self.daemon.fleet.tab_or_current(self.options.tab.as_ref(), &self.caller.owner)?;
+        if tab.session.is_persons {
+            return Err(paused());
+        }
         self.check_may_use(&tab)?;
         self.record.note_tab(&tab);
         match self.named_profile() {

@@ -4,7 +4,10 @@ use std::time::Instant;
 
 use jawb_browser::Tab;
 use jawb_protocol::commands::{Replay, Step};
-use jawb_protocol::{Class, Code, ConfirmedVia, Decision, Error, PendingId, Reason, SummaryTarget, TraceId};
+use jawb_protocol::text::{cut, line};
+use jawb_protocol::{
+    Class, Code, ConfirmedVia, Decision, Ending, Error, PendingId, Reason, Summary, SummaryTarget, TraceId,
+};
 use parking_lot::Mutex;
 
 use crate::clock::{milliseconds, now_ms};
@@ -12,6 +15,8 @@ use crate::state::caller::Caller;
 use crate::state::holds::Held;
 use crate::state::owner::Owner;
 use crate::state::runs::Run;
+
+const LONGEST_ABOUT: usize = 200;
 
 pub struct StepRecord {
     step: Mutex<Step>,
@@ -47,6 +52,9 @@ impl StepRecord {
             extension: None,
             attribution: None,
             replay: Vec::new(),
+            amount: None,
+            about: None,
+            ending: None,
         };
         let record = Self { step: Mutex::new(step), began: Instant::now() };
         if let Some(run) = caller.run() {
@@ -94,6 +102,15 @@ impl StepRecord {
 
     pub fn note_extension(&self, id: &str) {
         self.step.lock().extension = Some(id.into());
+    }
+
+    /// Notes the setting or the key that the command is about.
+    pub fn note_about(&self, about: String) {
+        self.step.lock().about = Some(cut(&line(&about), LONGEST_ABOUT));
+    }
+
+    pub fn note_ending(&self, ending: Ending) {
+        self.step.lock().ending = Some(ending);
     }
 
     pub fn note_reason(&self, reason: Option<Reason>) {
@@ -146,6 +163,8 @@ impl StepRecord {
         step.answered_by = answered_by;
         step.target = held.summary.target.clone();
         step.url = held.summary.url.clone();
+        step.agent = held.asker.owner().and(held.asker.name());
+        describe_subject(&mut step, &held.summary);
     }
 
     /// The step, now that the command has ended.
@@ -153,6 +172,9 @@ impl StepRecord {
         let mut step = self.step.lock().clone();
         step.duration_ms = milliseconds(self.began.elapsed());
         let Some(error) = error else { return step };
+        if let Some(summary) = &error.details.summary {
+            describe_subject(&mut step, summary);
+        }
         step.outcome = error.code.to_string();
         step.reason = error.details.reason.clone();
         step.pending = error.details.pending.clone().or(step.pending);
@@ -164,6 +186,15 @@ impl StepRecord {
         };
         step
     }
+}
+
+/// Says in `step` how much a hold was for, and what it was about besides a page.
+fn describe_subject(step: &mut Step, summary: &Summary) {
+    let change = summary.changes.first().map(|change| format!("{} = {}", change.key, change.to));
+    let extension = summary.extension.as_ref().map(|consent| consent.about.id.clone());
+    let about = change.or(extension).or(summary.access.clone());
+    step.amount = summary.amount.clone();
+    step.about = about.map(|about| cut(&line(&about), LONGEST_ABOUT));
 }
 
 /// What the trace keeps of `caller`'s step, if anything.
@@ -189,6 +220,8 @@ pub(super) fn as_traced(step: Step, caller: &Caller) -> Option<Step> {
         extension: None,
         attribution: None,
         replay: Vec::new(),
+        amount: None,
+        about: None,
         ..step
     })
 }

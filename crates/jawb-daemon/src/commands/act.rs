@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::{Act, Action, Destination, Gesture};
 use jawb_protocol::commands::{
-    Acted, Check, Click, Dblclick, Drag, Eval, Fill, Hover, Paste, Press, Rightclick, Scroll, Select, Submit, ToolCall,
-    Type, Uncheck, Upload,
+    Acted, Check, Click, Dblclick, Drag, Eval, File, Fill, Hover, Paste, Press, Rightclick, Scroll, Select, Submit,
+    ToolCall, Type, Uncheck, Upload,
 };
 use jawb_protocol::{Code, Diff, Error, Result, Target, Warning, hint, limit};
 
@@ -151,6 +151,10 @@ impl Handler for Fill {
 async fn run(call: &Call, act: Act) -> Result<Acted> {
     check(&act)?;
     let turn = call.tab().await?;
+    if call.caller.is_person && call.daemon.desk.is_taken(&turn) {
+        let action = act.action.clone();
+        return gate::while_typing(call, &turn, action, Box::pin(gate::act(call, &turn.tab, act))).await;
+    }
     gate::act(call, &turn.tab, act).await
 }
 
@@ -216,21 +220,19 @@ fn check(act: &Act) -> Result<()> {
         Action::Select(options) if options.is_empty() => {
             Err(Error::new(Code::Usage, "no option was given", "Give an option's label."))
         }
-        Action::Upload(files)
-            if files.iter().map(|file| file.data.len() / 4 * 3).sum::<usize>()
-                > limit::FILE_BYTES + 2 * files.len() =>
-        {
-            Err(Error::new(Code::Limit, "the files are larger than 100 MB", "Upload less at a time."))
-        }
-        Action::Upload(files)
-            if files.is_empty() || !files.iter().all(|file| BASE64_STANDARD.decode(&file.data).is_ok()) =>
-        {
-            Err(Error::new(
-                Code::Usage,
-                "an upload needs files, each with its bytes in base64",
-                "Give at least one file.",
-            ))
-        }
+        Action::Upload(files) => check_files(files),
         _ => Ok(()),
     }
+}
+
+pub fn check_files(files: &[File]) -> Result<()> {
+    let bytes: usize = files.iter().map(|file| file.data.len() / 4 * 3).sum();
+    if bytes > limit::FILE_BYTES + 2 * files.len() {
+        return Err(Error::new(Code::Limit, "the files are larger than 100 MB", "Upload less at a time."));
+    }
+    if files.is_empty() || !files.iter().all(|file| BASE64_STANDARD.decode(&file.data).is_ok()) {
+        let message = "an upload needs files, each with its bytes in base64";
+        return Err(Error::new(Code::Usage, message, "Give at least one file."));
+    }
+    Ok(())
 }

@@ -1,36 +1,55 @@
 //! `config`.
 
-use jawb_protocol::commands::{ConfigGet, ConfigList, ConfigReload, ConfigSet, ConfigUnset, Configuration, Setting};
-use jawb_protocol::{Change, Result, Warning, hint};
+use jawb_policy::settings::Settings;
+use jawb_protocol::commands::{
+    ConfigGet, ConfigList, ConfigReload, ConfigSet, ConfigUnset, Configuration, PackRule, Setting,
+};
+use jawb_protocol::{Result, Warning, hint};
 
 use crate::call::Call;
 use crate::handler::Handler;
 use crate::hold::await_own_hold;
+use crate::state::config::Edited;
 use crate::state::holds::Subject;
 use crate::weakening;
 
 fn setting(call: &Call, key: &str) -> Result<Setting> {
     let value = call.daemon.config.allowed().get(key)?;
     let configured = call.daemon.config.wanted().get(key)?;
-    Ok(Setting { key: key.trim().to_lowercase(), value, configured })
+    let is_default = value == Settings::default().get(key)?;
+    Ok(Setting { key: key.trim().to_lowercase(), value, configured, is_default })
 }
 
 fn all(call: &Call) -> Result<Configuration> {
     let settings = call.daemon.config.wanted().names().iter().map(|key| setting(call, key)).collect::<Result<_>>()?;
-    Ok(Configuration { path: call.daemon.dir.config_path().to_string_lossy().into(), settings })
+    let mut pack_rules = Vec::new();
+    for (list, rules) in call.daemon.config.settings().pack.lists() {
+        pack_rules.extend(rules.iter().map(|rule| PackRule { list: list.into(), rule: rule.clone() }));
+    }
+    Ok(Configuration { path: call.daemon.dir.config_path().to_string_lossy().into(), settings, pack_rules })
+}
+
+fn edit(call: &Call, key: &str, value: Option<&str>) -> Result<()> {
+    match call.daemon.config.edit(key, value)? {
+        Edited::Proposed(change) => Err(weakening::hold_proposal(call, change)?.required()),
+        Edited::Written(waiting) => weakening::announce_file(call, waiting),
+    }
+}
+
+fn reload(call: &Call) -> Result<()> {
+    let holds = weakening::hold_file(&call.daemon, call.daemon.config.reload()?)?;
+    let Some((first, others)) = holds.split_first() else { return Ok(()) };
+    if let Some(second) = others.first() {
+        call.job.warn(second.announcement(others.len() - 1));
+    }
+    Err(first.required())
 }
 
 /// Changes the settings, or with `--await-confirm` collects the hold that the change raised.
-async fn change(call: &Call, key: Option<&str>, change: impl FnOnce() -> Result<Vec<Change>>) -> Result<()> {
-    if let Some(pending) = &call.options.await_confirm {
-        await_own_hold(call, pending, |held| held.subject == Subject::Weakening).await?;
-    } else if let Some(held) = weakening::hold(&call.daemon, change()?)? {
-        // A stricter value is in force already, whatever else in the file still waits.
-        let waits = |key: &str| setting(call, key).is_ok_and(|setting| setting.value != setting.configured);
-        if key.is_none_or(waits) {
-            return Err(held.required());
-        }
-        call.job.warn(held.announcement(0));
+async fn change(call: &Call, change: impl FnOnce() -> Result<()>) -> Result<()> {
+    match &call.options.await_confirm {
+        Some(pending) => drop(await_own_hold(call, pending, |held| held.subject == Subject::Weakening).await?),
+        None => change()?,
     }
     if !call.daemon.fleet.adopt_launch(&call.daemon.config.settings()) {
         call.job.warn(Warning::config_not_applied(hint![
@@ -60,8 +79,10 @@ impl Handler for ConfigSet {
     }
 
     async fn run(self, call: &Call) -> Result<Setting> {
-        change(call, Some(&self.key), || call.daemon.config.edit(&self.key, Some(&self.value))).await?;
-        setting(call, &self.key)
+        change(call, || edit(call, &self.key, Some(&self.value))).await?;
+        let setting = setting(call, &self.key)?;
+        call.record.note_about(format!("{} = {}", setting.key, setting.value));
+        Ok(setting)
     }
 }
 
@@ -71,9 +92,15 @@ impl Handler for ConfigUnset {
     }
 
     async fn run(self, call: &Call) -> Result<Setting> {
-        change(call, Some(&self.key), || call.daemon.config.edit(&self.key, None)).await?;
+        change(call, || edit(call, &self.key, None)).await?;
+        call.record.note_about(self.key.clone());
         let gone = serde_json::Value::Null;
-        Ok(setting(call, &self.key).unwrap_or(Setting { key: self.key, value: gone.clone(), configured: gone }))
+        Ok(setting(call, &self.key).unwrap_or(Setting {
+            key: self.key,
+            value: gone.clone(),
+            configured: gone,
+            is_default: true,
+        }))
     }
 }
 
@@ -83,7 +110,7 @@ impl Handler for ConfigReload {
     }
 
     async fn run(self, call: &Call) -> Result<Configuration> {
-        change(call, None, || call.daemon.config.reload()).await?;
+        change(call, || reload(call)).await?;
         all(call)
     }
 }

@@ -4,10 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jawb_os::{keystore, verifier};
-use jawb_protocol::commands::{
-    Bridge, Checkup, Cleared, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Step, Steps, Stopping, Trace,
-    TraceClear,
-};
+use jawb_protocol::commands::{Bridge, Checkup, Doctor, Finding, Observe, Shutdown, Status, StatusReport, Stopping};
 use jawb_protocol::{API_LEVEL, Result, VERSION, Warning};
 use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 
@@ -20,7 +17,7 @@ use crate::state::fleet::find_chromium;
 const SET_UP: &str = "On Linux, install polkitd and run `sudo $(which jawb) setup polkit`.";
 
 /// The store if there is one, and where its key is or would be. It makes neither, and waits for no person.
-async fn peek_at_store(call: &Call) -> (Option<Arc<Store>>, String) {
+pub async fn peek_at_store(call: &Call) -> (Option<Arc<Store>>, String) {
     let soon = tokio::time::Instant::now() + Duration::from_secs(2);
     if !call.daemon.vault.has_store() {
         let asked = tokio::time::timeout_at(soon, tokio::task::spawn_blocking(keystore::is_available)).await;
@@ -129,39 +126,5 @@ impl Handler for Shutdown {
         call.daemon.fleet.save_and_stop().await;
         call.daemon.shutdown.request();
         Ok(Stopping { pid: Some(std::process::id()) })
-    }
-}
-
-impl Handler for Trace {
-    const TRACED: bool = false;
-
-    async fn run(self, call: &Call) -> Result<Steps> {
-        if call.daemon.vault.has_store() {
-            peek_at_store(call).await;
-        }
-        let (tab, key) = (&call.options.tab, call.caller.key().map(|key| key.info.id.clone()));
-        let filter = |step: &Step| {
-            (tab.is_none() || step.tab == *tab)
-                && (self.run.is_none() || step.run == self.run)
-                && (key.is_none() || step.key == key)
-        };
-        let filter =
-            (tab.is_some() || self.run.is_some() || key.is_some()).then_some(&filter as &dyn Fn(&Step) -> bool);
-        Ok(Steps { steps: call.daemon.trace.log().last(self.last.unwrap_or(50), filter)? })
-    }
-}
-
-impl Handler for TraceClear {
-    const TRACED: bool = false;
-
-    async fn run(self, call: &Call) -> Result<Cleared> {
-        if call.daemon.vault.has_store() {
-            call.store().await?;
-        }
-        let Some(name) = self.key.map(|name| name.trim().to_lowercase()) else {
-            return Ok(Cleared { cleared: call.daemon.trace.log().clear()? });
-        };
-        let id = call.daemon.keys.find(|key| key.info.terms.name == name).map_or(name, |key| key.info.id.clone());
-        Ok(Cleared { cleared: call.daemon.trace.log().forget(&|step| step.key.as_ref() == Some(&id))? })
     }
 }

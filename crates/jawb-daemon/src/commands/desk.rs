@@ -2,11 +2,17 @@
 
 use std::time::Duration;
 
-use jawb_protocol::commands::{Console, Glance, Glimpse, Handoff, Network, Opened, Pause, Resume, TabList};
+use jawb_protocol::commands::{
+    Console, Glance, Glimpse, Handoff, HeldPage, HoldPage, Input, InputEvent, InputTaken, LiveView, Network, Opened,
+    Pause, Resume, TabList, Watch,
+};
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error, Reason, Result};
+use jawb_protocol::{Code, Error, Reason, Result, limit};
 
+use super::act::check_files;
 use crate::call::Call;
+use crate::daemon::Daemon;
+use crate::gate;
 use crate::handler::Handler;
 use crate::state::desk::HandoverAnswer;
 
@@ -52,19 +58,61 @@ impl Handler for Pause {
 
 impl Handler for Resume {
     async fn run(self, call: &Call) -> Result<TabList> {
-        let tab = call.tab().await?.tab.clone();
-        let desk = &call.daemon.desk;
+        let tab = call.tab_without_waiting()?;
+        let Daemon { desk, typing, fleet, .. } = &*call.daemon;
         let root = desk.root_of(&tab);
-        for used in call.daemon.fleet.tabs() {
-            if desk.is_taken(&used) && desk.root_of(&used) == root {
-                // What the person typed may be in a request's body, or in what the page logged.
-                used.note_person();
-                used.console(&Console { all: true, clear: true, ..Console::default() });
-                used.network(&Network { all: true, clear: true, ..Network::default() }).await?;
-            }
+        let mut used = fleet.tabs();
+        used.retain(|other| desk.is_taken(other) && desk.root_of(other) == root);
+        for tab in &used {
+            tab.end_persons_use(typing.has_typed_in(&tab.id), &call.job).await?;
+            // What the person typed may be in a request's body, or in what the page logged.
+            tab.console(&Console { all: true, clear: true, ..Console::default() });
+            tab.network(&Network { all: true, clear: true, ..Network::default() }).await?;
+            typing.forget(&tab.id);
+            call.save(tab.clone()).await;
         }
         desk.hand_back(&root, if self.declined { HandoverAnswer::Declined } else { HandoverAnswer::Done });
         Ok(TabList { tabs: vec![tab.info()] })
+    }
+}
+
+impl Handler for Watch {
+    const TRACED: bool = false;
+
+    async fn run(self, call: &Call) -> Result<LiveView> {
+        call.tab_without_waiting()?.watch(self.after).await
+    }
+}
+
+impl Handler for Input {
+    async fn run(self, call: &Call) -> Result<InputTaken> {
+        let tab = call.tab_without_waiting()?;
+        if !call.daemon.desk.is_taken(&tab) {
+            return Err(Error::new(Code::Usage, "that tab has not been taken over", "Take it over first."));
+        }
+        self.events.iter().try_for_each(check_event)?;
+        for event in &self.events {
+            gate::person_input(call, &tab, event).await?;
+        }
+        Ok(InputTaken {})
+    }
+}
+
+fn check_event(event: &InputEvent) -> Result<()> {
+    match event {
+        InputEvent::Files { files } => check_files(files),
+        InputEvent::Text { text } | InputEvent::Answer { text } if text.len() > limit::PERSONS_TEXT_BYTES => {
+            Err(Error::new(Code::Limit, "the text is larger than 64 KB", "Paste less at a time."))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Handler for HoldPage {
+    const TRACED: bool = false;
+
+    async fn run(self, call: &Call) -> Result<HeldPage> {
+        Ok(call.daemon.holds.get(&self.pending)?.page())
     }
 }
 

@@ -5,7 +5,7 @@ use jawb_policy::origin::OriginPattern;
 use jawb_protocol::commands::{CreatedKey, KeyCreate, KeyInfo, KeyList, KeyRevoke, Keys};
 use jawb_protocol::discovery::hash_of;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Result, hint, random_hex};
+use jawb_protocol::{Code, Error, Reason, Result, hint, random_hex};
 
 use super::access::permit_access;
 use crate::call::Call;
@@ -76,6 +76,11 @@ impl Handler for KeyCreate {
         let terms = checked(call, self).await?;
         check_room(&call.daemon.keys.all()?, &terms.name)?;
         permit_access(call, terms.use_profile.as_deref(), format!("the key {terms}")).await?;
+        call.record.note_about(terms.name.clone());
+        if call.is_abandoned() {
+            let message = "no key was made, because whatever asked for it had stopped waiting";
+            return Err(Error::new(Code::Timeout, message, "Ask for it again.").with_reason(Reason::Canceled));
+        }
         let key = format!("jk_{}", random_hex(32));
         let hash = hash_of(&key);
         let info = KeyInfo { id: hash[..16].into(), terms, created_ms: now_ms(), installations: Vec::new() };
@@ -102,6 +107,7 @@ impl Handler for KeyRevoke {
     async fn run(self, call: &Call) -> Result<Keys> {
         let daemon = &call.daemon;
         let name = self.name.trim().to_lowercase();
+        call.record.note_about(name.clone());
         let unknown =
             || Error::new(Code::NotFound, format!("there is no key {}", excerpt(&name)), hint![run("key list"), "."]);
         let revoked = daemon

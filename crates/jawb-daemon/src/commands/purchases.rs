@@ -2,7 +2,7 @@
 
 use jawb_protocol::commands::{Purchase, PurchaseList, Purchases};
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Code, Error, Result, hint};
+use jawb_protocol::{Class, Code, Ending, Error, Result, hint};
 
 use crate::call::Call;
 use crate::handler::Handler;
@@ -45,6 +45,7 @@ impl Handler for Purchases {
 fn note_if_lost(call: &Call, purchase: &mut Purchase) {
     if purchase.answer == "waiting" && call.daemon.holds.get(&purchase.pending).is_err() {
         purchase.answer = "expired".into();
-        purchase.outcome = "the daemon stopped, and no answer was recorded".into();
+        purchase.outcome = "the daemon stopped before anybody answered; nothing was sent".into();
+        purchase.ending = Some(Ending::NotSent);
     }
 }

@@ -57,7 +57,7 @@ async fn session(call: &Call, place: Place) -> Result<Arc<Session>> {
 }
 
 /// Brings what is saved of a profile up to date, if the browser has it.
-async fn catch_up(call: &Call, name: &str) -> Result<()> {
+pub async fn catch_up(call: &Call, name: &str) -> Result<()> {
     let fleet = &call.daemon.fleet;
     if let Some(session) = fleet.profiles().into_iter().find(|session| session.profile() == Some(name)) {
         for warning in session.save(None, &fleet.tabs()).await? {

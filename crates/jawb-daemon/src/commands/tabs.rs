@@ -6,8 +6,8 @@ use jawb_browser::{Go, Tab, parse_url};
 use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
 use jawb_protocol::{Code, Error, Hint, Result, TabInfo, hint};
 
-use crate::call::Place;
-use crate::call::{Call, Turn};
+use super::http_auth;
+use crate::call::{Call, Place, Turn};
 use crate::gate;
 use crate::handler::Handler;
 use crate::state::holds::HoldResult;
@@ -56,16 +56,21 @@ pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn<'_>, NewTab<'_>)
 
 /// Finds the tab to open `url` in: the one that the call names, or a new one.
 pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go, Turn<'a>, NewTab<'a>)> {
-    let go = Go::To(parse_url(url)?);
-    if call.options.tab.is_some() {
-        return Ok((go, call.tab().await?, NewTab { call, to_close: None }));
+    let mut url = parse_url(url)?;
+    let credentials = http_auth::take_from_address(call, &mut url);
+    let (tab, new) = if call.options.tab.is_some() {
+        (call.tab().await?, NewTab { call, to_close: None })
+    } else {
+        // While the same command is held in an earlier tab, a new tab would only raise a second hold.
+        for tab in call.daemon.fleet.tabs_of(&call.caller.owner) {
+            call.daemon.gate.check_not_repeated(&tab.id, |earlier| earlier.fingerprint == call.fingerprint)?;
+        }
+        new_tab(call, place).await?
+    };
+    if let Some(credentials) = credentials {
+        tab.set_credentials(credentials);
     }
-    // While the same command is held in an earlier tab, a new tab would only raise a second hold.
-    for tab in call.daemon.fleet.tabs_of(&call.caller.owner) {
-        call.daemon.gate.check_not_repeated(&tab.id, |earlier| earlier.fingerprint == call.fingerprint)?;
-    }
-    let (tab, new) = new_tab(call, place).await?;
-    Ok((go, tab, new))
+    Ok((Go::To(url), tab, new))
 }
 
 impl Handler for Open {
@@ -90,7 +95,14 @@ impl Handler for Open {
             (_, Some(name)) if (1..=64).contains(&name.trim().len()) => Place::Incognito(Some(name.trim().into())),
             _ => return usage("a session's name has 1 to 64 bytes", hint!["Give a short name."]),
         };
+        let credentials = match &self.auth {
+            Some(reference) => Some(http_auth::from_vault(call, reference, &parse_url(&self.url)?).await?),
+            None => None,
+        };
         let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
+        if let Some(credentials) = credentials {
+            tab.set_credentials(credentials);
+        }
         tab.prepare_device(self.viewport.as_deref(), self.color_scheme, &call.job).await?;
         let opened = gate::navigate(call, &tab, go, tab.opened(&call.job)).await?;
         new.keep(&tab);

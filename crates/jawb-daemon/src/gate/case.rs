@@ -6,7 +6,7 @@ use jawb_policy::classify::{self, Ruling};
 use jawb_policy::purchase::page::{Page, Stage};
 use jawb_protocol::commands::{DialogAnswer, File, Replay};
 use jawb_protocol::facts::{ActFacts, Control};
-use jawb_protocol::text::{cut, excerpt, line};
+use jawb_protocol::text::{MASK, cut, excerpt, line};
 use jawb_protocol::{Class, Code, Error, FormField, Reason, Result, Summary, hint, wire_name};
 
 use super::examine::{Depth, Examination, examine};
@@ -15,6 +15,8 @@ use crate::names::without_credentials;
 use crate::rules;
 use crate::state::gate::view_of;
 use crate::state::holds::ControlId;
+
+const LONGEST_INPUT: usize = 1000;
 
 /// An act that is ready, and what the policy makes of it.
 pub struct Case {
@@ -125,6 +127,9 @@ fn summarize(call: &Call, tab: &Tab, act: &Act, prepared: &Prepared) -> Summary 
             shown.collect()
         }
     };
+    let origin_of = |url: &str| url::Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+    let page_origin = origin_of(&tab.url());
+    let form_origin = prepared.facts.sends.as_ref().map(|form| origin_of(&form.action));
     Summary {
         action: call.record.command(),
         target: tab.summary_target(prepared),
@@ -132,8 +137,28 @@ fn summarize(call: &Call, tab: &Tab, act: &Act, prepared: &Prepared) -> Summary 
         form,
         amount: jawb_policy::amount::total(label, &lines),
         checkout: call.daemon.gate.checkout_note(&view_of(tab)),
+        input: input_of(call, act, &prepared.facts),
+        frame: prepared.frame().map(String::from).filter(|origin| *origin != page_origin),
+        destination: form_origin.filter(|origin| *origin != page_origin),
         ..Summary::default()
     }
+}
+
+/// What the act would give the page, as a person is shown it.
+fn input_of(call: &Call, act: &Act, facts: &ActFacts) -> Option<String> {
+    let text = match &act.action {
+        Action::FillSecret(..) => return Some(format!("{MASK} (a secret from the vault)")),
+        Action::Fill(_) | Action::Type(_) | Action::Paste(_) | Action::Press(_) if writes_secret(facts) => MASK.into(),
+        Action::Fill(text) | Action::Type(text) | Action::Paste(text) | Action::Press(text) => text.clone(),
+        Action::Eval(script) => script.clone(),
+        Action::Select(options) => options.join(", "),
+        Action::Scroll(direction) => wire_name(direction),
+        _ => return None,
+    };
+    let text = call.daemon.masks.redact(&text);
+    let unshown = text.chars().count().saturating_sub(LONGEST_INPUT);
+    let more = if unshown > 0 { format!(" (and {unshown} more characters)") } else { String::new() };
+    Some(text.chars().take(LONGEST_INPUT).collect::<String>() + &more)
 }
 
 fn path_of(file: &File) -> String {

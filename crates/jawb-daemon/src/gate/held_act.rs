@@ -8,6 +8,7 @@ use jawb_policy::hold::Refusal;
 use jawb_protocol::{Error, HoldKind, Reason, Result, Summary};
 
 use super::case::Case;
+use super::held_page::{page_with, picture_with_prices};
 use super::perform::{Permission, perform};
 use crate::call::Call;
 use crate::hold::{HeldAction, hold};
@@ -27,13 +28,14 @@ pub async fn hold_act(call: &Call, tab: &Arc<Tab>, mut act: Act, case: Case, rul
         Demand::Approval(reason) if rule.is_none() => reason,
         _ => Reason::AlwaysConfirm,
     };
+    let picture = picture_with_prices(&call.daemon, tab, &case.summary).await;
     let request = NewHold {
         subject: Subject::Act { tab: tab.id.clone(), control: case.control, is_order, by_rule: rule.is_some() },
         summary: Summary { rule, checkout: case.summary.checkout.filter(|_| is_order), ..case.summary },
         digest: case.digest,
         profile: tab.session.profile().map(String::from),
         reason: Some(reason),
-        picture: if is_order { tab.picture_for_hold().await } else { None },
+        page: page_with(&call.daemon, tab, picture),
     };
     // The digest takes the place of the revision that the caller asked for, which any change of the page would raise.
     if let Some(target) = &mut act.target {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use jawb_browser::Tab;
 use jawb_policy::hold::Refusal;
 use jawb_policy::purchase::gate::{TabView, Ticket};
-use jawb_protocol::commands::Acted;
+use jawb_protocol::commands::{Acted, HeldPage};
 use jawb_protocol::facts::Route;
 use jawb_protocol::{HoldKind, Reason, Result, Summary, random_hex};
 use tokio::time::Instant;
 
 use super::command::{note_unanswered, watch};
+use super::held_page::{page_with, picture_of_viewport, picture_with_prices};
 use super::outgoing::Outgoing;
 use super::source::RequestSource;
 use crate::call::Call;
@@ -60,13 +61,17 @@ pub async fn hold_request(
     let command = causing_command(daemon, &source);
     let document = source.tab.as_ref().map_or(0, |tab| last_document(tab, &outgoing));
     let summary = summarize(daemon, &outgoing, &source);
-    let mut picture = None;
-    if let Some(tab) = source.tab.as_ref().filter(|_| kind == HoldKind::Order) {
-        if !source.stops_page {
-            picture = tab.picture_for_hold().await;
-        }
+    let mut page = HeldPage::default();
+    // The page that the tab is leaving says nothing about an address that the agent has asked for.
+    if let Some(tab) = source.tab.as_ref().filter(|_| outgoing.route() != Some(Route::OwnNavigation)) {
         let is_same_page = |command: &&Arc<TabCommand>| command.summary.url == summary.url;
-        picture = picture.or_else(|| command.as_ref().filter(is_same_page)?.picture.clone());
+        let before_press = command.as_ref().filter(is_same_page).and_then(|command| command.picture.clone());
+        let now = match kind {
+            _ if source.stops_page => None,
+            HoldKind::Order => picture_with_prices(daemon, tab, &summary).await,
+            HoldKind::Step => picture_of_viewport(tab, &summary).await,
+        };
+        page = page_with(daemon, tab, now.or(before_press));
     }
     let request = NewHold {
         subject: Subject::Request { tab: source.acting_tab.as_ref().map(|tab| tab.id.clone()), kind },
@@ -74,7 +79,7 @@ pub async fn hold_request(
         digest: random_hex(32),
         profile: source.tab.as_ref().and_then(|tab| tab.session.profile()).map(String::from),
         reason: Some(reason),
-        picture,
+        page,
     };
     let caller = command.as_ref().map(|command| command.caller.clone()).unwrap_or_default();
     let action = HeldRequest { outgoing, source: source.clone(), document, command: command.clone(), ticket };

@@ -14,9 +14,11 @@ mod case;
 mod command;
 mod examine;
 mod held_act;
+mod held_page;
 mod held_request;
 mod outgoing;
 mod perform;
+mod person;
 mod request;
 mod source;
 
@@ -24,4 +26,5 @@ pub use self::act::{act, confirm_fields, finish_early};
 pub use self::api::{ApiRequest, send_api_request};
 pub use self::command::navigate;
 pub use self::examine::{Depth, examine};
+pub use self::person::{person_input, while_typing};
 pub use self::request::{dialog, request, socket};

@@ -15,6 +15,7 @@ use tokio::time::Instant;
 
 use super::case::{Case, rule_on_act, writes_secret};
 use super::command::{note_unanswered, watch};
+use super::held_page::picture_of_viewport;
 use crate::call::Call;
 use crate::confirm::confirm_download;
 use crate::rules;
@@ -56,10 +57,10 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
     let command = Arc::new(TabCommand {
         caller: call.caller.clone(),
         fingerprint: call.fingerprint.clone(),
+        picture: if may_raise_order { picture_of_viewport(tab, &summary).await } else { None },
         summary,
         is_navigation: false,
         control: control.filter(|_| is_press),
-        picture: if may_raise_order { tab.picture_for_hold().await } else { None },
         sent: unfinished.clone().unwrap_or_default().into(),
     });
     let later_steps = LaterSteps {
@@ -118,7 +119,7 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
 }
 
 /// Whether the act presses something. Anything that is not known to be an edit counts as a press.
-fn is_press(action: &Action, facts: &ActFacts) -> bool {
+pub fn is_press(action: &Action, facts: &ActFacts) -> bool {
     match action {
         Action::Fill(_) | Action::FillSecret(..) | Action::Select(_) | Action::Check(_) | Action::Upload(_) => {
             // These click their target too, which must not be a way to press a button without it counting.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jawb_browser::{Paused, Source, Tab};
-use jawb_policy::purchase::gate::{Attempt, Decision, Release};
+use jawb_policy::purchase::gate::{self, Attempt, Decision, Release};
 use jawb_policy::purchase::judge::Verdict;
 use jawb_policy::purchase::request::{ExaminedRequest, is_plain_read};
-use jawb_protocol::facts::{Request, Route};
+use jawb_protocol::facts::{ActFacts, Request, Route};
 use jawb_protocol::{Class, Code, Error, HoldKind, Reason, Result, Warning};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -119,6 +119,12 @@ async fn judge(daemon: &Arc<Daemon>, outgoing: Outgoing, from: &Source) {
     // The tab's command does not answer until this is dropped, so it cannot miss a hold that is about to be raised.
     let mut judging = source.acting_tab.as_ref().map(|tab| daemon.gate.begin_judging(&tab.id));
     examine_sender(daemon, &outgoing, &mut source).await;
+    if let Some(tab) = source.tab.as_ref().filter(|tab| tab.session.is_persons) {
+        // jawb does not see the clicks in a real window, so any request from there may follow one.
+        let view = view_of(tab);
+        let press = gate::Act { facts: &ActFacts::default(), is_press: true, url: &view.url, frame: None };
+        daemon.gate.note_unseen_press(&view, &press);
+    }
 
     let (mut decision, mut joined) =
         daemon.gate.decide(outgoing.attempt(), &source.view(), &daemon.config.settings(), source.gate(daemon));

@@ -8,6 +8,7 @@ use jawb_policy::hold::Refusal;
 use jawb_policy::settings::Gate;
 use jawb_protocol::{Class, Code, Envelope, Error, HoldKind, Options, Reason, Result, Summary};
 
+use super::ending::ending_of;
 use super::purchase_record;
 use crate::approval;
 use crate::call::Call;
@@ -38,15 +39,19 @@ pub fn hold(daemon: &Arc<Daemon>, caller: &Caller, mut request: NewHold, action:
         Some(tab) => Asker::Owner(daemon.fleet.owner_of(tab).unwrap_or_default()),
         None => Asker::Owner(caller.owner.clone()),
     };
+    let mut picture = request.page.picture.as_ref().map(|picture| picture.data.clone());
     if matches!(asker, Asker::Person) {
         // Whoever has the daemon's token can list holds, so a person's hold must not show what they typed.
         request.summary.form.clear();
-        request.picture = None;
+        request.summary.input = None;
+        picture = None;
+    }
+    if tab.is_none() && request.summary.asked_by.is_none() {
+        request.summary.asked_by = caller.client.clone();
     }
     if request.subject.kind() == Some(HoldKind::Order) {
         request.summary.repeats = purchase_record::repeat_note(daemon, &request.summary);
     }
-    let picture = request.picture.take();
     let timeout_s = daemon.config.settings().approval_timeout_s;
     let (held, is_new) = daemon.holds.add(request, asker, timeout_s, daemon.desk.is_online())?;
     if is_new {
@@ -101,6 +106,12 @@ async fn wait_and_run(
             call.in_time(action.run(&call, &held, approved)).await
         }
     };
+    let mut so_far = Envelope::new(&held.summary.action, outcome.clone());
+    so_far.warnings = call.job.take_warnings();
+    call.record.note_ending(ending_of(&held, &so_far).0);
+    for warning in so_far.warnings {
+        call.job.warn(warning);
+    }
     call.answer(outcome, true)
 }
 

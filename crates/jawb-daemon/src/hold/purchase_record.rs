@@ -2,10 +2,10 @@
 
 use jawb_policy::hold::Refusal;
 use jawb_protocol::commands::Purchase;
-use jawb_protocol::text::{cut, excerpt, line};
-use jawb_protocol::{Envelope, HoldKind, Reason, Summary};
+use jawb_protocol::{Envelope, HoldKind, Summary};
 use jawb_store::StoredPurchase;
 
+use super::ending::ending_of;
 use crate::clock::now_ms;
 use crate::daemon::Daemon;
 use crate::state::holds::{Held, HoldResult, site_of};
@@ -19,16 +19,17 @@ pub async fn note(daemon: &Daemon, held: &Held, outcome: Option<&Envelope<HoldRe
     }
     let record = held.record();
     let is_approved = record.confirmed_via.is_some();
-    let (answer, outcome) = match (held.refusal(), outcome) {
-        (Some(Refusal::Denied), _) => ("denied", "nothing was sent".into()),
-        (Some(Refusal::Expired), _) => {
-            ("expired", "nobody answered in time, or its tab closed; nothing was sent".into())
-        }
-        (Some(Refusal::Superseded), _) => ("withdrawn", "a newer hold took its place; nothing was sent".into()),
-        (Some(_), _) => ("withdrawn", "its page changed or went away; nothing was sent".into()),
-        (None, Some(outcome)) => ("approved", in_words(outcome)),
-        (None, None) if is_approved => ("approved", "no result is known yet; the order may have been placed".into()),
-        (None, None) => ("waiting", "nothing has been sent".into()),
+    let answer = match held.refusal() {
+        _ if is_approved => "approved",
+        None => "waiting",
+        Some(Refusal::Denied) => "denied",
+        Some(Refusal::Expired) => "expired",
+        Some(_) => "withdrawn",
+    };
+    let (ending, outcome) = match outcome.map(|outcome| ending_of(held, outcome)) {
+        Some((ending, words)) => (Some(ending), words),
+        None if is_approved => (None, "no result is known yet; the order may have been placed".into()),
+        None => (None, "nothing has been sent".into()),
     };
     let purchase = Purchase {
         pending: held.id.clone(),
@@ -41,36 +42,10 @@ pub async fn note(daemon: &Daemon, held: &Held, outcome: Option<&Envelope<HoldRe
         answer: answer.into(),
         answered_by: record.answered_by,
         outcome: daemon.masks.redact(&outcome),
+        ending,
         picture,
     };
     daemon.purchases.record(StoredPurchase { purchase, approved_ms: is_approved.then(now_ms) }).await;
-}
-
-/// What came of an approved order. jawb cannot know whether the shop took it, so this says only what was seen.
-fn in_words(outcome: &Envelope<HoldResult>) -> String {
-    if let Some(unanswered) = outcome.warnings.iter().find(|warning| warning.code == "W_ORDER_UNANSWERED") {
-        return unanswered.message.clone();
-    }
-    if let Some(error) = &outcome.error {
-        let never_ran = [Reason::PageChanged, Reason::PurchaseDenied, Reason::Paused, Reason::FormInvalid];
-        let caveat = if never_ran.into_iter().any(|reason| error.has_reason(reason)) {
-            "it was not sent"
-        } else {
-            "it did not finish, and the order may have been placed"
-        };
-        return format!("{caveat}: {}", cut(&line(&error.message), 300));
-    }
-    let page = match &outcome.result {
-        Some(HoldResult::Acted(acted)) => acted.diff.navigation.as_deref(),
-        Some(HoldResult::Opened(opened)) => Some(&opened.page),
-        Some(HoldResult::ApiReply(reply)) => return format!("it was sent, and the API answered HTTP {}", reply.status),
-        Some(HoldResult::Nothing) | None => return "it was sent".into(),
-    };
-    let Some(page) = page else { return "it ran, and the tab stayed on its page".into() };
-    match page.status.filter(|status| *status >= 400) {
-        Some(status) => format!("it ran, and the shop answered HTTP {status}"),
-        None => format!("it ran, and the tab went to {}", excerpt(&page.title)),
-    }
 }
 
 /// Says so if an order of the same site and amount was approved in the last 10 minutes.

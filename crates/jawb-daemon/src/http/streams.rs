@@ -10,10 +10,15 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::{Stream, StreamExt, stream};
 use jawb_browser::Tab;
-use jawb_protocol::commands::{Desk, DeskTab};
+use jawb_protocol::commands::{Desk, DeskTab, EndedHold};
 use serde::Serialize;
 
 use crate::daemon::Daemon;
+use crate::hold::ending_of;
+use crate::state::holds::Held;
+use crate::state::owner::Owner;
+
+const MOST_ENDED: usize = 12;
 
 /// Each step of the trace. A reader that falls too far behind is cut off, so it never silently misses a step.
 pub async fn events(State(daemon): State<Arc<Daemon>>) -> Response {
@@ -44,8 +49,13 @@ pub async fn desk(State(daemon): State<Arc<Daemon>>) -> Response {
 }
 
 fn desk_now(daemon: &Daemon) -> Desk {
-    let tabs = daemon.fleet.tabs().iter().map(|tab| desk_tab(daemon, tab)).collect();
-    Desk { holds: daemon.holds.open(), tabs, last_step: daemon.trace.last_step() }
+    let tabs = daemon.fleet.tabs_for(&Owner::default()).iter().map(|tab| desk_tab(daemon, tab)).collect();
+    let (holds, ended) = daemon.holds.open_and_ended(MOST_ENDED);
+    let describe = |held: Arc<Held>| {
+        let (ending, outcome) = ending_of(&held, &held.known_outcome()?);
+        Some(EndedHold { hold: held.record(), ending, outcome: daemon.masks.redact(&outcome) })
+    };
+    Desk { holds, tabs, last_step: daemon.trace.last_step(), ended: ended.into_iter().filter_map(describe).collect() }
 }
 
 fn desk_tab(daemon: &Daemon, tab: &Tab) -> DeskTab {

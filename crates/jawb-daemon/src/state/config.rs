@@ -26,8 +26,23 @@ pub struct Config {
     dir: DataDir,
     egress: Arc<Egress>,
     loaded: Mutex<Loaded>,
-    /// What the file weakens without a person's agreement.
-    weakening: watch::Sender<Vec<Change>>,
+    /// Every weakening that waits for a person, in the file or as a proposal.
+    waiting: watch::Sender<Vec<Change>>,
+}
+
+/// What came of setting a value.
+pub enum Edited {
+    /// It is in the file. These weakenings, from edits by hand, have begun to wait.
+    Written(Vec<Change>),
+    /// It is a weakening, and is written only once a person has approved it.
+    Proposed(Change),
+}
+
+/// A weakening that a command has asked for.
+struct Proposal {
+    change: Change,
+    /// The value as it was typed, or `None` to take the setting out.
+    value: Option<String>,
 }
 
 #[derive(Default)]
@@ -44,6 +59,9 @@ struct Loaded {
     /// `allowed`, with the packs over it.
     effective: Arc<Settings>,
     granted: Granted,
+    /// What the file weakens without a person's agreement.
+    unapproved: Vec<Change>,
+    proposals: Vec<Proposal>,
 }
 
 impl Config {
@@ -55,7 +73,7 @@ impl Config {
             pack: dir.load::<PacksFile>(PACKS_FILE, 1)?.map(|file| file.policy).unwrap_or_default(),
             ..Loaded::default()
         };
-        Ok(Self { dir, egress, loaded: Mutex::new(loaded), weakening: watch::Sender::default() })
+        Ok(Self { dir, egress, loaded: Mutex::new(loaded), waiting: watch::Sender::default() })
     }
 
     /// The settings that decisions use.
@@ -92,10 +110,11 @@ impl Config {
     pub fn reload(&self) -> Result<Vec<Change>> {
         let mut loaded = self.loaded.lock();
         let text = self.dir.config()?;
-        self.apply_text(&mut loaded, text)
+        self.apply_text(&mut loaded, text)?;
+        Ok(loaded.unapproved.clone())
     }
 
-    /// Like [`Self::reload`], but returns no weakening if the file is as it was.
+    /// Like [`Self::reload`], but returns only the weakenings that are new.
     ///
     /// A file that could not be applied is tried again each time, since the cause may lie elsewhere, as a missing
     /// certificate does. The same failure is returned only once.
@@ -113,61 +132,103 @@ impl Config {
         }
     }
 
-    /// Writes one setting to the file or takes it out, and applies the file. An invalid setting is not written.
-    pub fn edit(&self, key: &str, value: Option<&str>) -> Result<Vec<Change>> {
+    /// Sets one setting or takes it out. A value that is invalid or weaker is not written.
+    pub fn edit(&self, key: &str, value: Option<&str>) -> Result<Edited> {
         let mut loaded = self.loaded.lock();
+        let key = key.trim().to_lowercase();
+        let (text, weakening) = self.try_edit(&loaded, &key, value)?;
+        loaded.proposals.retain(|earlier| earlier.change.key != key);
+        let Some(change) = weakening else {
+            self.dir.write_config(&text)?;
+            return self.apply_text(&mut loaded, text).map(Edited::Written);
+        };
+        loaded.proposals.push(Proposal { change: change.clone(), value: value.map(String::from) });
+        self.publish_waiting(&loaded);
+        Ok(Edited::Proposed(change))
+    }
+
+    /// The text that the file would have after an edit, and what that edit itself would weaken.
+    fn try_edit(&self, loaded: &Loaded, key: &str, value: Option<&str>) -> Result<(String, Option<Change>)> {
         let before = self.dir.config()?;
         let mut text = settings::edit(&before, key, value)?;
         if before.contains("\r\n") {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        Rules::new(&self.parse(&text)?, self.dir.path())?;
-        self.dir.write_config(&text)?;
-        self.apply_text(&mut loaded, text)
+        let wanted = self.parse(&text)?;
+        Rules::new(&wanted, self.dir.path())?;
+        let (_, changes) = floor::apply(&wanted, &loaded.allowed, &mut loaded.granted.clone());
+        let own = changes.into_iter().find(|change| change.key == key);
+        Ok((text, own.map(|change| Change { from: floor::shown(&loaded.allowed, key), ..change })))
     }
 
-    /// Puts `changes` in force, now that a person has agreed. It returns false if the file asks for others by now.
-    pub fn grant(&self, changes: &[Change]) -> Result<bool> {
+    /// Puts `change` in force, now that a person has agreed. It returns false if nothing asks for exactly that by now.
+    pub fn grant(&self, change: &Change) -> Result<bool> {
         let mut loaded = self.loaded.lock();
-        if *self.weakening.borrow() != changes {
+        let proposal = loaded.proposals.extract_if(.., |proposal| proposal.change == *change).next();
+        let mut wanted = loaded.wanted.clone();
+        if let Some(proposal) = proposal {
+            let (text, weakening) = self.try_edit(&loaded, &change.key, proposal.value.as_deref())?;
+            if weakening.as_ref() != Some(change) {
+                return Ok(false);
+            }
+            self.dir.write_config(&text)?;
+            wanted = Arc::new(self.parse(&text)?);
+            loaded.applied_text = Some(text);
+        } else if !loaded.unapproved.contains(change) {
             return Ok(false);
         }
-        let wanted = loaded.wanted.clone();
-        floor::grant(&wanted, changes, &mut loaded.granted);
+        floor::grant(&wanted, &change.key, &mut loaded.granted);
         self.enforce(&mut loaded, wanted)?;
         Ok(true)
     }
 
-    /// Resolves once the file no longer asks for exactly `changes`.
-    pub async fn superseded(&self, changes: &[Change]) {
-        let _ = self.weakening.subscribe().wait_for(|waiting| waiting != changes).await;
+    /// Forgets the proposal of `change`, which will not be approved.
+    pub fn drop_proposal(&self, change: &Change) {
+        let mut loaded = self.loaded.lock();
+        loaded.proposals.retain(|proposal| proposal.change != *change);
+        self.publish_waiting(&loaded);
+    }
+
+    /// Resolves once nothing asks for exactly `change` any more.
+    pub async fn superseded(&self, change: &Change) {
+        let _ = self.waiting.subscribe().wait_for(|waiting| !waiting.contains(change)).await;
+    }
+
+    fn publish_waiting(&self, loaded: &Loaded) {
+        let proposed = loaded.proposals.iter().map(|proposal| &proposal.change);
+        self.waiting.send_replace(loaded.unapproved.iter().chain(proposed).cloned().collect());
     }
 
     fn parse(&self, text: &str) -> Result<Settings> {
         Settings::parse(text, &self.dir.config_path().to_string_lossy())
     }
 
+    /// Applies the file's text, and returns the weakenings in it that were not waiting before.
     fn apply_text(&self, loaded: &mut Loaded, text: String) -> Result<Vec<Change>> {
-        let changes = self.enforce(loaded, Arc::new(self.parse(&text)?))?;
+        let earlier = loaded.unapproved.clone();
+        self.enforce(loaded, Arc::new(self.parse(&text)?))?;
         loaded.applied_text = Some(text);
         loaded.reported_failure = None;
-        Ok(changes)
+        Ok(loaded.unapproved.iter().filter(|change| !earlier.contains(change)).cloned().collect())
     }
 
-    /// Puts as much of `wanted` in force as the floor allows, and returns the rest.
-    fn enforce(&self, loaded: &mut Loaded, wanted: Arc<Settings>) -> Result<Vec<Change>> {
+    /// Puts as much of `wanted` in force as the floor allows.
+    fn enforce(&self, loaded: &mut Loaded, wanted: Arc<Settings>) -> Result<()> {
         let mut granted = loaded.granted.clone();
-        let (allowed, changes) = floor::apply(&wanted, &mut granted);
+        let (allowed, unapproved) = floor::apply(&wanted, &loaded.allowed, &mut granted);
         let effective = loaded.pack.over(&allowed);
         let rules = Rules::new(&effective, self.dir.path())?;
         self.dir.keep_rules(&kept_rules(&granted))?;
         self.egress.set_rules(rules);
+        // A proposal shows the value that is in force, so it ends when that value changes.
+        loaded.proposals.retain(|Proposal { change, .. }| floor::shown(&allowed, &change.key) == change.from);
         loaded.wanted = wanted;
         loaded.allowed = Arc::new(allowed);
         loaded.effective = Arc::new(effective);
         loaded.granted = granted;
-        self.weakening.send_replace(changes.clone());
-        Ok(changes)
+        loaded.unapproved = unapproved;
+        self.publish_waiting(loaded);
+        Ok(())
     }
 }
 

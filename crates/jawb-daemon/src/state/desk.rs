@@ -95,8 +95,16 @@ impl Desk {
         }
     }
 
-    /// The handover of `tab`, or of a tab that it descends from.
+    /// The handover of `tab`, or of a tab that it descends from. A tab in a person's own window is always theirs.
     pub fn handover(&self, tab: &Tab) -> Option<Handover> {
+        if tab.session.is_persons {
+            return Some(Handover {
+                tab: tab.id.clone(),
+                reason: None,
+                is_taken: true,
+                answer: watch::Sender::default(),
+            });
+        }
         let handovers = self.handovers.borrow();
         [&tab.id].into_iter().chain(&tab.openers).find_map(|id| handovers.get(id).cloned())
     }

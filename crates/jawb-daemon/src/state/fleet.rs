@@ -1,11 +1,11 @@
 //! The browser's life, its sessions, and which tab is whose.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use jawb_browser::{Browser, Guard, Kind, Launch, Session, Tab};
+use jawb_browser::{Browser, Guard, Kind, Launch, Session, Tab, Windows};
 use jawb_policy::settings::Settings;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Reason, Result, TabId, hint, limit};
@@ -18,6 +18,7 @@ const IDLE_EXIT: Duration = Duration::from_secs(300);
 /// What pages change by themselves, while no command runs, is saved this often.
 const SAVE_EVERY: Duration = Duration::from_secs(5);
 const FOR_THE_LAST_SAVE: Duration = Duration::from_secs(5);
+const PERSONS_SCRATCH: &str = "browser-login";
 
 pub struct Fleet {
     guard: Arc<dyn Guard>,
@@ -30,6 +31,8 @@ pub struct Fleet {
 #[derive(Default)]
 struct Running {
     browser: Option<Arc<Browser>>,
+    /// The browser of `jawb login`, while a person has its window.
+    persons_browser: Weak<Browser>,
     profiles: HashMap<String, Arc<Session>>,
     /// The owner of each tab that a command opened. An entry stays while any popup that descends from the tab is open.
     owners: HashMap<TabId, Owner>,
@@ -104,10 +107,26 @@ pub fn find_chromium(settings: &Settings) -> Result<PathBuf> {
     })
 }
 
+fn windows_of(settings: &Settings) -> Windows {
+    if settings.headed { Windows::Shown } else { Windows::None }
+}
+
+fn launch_for(settings: &Settings, windows: Windows, scratch: &Path) -> Result<Launch> {
+    let path = find_chromium(settings)?;
+    Ok(Launch {
+        scratch: jawb_os::scratch_for(&path, scratch),
+        path,
+        windows,
+        third_party_cookies: settings.third_party_cookies,
+        trusted_key: crate::egress::own_key(),
+    })
+}
+
 impl Fleet {
     pub fn new(guard: Arc<dyn Guard>, scratch: PathBuf) -> Self {
         // The Chromium of a daemon that was killed may have left files here.
         let _ = jawb_os::remove_scratch(&scratch);
+        let _ = jawb_os::remove_scratch(&scratch.with_file_name(PERSONS_SCRATCH));
         Self { guard, scratch, running: Mutex::default(), opening: tokio::sync::Mutex::default() }
     }
 
@@ -118,8 +137,11 @@ impl Fleet {
 
     /// The open tabs. Those of a browser that has died are among them, so that their commands can say so.
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        let browser = self.running.lock().browser.clone();
-        browser.map(|browser| browser.tabs()).unwrap_or_default()
+        let browsers = {
+            let running = self.running.lock();
+            [running.browser.clone(), running.persons_browser.upgrade()]
+        };
+        browsers.iter().flatten().flat_map(|browser| browser.tabs()).collect()
     }
 
     /// The sessions of the profiles that the browser has.
@@ -135,7 +157,7 @@ impl Fleet {
         let turn = self.opening.lock().await;
         self.running.lock().last_opened = Some(Instant::now());
         if !self.adopt_launch(settings) {
-            let message = "browser.path or browser.headed has changed, and the browser that is running has open tabs";
+            let message = "a setting of the browser has changed, and the browser that is running has open tabs";
             return Err(Error::new(
                 Code::Config,
                 message,
@@ -165,16 +187,23 @@ impl Fleet {
 
     async fn start(&self, settings: &Settings) -> Result<Arc<Browser>> {
         self.stop();
-        let path = find_chromium(settings)?;
-        let launch = Launch {
-            scratch: jawb_os::scratch_for(&path, &self.scratch),
-            path,
-            headed: settings.headed,
-            trusted_key: crate::egress::own_key(),
-        };
+        let launch = launch_for(settings, windows_of(settings), &self.scratch)?;
         let browser = Arc::new(Browser::start(launch, self.guard.clone()).await?);
         tracing::info!("started {}", browser.version());
         self.running.lock().browser = Some(browser.clone());
+        Ok(browser)
+    }
+
+    /// Starts a second browser, whose windows are a person's own. It ends when the result is dropped.
+    pub async fn start_for_person(&self, settings: &Settings, display: Vec<(String, String)>) -> Result<Arc<Browser>> {
+        let _opening = self.opening.lock().await;
+        if self.running.lock().persons_browser.strong_count() > 0 {
+            let hint = "Close that window first.";
+            return Err(Error::new(Code::Usage, "a window for signing in is open already", hint));
+        }
+        let launch = launch_for(settings, Windows::ForPerson(display), &self.scratch.with_file_name(PERSONS_SCRATCH))?;
+        let browser = Arc::new(Browser::start(launch, self.guard.clone()).await?);
+        self.running.lock().persons_browser = Arc::downgrade(&browser);
         Ok(browser)
     }
 
@@ -182,7 +211,9 @@ impl Fleet {
     pub fn adopt_launch(&self, settings: &Settings) -> bool {
         let Some(browser) = self.browser() else { return true };
         let launch = browser.launch();
-        if launch.headed == settings.headed && find_chromium(settings).is_ok_and(|path| path == launch.path) {
+        let is_alike =
+            launch.windows == windows_of(settings) && launch.third_party_cookies == settings.third_party_cookies;
+        if is_alike && find_chromium(settings).is_ok_and(|path| path == launch.path) {
             return true;
         }
         let is_idle = browser.tabs().is_empty();
@@ -233,6 +264,10 @@ impl Fleet {
     pub async fn save_and_stop(&self) {
         let _ = tokio::time::timeout(FOR_THE_LAST_SAVE, self.save_profiles()).await;
         self.stop();
+        let persons_browser = self.running.lock().persons_browser.upgrade();
+        if let Some(browser) = persons_browser {
+            browser.kill();
+        }
     }
 
     pub fn tab(&self, id: &TabId) -> Result<Arc<Tab>> {
@@ -273,8 +308,9 @@ impl Fleet {
         self.tabs().into_iter().filter(|tab| self.owner_of(tab).as_ref() == Some(owner)).collect()
     }
 
-    /// The tabs that `owner` may use.
+    /// The tabs that `owner` may use. Those in a person's own window are not even listed.
     pub fn tabs_for(&self, owner: &Owner) -> Vec<Arc<Tab>> {
-        self.tabs().into_iter().filter(|tab| owner.may_use_tab_of(self.owner_of(tab).as_ref())).collect()
+        let may_use = |tab: &Arc<Tab>| !tab.session.is_persons && owner.may_use_tab_of(self.owner_of(tab).as_ref());
+        self.tabs().into_iter().filter(may_use).collect()
     }
 }

@@ -74,7 +74,7 @@ pub struct TabCommand {
     /// The control that it pressed.
     pub control: Option<ControlId>,
     /// The page just before a press that may order. Once a navigation is held, no picture can be taken.
-    pub picture: Option<String>,
+    pub picture: Option<jawb_protocol::commands::Glimpse>,
     /// The act's input, once it has been sent.
     pub sent: Mutex<Sent>,
 }
@@ -270,6 +270,17 @@ impl GateState {
     /// The running edit takes a further step.
     pub fn continue_edit(&self, tab: &TabView, step: &Act) {
         self.change(|inner| inner.gate.edit_went_on(tab, step));
+    }
+
+    /// A person may just have pressed something in a window of their own.
+    pub fn note_unseen_press(&self, tab: &TabView, press: &Act) {
+        self.change(|inner| {
+            // Within the window of a press, a further request is more likely that press's than another's.
+            if !inner.gate.is_in_window(&tab.id, monotonic_ms()) {
+                inner.gate.act_began(tab, press);
+                inner.gate.command_ended(&tab.id, monotonic_ms());
+            }
+        });
     }
 
     pub fn begin_navigation(&self, tab: &TabView, command: Arc<TabCommand>) -> RunningCommand<'_> {

@@ -11,7 +11,7 @@ use crate::failure::internal;
 
 #[derive(Default)]
 pub struct Masks {
-    /// The vault's secrets that a page or an API has been given.
+    /// The vault's secrets that a page or an API has been given, and what people have typed into tabs.
     secrets: RwLock<Mask>,
     /// What agents have put into password and card fields. A page may send or log those under any name.
     typed: RwLock<Mask>,
@@ -24,6 +24,16 @@ impl Masks {
 
     pub fn add_typed(&self, value: &str) {
         self.typed.write().add_among_latest(value);
+    }
+
+    /// Masks what a person has in `place` now, and the longest text that they have had there, which may be a password.
+    pub fn set_typed_by_person(&self, place: &str, value: &str) {
+        let mut secrets = self.secrets.write();
+        let longest = format!("{place} at its longest");
+        if secrets.typed(&longest).len() <= value.len() {
+            secrets.set_typed(&longest, value);
+        }
+        secrets.set_typed(place, value);
     }
 
     pub fn has_secrets(&self) -> bool {

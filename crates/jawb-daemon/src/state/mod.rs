@@ -26,4 +26,5 @@ pub mod runs;
 pub mod shutdown;
 pub mod trace;
 pub mod trust;
+pub mod typing;
 pub mod vault;

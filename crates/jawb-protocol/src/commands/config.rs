@@ -18,7 +18,7 @@ wire! {
         pub key: String,
     }
 
-    /// Writes a setting to `config.toml`. A weaker value is held for a person.
+    /// Writes a setting to `config.toml`. A weaker value is written only once a person has approved it.
     #[serde(deny_unknown_fields)]
     pub struct ConfigSet {
         /// Such as `purchase.gate`.
@@ -44,6 +44,18 @@ wire! {
         pub path: String,
         /// The settings.
         pub settings: Vec<Setting>,
+        /// The rules that policy packs add to the settings.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub pack_rules: Vec<PackRule>,
+    }
+
+    /// One rule of a policy pack that is in force.
+    pub struct PackRule {
+        /// The list that it is in: `always_confirm`, `deny_hosts`, `purchase_phrases` or `order_calls`.
+        pub list: String,
+        /// The rule.
+        pub rule: String,
     }
 
     /// One setting.
@@ -54,6 +66,10 @@ wire! {
         pub value: Value,
         /// What the file says. It differs while no person has agreed to it.
         pub configured: Value,
+        /// Whether what is in force is what jawb has without any file.
+        #[cfg(feature = "latest")]
+        #[serde(default)]
+        pub is_default: bool,
     }
 }
 
@@ -71,6 +87,11 @@ impl Display for Setting {
 impl Display for Configuration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# {}", line(&self.path))?;
-        self.settings.iter().try_for_each(|setting| setting.fmt(f))
+        self.settings.iter().try_for_each(|setting| setting.fmt(f))?;
+        #[cfg(feature = "latest")]
+        for PackRule { list, rule } in &self.pack_rules {
+            writeln!(f, "# a policy pack adds to {list}: {}", line(rule))?;
+        }
+        Ok(())
     }
 }

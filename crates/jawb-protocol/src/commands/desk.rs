@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::{Confirmation, TabId, TabInfo, TraceId};
+use crate::{Confirmation, Ending, PendingId, TabId, TabInfo, TraceId};
 
 wire! {
     /// Asks a person to take the tab over in the desktop app, waits until they hand it back, and observes it.
@@ -40,6 +40,32 @@ wire! {
         pub outline: Option<[f64; 4]>,
     }
 
+    /// Gives the page of a hold as it was when the hold was raised. It needs the confirmer's token.
+    #[serde(deny_unknown_fields)]
+    pub struct HoldPage {
+        /// The hold.
+        pub pending: PendingId,
+    }
+
+    /// A page as it was when something on it was held.
+    #[derive(Default)]
+    pub struct HeldPage {
+        /// Its picture, with card numbers and secrets covered, if one could be taken.
+        pub picture: Option<Glimpse>,
+        /// Its rows that have a price, such as the items and the total.
+        pub prices: Vec<String>,
+    }
+
+    /// A hold that has ended.
+    pub struct EndedHold {
+        /// The hold.
+        pub hold: Confirmation,
+        /// How it ended.
+        pub ending: Ending,
+        /// The same in words.
+        pub outcome: String,
+    }
+
     /// All that the desktop app shows at a glance. `GET /v1/desk` streams it.
     pub struct Desk {
         /// The holds that wait or run, oldest first.
@@ -48,6 +74,10 @@ wire! {
         pub tabs: Vec<DeskTab>,
         /// The newest step of the trace.
         pub last_step: Option<TraceId>,
+        /// The holds that have lately ended, newest first.
+        #[cfg(feature = "latest")]
+        #[serde(default)]
+        pub ended: Vec<EndedHold>,
     }
 
     /// A tab, and who has it.
@@ -67,6 +97,12 @@ wire! {
 impl Display for Glimpse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "JPEG")
+    }
+}
+
+impl Display for HeldPage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.prices.iter().try_for_each(|row| writeln!(f, "{}", crate::text::quote(row)))
     }
 }
 

@@ -46,6 +46,10 @@ wire! {
         pub answered_by: Option<String>,
         /// What came of it, in words.
         pub outcome: String,
+        /// What came of it, once it has ended. A record from before API level 43 has none.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub ending: Option<crate::Ending>,
         /// With `pending`: a JPEG of the page when it was held, in base64, with card numbers covered.
         #[serde(default, skip_serializing_if = "is_default")]
         pub picture: Option<String>,

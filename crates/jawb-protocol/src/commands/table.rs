@@ -88,6 +88,10 @@ macro_rules! command_table {
             Pause,            "pause",             TabList,       Read,       [Person, App],          Nothing,  Quotes;
             Resume,           "resume",            TabList,       Read,       [Person, App],          Nothing,  Quotes;
             Glance,           "glance",            Glimpse,       Read,       [Person, App],          Nothing,  Quotes;
+            Watch,            "watch",             LiveView,      Read,       [Person, App],          Nothing,  Quotes;
+            Input,            "input",             InputTaken,    Interact,   [Person, App],          Nothing,  Quotes;
+            HoldPage,         "hold-page",         HeldPage,      Read,       [Person, App],          Nothing,  Quotes;
+            Login,            "login",             Tally,         Navigate,   [Person],               Url,      Never;
             Outcome,          "outcome",           HoldOutcome,   Read,       [Token, NewKey],        Nothing,  Quotes;
             Cancel,           "cancel",            Canceled,      Read,       [Token, NewKey],        Nothing,  Never;
             Status,           "status",            StatusReport,  Read,       [Token, App, AnyKey],   Nothing,  Never;

@@ -24,6 +24,10 @@ wire! {
         /// Set this colour scheme before the page loads.
         #[serde(default, skip_serializing_if = "is_default")]
         pub color_scheme: Option<String>,
+        /// `vault:NAME` of a secret that holds `USER:PASSWORD`, for HTTP Basic and Digest at that secret's origins.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub auth: Option<String>,
     }
 
     /// Goes back one page.

@@ -14,6 +14,22 @@ wire! {
         pub last: Option<usize>,
         /// Only those of this run.
         pub run: Option<crate::RunId>,
+        /// Only those that have each of these words in their command, control, address, agent, amount or outcome.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub find: Option<String>,
+        /// Only those of this kind.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub only: Option<StepKind>,
+        /// Only those that began before this time, in milliseconds since 1970.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub until_ms: Option<u64>,
+        /// Only those before this step. Giving the oldest step of an answer gives the page before it.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub before: Option<TraceId>,
     }
 
     /// Part of the trace.
@@ -76,6 +92,18 @@ wire! {
         /// What it takes to do it again: one entry, or one for each field of a `fill` and each repeat of a `press`.
         #[serde(default, skip_serializing_if = "is_default")]
         pub replay: Vec<Replay>,
+        /// The amount of the purchase that it raised or ended.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub amount: Option<String>,
+        /// The setting, the key or the extension that it was about.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub about: Option<String>,
+        /// At the end of a hold: what came of it.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub ending: Option<crate::Ending>,
     }
 
     /// A command's input, in a form that outlasts its page.
@@ -121,6 +149,18 @@ wire! {
         /// The number of steps.
         pub cleared: usize,
     }
+}
+
+/// A kind of step that `trace` can be narrowed to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StepKind {
+    /// Those that raised or ended a hold.
+    Holds,
+    /// Those that failed or were refused.
+    Failures,
+    /// Those about settings, keys and extensions.
+    Settings,
 }
 
 impl Display for Steps {

@@ -102,14 +102,17 @@ impl Tab {
     /// Captures the viewport as it is drawn now. This does not scroll or pause the page, so it may run during a
     /// command.
     pub async fn glance(&self, outline: Option<u32>) -> Result<Glimpse> {
-        let place = async {
-            let node = self.memory.lock().ids.node(outline?).ok()?;
-            self.rects(&*self.world_of(node).ok()?, &[node.key]).await.ok()?.pop().flatten()
-        };
+        let place = self.place_of_id(outline);
         let capture = self.call::<Captured>("Page.captureScreenshot", json!({ "format": "jpeg", "quality": 70 }));
         let (captured, outline) = tokio::join!(timeout(FOR_A_GLANCE, capture), timeout(FOR_A_GLANCE / 4, place));
         let busy = |_| Error::new(Code::Timeout, "the page draws nothing just now", "Look again in a moment.");
         Ok(Glimpse { data: captured.map_err(busy)??.data, outline: outline.ok().flatten() })
+    }
+
+    /// Where the element with this id is in the viewport.
+    pub(super) async fn place_of_id(&self, id: Option<u32>) -> Option<Rect> {
+        let node = self.memory.lock().ids.node(id?).ok()?;
+        self.rects(&*self.world_of(node).ok()?, &[node.key]).await.ok()?.pop().flatten()
     }
 
     /// The pixels of an area of the viewport, in a form that is only good for comparing.

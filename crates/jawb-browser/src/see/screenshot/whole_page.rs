@@ -1,5 +1,6 @@
 //! Gets a page ready for `screenshot --full`, and warns of whatever the picture will still lack.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ use crate::{Job, Tab};
 
 const TO_VISIT: Duration = Duration::from_secs(4);
 const FOR_PICTURES: Duration = Duration::from_secs(3);
+/// A hold's picture is at most this much taller than the viewport.
+const MOST_EXTRA_HEIGHT: u32 = 2400;
 
 /// The scroller that hides the most, as `innerOverflow` in `whole-page.js` reports it.
 #[derive(Deserialize)]
@@ -75,6 +78,23 @@ fn ms_until(deadline: Instant) -> u128 {
 }
 
 impl Tab {
+    /// Makes the viewport take in these heights too, counted from its top. Returns `None` if it has them already.
+    pub(in crate::see) async fn take_in(&self, rows: RangeInclusive<i32>) -> Result<Option<WholePage<'_>>> {
+        let height = self.state().emulation.device().height;
+        let above = (*rows.start()).min(0).unsigned_abs().min(MOST_EXTRA_HEIGHT);
+        let below = (*rows.end()).max(0).unsigned_abs().saturating_sub(height).min(MOST_EXTRA_HEIGHT - above);
+        if above + below == 0 {
+            return Ok(None);
+        }
+        let world = self.main_world().await?;
+        self.ask::<()>(&world, "rememberScrolling", json!([])).await?;
+        let taller = WholePage { tab: self, world: world.clone(), is_stretched: true };
+        self.ask::<()>(&world, "scrollUp", json!([above])).await?;
+        self.stretch_viewport(above + below).await?;
+        self.at_rest(None).await?;
+        Ok(Some(taller))
+    }
+
     /// Has the page draw all that a person would see by scrolling through it.
     pub(super) async fn show_whole_page(&self, job: &Job) -> Result<WholePage<'_>> {
         let world = self.main_world().await?;

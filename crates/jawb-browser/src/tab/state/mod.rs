@@ -11,6 +11,7 @@ mod input;
 mod logs;
 mod navigation;
 mod origins;
+mod person;
 mod requests;
 mod tools;
 mod unreported;
@@ -29,6 +30,8 @@ pub use self::logs::{Entry, LoggedRequest};
 use self::navigation::Navigation;
 pub use self::navigation::Progress;
 use self::origins::Origins;
+use self::person::Person;
+pub use self::person::{Asker, Picture, Pointer};
 pub use self::requests::PendingRequest;
 use self::requests::Requests;
 pub use self::tools::PageTool;
@@ -55,6 +58,7 @@ pub struct State {
     pub dialogs: Dialogs,
     pub input: Input,
     pub upload: Upload,
+    pub person: Person,
     pub sent_forms: SentForms,
     pub tools: PageTools,
     pub emulation: Emulation,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jawb_policy::hold::{Hold, Refusal};
+use jawb_protocol::commands::HeldPage;
 use jawb_protocol::text::{cut, excerpt, line};
 use jawb_protocol::{
     Code, Confirmation, ConfirmedVia, Envelope, Error, HoldKind, HoldState, PendingId, Reason, Result, Summary,
@@ -34,6 +35,10 @@ struct Progress {
     /// Whether the person typed `steps`.
     all_steps: bool,
     answered_by: Option<String>,
+    /// Its page as it was, until the hold has ended.
+    page: HeldPage,
+    /// Whether it expired because its tab closed, and not because its time ran out.
+    has_lost_tab: bool,
     outcome: Option<Envelope<HoldResult>>,
     finished_ms: Option<u64>,
     /// Whether an approval that works only once has been used.
@@ -50,12 +55,14 @@ pub struct Approved {
 
 impl Held {
     pub(super) fn new(request: NewHold, asker: Asker, lifetime_ms: u64, list_changed: watch::Sender<()>) -> Self {
-        let NewHold { subject, summary, digest, profile, reason, picture: _ } = request;
+        let NewHold { subject, summary, digest, profile, reason, page } = request;
         let created_ms = now_ms();
         let progress = watch::Sender::new(Progress {
             hold: Hold::new(digest.clone(), created_ms + lifetime_ms),
             all_steps: false,
             answered_by: None,
+            page,
+            has_lost_tab: false,
             outcome: None,
             finished_ms: None,
             is_spent: false,
@@ -98,6 +105,19 @@ impl Held {
 
     pub fn refusal(&self) -> Option<Refusal> {
         self.progress.borrow().hold.refusal()
+    }
+
+    pub fn has_lost_tab(&self) -> bool {
+        self.progress.borrow().has_lost_tab
+    }
+
+    pub fn page(&self) -> HeldPage {
+        self.progress.borrow().page.clone()
+    }
+
+    /// How it ended, once it has.
+    pub fn known_outcome(&self) -> Option<Envelope<HoldResult>> {
+        self.progress.borrow().outcome.clone()
     }
 
     /// The host and the port of its page.
@@ -166,7 +186,10 @@ impl Held {
         tokio::select! {
             () = self.answered() => {}
             () = expired => self.withdraw(Refusal::Expired),
-            refusal = withdrawn => self.withdraw(refusal),
+            refusal = withdrawn => self.change(|progress| {
+                progress.has_lost_tab = refusal == Refusal::Expired && progress.hold.state() == HoldState::Pending;
+                progress.hold.withdraw(refusal);
+            }),
         }
         self.change(|progress| match progress.hold.claim() {
             Some(via) => Ok(Approved { via, all_steps: progress.all_steps }),
@@ -181,9 +204,11 @@ impl Held {
         let refusal = [Refusal::PageChanged, Refusal::Superseded].into_iter().find(is_the_cause);
         self.change(|progress| {
             progress.hold.finish(refusal);
+            progress.page = HeldPage::default();
             progress.outcome = Some(outcome);
             progress.finished_ms = Some(now_ms());
         });
+        self.list_changed.send_replace(());
     }
 
     /// Waits until it has ended, and returns how.

@@ -109,9 +109,13 @@ impl Holds {
         self.changed.subscribe()
     }
 
-    /// The holds that wait or run, oldest first.
-    pub fn open(&self) -> Vec<Confirmation> {
-        self.matching(Held::is_open).iter().map(|held| held.record()).collect()
+    /// The holds that have not ended, oldest first; and the last `count` that have, newest first.
+    pub fn open_and_ended(&self, count: usize) -> (Vec<Confirmation>, Vec<Arc<Held>>) {
+        let (open, mut ended): (Vec<_>, Vec<_>) =
+            self.matching(|_| true).into_iter().partition(|held| held.finished_ms().is_none());
+        ended.sort_by_key(|held| std::cmp::Reverse(held.finished_ms()));
+        ended.truncate(count);
+        (open.iter().map(|held| held.record()).collect(), ended)
     }
 
     /// The waiting holds that `caller` may see, oldest first.

@@ -1,6 +1,6 @@
 //! What a hold is about, who asks, and what comes of it.
 
-use jawb_protocol::commands::{Acted, ApiReply, Opened};
+use jawb_protocol::commands::{Acted, ApiReply, HeldPage, Opened};
 use jawb_protocol::{Class, HoldKind, Reason, Summary, TabId};
 use serde::Serialize;
 
@@ -80,13 +80,13 @@ pub struct NewHold {
     pub profile: Option<String>,
     /// The sign that raised it.
     pub reason: Option<Reason>,
-    /// For an order: a JPEG of its page, in base64.
-    pub picture: Option<String>,
+    /// Its page as it is now, which only a person is shown.
+    pub page: HeldPage,
 }
 
 impl NewHold {
     pub fn new(subject: Subject, summary: Summary, digest: String) -> Self {
-        Self { subject, summary, digest, profile: None, reason: None, picture: None }
+        Self { subject, summary, digest, profile: None, reason: None, page: HeldPage::default() }
     }
 }
 
