@@ -49,7 +49,11 @@ export async function bundle(build) {
     jsx: 'automatic',
     // Vuetify reads variables that a bundler is expected to fill in.
     define: { 'process.env': '{}', 'process.env.NODE_ENV': '"production"' },
-    loader: { '.ttf': 'file', '.woff2': 'file' },
+    loader: { '.ttf': 'file', '.woff2': 'file', '.woff': 'file', '.png': 'file' },
+    // Some style sheets name fonts and pictures on other hosts, which the pages' security policy keeps from loading.
+    external: ['https://*'],
+    // Vue's libraries must share the one copy of it that compiles templates.
+    alias: { vue: 'vue/dist/vue.esm-bundler.js' },
     logLevel: 'error',
   });
   writeFileSync(stamp, hash);

@@ -35,7 +35,9 @@ const build = resolve(options.build);
 
 /** @template {{name: string}} T @param {T[]} all */
 function filtered(all) {
-  const chosen = all.filter(({ name }) => filters.every((filter) => name.includes(filter)));
+  const chosen = all.filter(({ name }) =>
+    filters.every((filter) => filter.split(',').some((part) => name.includes(part))),
+  );
   if (chosen.length === 0) refuse(`No case or page matches ${JSON.stringify(filters)}.`);
   return chosen;
 }

@@ -1,6 +1,6 @@
 // Runs a page's widget as a Vue template, whose `v-model` is `value`.
 
-import { createApp, onMounted, ref, watch } from 'vue/dist/vue.esm-bundler.js';
+import { createApp, onMounted, ref, watch } from 'vue';
 import { chosenWidget, report, root } from './application.js';
 import * as data from './data.js';
 
