@@ -287,7 +287,8 @@ const LIBRARIES = {
     'grid-number': numberCell,
     'refuse-read-only-cell': refuses(fill('Urn', 'Kettle'), 'grid'),
   },
-  ace: { editor: code },
+  // Ace keeps the label of its input for the caret's position.
+  ace: { editor: sets(['fill', '--role', 'textbox', CODE], CODE) },
   filepond: { upload: uploads('Browse') },
 };
 

@@ -48,6 +48,20 @@ fn a_drawn_select_is_one_control_and_is_judged_by_what_it_shows() {
     browser.act("select --text Tags red green");
     assert!(browser.queries("/state").ends_with(&["red".into(), "green".into()]));
     assert!(browser.site.received("/sent").is_empty());
+
+    browser.show_widget("editable-tags");
+    browser.act("fill --text Tags later");
+    jawb.fails("fill --text Tags spam", "E_NO_EFFECT");
+    assert_eq!(browser.state(), "later");
+
+    browser.show_widget("bare-selects");
+    let page = jawb.text("observe --full");
+    assert_has(&page, &["combobox \"Size\" = \"Small\"", "combobox \"Colour\" = \"Red\""]);
+    assert_lacks(&page, &["clickable", "textbox", "SECRET"]);
+    browser.act("select --text Size Large");
+    browser.act("fill --text Colour Blue");
+    assert!(browser.queries("/state").ends_with(&["Large".into(), "Blue".into()]));
+    assert_has(&jawb.text("click --text Size"), &["clickable \"Small\""]);
 }
 
 #[test]
@@ -75,6 +89,17 @@ fn a_calendar_a_switch_and_a_slider_take_a_value_or_say_that_they_did_not() {
     jawb.fails("fill --text Volume 70", "E_USAGE");
     jawb.fails("fill --text Volume 22", "E_NO_EFFECT");
     assert_has(&jawb.text("observe"), &["slider \"Volume\" = \"35\""]);
+
+    browser.show_widget("stand-ins");
+    for (line, state) in [
+        ("check --text Sync", "sync"),
+        ("check --text Wi-Fi", "wifi"),
+        ("fill --text Zoom 73", "73"),
+        ("select --text View Map", "Map"),
+    ] {
+        browser.act(line);
+        assert_eq!(browser.state(), state);
+    }
 }
 
 #[test]
@@ -116,9 +141,14 @@ fn each_step_of_setting_a_widget_passes_the_gate() {
         )
     };
     let field = format!("<label>Note <input role=combobox onkeydown=\"event.key == 'Enter' && {order}\"></label>");
+    let looks_like_select = format!(
+        "<div><label>Delivery</label><div tabindex=0 style=cursor:pointer onclick=\"{order}\">
+        <select hidden></select>Place order</div></div>"
+    );
     for (widget, line, code) in [
         (menu("Place order"), "select --text More 'Place order'", "E_NOT_ACTIONABLE"),
         (menu("Zorb"), "select --text More Zorb", "E_CONFIRMATION_REQUIRED"),
+        (looks_like_select, "select --text Delivery Fast", "E_CONFIRMATION_REQUIRED"),
         (field, "fill --text Note Thanks", "E_CONFIRMATION_REQUIRED"),
     ] {
         let page = format!("<p>Total $5</p><label>Card number <input autocomplete=cc-number></label><p>{widget}");

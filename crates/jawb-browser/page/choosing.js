@@ -1,14 +1,17 @@
 // Searches a widget's options, and judges whether the widget has taken one. The daemon sends the input in between.
 
+import { bareSelectAround } from './bare-selects.js';
+import { nextFrame } from './changes.js';
 import { describeOne, shownRole, surfaceOf } from './describe.js';
 import { Problem, attribute, closestTo, focusedElement, holds, isMatch, lineage, squeeze } from './dom.js';
+import { typedText } from './fields.js';
 import { keyOf } from './keys.js';
 import { choose, hasWholeWords, namedExactly } from './matching.js';
 import { STANDING_LIST, layerAround, noteUnopened, optionsOf, popupsOf } from './popups.js';
 import { checkedState, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { POPUP, isPrompt, piecesIn } from './shown.js';
-import { frameAround, wrappersOf } from './widgets.js';
+import { EDITABLE_LINE, frameAround, wrappersOf } from './widgets.js';
 
 /** @typedef {import('./matching.js').Option} Option */
 
@@ -17,6 +20,11 @@ import { frameAround, wrappersOf } from './widgets.js';
 
 /** An option that has been pressed. */
 /** @typedef {{label: string, isCommand: boolean, isMarked: boolean, opensMore: boolean, leftTyped: string | null}} Pick */
+
+/** A chip that was refused may be shown for a moment, marked as wrong. */
+const NO_CHOICE = 'label, [aria-invalid=true]';
+/** How long a virtual list may take to draw the rows that have been scrolled to. */
+const TO_DRAW_MS = 400;
 
 /** The act that is under way. */
 const choosing = {
@@ -41,14 +49,15 @@ const folded = (text) => squeeze(text).toLowerCase();
  * @returns {Showing}
  */
 function showingOf(scene, widget) {
-  const isInput = isMatch(widget, 'input, textarea');
-  const box = (isInput && frameAround(scene, widget)) || widget;
+  const isInput = isMatch(widget, `input, textarea, ${EDITABLE_LINE}`);
+  const box = (isInput && (bareSelectAround(scene, widget) ?? frameAround(scene, widget))) || widget;
   const popups = popupsOf(scene, widget);
   /** @param {Element} root */
   const wordsIn = (root) => {
     const isSkipped = (/** @type {Element} */ part) =>
-      !holds(part, widget) &&
-      (popups.includes(part) || isMatch(part, 'label') || (isMatch(part, POPUP) && !isChipList(part)));
+      (isInput && part === widget) ||
+      (!holds(part, widget) &&
+        (popups.includes(part) || isMatch(part, NO_CHOICE) || (isMatch(part, POPUP) && !isChipList(part))));
     /** @param {Element} part Some libraries give the chips inside the box the roles of a list. */
     const isChipList = (part) => holds(box, part) && scene.rect(part).bottom <= scene.rect(box).bottom + 1;
     const pieces = piecesIn(scene, root, isSkipped).filter((piece) => !isPrompt(scene, piece));
@@ -57,7 +66,7 @@ function showingOf(scene, widget) {
     );
   };
   const surroundings = wrappersOf(scene, widget).slice(0, 4).at(-1) ?? box;
-  return { typed: folded(nativeValue(widget) ?? ''), own: wordsIn(box), around: wordsIn(surroundings) };
+  return { typed: folded(nativeValue(widget) ?? typedText(widget)), own: wordsIn(box), around: wordsIn(surroundings) };
 }
 
 /** @param {Element} widget Begins an act on it. */
@@ -82,6 +91,9 @@ function lookAtOptions(scene, widget) {
  */
 export function fitOfOptions(widget, wanted) {
   const options = lookAtOptions(new Scene(), widget);
+  // A press in the middle of a group of controls would work one of them.
+  const isGroup = isMatch(widget, '[role=group], fieldset') && widget.querySelectorAll('button, a[href]').length > 2;
+  if (!options.length && isGroup) throw new Problem('no_options');
   if (!options.length) return 'closed';
   if (namedExactly(options, wanted).length) return 'exactly';
   return options.some(({ label }) => hasWholeWords(label, wanted)) ? 'partly' : 'none';
@@ -106,6 +118,7 @@ export function labelThatAdds(widget, text) {
 
 /** @param {Element} option */
 function isMarked(option) {
+  if (attribute(option, 'aria-pressed') === 'true') return true;
   const row = closestTo(option, '[aria-selected], [aria-checked]') ?? option;
   const box = isMatch(option, 'input') ? option : option.querySelector('[type=checkbox], [role=checkbox]');
   return isMatch(row, '[aria-selected=true], [aria-checked=true]') || (box !== null && checkedState(box) === 'checked');
@@ -198,6 +211,9 @@ function judgePick(widget, pick, now) {
   // It may show a short form, such as a country without its dialling code, or only count its choices.
   if (fresh.some((text) => wanted.includes(text) && !labels.includes(text))) return 'taken';
   if (fresh.length && !isAnothers) return pick.isMarked ? 'taken' : 'unknown';
+  // The count of its choices may stand beside it.
+  const hasNewCount = now.around.some((text) => /^\d+$/.test(text) && !before.around.includes(text));
+  if (pick.isMarked && hasNewCount) return 'taken';
   const hasNoWords = !isMatch(widget, 'input, textarea') && !/\S/.test(widget.textContent);
   return hasNoWords ? 'unknown' : 'refused';
 }
@@ -241,7 +257,7 @@ export function noteChips(field) {
  * @param {Element} widget
  * @param {boolean} toStart
  */
-export function scrollOptions(widget, toStart) {
+export async function scrollOptions(widget, toStart) {
   const scene = new Scene();
   const last = optionsOf(scene, widget).at(-1)?.element ?? null;
   const outside = new Set(lineage(widget).drop(1));
@@ -256,7 +272,16 @@ export function scrollOptions(widget, toStart) {
     top: toStart ? 0 : before + Math.max(seenBelow, scroller.clientHeight / 2),
     behavior: 'instant',
   });
-  return scroller.scrollTop !== before;
+  const hasMoved = scroller.scrollTop !== before;
+  // A list may draw new rows only once the scrolling has stopped, and until then shows blank space.
+  const showsBlank = () => {
+    const now = new Scene();
+    const lowest = optionsOf(now, widget).at(-1)?.element;
+    return !lowest || now.rect(scroller).bottom - now.rect(lowest).bottom > now.rect(lowest).height;
+  };
+  const giveUp = performance.now() + TO_DRAW_MS;
+  while (hasMoved && showsBlank() && performance.now() < giveUp) await nextFrame();
+  return hasMoved;
 }
 
 /**

@@ -54,7 +54,7 @@ function turnButtons(scene, field, [{ panel, days }]) {
   const pressable = [...calendar.querySelectorAll('*')].filter(
     (part) =>
       scene.rect(part).bottom <= scene.rect(days[0]).top + 2 &&
-      /^(button|link|clickable)$/.test(shownRole(scene, part)),
+      (isMatch(part, 'a') || /^(button|link|clickable)$/.test(shownRole(scene, part))),
   );
   const buttons = pressable.filter((part) => {
     const words = visibleText(scene, part, undefined, 40);

@@ -1,5 +1,6 @@
 // One control as the daemon is told of it.
 
+import { TEXT_INPUT, bareSelectAround, isBareSelect } from './bare-selects.js';
 import { dateOfDay } from './calendar.js';
 import { isClickable } from './clickable.js';
 import { parseColour } from './colour.js';
@@ -12,7 +13,7 @@ import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './rol
 import { Scene } from './scene.js';
 import { choicesIn, linesIn } from './shown.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
-import { CODE_INPUT, isEditorInput, shellOf } from './widgets.js';
+import { CODE_INPUT, isEditorInput, isGhost, shellOf } from './widgets.js';
 
 /**
  * The clues to what a field is for.
@@ -133,8 +134,9 @@ function editorText(scene, editor) {
  */
 function valueInShell(scene, input, shell) {
   if (isEditorInput(scene, input)) return linesIn(scene, shell);
-  const drawn = choicesIn(scene, shell).value;
+  const drawn = choicesIn(scene, shell, attribute(input, 'aria-label') ?? '').value;
   if (isMatch(input, CODE_INPUT) && !isMatch(input, '[role=combobox]')) return drawn.replaceAll(', ', '');
+  if (isEditor(input)) return drawn;
   const box = scene.box(input);
   const isLegible = !hiddenBox(scene, box) && (isMatch(input, ':focus') || !hiddenValue(scene, box));
   const typed = isLegible ? (nativeValue(input) ?? '') : '';
@@ -153,7 +155,7 @@ export function valueOf(scene, element, role) {
   const native = nativeValue(element);
   if (native !== null) return native;
   if (isEditor(element) || role === 'textbox' || role === 'searchbox') return editorText(scene, element);
-  if (role === 'combobox') return choicesIn(scene, element).value;
+  if (role === 'combobox') return choicesIn(scene, element, attribute(element, 'aria-label') ?? '').value;
   const number = attribute(element, 'aria-valuenow');
   return number !== null && Number.isFinite(Number(number)) ? number : null;
 }
@@ -169,6 +171,10 @@ function placeholderOf(scene, field) {
   return isDrawn && lettersShow(scene, box, [red, green, blue, alpha * Number(opacity)]) ? words : '';
 }
 
+/** @param {Element} input Whether it only carries the value of a box beside it, which has the role itself. */
+const isTwinOfDrawnBox = (input) =>
+  isMatch(input, ':is([role=checkbox], [role=switch], [role=radio]) + input[aria-hidden=true][tabindex="-1"]');
+
 /**
  * What a person would press to work `element`: itself, or the shell or the label that stands for it.
  * @param {Scene} scene
@@ -180,10 +186,12 @@ export function surfaceOf(scene, element) {
   const shell = shellOf(scene, element);
   if (shell && !isMatch(element, '[type=checkbox], [type=radio]')) return { surface: shell, hidden: '' };
   if (!hidden) return { surface: element, hidden };
+  if (isTwinOfDrawnBox(element)) return { surface: element, hidden };
   const standsIn = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
-  const label = standsIn
-    ? labelsOf(element).find((each) => each instanceof HTMLLabelElement && !hiddenBox(scene, scene.box(each)))
-    : null;
+  const label =
+    standsIn || isMatch(element, 'button:is([role=switch], [role=checkbox], [role=radio])')
+      ? labelsOf(element).find((each) => each instanceof HTMLLabelElement && !hiddenBox(scene, scene.box(each)))
+      : null;
   if (label) return { surface: label, hidden: '' };
   // A clear native control that lies over a drawn one takes its clicks.
   const takesClicks = standsIn || (box.tag === 'select' && box.style.pointerEvents !== 'none');
@@ -213,12 +221,27 @@ export function shownRole(scene, element) {
 }
 
 /**
+ * As `shownRole`, with the selects that are only known by their look. The gate does not use this, because a page could
+ * give that look to a button.
+ * @param {Scene} scene
+ * @param {Element} element
+ */
+export function listedRole(scene, element) {
+  const role = shownRole(scene, element);
+  if (role === 'textbox' && isGhost(scene, element)) return '';
+  if (role === 'textbox' && bareSelectAround(scene, element)) return 'combobox';
+  if (role !== 'clickable' || !isBareSelect(scene, element)) return role;
+  const hasInput = [...element.querySelectorAll(TEXT_INPUT)].some((input) => shellOf(scene, input) === element);
+  return hasInput ? role : 'combobox';
+}
+
+/**
  * @param {Scene} scene
  * @param {Element} element
  * @param {string} [role]
  * @returns {Item & {seen: boolean}}
  */
-export function describe(scene, element, role = shownRole(scene, element) || 'text') {
+export function describe(scene, element, role = listedRole(scene, element) || 'text') {
   const shell = shellOf(scene, element);
   const { label, seen } = nameOf(scene, element, role, shell);
   /** @type {Item & {seen: boolean}} */

@@ -25,9 +25,18 @@ import {
   showsCalendar,
   showsDate,
 } from './dates.js';
-import { focusedElement, holds, isMatch } from './dom.js';
+import { focusedElement, holds } from './dom.js';
 import { copiedSelection, offerPaste } from './editors.js';
-import { checkWritable, commit, focusOn, leave, nativeChoices, selectNative, setFormatted } from './fields.js';
+import {
+  checkWritable,
+  commit,
+  focusOn,
+  leave,
+  nativeChoices,
+  selectNative,
+  setFormatted,
+  typedText,
+} from './fields.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { areOneControl, fieldFor, groupNamed, traitsOf } from './kinds.js';
 import { visibleText } from './names.js';
@@ -66,9 +75,8 @@ export const fieldCalls = {
   checkWritable: onElement(checkWritable),
   hasFocus: onElement((element) => holds(element, focusedElement())),
   isEditable: onElement(isEditor),
-  /** The text in an input itself, whether or not it can be seen. It is compared, or typed again, and never shown. */
-  typedText: onElement((field) => (isMatch(field, 'input, textarea') ? nativeValue(field) : '')),
-  isEmpty: onElement((field) => !(nativeValue(field) ?? field.textContent)),
+  typedText: onElement(typedText),
+  isEmpty: onElement((field) => !(nativeValue(field) ?? field.textContent.replace(/[\u200b\ufeff]/g, ''))),
   drawsText: onElement(
     (editor) =>
       !(shellOf(new Scene(), editor) ?? editor).querySelector('canvas:not([aria-hidden=true] *, [aria-hidden=true])'),

@@ -2,9 +2,10 @@
 
 import { Problem, attribute, focusedElement, holds, isMatch, squeeze } from './dom.js';
 import { choose } from './matching.js';
-import { FORMATTED, groupOf, isEditor, isReadOnly, roleOf } from './roles.js';
+import { FORMATTED, groupOf, isEditor, isReadOnly, nativeValue, roleOf } from './roles.js';
 import { Scene } from './scene.js';
 import { shownOptions } from './visibility.js';
+import { EDITABLE_LINE } from './widgets.js';
 
 /** @type {Record<string, string>} */
 const FORMATS = {
@@ -46,6 +47,13 @@ export function checkWritable(element, value) {
   if (!fits) throw new Problem('format', FORMATS[element.type]);
 }
 
+/** @param {Element} field The text in an input itself, whether or not it can be seen. It is compared, or typed again, and never shown. */
+export function typedText(field) {
+  // An element that is emptied may keep a character of no width, so that it keeps its caret.
+  if (isMatch(field, EDITABLE_LINE)) return field.textContent.replace(/[\u200b\ufeff]/g, '');
+  return isMatch(field, 'input, textarea') ? (nativeValue(field) ?? '') : '';
+}
+
 /** @param {string} value Whether it is a mask that still has blanks, such as `(55_) ___-____`. */
 const isMask = (value) => /__/.test(value) && /_[^\p{L}\p{N}]*$/u.test(value);
 
@@ -81,7 +89,7 @@ export function focusOn(element, selection) {
 
 /** @param {Element} element Leaves a plain field and comes back, so that the page checks what it holds. */
 export function commit(element) {
-  const plain = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  const plain = element instanceof HTMLElement && isMatch(element, `input, textarea, ${EDITABLE_LINE}`);
   if (!plain || roleOf(element) === 'combobox' || focusedElement() !== element) return;
   element.blur();
   if (focusedElement() === document.body) element.focus({ preventScroll: true });

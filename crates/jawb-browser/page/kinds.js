@@ -1,10 +1,11 @@
 // Which field a target stands for, and how that field takes a value.
 
+import { bareSelectAround, isBareSelect } from './bare-selects.js';
 import { cellAround, isGridCell } from './cells.js';
 import { surfaceOf } from './describe.js';
 import { attribute, closestTo, focusedElement, holds, isMatch, lineage, queryEverywhere, shadowOf } from './dom.js';
 import { takesText } from './facts.js';
-import { nameOf, visibleText } from './names.js';
+import { labelsOf, nameOf, visibleText } from './names.js';
 import { STANDING_LIST } from './popups.js';
 import { FORMATTED, checkedState, isEditor, roleOf } from './roles.js';
 import { Scene } from './scene.js';
@@ -90,6 +91,7 @@ export function fieldFor(element) {
   if (isMatch(element, 'input, textarea, select') || isEditor(element) || checkedState(element)) return element;
   if (element instanceof HTMLElement && element.isContentEditable)
     return closestTo(element, '[contenteditable]') ?? element;
+  if (isBareSelect(scene, element)) return innerField(scene, element);
   const labelled = isMatch(element, ANY_FIELD) ? [] : labelledBy(element);
   for (const target of labelled) {
     const isFile = isMatch(target, '[type=file]');
@@ -132,7 +134,12 @@ export function areOneControl([first, ...rest]) {
     holds(first, inner) &&
     (isMatch(inner, '[role=treeitem] :is([role=checkbox], [type=checkbox])') ||
       inner.textContent.trim() === first.textContent.trim());
-  return rest.every((control) => parts.includes(control) || isItsOwn(control));
+  /** @param {Element} other Whether it is the field in which the number of a slider can also be typed. */
+  const isItsNumber = (other) =>
+    roleOf(first) === 'slider' &&
+    roleOf(other) === 'spinbutton' &&
+    labelsOf(other).some((label) => labelsOf(first).includes(label));
+  return rest.every((control) => parts.includes(control) || isItsOwn(control) || isItsNumber(control));
 }
 
 /** @param {Scene} scene @param {Element} input Whether it wraps with the chips before it, inside one frame. */
@@ -153,6 +160,9 @@ function isSiteSearch(scene, input) {
   return isCalledSo || /^search\b/i.test(nameOf(scene, input, 'combobox').label);
 }
 
+/** @param {Scene} scene @param {Element} element Whether it takes the keys of a widget that has options. */
+const isChooserInput = (scene, element) => isMatch(element, CHOOSER_INPUT) || bareSelectAround(scene, element) !== null;
+
 /** @param {Scene} scene @param {Element} element */
 function kindOf(scene, element) {
   if (element instanceof HTMLSelectElement) return 'select';
@@ -162,19 +172,21 @@ function kindOf(scene, element) {
   if (roleOf(element) === 'slider' && !(element instanceof HTMLInputElement && isDrawnItself)) return 'slider';
   if (element instanceof HTMLInputElement && FORMATTED.has(element.type)) return 'formatted';
   if (isGridCell(element)) return 'cell';
-  const isChooser = isMatch(element, CHOOSER_INPUT);
+  const isChooser = isChooserInput(scene, element);
   if (isEditorInput(scene, element)) return 'code';
   if (isEditor(element) && /monospace/.test(scene.box(element).style.fontFamily)) return 'code';
   if (isChooser && !isMatch(element, ':read-write:not([inputmode=none])')) return 'choice';
   if (takesText(element)) return element instanceof HTMLInputElement || isChooser ? 'line' : 'lines';
-  return isMatch(element, `${OPENER}, [role=combobox], ${STANDING_LIST}`) ? 'choice' : 'other';
+  return isMatch(element, `${OPENER}, [role=combobox], ${STANDING_LIST}`) || isBareSelect(scene, element)
+    ? 'choice'
+    : 'other';
 }
 
 /** @param {Element} field What the daemon needs to know in order to set it. */
 export function traitsOf(field) {
   const scene = new Scene();
   const kind = kindOf(scene, field);
-  const suggests = kind === 'line' && (isMatch(field, CHOOSER_INPUT) || roleOf(field) === 'combobox');
+  const suggests = kind === 'line' && (isChooserInput(scene, field) || roleOf(field) === 'combobox');
   const isNumber = isMatch(field, '[type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal]');
   // A field that has the focus already may be an editor in place, which closes when it is left. One that turns the
   // browser's suggestions off may have its own, which leaving would cancel.
@@ -184,6 +196,7 @@ export function traitsOf(field) {
     kind,
     checked: checkedState(field),
     suggests,
+    maySuggest: isMatch(field, 'input[autocomplete=off]'),
     hasDatalist: field instanceof HTMLInputElement && field.list !== null,
     isSiteSearch: kind === 'line' && isSiteSearch(scene, field),
     takesChips: kind === 'line' && isAmongChips(scene, field),

@@ -100,7 +100,28 @@ export function labelsOf(element) {
   const named = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : [];
   const labelable = /^(input|select|textarea|button|progress|meter)$/.test(tagOf(element));
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return named.length || !labelable ? named : [...(labels ?? [])];
+  if (named.length) return named;
+  if (!labelable) return labelsOfComponent(element);
+  if (labels?.length || !(root instanceof ShadowRoot)) return [...(labels ?? [])];
+  // A label cannot reach into a shadow root, so it names the component whose only field this is.
+  return isMatch(element, 'input, select, textarea') && root.querySelectorAll('input, select, textarea').length === 1
+    ? labelsOfComponent(root.host)
+    : [];
+}
+
+/** @param {Element} element The first label that names its id, or null. */
+function labelFor(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const id = attribute(element, 'id');
+  return id ? root.querySelector(`label[for="${CSS.escape(id)}"]`) : null;
+}
+
+/** @param {Element} element The labels of a custom element that takes part in forms. Only its own script can list them. */
+function labelsOfComponent(element) {
+  if (!tagOf(element).includes('-')) return [];
+  return [...new Set([closestTo(element, 'label'), labelFor(element)])]
+    .filter((label) => label instanceof HTMLLabelElement)
+    .filter((label) => label.control === element);
 }
 
 /**
@@ -162,6 +183,10 @@ function labelledName(scene, element) {
   const isChooser = attribute(element, 'role') === 'combobox';
   const labels = labelsOf(element).filter((label) => !isChooser || !element.contains(label));
   const words = squeeze(labels.map((label) => visibleText(scene, label, element)).join(' '));
+  // A label around a whole select has its choices too, and its `aria-label` tells which of those words are the name.
+  const declared =
+    isChooser && labels.some((label) => label.contains(element)) ? squeeze(attribute(element, 'aria-label') ?? '') : '';
+  if (declared && words.includes(declared)) return declared;
   // The parts of one field share its label, and each adds a word of its own, such as "month".
   const own = words && labels.includes(element) ? squeeze(attribute(element, 'aria-label') ?? '') : '';
   return own && !words.includes(own) ? `${shorten(own, 40)} ${words}` : words;
@@ -174,10 +199,7 @@ function labelledName(scene, element) {
  */
 function labelOfTwin(scene, twin) {
   if (!twin?.id || !isMatch(twin, 'select, input, textarea') || !hiddenBox(scene, scene.box(twin))) return null;
-  const root = /** @type {Document | ShadowRoot} */ (twin.getRootNode());
-  return isMatch(twin, '[type=checkbox], [type=radio], [type=file]')
-    ? null
-    : root.querySelector(`label[for="${CSS.escape(twin.id)}"]`);
+  return isMatch(twin, '[type=checkbox], [type=radio], [type=file]') ? null : labelFor(twin);
 }
 
 /**
@@ -193,6 +215,9 @@ function neighbouringName(scene, element, role) {
   const isSpare = (label) =>
     label instanceof HTMLLabelElement &&
     (!label.control || (role === 'combobox' && hiddenBox(scene, scene.box(label.control))));
+  // Browsers ignore a label that is for anything but a native field, though its meaning is plain.
+  const own = labelFor(element);
+  if (own && isSpare(own)) return visibleText(scene, own, element, 200);
   for (const up of lineage(element).take(isBox ? 2 : 7)) {
     if (
       up !== element &&

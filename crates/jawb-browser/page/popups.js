@@ -8,13 +8,17 @@ import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
 import { hiddenBox } from './visibility.js';
+import { EDITABLE_LINE } from './widgets.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem]';
 /** Widgets whose options always stand on the page. */
 export const STANDING_LIST = '[role=listbox], [role=tree], [role=treegrid], [role=radiogroup], [role=group], fieldset';
-const IN_STANDING_LIST = `${OPTION}, [role=treegrid] [role=row], [role=radio], [role=checkbox], [type=radio], [type=checkbox]`;
+const IN_STANDING_LIST = `${OPTION}, [role=treegrid] [role=row], [role=radio], [role=checkbox], [type=radio], [type=checkbox], [aria-pressed]`;
+/** What a list says in place of options, often with the role of one. */
+const NOTHING_FOUND =
+  /^(no (results?|options?|match(es)?|data|items?|suggestions?|records?)|nothing)( (found|available))?\.?$/i;
 /** A popup is no further from its widget than this. */
 const WIDEST_GAP = 40;
 
@@ -140,6 +144,7 @@ export function optionsOf(scene, widget) {
     element,
     label: nameOf(scene, element, roleOf(element) || 'option').label,
   }));
+  if (options.length === 1 && NOTHING_FOUND.test(options[0].label)) return [];
   // A tree's item may wrap an option of the same words.
   return options.filter(({ element, label }, i) => {
     const next = options[i + 1];
@@ -154,7 +159,7 @@ export function optionsOf(scene, widget) {
  */
 export function searchFieldOf(scene, widget) {
   const writable = ':is(input, textarea):read-write:not([aria-readonly=true], [inputmode=none])';
-  if (isMatch(widget, writable)) return widget;
+  if (isMatch(widget, `${writable}, ${EDITABLE_LINE}`)) return widget;
   const fields = [widget, ...popupsOf(scene, widget)].flatMap((home) => [...home.querySelectorAll(writable)]);
   const shown = fields.filter((field) => !surfaceOf(scene, field).hidden);
   return shown.find((field) => field === focusedElement()) ?? shown[0] ?? null;

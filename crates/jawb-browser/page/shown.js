@@ -1,5 +1,6 @@
 // What a widget draws in place of its input's value.
 
+import { hangsOutside } from './bare-selects.js';
 import { parseColour } from './colour.js';
 import { attribute, flatChildren, isMatch, lineage, squeeze, traverse } from './dom.js';
 import { encloses } from './geometry.js';
@@ -61,15 +62,24 @@ function listed(pieces) {
   return texts.filter((text) => /[\p{L}\p{N}]/u.test(text)).join(', ');
 }
 
+/** @param {Scene} scene @param {Element} element Whether its letters are the name of an icon, which its font draws in their place. */
+const isLigature = (scene, element) => /icon|symbols/i.test(scene.box(element).style.fontFamily.split(',')[0]);
+
 /**
  * The choices that the shell of a select shows, and its prompt.
  * @param {Scene} scene
  * @param {Element} shell
+ * @param {string} name The select's name, which a floating label may show inside the shell.
  */
-export function choicesIn(scene, shell) {
+export function choicesIn(scene, shell, name = '') {
   /** @param {Element} part Some libraries give the chips inside the box the roles of a list. */
-  const isPopup = (part) => isMatch(part, POPUP) && !encloses(scene.rect(shell), scene.rect(part), 1);
-  const pieces = piecesIn(scene, shell, (part) => isMatch(part, 'label, button, kbd') || isPopup(part));
+  const isPopup = (part) =>
+    (isMatch(part, POPUP) || hangsOutside(scene.box(part))) && !encloses(scene.rect(shell), scene.rect(part), 1);
+  const pieces = piecesIn(
+    scene,
+    shell,
+    (part) => isMatch(part, 'label, button, kbd') || isPopup(part) || isLigature(scene, part),
+  ).filter(({ whole }) => squeeze(whole) !== name);
   const prompts = pieces.filter((piece) => isPrompt(scene, piece));
   return { value: listed(pieces.filter((piece) => !prompts.includes(piece))), prompt: listed(prompts) };
 }

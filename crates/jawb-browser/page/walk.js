@@ -3,7 +3,7 @@
 import { childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
 import { hasNativeControl } from './clickable.js';
-import { describe, shownRole, surfaceOf, valueOf } from './describe.js';
+import { describe, listedRole, shownRole, surfaceOf, valueOf } from './describe.js';
 import {
   UNDRAWN,
   attribute,
@@ -26,7 +26,7 @@ import { encloses, sidesOf, unionOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
 import { addressOf, leadsToPage, signatureOf } from './identity.js';
 import { keyOf, liveElement } from './keys.js';
-import { isBlock, isSign, markLook, mathSign } from './names.js';
+import { isBlock, isSign, markLook, mathSign, labelsOf, visibleText } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { RowLine } from './row-line.js';
 import { commonAncestor } from './rows.js';
@@ -36,6 +36,7 @@ import { SplitRows } from './split-rows.js';
 import { columnsBetween, isDataRow, isTableRow, sortOrderOf } from './tables.js';
 import { VirtualLists } from './virtual.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
+import { hangsOutside, isBareSelect } from './bare-selects.js';
 import { inputOfShell } from './widgets.js';
 
 /** @typedef {import('./band.js').Band} Band */
@@ -217,7 +218,7 @@ export class Walk {
     const box = scene.box(element);
     if (UNDRAWN.has(box.tag)) return null;
     const role =
-      box.hidden && box.tag !== 'input' && box.tag !== 'select' && !this.showHidden ? '' : shownRole(scene, element);
+      box.hidden && box.tag !== 'input' && box.tag !== 'select' && !this.showHidden ? '' : this.#roleOf(element);
     if (box.hidden && !role && !this.showHidden) {
       if (/\S/.test(element.textContent ?? '') || isFrame(element)) this.#count(box.hidden);
       return null;
@@ -231,6 +232,11 @@ export class Walk {
     }
     if (isControlGroup(box)) context.group = new ControlGroup(box, context.group);
     if (role === 'listbox') context.list = element;
+    // The open list inside a select is no part of the select's value.
+    if (context.inField && hangsOutside(box) && box.parent && isBareSelect(scene, box.parent.element)) {
+      context.muted = false;
+      context.inField = false;
+    }
     if (box.display === 'table-row') context.row = element;
     // An empty cell keeps its place, so that the next is not read as its column's.
     if (
@@ -263,6 +269,11 @@ export class Walk {
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
     return this.splitRows.childrenOf(box, children);
+  }
+
+  /** @param {Element} element A walk for places serves the gate. */
+  #roleOf(element) {
+    return this.places ? shownRole(this.scene, element) : listedRole(this.scene, element);
   }
 
   /** @param {Box} box */
@@ -371,7 +382,8 @@ export class Walk {
     const input = inputOfShell(this.scene, element);
     if (input) return input;
     const control = element instanceof HTMLLabelElement ? element.control : null;
-    if (!control || !namesInBrief(element, control)) return null;
+    if (!control || !(namesInBrief(element, control) || labelsOf(control).every((label) => label === element)))
+      return null;
     return surfaceOf(this.scene, control).surface === element ? control : null;
   }
 
@@ -379,7 +391,7 @@ export class Walk {
   #listStandIn(element, context) {
     const control = this.#standsFor(element);
     if (!control) return;
-    this.#control(this.scene.box(control), shownRole(this.scene, control), context);
+    this.#control(this.scene.box(control), this.#roleOf(control), context);
     context.muted = true;
   }
 
@@ -473,7 +485,7 @@ export class Walk {
       : inner.some(({ role }) => CONTROLS.has(role));
     const field = inner.length === 1 && FIELDS.has(inner[0].role) && liveElement(inner[0].key);
     const showsOnlyField =
-      field && surfaceOf(this.scene, field).surface.textContent.trim() === element.textContent.trim();
+      field && visibleText(this.scene, surfaceOf(this.scene, field).surface) === visibleText(this.scene, element);
     if ((isWrapper || showsOnlyField) && inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role)))
       this.items.splice(place, 1);
   }

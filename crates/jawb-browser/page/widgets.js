@@ -1,5 +1,6 @@
 // Libraries hide the real input and draw a widget around it. This finds that drawn box, which is called its shell.
 
+import { TEXT_INPUT, bareSelectAround } from './bare-selects.js';
 import { parseColour } from './colour.js';
 import { attribute, closestTo, exceeds, isMatch, lineage, tagOf } from './dom.js';
 import { encloses, spans } from './geometry.js';
@@ -14,10 +15,12 @@ export const ANY_FIELD = `input:not([type=hidden], [type=button], [type=submit],
   [role=checkbox], [role=switch], [role=radio]`;
 /** A box, a radio button or a slider's thumb. */
 const MARK_INPUT = 'input:is([type=checkbox], [type=radio], [type=range])';
-export const CHOOSER_INPUT = `:is(input, textarea):is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both],
+/** An element that stands in for an input, and takes one line of text. */
+export const EDITABLE_LINE = '[contenteditable]:read-write[aria-multiline=false]';
+export const CHOOSER_INPUT = `:is(input, textarea, ${EDITABLE_LINE}):is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both],
   [aria-haspopup=listbox], [aria-haspopup=tree], [aria-haspopup=true], [role=combobox] *)`;
 export const CODE_INPUT = 'input:is([autocomplete=one-time-code], [inputmode=numeric])';
-const MAY_HAVE_SHELL = `${MARK_INPUT}, ${CHOOSER_INPUT}, ${CODE_INPUT}, input[readonly], textarea, [role=textbox]`;
+const MAY_HAVE_SHELL = `${MARK_INPUT}, ${CHOOSER_INPUT}, ${CODE_INPUT}, ${TEXT_INPUT}, input[readonly], textarea, [role=textbox]`;
 
 /** How many levels above its input a shell may be. */
 const DEEPEST_INPUT = 6;
@@ -43,11 +46,16 @@ function drawsFrame(scene, element) {
 
 /** @param {Element} input Whether the keyboard reaches it. A twin that only carries a form's value is out of reach. */
 function takesKeys(input) {
-  const isInTabOrder = attribute(input, 'tabindex') !== '-1' || isMatch(input, '[role=combobox], [type=radio]');
+  const isInTabOrder =
+    attribute(input, 'tabindex') !== '-1' || isMatch(input, '[role=combobox], [type=radio], textarea[role=textbox]');
   return (
     isInTabOrder && attribute(input, 'aria-hidden') !== 'true' && input.checkVisibility({ visibilityProperty: true })
   );
 }
+
+/** @param {Scene} scene @param {Element} input Whether nothing reaches it, as with one that draws a hint behind another. */
+export const isGhost = (scene, input) =>
+  isMatch(input, 'input[aria-hidden=true][tabindex="-1"]') && scene.box(input).style.pointerEvents === 'none';
 
 /**
  * Whether `input` only takes the keys for an editor that draws its own lines.
@@ -73,7 +81,9 @@ export function wrappersOf(scene, input) {
   const wrappers = [];
   for (const up of lineage(input).drop(1).take(DEEPEST_INPUT)) {
     if (isMatch(up, 'body, form, main, dialog, [role=dialog]')) break;
-    const others = [...up.querySelectorAll(ANY_FIELD).values().take(12)].filter((field) => !field.contains(input));
+    const others = [...up.querySelectorAll(ANY_FIELD).values().take(12)].filter(
+      (field) => !field.contains(input) && !isGhost(scene, field),
+    );
     if (others.some((field) => !hiddenBox(scene, scene.box(field)) || (takesKeys(field) && !isPopupPart(field)))) break;
     const box = scene.box(up);
     if (!hiddenBox(scene, box) && spans(box.rect, 8)) wrappers.push(up);
@@ -96,7 +106,13 @@ function markAround(scene, input) {
   );
   const isOnlyTheMark = width < TALLEST_MARK && (wrapper.childElementCount > 1 || drawsFrame(scene, wrapper));
   const isThumb = width < TALLEST_MARK && /clipped|tiny/.test(hiddenBox(scene, scene.box(input)));
-  return height < TALLEST_MARK && (invitesPress || isOnlyTheMark || isThumb) ? wrapper : null;
+  // A clear range lies over the track and the thumb that are drawn for it.
+  const isTrack =
+    isMatch(input, '[type=range]') &&
+    wrapper.childElementCount > 1 &&
+    encloses(scene.rect(wrapper), scene.rect(input), 4) &&
+    scene.rect(input).width > width / 2;
+  return height < TALLEST_MARK && (invitesPress || isOnlyTheMark || isThumb || isTrack) ? wrapper : null;
 }
 
 /**
@@ -134,7 +150,9 @@ function editorAround(scene, input) {
 
 /** @param {Scene} scene @param {Element} input */
 function findShell(scene, input) {
-  if (!isMatch(input, MAY_HAVE_SHELL) || !takesKeys(input)) return null;
+  if (!isMatch(input, MAY_HAVE_SHELL)) return null;
+  const select = input.checkVisibility() ? bareSelectAround(scene, input) : null;
+  if (select || !takesKeys(input)) return select;
   const box = scene.box(input);
   const hidden = hiddenBox(scene, box);
   if (isMatch(input, MARK_INPUT)) return hidden ? markAround(scene, input) : null;
@@ -145,6 +163,7 @@ function findShell(scene, input) {
     const shell = frameAround(scene, input);
     return shell && scene.box(shell).style.cursor === 'pointer' ? shell : null;
   }
+  if (!isMatch(input, CODE_INPUT)) return null;
   // A clear input lies over the boxes that show a code's digits.
   const wrapper = wrappersOf(scene, input).find((up) => up.childElementCount > 1);
   return wrapper && hidden === 'transparent' && encloses(box.rect, scene.rect(wrapper), 8) ? wrapper : null;

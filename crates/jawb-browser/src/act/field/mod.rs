@@ -62,6 +62,8 @@ pub struct FieldKind {
     checked: String,
     /// Whether it shows options for what is typed into it.
     suggests: bool,
+    /// Whether it turns the browser's suggestions off, as a field that has its own does.
+    may_suggest: bool,
     has_datalist: bool,
     is_site_search: bool,
     /// Whether it turns text into chips, as a field for tags does.
@@ -155,7 +157,7 @@ impl Tab {
                 return Ok(Some(Prepared { facts: ActFacts::default(), target, plan }));
             }
             Kind::Line if field.takes_chips => Choosing::OptionOrChip,
-            Kind::Line if field.suggests || field.is_read_only => Choosing::Option,
+            Kind::Line if field.suggests || field.may_suggest || field.is_read_only => Choosing::Option,
             Kind::Choice => Choosing::Option,
             _ => return Ok(None),
         };
