@@ -61,6 +61,10 @@ const treeBox = sets(check('Bergen'), ['bergen']);
 const date = sets(fill('2027-03-14'), '2027-03-14');
 // Its day and month could be taken for each other.
 const earlyDate = sets(fill('2027-03-04'), '2027-03-04');
+// A calendar would need hundreds of presses to reach it.
+const farDate = (widget = 'date') => sets(fill('1985-07-04'), '1985-07-04', widget);
+/** @param {string} widget */
+const filledStation = (widget) => sets(fill('Station 17'), 'station-17', widget);
 const slider = sets(fill('73'), 73);
 const number = sets(fill('42'), 42);
 const on = sets(check(), true);
@@ -212,6 +216,9 @@ const LIBRARIES = {
     switch: on,
     upload: uploads('Upload file'),
     'refuse-number-out-of-range': refuses(fill('250'), 'number'),
+    'select-fill': filledStation('select-search'),
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'select-search'),
   },
   quasar: {
     'select-virtual': farStation,
@@ -223,6 +230,7 @@ const LIBRARIES = {
     switch: on,
     upload: uploads('Choice'),
     'refuse-missing-option': refuses(select('Kiwi'), 'select-in-dialog'),
+    'select-fill': filledStation('select-search'),
   },
   primevue: {
     'select-search': farStation,
@@ -233,6 +241,7 @@ const LIBRARIES = {
     currency: sets(fill('42.50'), 42.5),
     buttons: fruit,
     'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete'),
+    'date-far': farDate('date-in-dialog'),
   },
   chakra: {
     'second-select': sets(select('Grape'), ['lemon', 'grape']),
@@ -241,6 +250,7 @@ const LIBRARIES = {
     otp: digits,
     tags: tag,
     switch: on,
+    'refuse-number-out-of-range': refuses(fill('250'), 'number'),
   },
   'base-ui': {
     select: fruit,
@@ -248,6 +258,7 @@ const LIBRARIES = {
     slider,
     checkbox: on,
     'refuse-missing-option': refuses(select('Atlantis'), 'autocomplete'),
+    'autocomplete-fill': filledStation('autocomplete'),
   },
   fluent: {
     'select-in-dialog': fruit,
@@ -256,17 +267,41 @@ const LIBRARIES = {
     number,
     slider,
     'refuse-disabled-option': refuses(select('Lemon'), 'select-in-dialog'),
+    'refuse-missing-option': refuses(select('Atlantis'), 'autocomplete'),
   },
-  carbon: { select: fruit, multiselect: fruits, autocomplete: farStation, date: earlyDate, slider, switch: on },
+  carbon: {
+    select: fruit,
+    multiselect: fruits,
+    autocomplete: farStation,
+    date: earlyDate,
+    slider,
+    switch: on,
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete'),
+  },
   rsuite: {
     'select-virtual': farStation,
     multiselect: fruits,
     cascader: sets(select('Portugal', 'Porto'), 'porto'),
     date: earlyDate,
     tags: tag,
+    'date-far': farDate(),
   },
-  'react-bootstrap': { 'autocomplete-in-dialog': farStation, multiselect: fruits },
-  fomantic: { select: fruit, 'select-search': nearStation, multiselect: fruits, date: earlyDate, switch: on },
+  'react-bootstrap': {
+    'autocomplete-in-dialog': farStation,
+    multiselect: fruits,
+    'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete-in-dialog'),
+  },
+  fomantic: {
+    select: fruit,
+    'select-search': nearStation,
+    multiselect: fruits,
+    date: earlyDate,
+    switch: on,
+    'select-fill': filledStation('select-search'),
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'select-search'),
+  },
   'material-web': { select: fruit, text: freeText, slider, switch: on, radio },
   'jquery-ui': {
     select: fruit,
@@ -274,13 +309,15 @@ const LIBRARIES = {
     date: earlyDate,
     slider,
     'refuse-disabled-date': refuses(fill('2027-03-14'), 'date'),
+    'autocomplete-fill': sets(fill('Station 17'), 'Station 17', 'autocomplete'),
+    'date-far': farDate(),
   },
   tagify: { tags: tag, multiselect: fruits, 'refuse-missing-option': refuses(fill('Kiwi'), 'multiselect') },
   nouislider: {
     range: sets(fill('73', 'Highest price'), [20, 73]),
     'refuse-crossed-thumbs': refuses(fill('10', 'Highest price'), 'range'),
   },
-  'air-datepicker': { date, 'date-read-only': earlyDate },
+  'air-datepicker': { date, 'date-read-only': earlyDate, 'date-far': farDate() },
   tabulator: {
     'grid-cell': textCell,
     'grid-empty-cell': emptyCell,

@@ -76,6 +76,14 @@ fn a_calendar_a_switch_and_a_slider_take_a_value_or_say_that_they_did_not() {
     assert_eq!(browser.state(), "4.3.2027");
     assert_has(&jawb.text("click --text Arrival"), &["button \"14\" (2027-02-14)"]);
 
+    browser.show_widget("far-dates");
+    browser.act("fill --text Born 1985-07-04");
+    assert_eq!(browser.state(), "04/07/1985");
+    browser.act("fill --text Founded 1962-11-20");
+    assert_eq!(browser.state(), "20/11/1962");
+    jawb.fails("fill --text Built 1902-03-04", "E_NO_EFFECT");
+    assert_eq!(browser.state(), "20/11/1962");
+
     browser.show_widget("switches");
     browser.act("check --text Alerts");
     assert_eq!(browser.state(), "true");

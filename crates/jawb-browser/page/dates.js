@@ -9,14 +9,24 @@ import { unseenNames, visibleText } from './names.js';
 import { layerAround, popupsOf } from './popups.js';
 import { isDisabled, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
+import { piecesIn } from './shown.js';
 
 /** @typedef {import('./calendar.js').Month} Month */
 
 /** What the calendar's buttons have been seen to do, in months, by their place among its buttons. */
-const turning = { effects: /** @type {Map<number, number>} */ (new Map()), pressed: -1, from: 0, hasSetYear: false };
+const turning = {
+  effects: /** @type {Map<number, number>} */ (new Map()),
+  pressed: -1,
+  from: 0,
+  hasSetYear: false,
+  overviewSteps: 0,
+};
+/** A month that is more presses away than this is looked for in the calendar's overview of years. */
+const MOST_TURNS = 18;
+const MOST_OVERVIEW_STEPS = 30;
 
 export function beginTurning() {
-  Object.assign(turning, { effects: new Map(), pressed: -1, hasSetYear: false });
+  Object.assign(turning, { effects: new Map(), pressed: -1, hasSetYear: false, overviewSteps: 0 });
 }
 
 /** @param {Scene} scene @param {Element} field The months that it has opened. */
@@ -34,6 +44,12 @@ function monthsOf(scene, field) {
 /** @param {Element} field */
 export const showsCalendar = (field) => monthsOf(new Scene(), field).length > 0;
 
+/** @param {Element} field @param {string} date Whether its open calendar is at the month of that date. */
+export function showsMonthOf(field, date) {
+  const [year, month] = date.split('-').map(Number);
+  return monthsOf(new Scene(), field).some(({ index }) => index === year * 12 + month - 1);
+}
+
 /** @param {Scene} scene @param {Element} element Its names and classes, in lower case. */
 function cluesOf(scene, element) {
   const classes = [element, ...element.querySelectorAll('*').values().take(3)].map((part) => attribute(part, 'class'));
@@ -46,7 +62,7 @@ function cluesOf(scene, element) {
  * The buttons above the days, each with a guess at how many months it moves the calendar.
  * @param {Scene} scene
  * @param {Element} field
- * @param {Month[]} months
+ * @param {Pick<Month, 'panel' | 'days'>[]} months
  */
 function turnButtons(scene, field, [{ panel, days }]) {
   const calendar = layerAround(scene, panel, field) ?? panel;
@@ -80,6 +96,47 @@ function isOffered(day) {
   return !isDisabled(day) && closestTo(day, ':disabled') === null && !/(^|[\s_-])disabled(\s|$)/.test(marks.join(' '));
 }
 
+/** @param {Element} element @returns {{step: 'turn', key: number, presses: number}} */
+const pressOnce = (element) => ({ step: 'turn', key: keyOf(element), presses: 1 });
+
+/**
+ * What to press where a calendar shows its years or its months in place of its days; or null if it shows neither.
+ * @param {Scene} scene
+ * @param {Element} field
+ * @param {number} year
+ * @param {number} month From 0.
+ */
+function partOfOverview(scene, field, year, month) {
+  for (const panel of popupsOf(scene, field)) {
+    const pieces = piecesIn(scene, panel, () => false);
+    const years = pieces.filter(({ whole }) => /^\s*\d{4}\s*$/.test(whole));
+    const months = pieces.filter(({ whole }) => !/\d/.test(whole) && monthsNamedIn(whole).length === 1);
+    if (months.length >= 12 && years.length === 1) {
+      // The year above the months opens the years.
+      if (Number(years[0].whole) !== year) return years[0].element;
+      return months.findLast(({ whole }) => monthsNamedIn(whole)[0] === month)?.element ?? null;
+    }
+    if (years.length < 8) continue;
+    const wanted = years.findLast(({ whole }) => Number(whole) === year);
+    if (wanted) return wanted.element;
+    const direction = Math.sign(year - Number(years[0].whole));
+    // A heading may name the first and last years too, so the buttons are those above the middle of the list.
+    const buttons = turnButtons(scene, field, [{ panel, days: [years[years.length >> 1].element] }]);
+    return buttons.find(({ guess }) => Math.sign(guess) === direction)?.element ?? null;
+  }
+  return null;
+}
+
+/** @param {Scene} scene @param {Month} month The year in its heading, if that invites a press. */
+function yearHeading(scene, { panel, days }) {
+  const year = piecesIn(scene, panel, () => false).find(
+    ({ whole, line }) => /\d{4}/.test(whole) && line.bottom <= scene.rect(days[0]).top + 2,
+  );
+  const invitesPress =
+    year && (scene.box(year.element).style.cursor === 'pointer' || closestTo(year.element, 'button'));
+  return invitesPress ? year.element : null;
+}
+
 /**
  * What to do next in the open calendar of `field`.
  * @param {Element} field
@@ -91,6 +148,10 @@ export function nextCalendarStep(field, date) {
   const [year, month, dayOfMonth] = date.split('-').map(Number);
   const wanted = year * 12 + month - 1;
   const months = monthsOf(scene, field);
+  if (turning.overviewSteps > 0 && turning.overviewSteps++ < MOST_OVERVIEW_STEPS && !months.length) {
+    const part = partOfOverview(scene, field, year, month - 1);
+    if (part) return pressOnce(part);
+  }
   if (!months.length) return { step: 'closed' };
   const day = months.find(({ index }) => index === wanted)?.days[dayOfMonth - 1];
   if (day && !isOffered(day)) throw new Problem('disabled_option', date);
@@ -113,10 +174,18 @@ export function nextCalendarStep(field, date) {
       ({ element, effect }) => !isDisabled(element) && Math.abs(wanted - index - effect) < Math.abs(wanted - index),
     );
   const [best] = turns.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  // An overview that could not be read may lie over the buttons.
+  if (!best && turning.overviewSteps) return { step: 'closed' };
   if (!best) throw new Problem('disabled_option', date);
+  const presses = Math.ceil((wanted - index) / best.effect);
+  const heading = presses > MOST_TURNS && !turning.overviewSteps && yearHeading(scene, months[0]);
+  if (heading) {
+    turning.overviewSteps = 1;
+    return pressOnce(heading);
+  }
   turning.pressed = best.place;
   turning.from = index;
-  return { step: 'turn', key: keyOf(best.element), presses: Math.ceil((wanted - index) / best.effect) };
+  return { step: 'turn', key: keyOf(best.element), presses };
 }
 
 /** @param {Element} field The button with which its open calendar takes the day that was picked, or null. */
@@ -133,20 +202,19 @@ export function calendarConfirmation(field) {
 }
 
 /**
- * `date` as `field` asks for it in its placeholder, such as DD.MM.YYYY; or unchanged.
+ * `date` as `field` asks for it in its placeholder, such as DD.MM.YYYY; or else in the usual forms, unchanged first.
  * @param {Element} field
  * @param {string} date
  */
-export function inFieldFormat(field, date) {
+export function formsOfDate(field, date) {
   const [year, month, day] = date.split('-');
   const asked = /\b(dd|tt|jj|gg|mm|yyyy|jjjj|aaaa)([./ -])(dd|mm)\2(dd|mm|yyyy|jjjj|aaaa)\b/i.exec(
     attribute(field, 'placeholder') ?? '',
   );
-  if (!asked) return date;
+  if (!asked) return [date, `${month}/${day}/${year}`, `${day}/${month}/${year}`, `${day}.${month}.${year}`];
   const [, first, separator, second, third] = asked;
-  return [first, second, third]
-    .map((part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day))
-    .join(separator);
+  const parts = [first, second, third].map((part) => (part.length === 4 ? year : /mm/i.test(part) ? month : day));
+  return [parts.join(separator)];
 }
 
 /**

@@ -20,10 +20,11 @@ import {
 import {
   beginTurning,
   calendarConfirmation,
-  inFieldFormat,
+  formsOfDate,
   nextCalendarStep,
   showsCalendar,
   showsDate,
+  showsMonthOf,
 } from './dates.js';
 import { focusedElement, holds } from './dom.js';
 import { copiedSelection, offerPaste } from './editors.js';
@@ -40,7 +41,7 @@ import {
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { areOneControl, fieldFor, groupNamed, traitsOf } from './kinds.js';
 import { visibleText } from './names.js';
-import { popupsOf, searchFieldOf } from './popups.js';
+import { popupsOf, saysNothingFound, searchFieldOf } from './popups.js';
 import { isEditor, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { boxTexts, partShows, segmentTexts } from './segments.js';
@@ -102,6 +103,7 @@ export const fieldCalls = {
   noteEntered,
   isOpen: onElement(isOpen),
   hasPopup: onElement((widget) => popupsOf(new Scene(), widget).length > 0),
+  saysNothingFound: onElement((widget) => saysNothingFound(new Scene(), widget)),
   firstUnshownPick: onElement(firstUnshownPick),
   noteChips: onElement(noteChips),
   hasBecomeChips: onElement(hasBecomeChips),
@@ -110,7 +112,8 @@ export const fieldCalls = {
   showsCalendar: onElement(showsCalendar),
   nextCalendarStep: onElement(nextCalendarStep),
   calendarConfirmation: onElement(calendarConfirmation),
-  inFieldFormat: onElement(inFieldFormat),
+  formsOfDate: onElement(formsOfDate),
+  showsMonthOf: onElement(showsMonthOf),
   showsDate: onElement(showsDate),
   segmentTexts: onElement(segmentTexts),
   boxTexts: onElement(boxTexts),

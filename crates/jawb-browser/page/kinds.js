@@ -160,6 +160,11 @@ function isSiteSearch(scene, input) {
   return isCalledSo || /^search\b/i.test(nameOf(scene, input, 'combobox').label);
 }
 
+/** @param {Element} input Whether only its class says that it has suggestions of its own. */
+const isStyledAsSuggesting = (input) =>
+  isMatch(input, 'input[autocomplete=off]') &&
+  /auto-?complete|typeahead|suggest/i.test(attribute(input, 'class') ?? '');
+
 /** @param {Scene} scene @param {Element} element Whether it takes the keys of a widget that has options. */
 const isChooserInput = (scene, element) => isMatch(element, CHOOSER_INPUT) || bareSelectAround(scene, element) !== null;
 
@@ -186,7 +191,8 @@ function kindOf(scene, element) {
 export function traitsOf(field) {
   const scene = new Scene();
   const kind = kindOf(scene, field);
-  const suggests = kind === 'line' && (isChooserInput(scene, field) || roleOf(field) === 'combobox');
+  const suggests =
+    kind === 'line' && (isChooserInput(scene, field) || isStyledAsSuggesting(field) || roleOf(field) === 'combobox');
   const isNumber = isMatch(field, '[type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal]');
   // A field that has the focus already may be an editor in place, which closes when it is left. One that turns the
   // browser's suggestions off may have its own, which leaving would cancel.

@@ -4,7 +4,7 @@ import { isClickable } from './clickable.js';
 import { surfaceOf } from './describe.js';
 import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineage, queryEverywhere } from './dom.js';
 import { encloses, overlap, spans } from './geometry.js';
-import { nameOf } from './names.js';
+import { nameOf, visibleText } from './names.js';
 import { roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
 import { hiddenBox } from './visibility.js';
@@ -132,6 +132,10 @@ function optionElements(scene, widget) {
   );
   return unnamed.length ? unnamed : popups.flatMap((popup) => rowsIn(scene, popup));
 }
+
+/** @param {Scene} scene @param {Element} widget Whether its open list says that it has no options. */
+export const saysNothingFound = (scene, widget) =>
+  popupsOf(scene, widget).some((popup) => NOTHING_FOUND.test(visibleText(scene, popup, undefined, 40)));
 
 /**
  * The options that `widget` is showing.

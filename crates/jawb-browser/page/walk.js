@@ -486,7 +486,19 @@ export class Walk {
     const field = inner.length === 1 && FIELDS.has(inner[0].role) && liveElement(inner[0].key);
     const showsOnlyField =
       field && visibleText(this.scene, surfaceOf(this.scene, field).surface) === visibleText(this.scene, element);
-    if ((isWrapper || showsOnlyField) && inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role)))
+    const controls = inner.filter(({ role }) => CONTROLS.has(role));
+    // The frame of a text field listens in order to pass the focus on, and may draw the field's placeholder.
+    const isFieldFrame =
+      this.scene.box(element).style.cursor === 'text' && controls.length === 1 && FIELDS.has(controls[0].role);
+    const isWordless =
+      controls.length > 0 &&
+      inner.some(({ label }) => label === own.label) &&
+      !visibleText(this.scene, element, undefined, 1);
+    if (
+      isFieldFrame ||
+      ((isWrapper || showsOnlyField || isWordless) &&
+        inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role)))
+    )
       this.items.splice(place, 1);
   }
 

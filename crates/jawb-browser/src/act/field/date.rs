@@ -16,10 +16,13 @@ use crate::act::verify::Expect;
 use crate::tab::Node;
 
 const FOR_A_CALENDAR: Duration = Duration::from_millis(250);
+const TO_FADE: Duration = Duration::from_millis(600);
 const TO_SHOW: Duration = Duration::from_millis(400);
 /// A date that is more presses away than this is typed, if the field takes text.
 const MOST_PRESSES: u32 = 18;
-const MOST_STEPS: usize = 400;
+/// A date that is more presses away than this cannot be reached before the command's time is up.
+const MOST_PRESSES_AT_ALL: u32 = 240;
+const MOST_STEPS: usize = 300;
 
 /// What `nextCalendarStep` in `dates.js` says to do.
 #[derive(Deserialize)]
@@ -49,15 +52,13 @@ impl Steps<'_> {
                 return self.choose(node, &[date], Choosing::Option).await;
             }
             self.ask::<()>(node, "checkWritable", &[json!(null)]).await?;
-            self.type_date(node, &date).await?;
+            let forms = self.forms_of_date(node, &date).await?;
+            self.type_date(node, forms.first().unwrap_or(&date), &date).await?;
             return self.judge_date(node, &date).await;
         }
-        let mut picked = self.pick_day(node, &date, takes_text).await;
-        if matches!(picked, Ok(false)) {
-            self.type_date(node, &date).await?;
-            if !self.shows_date(node, &date).await? && self.open_calendar(node).await? {
-                picked = self.pick_day(node, &date, false).await;
-            }
+        let mut picked = self.pick_day(node, &date, if takes_text { MOST_PRESSES } else { MOST_PRESSES_AT_ALL }).await;
+        if takes_text && matches!(picked, Ok(false)) {
+            picked = self.type_for_calendar(node, &date).await;
         }
         self.close_calendar(node).await?;
         match picked {
@@ -67,8 +68,34 @@ impl Steps<'_> {
                     .with_reason(Reason::DisabledOption))
             }
             Err(error) => Err(error),
-            Ok(_) => self.judge_date(node, &date).await,
+            Ok(true) => self.judge_date(node, &date).await,
+            Ok(false) => Err(not_taken(format!("the calendar could not be brought to {date}"))),
         }
+    }
+
+    async fn forms_of_date(&self, node: Node, date: &str) -> Result<Vec<String>> {
+        self.ask(node, "formsOfDate", &[date.into()]).await
+    }
+
+    /// Types the date in one form after another. A field may keep text that its picker has not understood, so a form
+    /// counts only if the calendar then opens at that month. If none does, the calendar is turned all the way.
+    async fn type_for_calendar(&self, node: Node, date: &str) -> Result<bool> {
+        let before: String = self.ask(node, "typedText", &[]).await?;
+        self.close_calendar(node).await?;
+        for text in self.forms_of_date(node, date).await? {
+            self.type_date(node, &text, date).await?;
+            // A calendar that stays open may go on showing the month of an earlier text.
+            self.close_calendar(node).await?;
+            if self.shows_date(node, date).await? {
+                let is_there = || async move { self.ask::<bool>(node, "showsMonthOf", &[date.into()]).await };
+                if self.open_calendar(node).await? && self.until(node, FOR_A_CALENDAR, is_there).await? {
+                    return Ok(true);
+                }
+            }
+        }
+        self.retype(node, &before).await?;
+        self.leave(node).await?;
+        Ok(self.open_calendar(node).await? && self.pick_day(node, date, MOST_PRESSES_AT_ALL).await?)
     }
 
     async fn shows_calendar(&self, node: Node) -> Result<bool> {
@@ -93,18 +120,19 @@ impl Steps<'_> {
             let _ = self.tab.focus(node, "end").await;
             self.key("Escape").await?;
             self.leave(node).await?;
+            self.until(node, TO_FADE, is_closed).await?;
         }
         Ok(())
     }
 
-    /// Turns the calendar to the date, and presses its day. With `may_type`, gives up on a date that is far away.
-    async fn pick_day(&self, node: Node, date: &str, may_type: bool) -> Result<bool> {
+    /// Turns the calendar to the date, and presses its day. Gives up on a date that is more than `most_presses` away.
+    async fn pick_day(&self, node: Node, date: &str, most_presses: u32) -> Result<bool> {
         let year = date.split('-').next().unwrap_or_default();
         self.ask_frame::<()>(node, "beginTurning", json!([])).await?;
         for _ in 0..MOST_STEPS {
             match self.ask(node, "nextCalendarStep", &[date.into()]).await? {
                 Step::Closed => return Ok(false),
-                Step::Turn { presses, .. } if may_type && presses > MOST_PRESSES => return Ok(false),
+                Step::Turn { presses, .. } if presses > most_presses => return Ok(false),
                 Step::Turn { key, .. } => self.click(Node { key, ..node }).await?,
                 Step::TypeYear { key } => self.retype(Node { key, ..node }, year).await?,
                 Step::SelectYear { key } => {
@@ -125,13 +153,12 @@ impl Steps<'_> {
         Ok(false)
     }
 
-    /// Types the date and leaves the field. A field that drops the text then may want Enter first.
-    async fn type_date(&self, node: Node, date: &str) -> Result<()> {
-        let text: String = self.ask(node, "inFieldFormat", &[date.into()]).await?;
-        self.replace_text(node, &text).await?;
+    /// Types `text`, which is a form of `date`, and leaves the field. A field that drops the text then may want Enter first.
+    async fn type_date(&self, node: Node, text: &str, date: &str) -> Result<()> {
+        self.replace_text(node, text).await?;
         self.leave(node).await?;
         if !self.shows_date(node, date).await? {
-            self.retype(node, &text).await?;
+            self.retype(node, text).await?;
             self.enter().await?;
             self.leave(node).await?;
         }

@@ -149,12 +149,18 @@ impl Steps<'_> {
             ]));
             return Ok(Expect::Value { before: typed_before.into(), wanted: text.into() });
         }
+        let found_nothing: bool = self.ask(field, "saysNothingFound", &[]).await?;
         self.enter().await?;
         self.rest(field).await?;
         let had_focus = self.leave(field).await?;
         let is_kept = is_chip().await? || self.ask::<String>(field, "typedText", &[]).await?.trim() == text.trim();
         if !is_kept {
             return Err(not_taken(format!("the field has no option {}, and did not keep the text", excerpt(text))));
+        }
+        if found_nothing && !is_chip().await? {
+            self.job.warn(Warning::unverified(
+                "the text is typed, and the field has no option for it; the page may need one",
+            ));
         }
         self.come_back(field, had_focus).await.map(|()| Expect::Anything)
     }
