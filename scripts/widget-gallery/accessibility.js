@@ -9,6 +9,7 @@ import { loadPackage } from './bundle.js';
  * @property {string} name
  * @property {boolean} operable
  * @property {string[]} visibleTexts Its own text, and that of its labels.
+ * @property {string} placeholder
  * @property {string} html
  */
 

@@ -37,8 +37,13 @@ function hasName(control, line) {
 const PASSES = [
   { test: (control, line) => hasRole(control, line) && hasSameName(control, line) && plain(line.label) !== '' },
   { test: (control, line) => hasRole(control, line) && hasName(control, line) },
-  // jawb may give any name to a control that has none in the tree.
-  { test: (control, line) => hasRole(control, line) && plain(control.name) === '' },
+  // jawb may give any name to a control that has none in the tree, or only its placeholder.
+  { test: (control, line) => hasRole(control, line) && ['', plain(control.placeholder)].includes(plain(control.name)) },
+  // jawb calls a text field a combobox if it is drawn as a select.
+  {
+    test: (control, line) =>
+      control.role === 'textbox' && line.role === 'combobox' && (!control.name || hasName(control, line)),
+  },
   { test: (control, line) => hasName(control, line) && hasSameName(control, line), fault: 'wrong role' },
   { test: hasRole, fault: 'wrong name' },
   { test: hasName, fault: 'wrong role' },

@@ -42,6 +42,11 @@ fn a_drawn_select_is_one_control_and_is_judged_by_what_it_shows() {
     assert_eq!(jawb.warnings("fill --text City Por"), ["W_UNVERIFIED"]);
     assert_eq!(browser.state(), "Porto");
 
+    browser.show_widget("bare-suggestions");
+    assert_eq!(jawb.warnings("fill --text Town Atlantis"), ["W_UNVERIFIED"]);
+    browser.act("fill --text Town Porto");
+    assert!(browser.queries("/state").ends_with(&["Porto".into(), "Porto".into()]));
+
     browser.show_widget("tags");
     browser.act("fill --text Tags urgent");
     assert_eq!(browser.state(), "urgent");

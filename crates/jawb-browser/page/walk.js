@@ -477,27 +477,25 @@ export class Walk {
     const key = keyOf(element);
     const place = this.items.findLastIndex((item) => item.key === key && item.role !== 'text');
     const [own, ...inner] = this.items.slice(place);
-    if (place < 0 || own.role !== 'clickable' || this.#run || !inner.length) return;
+    if (place < 0 || own.role !== 'clickable' || !inner.length) return;
+    const controls = inner.filter(({ role }) => CONTROLS.has(role));
+    // The frame of a text field listens in order to pass the focus on, and may draw the field's placeholder.
+    if (this.scene.box(element).style.cursor === 'text' && controls.length === 1 && FIELDS.has(controls[0].role)) {
+      this.items.splice(place, 1);
+      return;
+    }
+    if (this.#run) return;
     /** @param {Item[]} items */
     const letters = (items) => items.map(({ label }) => label.replace(/\s|…$/g, '')).join('');
-    const isWrapper = own.label
-      ? letters(inner).startsWith(letters([own]))
-      : inner.some(({ role }) => CONTROLS.has(role));
+    const isWrapper = own.label ? letters(inner).startsWith(letters([own])) : controls.length > 0;
     const field = inner.length === 1 && FIELDS.has(inner[0].role) && liveElement(inner[0].key);
     const showsOnlyField =
       field && visibleText(this.scene, surfaceOf(this.scene, field).surface) === visibleText(this.scene, element);
-    const controls = inner.filter(({ role }) => CONTROLS.has(role));
-    // The frame of a text field listens in order to pass the focus on, and may draw the field's placeholder.
-    const isFieldFrame =
-      this.scene.box(element).style.cursor === 'text' && controls.length === 1 && FIELDS.has(controls[0].role);
-    const isWordless =
-      controls.length > 0 &&
-      inner.some(({ label }) => label === own.label) &&
-      !visibleText(this.scene, element, undefined, 1);
+    const borrowsName =
+      controls.some(({ label }) => label === own.label) && !visibleText(this.scene, element, undefined, 1);
     if (
-      isFieldFrame ||
-      ((isWrapper || showsOnlyField || isWordless) &&
-        inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role)))
+      (isWrapper || showsOnlyField || borrowsName) &&
+      inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role))
     )
       this.items.splice(place, 1);
   }

@@ -7,12 +7,14 @@
 //   and holds no other field. Libraries hide the real input there.
 // - A part is drawn if it is at least 4 pixels wide and high, and neither it nor an ancestor is hidden or transparent.
 // - A part is reachable if, once it is scrolled to, the pointer would land on it at one of nine points.
+// - A field outside the tab order is no control if it lies in or beside an element with a field's role. It only
+//   carries that element's value.
 //
 // The function is sent to the page as text, so it uses nothing from outside itself.
 
 /**
  * @this {Element}
- * @returns {{operable: boolean, isNative: boolean, visibleTexts: string[], html: string}}
+ * @returns {{operable: boolean, placeholder: string, isNative: boolean, visibleTexts: string[], html: string}}
  */
 export function describeControl() {
   const control = this;
@@ -77,8 +79,14 @@ export function describeControl() {
     }
   }
 
+  const drawn = '[role=combobox], [role=checkbox], [role=switch], [role=radio]';
+  const isTwin =
+    control.matches('input[tabindex="-1"]:not([role]), select[tabindex="-1"]') &&
+    Boolean(control.closest(drawn) ?? control.parentElement?.querySelector(drawn));
+
   return {
-    operable: parts.some(isDrawnAndReachable),
+    operable: !isTwin && parts.some(isDrawnAndReachable),
+    placeholder: control.getAttribute('placeholder') ?? '',
     isNative: control.matches('input, select'),
     visibleTexts: [control, ...labels].map((element) => element.innerText ?? ''),
     html: control.outerHTML.slice(0, 240).replace(/\s+/g, ' '),
