@@ -211,6 +211,8 @@ function labelOfTwin(scene, twin) {
 function neighbouringName(scene, element, role) {
   const isBox = CHECKABLE.has(role);
   if (!(isBox || FIELDS.has(role)) || attribute(element, 'aria-label')) return '';
+  // The label before a select is the select's, and not that of a list inside it.
+  if (role === 'listbox' && closestTo(element, '[role=combobox]')) return '';
   /** @param {Element | null} label */
   const isSpare = (label) =>
     label instanceof HTMLLabelElement &&

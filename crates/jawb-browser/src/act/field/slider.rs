@@ -68,7 +68,14 @@ impl Steps<'_> {
         }
         let keys = self.learn_keys(node, value.parse().is_ok_and(|wanted: f64| wanted < start)).await?;
         let reached = match value.parse() {
-            Ok(wanted) => self.slide_to(node, wanted, &keys).await?.then_some(wanted),
+            // A slider that answers a move late can seem to be stuck, so it gets a second try.
+            Ok(wanted) => {
+                let is_there = self.slide_to(node, wanted, &keys).await? || {
+                    self.rest(node).await?;
+                    self.slide_to(node, wanted, &keys).await?
+                };
+                is_there.then_some(wanted)
+            }
             Err(_) => self.slide_to_words(node, value, &keys).await?,
         };
         if let Some(number) = reached {
