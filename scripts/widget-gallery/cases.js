@@ -61,6 +61,10 @@ const treeBox = sets(check('Bergen'), ['bergen']);
 const date = sets(fill('2027-03-14'), '2027-03-14');
 // Its day and month could be taken for each other.
 const earlyDate = sets(fill('2027-03-04'), '2027-03-04');
+// A calendar would need hundreds of presses to reach it.
+const farDate = (widget = 'date') => sets(fill('1985-07-04'), '1985-07-04', widget);
+/** @param {string} widget */
+const filledStation = (widget) => sets(fill('Station 17'), 'station-17', widget);
 const slider = sets(fill('73'), 73);
 const number = sets(fill('42'), 42);
 const on = sets(check(), true);
@@ -94,6 +98,7 @@ const LIBRARIES = {
     upload: uploads('Click to upload'),
     'refuse-missing-option': refuses(select('Station 999'), 'select-virtual'),
     'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-weekdays'),
+    'date-far': farDate(),
   },
   'element-plus': {
     select: fruit,
@@ -115,6 +120,7 @@ const LIBRARIES = {
     upload: uploads('Click to upload'),
     'refuse-number-out-of-range': refuses(fill('250'), 'number'),
     'refuse-vetoed-switch': refuses(check(), 'switch-vetoed'),
+    'date-far': farDate(),
   },
   mui: {
     select: fruit,
@@ -162,6 +168,8 @@ const LIBRARIES = {
     switch: on,
     otp: digits,
     upload: uploads('Choice'),
+    'date-far': farDate(),
+    'date-calendar-far': farDate('date-calendar'),
   },
   'headless-ui': { select: fruit, autocomplete: nearStation, switch: on },
   vuetify: {
@@ -180,13 +188,14 @@ const LIBRARIES = {
     date: earlyDate,
     number,
     mask: sets(fill('4155550123'), '(415) 555-0123'),
+    'date-far': farDate(),
   },
   shoelace: { select: fruit, multiselect: fruits, slider, switch: on },
   select2: { select: farStation, multiselect: fruits },
   choices: { select: farStation, multiselect: fruits },
   'tom-select': { select: farStation, tags: tag },
-  flatpickr: { date, 'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-limited') },
-  'react-datepicker': { date: earlyDate },
+  flatpickr: { date, 'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-limited'), 'date-far': farDate() },
+  'react-datepicker': { date: earlyDate, 'date-far': farDate() },
   'react-dropzone': { upload: uploads('Drop some files here') },
   'input-otp': { otp: digits },
   imask: { mask: sets(fill('4155550123'), '4155550123') },
@@ -202,6 +211,127 @@ const LIBRARIES = {
   codemirror: { editor: code, 'refuse-read-only': refuses(fill(CODE), 'editor-read-only') },
   tiptap: { editor: prose },
   quill: { editor: prose },
+  'naive-ui': {
+    select: fruit,
+    'select-search': nearStation,
+    multiselect: fruits,
+    date,
+    slider,
+    number,
+    switch: on,
+    upload: uploads('Upload file'),
+    'refuse-number-out-of-range': refuses(fill('250'), 'number'),
+    'select-fill': filledStation('select-search'),
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'select-search'),
+  },
+  quasar: {
+    'select-virtual': farStation,
+    'select-search': nearStation,
+    multiselect: fruits,
+    'select-in-dialog': fruit,
+    mask: sets(fill('4155550123'), '4155550123'),
+    slider,
+    switch: on,
+    upload: uploads('Choice'),
+    'refuse-missing-option': refuses(select('Kiwi'), 'select-in-dialog'),
+    'select-fill': filledStation('select-search'),
+  },
+  primevue: {
+    'select-search': farStation,
+    multiselect: fruits,
+    autocomplete: sets(fill('Station 17'), 'station-17'),
+    'tree-select': treeItem,
+    'date-in-dialog': earlyDate,
+    currency: sets(fill('42.50'), 42.5),
+    buttons: fruit,
+    'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete'),
+    'date-far': farDate('date-in-dialog'),
+  },
+  chakra: {
+    'second-select': sets(select('Grape'), ['lemon', 'grape']),
+    slider,
+    number,
+    otp: digits,
+    tags: tag,
+    switch: on,
+    'refuse-number-out-of-range': refuses(fill('250'), 'number'),
+  },
+  'base-ui': {
+    select: fruit,
+    autocomplete: farStation,
+    slider,
+    checkbox: on,
+    'refuse-missing-option': refuses(select('Atlantis'), 'autocomplete'),
+    'autocomplete-fill': filledStation('autocomplete'),
+  },
+  fluent: {
+    'select-in-dialog': fruit,
+    multiselect: fruits,
+    autocomplete: sets(fill('Station 17'), 'station-17'),
+    number,
+    slider,
+    'refuse-disabled-option': refuses(select('Lemon'), 'select-in-dialog'),
+    'refuse-missing-option': refuses(select('Atlantis'), 'autocomplete'),
+  },
+  carbon: {
+    select: fruit,
+    multiselect: fruits,
+    autocomplete: farStation,
+    date: earlyDate,
+    slider,
+    switch: on,
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete'),
+  },
+  rsuite: {
+    'select-virtual': farStation,
+    multiselect: fruits,
+    cascader: sets(select('Portugal', 'Porto'), 'porto'),
+    date: earlyDate,
+    tags: tag,
+    'date-far': farDate(),
+  },
+  'react-bootstrap': {
+    'autocomplete-in-dialog': farStation,
+    multiselect: fruits,
+    'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete-in-dialog'),
+  },
+  fomantic: {
+    select: fruit,
+    'select-search': nearStation,
+    multiselect: fruits,
+    date: earlyDate,
+    switch: on,
+    'select-fill': filledStation('select-search'),
+    'date-far': farDate(),
+    'refuse-missing-option': refuses(fill('Atlantis'), 'select-search'),
+  },
+  'material-web': { select: fruit, text: freeText, slider, switch: on, radio },
+  'jquery-ui': {
+    select: fruit,
+    autocomplete: sets(select('Station 17'), 'Station 17'),
+    date: earlyDate,
+    slider,
+    'refuse-disabled-date': refuses(fill('2027-03-14'), 'date'),
+    'autocomplete-fill': sets(fill('Station 17'), 'Station 17', 'autocomplete'),
+    'date-far': farDate(),
+  },
+  tagify: { tags: tag, multiselect: fruits, 'refuse-missing-option': refuses(fill('Kiwi'), 'multiselect') },
+  nouislider: {
+    range: sets(fill('73', 'Highest price'), [20, 73]),
+    'refuse-crossed-thumbs': refuses(fill('10', 'Highest price'), 'range'),
+  },
+  'air-datepicker': { date, 'date-read-only': earlyDate, 'date-far': farDate() },
+  tabulator: {
+    'grid-cell': textCell,
+    'grid-empty-cell': emptyCell,
+    'grid-number': numberCell,
+    'refuse-read-only-cell': refuses(fill('Urn', 'Kettle'), 'grid'),
+  },
+  // Ace keeps the label of its input for the caret's position.
+  ace: { editor: sets(['fill', '--role', 'textbox', CODE], CODE) },
+  filepond: { upload: uploads('Browse') },
 };
 
 /** @type {Case[]} */

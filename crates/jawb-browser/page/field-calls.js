@@ -20,18 +20,28 @@ import {
 import {
   beginTurning,
   calendarConfirmation,
-  inFieldFormat,
+  formsOfDate,
   nextCalendarStep,
   showsCalendar,
   showsDate,
+  showsMonthOf,
 } from './dates.js';
-import { focusedElement, holds, isMatch } from './dom.js';
+import { focusedElement, holds } from './dom.js';
 import { copiedSelection, offerPaste } from './editors.js';
-import { checkWritable, commit, focusOn, leave, nativeChoices, selectNative, setFormatted } from './fields.js';
+import {
+  checkWritable,
+  commit,
+  focusOn,
+  leave,
+  nativeChoices,
+  selectNative,
+  setFormatted,
+  typedText,
+} from './fields.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { areOneControl, fieldFor, groupNamed, traitsOf } from './kinds.js';
 import { visibleText } from './names.js';
-import { popupsOf, searchFieldOf } from './popups.js';
+import { popupsOf, saysNothingFound, searchFieldOf } from './popups.js';
 import { isEditor, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { boxTexts, partShows, segmentTexts } from './segments.js';
@@ -66,9 +76,8 @@ export const fieldCalls = {
   checkWritable: onElement(checkWritable),
   hasFocus: onElement((element) => holds(element, focusedElement())),
   isEditable: onElement(isEditor),
-  /** The text in an input itself, whether or not it can be seen. It is compared, or typed again, and never shown. */
-  typedText: onElement((field) => (isMatch(field, 'input, textarea') ? nativeValue(field) : '')),
-  isEmpty: onElement((field) => !(nativeValue(field) ?? field.textContent)),
+  typedText: onElement(typedText),
+  isEmpty: onElement((field) => !(nativeValue(field) ?? field.textContent.replace(/[\u200b\ufeff]/g, ''))),
   drawsText: onElement(
     (editor) =>
       !(shellOf(new Scene(), editor) ?? editor).querySelector('canvas:not([aria-hidden=true] *, [aria-hidden=true])'),
@@ -94,6 +103,7 @@ export const fieldCalls = {
   noteEntered,
   isOpen: onElement(isOpen),
   hasPopup: onElement((widget) => popupsOf(new Scene(), widget).length > 0),
+  saysNothingFound: onElement((widget) => saysNothingFound(new Scene(), widget)),
   firstUnshownPick: onElement(firstUnshownPick),
   noteChips: onElement(noteChips),
   hasBecomeChips: onElement(hasBecomeChips),
@@ -102,7 +112,8 @@ export const fieldCalls = {
   showsCalendar: onElement(showsCalendar),
   nextCalendarStep: onElement(nextCalendarStep),
   calendarConfirmation: onElement(calendarConfirmation),
-  inFieldFormat: onElement(inFieldFormat),
+  formsOfDate: onElement(formsOfDate),
+  showsMonthOf: onElement(showsMonthOf),
   showsDate: onElement(showsDate),
   segmentTexts: onElement(segmentTexts),
   boxTexts: onElement(boxTexts),
