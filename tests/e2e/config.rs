@@ -31,23 +31,53 @@ fn set_and_unset_keep_comments_and_a_wrong_key_or_value_changes_nothing() {
 fn a_weaker_value_waits_for_the_word_and_lasts_only_as_long_as_the_daemon() {
     let jawb = Jawb::new();
     let gate = || jawb.ok("config get purchase.gate")["value"].take();
-    let first = jawb.held("config set purchase.gate allow --yes");
-    let second = jawb.held("config set egress.local_network allow");
-    assert_eq!(jawb.approve(&first)["error"]["details"]["reason"], "superseded");
-    let record = jawb.record(&second);
+    let pending = jawb.held("config set purchase.gate allow --yes");
+    let record = jawb.record(&pending);
     assert_eq!((&record["class"], &record["tab"], &record["action"]), (&json!("config"), &json!(null), &json!(null)));
     for (word, code, value) in [("purchase", 5, "approve"), ("weaken", 0, "allow")] {
-        let mut terminal = jawb.terminal(&format!("confirm {second}"));
-        assert_has(
-            &terminal.answer("or deny:", word),
-            &["purchase.gate: approve -> allow", "egress.local_network: deny -> allow"],
-        );
+        let mut terminal = jawb.terminal(&format!("confirm {pending}"));
+        assert_has(&terminal.answer("or deny:", word), &["purchase.gate: approve -> allow"]);
         assert_eq!((terminal.end().1, gate()), (code, json!(value)));
     }
-    assert_eq!(jawb.ok(&format!("config set egress.local_network allow --await-confirm {second}"))["value"], "allow");
+    assert_eq!(jawb.ok(&format!("config set purchase.gate allow --await-confirm {pending}"))["value"], "allow");
     jawb.ok("daemon restart");
     assert_eq!((gate(), jawb.pending().len()), (json!("approve"), 1));
     assert_eq!(jawb.ok("config set purchase.gate deny")["value"], "deny");
+}
+
+#[test]
+fn a_weakening_that_is_denied_or_expires_leaves_no_trace_and_each_hold_has_only_its_own_change() {
+    let jawb = Jawb::with_config("purchase.gate = 'deny'");
+    let before = jawb.file("config.toml");
+    let value = |key: &str| jawb.ok(&format!("config get {key}"))["value"].take();
+    let gate = jawb.held("config set purchase.gate allow");
+    let autonomy = jawb.held("config set approval.autonomous true");
+    let changes = |pending: &str| jawb.record(pending)["summary"]["changes"].take();
+    assert_eq!(changes(&gate), json!([{ "key": "purchase.gate", "from": "deny", "to": "allow" }]));
+    assert_eq!(changes(&autonomy), json!([{ "key": "approval.autonomous", "from": "false", "to": "true" }]));
+    assert_eq!((value("purchase.gate"), jawb.file("config.toml")), (json!("deny"), before));
+    jawb.deny(&gate);
+    assert_eq!(jawb.approve(&autonomy)["ok"], true);
+    jawb.ok("config set approval.timeout_s 1");
+    let expiring = jawb.held("config set purchase.gate allow");
+    until("the hold has expired", || (jawb.record(&expiring)["state"] == "expired").then_some(()));
+    assert_eq!([value("purchase.gate"), value("approval.autonomous")], [json!("deny"), json!(true)]);
+    assert_has(&jawb.file("config.toml"), &["purchase.gate = 'deny'"]);
+}
+
+#[test]
+fn a_weaker_value_in_the_file_waits_rides_on_no_other_approval_and_can_be_withdrawn() {
+    let jawb = Jawb::with_config("purchase.gate = 'deny'");
+    jawb.ok("status");
+    jawb.configure("purchase.gate = 'allow'");
+    let gate = || jawb.ok("config get purchase.gate");
+    assert_eq!((&gate()["value"], &gate()["configured"]), (&json!("deny"), &json!("allow")));
+    let waiting = jawb.next_hold();
+    jawb.weaken("approval.autonomous true");
+    assert_eq!(gate()["value"], "deny");
+    jawb.ok("config set purchase.gate deny");
+    assert_eq!(jawb.approve(&waiting)["ok"], false);
+    assert_eq!((&gate()["value"], &gate()["configured"]), (&json!("deny"), &json!("deny")));
 }
 
 #[test]

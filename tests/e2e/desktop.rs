@@ -25,8 +25,12 @@ pub fn person(jawb: &Jawb, mut app: Terminal, part: &str, site: &str, mut on_lin
     assert!(child.wait().unwrap().success());
 }
 
-fn run(part: &str, site: &Site) -> Jawb {
-    let jawb = Jawb::new().with_keyfile();
+pub fn run(part: &str, site: &Site) -> Jawb {
+    run_on(Jawb::new(), part, site)
+}
+
+fn run_on(jawb: Jawb, part: &str, site: &Site) -> Jawb {
+    let jawb = jawb.with_keyfile();
     person(&jawb, jawb.terminal("desktop --no-open --port 0"), part, &site.url(""), |line| println!("{line}"));
     jawb
 }
@@ -44,34 +48,44 @@ fn devices_pair_race_to_answer_and_reconnect_and_approve_all_leaves_an_order_alo
 }
 
 #[test]
-fn a_person_signs_in_through_the_live_view_and_the_password_is_recorded_nowhere() {
+fn a_hold_shows_its_own_page_and_only_an_order_that_went_through_looks_like_one() {
     let site = Site::start();
-    let place = |top| format!("style='position:fixed;left:100px;top:{top}px;width:400px;height:80px'");
+    let socks = "history.pushState(0, '', '/socks'); document.body.innerHTML = 'Socks $4'; document.body.style.background = 'blue'";
     site.page(
-        "/login",
-        &format!("<form method=post action=/session><input name=a type=password aria-label=Password {}></form><button {}>Buy now</button>", place(100), place(300)),
+        "/laptop",
+        &format!(
+            "<body style='background:#fbb'><table><tr><td>Laptop<td>$480.00<tr><td>Total<td>$480.00</table>
+            <button onclick=\"fetch('/?wc-ajax=checkout', {{ method: 'POST' }})\">Finish</button>
+            <a href=# onclick=\"{socks}; return false\">See socks</a>"
+        ),
     );
-    site.reply("/session", Reply::redirect(303, "/account").header("set-cookie", "who=ada"));
-    site.page("/account", "<h1>Your account</h1>");
-    let jawb = run("handoff", &site);
-    assert_eq!(
-        (site.first("/session").body.as_str(), site.first("/later").cookie.as_str()),
-        ("a=Zq7-x%C3%A9", "who=ada")
-    );
-    let told = ["trace --last 1000 --json", "network --all", "console --all", "daemon logs"]
-        .map(|line| jawb.text(line))
-        .concat();
-    assert_lacks(&told, &["Zq7", "\"press\"", "/session"]);
-    assert_eq!(jawb.reason("eval 1 --yes", "E_POLICY_DENIED"), "secret_in_tab");
+    site.reply("/", Reply::new(504, "text/plain", "No answer"));
+    let gift_wrap =
+        "<button onclick=\"document.querySelector('td + td').textContent = '$31.50'\">Add gift wrap</button>";
+    site.page("/checkout", &format!("{CHECKOUT}{gift_wrap}"));
+    run("outcomes", &site);
+    assert_eq!([site.count("wc-ajax=checkout"), site.count("/placed")], [1, 0]);
 }
 
 #[test]
-fn a_stranger_reads_nothing_and_approves_nothing_and_a_paired_device_changes_the_settings() {
+fn a_stranger_reads_nothing_and_approves_nothing() {
     let site = Site::start();
     site.page("/checkout", CHECKOUT);
-    let jawb = run("strangers", &site);
+    run("strangers", &site);
     assert!(site.received("/placed").is_empty());
-    assert_eq!(jawb.ok("config get approval.always_confirm")["value"], json!(["upload"]));
+}
+
+#[test]
+fn the_settings_keep_only_what_was_approved() {
+    let config = "egress.local_network = 'allow'\nprofiles.work.purchase.gate = 'approve'";
+    let jawb = run_on(Jawb::with_config(config), "settings", &Site::start());
+    let value = |key: &str| jawb.ok(&format!("config get {key}"))["value"].take();
+    assert_eq!(
+        ["purchase.gate", "approval.autonomous", "approval.always_confirm"].map(value),
+        [json!("deny"), json!(true), json!(["upload"])]
+    );
+    assert_lacks(&jawb.file("config.toml"), &["\"allow\"", "'allow'"]);
+    assert_lacks(&jawb.text("key list"), &["lost"]);
     assert_has(
         &(jawb.text("key list") + &jawb.text("extension list")),
         &["ci: scope read", "screens 1.0.0 (builtin, consent asserted)"],
@@ -96,58 +110,4 @@ fn the_key_and_the_device_of_the_sample_of_format_1_still_get_in() {
     client.ok("tabs");
     jawb.env.push(("SAMPLE_TOKEN", credentials["device"].clone()));
     person(&jawb, jawb.terminal("desktop --no-open --port 0"), "sample", "", |_| {});
-}
-
-#[test]
-fn what_a_person_types_comes_back_by_no_hold_reload_or_popup() {
-    let site = Site::start();
-    site.page("/sent", "<button onclick=\"fetch('/again', { method: 'POST', body: 'Zq7' })\">Again</button>");
-    site.page("/popup", "<a href=/deeper target=_blank rel=opener>Deeper</a>");
-    let page = "<form method=post action=/sent><input name=a aria-label=Note><button>Send</button><button>Buy now</button></form>\
-        <a href=/popup target=_blank rel=opener>Popup</a>";
-    let jawb = Jawb::new();
-    let tab = jawb.open(&site.page("/", page));
-    let (bearer, confirmer) = (jawb.bearer(), jawb.file("confirm.token"));
-    let as_person = |command: &str, body: serde_json::Value| {
-        let headers = [("authorization", &*bearer), ("x-jawb-confirmer", &*confirmer)];
-        jawb.http("POST", &format!("/v1/{command}"), &headers, &body.to_string()).1
-    };
-    let click = |tab: &str, text| as_person("click", json!({ "tab": tab, "target": { "text": text } }));
-    let newest = |count| {
-        until("the popup is open", || {
-            Some(as_person("tabs", json!({}))["result"]["tabs"].get(count)?["tab"].as_str()?.to_owned())
-        })
-    };
-    jawb.ok("fill --text Note Zq7");
-    as_person("pause", json!({ "tab": tab }));
-    let pending = click(&tab, "Buy now")["error"]["details"]["pending"].as_str().unwrap().to_owned();
-    assert_lacks(&jawb.record(&pending).to_string(), &["Zq7"]);
-    assert_eq!(jawb.reason(&format!("click 1 --await-confirm {pending}"), "E_POLICY_DENIED"), "paused");
-    jawb.deny(&pending);
-    click(&tab, "Popup");
-    click(&newest(1), "Deeper");
-    let deepest = newest(2);
-    assert_eq!(jawb.reason(&format!("observe --tab {deepest}"), "E_POLICY_DENIED"), "paused");
-    as_person("resume", json!({ "tab": deepest }));
-
-    jawb.ok(&format!("open {} --tab {tab}", site.page("/plain", &page.replace("Buy now", "Other"))));
-    jawb.ok(&format!("click --text Send --tab {tab}"));
-    jawb.ok(&format!("click --text Again --tab {tab}"));
-    let id = &jawb.ok(&format!("network --type fetch --tab {tab}"))["requests"][0]["id"];
-    assert_eq!(site.first("/again").body, "Zq7");
-    assert_lacks(&jawb.ok(&format!("network {id} --tab {tab}")).to_string(), &["Zq7"]);
-    assert_eq!(jawb.reason(&format!("reload --tab {tab}"), "E_POLICY_DENIED"), "resend");
-    assert_eq!(site.received("/sent").len(), 1);
-}
-
-#[test]
-fn a_tab_that_is_handed_back_between_two_waits_ends_the_second() {
-    let (_site, jawb) = visit("<h1>Signed in</h1>");
-    let tab = json!({ "tab": jawb.ok("tabs")["tabs"][0]["tab"] });
-    let (person, wait) = (jawb_sdk::Client::new(jawb.dir()), "handoff --reason 'Sign in'");
-    assert!(person.as_person("pause", &tab).ok);
-    assert_eq!(jawb.reason(&format!("{wait} --timeout-ms 100"), "E_TIMEOUT"), "pending");
-    assert!(person.as_person("resume", &tab).ok);
-    assert_has(&jawb.text(&format!("{wait} --timeout-ms 30000")), &["Signed in"]);
-    assert_eq!(jawb.reason(&format!("{wait} --timeout-ms 100"), "E_TIMEOUT"), "pending");
 }

@@ -95,4 +95,15 @@ fn an_import_reaches_open_sites_and_a_bad_one_changes_nothing() {
     assert_has(&imported["warnings"].to_string(), &["W_NOT_IMPORTED", "2 of"]);
     jawb.open(&site.url("/after"));
     assert_eq!(site.first("/after").cookie, "word=new; id=7");
+
+    let listed = |expires: f64| {
+        json!([{ "domain": "127.0.0.1", "hostOnly": true, "name": "id", "value": "8", "sameSite": "unspecified",
+            "expirationDate": expires, "storeId": "0" }])
+    };
+    for (nothing, cause) in [("[]".into(), "no cookie"), (listed(5.5).to_string(), "expired")] {
+        assert_has(&jawb.given("storage import -", &nothing)["error"].to_string(), &["nothing was imported", cause]);
+    }
+    assert_eq!(jawb.given("storage import -", &listed(4e9).to_string())["result"]["cookies"], 1);
+    jawb.open(&site.url("/last"));
+    assert_has(&site.first("/last").cookie, &["id=8"]);
 }

@@ -4,6 +4,7 @@ import { UNDRAWN, attribute, closestTo, flatChildren, isFrame, isMatch, shorten,
 import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
 import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
+import { withoutCredentials } from './identity.js';
 import { keyOf } from './keys.js';
 import { MarkdownTable, isDataTable } from './markdown-table.js';
 import { escapeMarkdown, fenceFor, fenced, joinCodeLines } from './markdown.js';
@@ -425,7 +426,10 @@ export class Blocks {
     if (element instanceof HTMLAnchorElement && element.href) {
       const elsewhere =
         /^(https?|mailto|tel):/.test(element.href) && element.href.split('#')[0] !== document.URL.split('#')[0];
-      const url = shorten(element.href, 500).replace(/[() <>]/g, (c) => `%${c.charCodeAt(0).toString(16)}`);
+      const url = shorten(withoutCredentials(element.href), 500).replace(
+        /[() <>]/g,
+        (c) => `%${c.charCodeAt(0).toString(16)}`,
+      );
       this.#links++;
       return () => {
         this.#links--;

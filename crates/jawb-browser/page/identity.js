@@ -18,9 +18,16 @@ export function addressOf(link) {
   const written = (attribute(link, 'href') ?? attribute(link, 'xlink:href') ?? '').trim();
   const url = written && written !== '#' ? URL.parse(written, link.baseURI) : null;
   if (!url || !/^(https?|mailto|tel):$/.test(url.protocol)) return '';
+  return shorten(withoutCredentials(url.href), LONGEST_ADDRESS);
+}
+
+/** @param {string} address */
+export function withoutCredentials(address) {
+  const url = URL.parse(address);
+  if (!url) return address;
   url.username = '';
   url.password = '';
-  return shorten(url.href, LONGEST_ADDRESS);
+  return url.href;
 }
 
 /** @param {Element} link */

@@ -80,9 +80,9 @@ export function followPointer(picture, { send, pageSize, isTaken, keyboard }) {
   };
   picture.onpointercancel = () => decide(() => {});
   // These would take the focus from the keyboard's field, or open the browser's menu for a picture.
-  picture.onmousedown = picture.oncontextmenu = (event) => {
-    if (isTaken()) event.preventDefault();
-  };
+  for (const type of ['mousedown', 'contextmenu']) {
+    picture.addEventListener(type, (event) => isTaken() && event.preventDefault());
+  }
   picture.onwheel = (event) => {
     if (!isTaken()) return;
     event.preventDefault();

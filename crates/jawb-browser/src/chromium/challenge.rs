@@ -80,15 +80,18 @@ impl Targets {
             let refusal =
                 Error::new(Code::Navigation, format!("{origin} refused the user name and the password"), hint);
             tab.note_refusal(true, refusal.with_reason(Reason::CredentialsRefused));
+        }
+        // A refusal that has a page of its own is shown, and fails no navigation.
+        let advice = if were_refused {
+            hint!["{origin} refused the user name and the password"]
         } else {
-            let what = if were_refused { "refused the" } else { "asked for a" };
-            let advice = hint![
-                "{origin} {what} user name and password, and the prompt was canceled; ",
+            hint![
+                "{origin} asked for a user name and password, and the prompt was canceled; ",
                 command("open URL --auth vault:NAME"),
                 " answers it"
-            ];
-            tab.update(|state| state.unreported.add_warning(Warning::prompt_canceled(advice)));
-        }
+            ]
+        };
+        tab.update(|state| state.unreported.add_warning(Warning::prompt_canceled(advice)));
         if is_page {
             respond(&self.cdp, &request_id, json!({ "response": if were_refused { "CancelAuth" } else { "Default" } }));
         } else {

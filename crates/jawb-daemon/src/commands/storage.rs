@@ -187,6 +187,10 @@ impl Handler for StorageImport {
             let first = format!("{} of {}", excerpt(name), excerpt(domain));
             let message =
                 format!("{} of the cookies have expired or are refused by the browser, such as {first}", left.len());
+            if cookies.is_empty() && count == 0 {
+                let hint = "Sign in to the site again in your browser, and export its cookies anew.";
+                return Err(Error::new(Code::Usage, format!("nothing was imported: {message}"), hint));
+            }
             call.job.warn(Warning::not_imported(message));
         }
         Ok(Tally { done: "imported".into(), profile: name, cookies: cookies.len(), origins: count })

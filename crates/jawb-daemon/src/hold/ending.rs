@@ -82,14 +82,22 @@ fn act_in_words(acted: &Acted) -> (Ending, String) {
     // A diff names each of a script's requests that got an error, as in "POST https://shop.example/pay: HTTP 500".
     let is_failed_write = |error: &&String| !error.starts_with("GET ") && error.contains(": HTTP ");
     match acted.diff.console_errors.iter().find(is_failed_write) {
-        Some(error) => (Ending::Failed, format!("it ran, and a request failed: {}", cut(&line(error), 200))),
+        Some(error) => {
+            let status = error.rsplit(' ').next().and_then(|status| status.parse().ok()).unwrap_or_default();
+            (ending_for_status(status), format!("it ran, and a request failed: {}", cut(&line(error), 200)))
+        }
         None => (Ending::Done, "it ran, and the tab stayed on its page".into()),
     }
 }
 
 fn page_in_words(page: &jawb_protocol::Navigation) -> (Ending, String) {
     match page.status.filter(|status| *status >= 400) {
-        Some(status) => (Ending::Failed, format!("it ran, and the shop answered HTTP {status}")),
+        Some(status) => (ending_for_status(status), format!("it ran, and the shop answered HTTP {status}")),
         None => (Ending::Done, format!("it ran, and the tab went to {}", excerpt(&page.title))),
     }
+}
+
+/// 502 and 504 come from a gateway that has lost the shop's answer, so the shop may well have taken the order.
+fn ending_for_status(status: u16) -> Ending {
+    if matches!(status, 502 | 504) { Ending::Uncertain } else { Ending::Failed }
 }
