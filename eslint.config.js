@@ -11,7 +11,7 @@ export default [
   },
   { files: ['tests/pages/shop.js'], languageOptions: { sourceType: 'script' } },
   {
-    files: ['scripts/**', 'crates/jawb-runner/**', 'examples/**', 'tests/e2e/**', 'tests/clients/**'],
+    files: ['scripts/**', 'packages/**', 'crates/jawb-runner/**', 'examples/**', 'tests/e2e/**', 'tests/clients/**'],
     languageOptions: { globals: globals.node },
   },
   {

@@ -65,6 +65,23 @@ need_python() {
   "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 
+# need_packages SOURCE FOLDER installs the npm packages of SOURCE's lock file in FOLDER. No install script runs.
+need_packages() {
+  ! cmp -s "$1/package-lock.json" "$2/node_modules/.installed-lock" || return 0
+  mkdir -p "$2"
+  cp "$1/package.json" "$1/package-lock.json" "$2"
+  (cd "$2" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cp "$1/package-lock.json" "$2/node_modules/.installed-lock"
+}
+
+# Runs a program with no variable but the PATH, in a network namespace that has only loopback. It needs Linux.
+with_only_loopback() {
+  have ip || apt_install iproute2
+  as_root=
+  [ "$(id -u)" = 0 ] || as_root=--map-root-user
+  unshare --net $as_root sh -ec 'ip link set lo up; exec env -i PATH="$PATH" "$@"' sh "$@"
+}
+
 # Moves to a folder that goes when the script ends, with a daemon that saves its profile and reaches only loopback.
 in_a_scratch_daemon() {
   scratch=$(mktemp -d)

@@ -57,7 +57,10 @@ fn run(arguments: &Arguments) -> Result<()> {
         return jawb_store::forget_key(&DataDir::open(&data_dir)?);
     }
     let variable = std::env::var_os("JAWB_VAULT_KEYFILE").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let keyfile = arguments.vault_keyfile.clone().or(variable);
+    let keyfile = match arguments.vault_keyfile.clone().or(variable) {
+        Some(given) => Some(given),
+        None => jawb_store::keyfile::remembered(&DataDir::open(&data_dir)?)?,
+    };
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(|error| {
             Error::new(Code::DaemonUnavailable, format!("cannot start threads: {error}"), "Check this user's limits.")

@@ -34,7 +34,7 @@ function notify(tag, title, body) {
   if (globalThis.Notification?.permission !== 'granted') return;
   try {
     new Notification(title, { body, tag }).onclick = () => {
-      location.hash = 'approvals';
+      location.hash = `approvals/${tag}`;
       focus();
     };
   } catch {
@@ -117,6 +117,18 @@ function handoffCard({ tab, url, handoff, agent }) {
   const decline = () => ask('resume', { tab, declined: true });
   const choices = h('div', 'row', answerButton('Take over', takeOver, 'main'), answerButton('Decline', decline));
   return h('article', 'card hold', text, choices);
+}
+
+/** The hold that was last brought into view. @type {string | undefined} */
+let lastNamed;
+
+/** @param {string | undefined} pending The hold that a link or a notification has led to. */
+export function bringIntoView(pending) {
+  const card = cards.get(pending ?? '');
+  if (!card || pending === lastNamed) return;
+  lastNamed = pending;
+  card.element.focus();
+  noteMove();
 }
 
 /** Brings the section up to date, and returns how many things wait. */

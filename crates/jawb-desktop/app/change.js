@@ -29,9 +29,9 @@ export async function change(call, body) {
   } catch (error) {
     const pending = error instanceof Refusal && error.details.pending;
     if (!pending) throw error;
-    location.hash = 'approvals';
+    location.hash = `approvals/${pending}`;
     const ended = await endOf(pending);
-    if (ended && location.hash === '#approvals') location.hash = 'settings';
+    if (ended && location.hash.startsWith('#approvals')) location.hash = 'settings';
     if (ended?.ending === 'done') return await ask(call, { ...body, await_confirm: pending });
     toast(asSentence(ended?.outcome ?? 'the connection was lost'));
   } finally {

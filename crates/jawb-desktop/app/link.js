@@ -139,8 +139,8 @@ function receive(message) {
 }
 
 export function connect() {
-  const ticket = /^#[\da-f]{64}$/.test(location.hash) ? location.hash.slice(1) : '';
-  if (ticket) history.replaceState(null, '', '/');
+  const [, ticket = '', hold] = /^#([\da-f]{64})\/(\w*)$/.exec(location.hash) ?? [];
+  if (ticket) history.replaceState(null, '', `/#approvals/${hold}`);
   const name = /Firefox|Edg|Chrome|Safari/.exec(navigator.userAgent)?.[0] ?? 'Browser';
   const opened = new WebSocket(`ws://${location.host}/link`);
   socket = opened;

@@ -1,7 +1,7 @@
 // Chooses what is shown.
 
-import { drawApprovals } from './approvals.js';
-import { byId, h } from './dom.js';
+import { bringIntoView, drawApprovals } from './approvals.js';
+import { button, byId, h, toast } from './dom.js';
 import { drawHistory, historyCard } from './history.js';
 import { connect, news, state } from './link.js';
 import { drawPurchases } from './purchases.js';
@@ -18,6 +18,15 @@ const TROUBLE = {
 };
 
 byId('activity').append(h('h1', '', 'Activity'), tabsCard, historyCard);
+byId('pairing').append(button('Open jawb’s window', askForWindow, 'main'));
+
+/** The hold or the tab that the address names after its section. */
+const namedInAddress = () => location.hash.split('/')[1];
+
+async function askForWindow() {
+  const { ok } = await fetch('/window', { method: 'POST', body: namedInAddress() });
+  toast(ok ? 'It is open. You can close this page.' : 'No window can be opened there. Pair this browser instead.');
+}
 
 /** The section to show, or '' for none. Without a daemon, Approvals still says what became of its holds. */
 function sectionNow() {
@@ -42,8 +51,9 @@ function draw() {
   const count = section ? drawApprovals() : 0;
   Object.assign(byId('count'), { hidden: !count, textContent: count });
   document.title = count ? `(${count}) jawb` : 'jawb';
+  if (section === 'approvals') bringIntoView(namedInAddress());
   if (section === 'activity') {
-    drawTabs(location.hash.split('/')[1]);
+    drawTabs(namedInAddress());
     drawHistory();
   }
   if (section === 'purchases') drawPurchases();

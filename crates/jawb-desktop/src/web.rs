@@ -9,7 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 
 use crate::App;
 
@@ -48,7 +48,15 @@ pub fn routes(app: Arc<App>) -> Router {
         let most = jawb_sdk::protocol::limit::request_bytes("input");
         upgrade.max_message_size(most).max_frame_size(most).on_upgrade(|socket| crate::socket::serve(app, socket))
     };
-    router.route("/link", get(link)).layer(middleware::from_fn(admit)).with_state(app)
+    router.route("/link", get(link)).route("/window", post(window)).layer(middleware::from_fn(admit)).with_state(app)
+}
+
+/// Anybody on this machine may ask for the app's own window. Only the person at the screen can use it.
+async fn window(State(app): State<Arc<App>>, hold: String) -> StatusCode {
+    match tokio::task::spawn_blocking(move || app.open_window(Some(&hold.into()))).await {
+        Ok(Ok(())) => StatusCode::NO_CONTENT,
+        _ => StatusCode::SERVICE_UNAVAILABLE,
+    }
 }
 
 /// A tunnel may have another port, so any is taken; but only with a loopback name, and a socket only from that same origin.

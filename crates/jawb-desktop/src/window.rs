@@ -1,15 +1,34 @@
 //! The app's own window: a separate Chromium with a profile of its own.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use jawb_sdk::protocol::commands::Status;
-use jawb_sdk::protocol::{Code, Error, Result};
+use jawb_sdk::protocol::{Code, Error, PendingId, Result};
 
 use crate::{App, failed};
 
 impl App {
-    /// Opens the window, which is paired as it opens. It is closed when the process that this gives ends.
-    pub fn open_window(&self) -> Result<Child> {
+    /// Whether its own window is open.
+    pub fn has_window(&self) -> bool {
+        self.window.lock().as_mut().is_some_and(|window| matches!(window.try_wait(), Ok(None)))
+    }
+
+    pub(crate) fn close_window(&self) {
+        if let Some(mut window) = self.window.lock().take() {
+            // This fails only if it has been closed already.
+            let _ = window.kill();
+        }
+    }
+
+    /// Opens the window at `hold`, unless it is open. It is paired as it opens.
+    pub fn open_window(&self, hold: Option<&PendingId>) -> Result<()> {
+        let mut window = self.window.lock();
+        if window.as_mut().is_some_and(|window| matches!(window.try_wait(), Ok(None))) {
+            return Ok(());
+        }
+        // The id goes into a page, and may come from any program on this machine.
+        let is_id = |id: &&str| id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let hold = hold.map(PendingId::as_str).filter(is_id).unwrap_or_default();
         let hint = "Run `jawb desktop --no-open`, and open its address in any browser.";
         let chromium = self.client.run(&Status {})?.bridge.path.filter(|_| jawb_os::has_display());
         let chromium = chromium
@@ -22,10 +41,8 @@ impl App {
             std::fs::write(profile.join("Default/Preferences"), preferences.to_string())?;
             // Other users can read a command line, so the ticket goes in a file.
             let start = profile.join("start.html");
-            std::fs::write(
-                &start,
-                format!("<meta http-equiv=refresh content='0;url={}/#{}'>", self.url, self.devices.new_ticket()),
-            )?;
+            let address = format!("{}/#{}/{hold}", self.url, self.devices.new_ticket());
+            std::fs::write(&start, format!("<meta http-equiv=refresh content='0;url={address}'>"))?;
             let start = url::Url::from_file_path(std::path::absolute(start)?)
                 .map_err(|()| std::io::ErrorKind::InvalidFilename)?;
             Command::new(chromium)
@@ -44,6 +61,16 @@ impl App {
                 .stderr(Stdio::null())
                 .spawn()
         };
-        launch().map_err(|error| failed("open the window", &error, hint))
+        *window = Some(launch().map_err(|error| failed("open the window", &error, hint))?);
+        Ok(())
     }
+}
+
+/// Has the app at `url`, which another process runs, open its window at `hold`.
+pub fn ask_for_window(url: &str, hold: Option<&PendingId>) -> Result<()> {
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    agent.post(format!("{url}/window")).send(hold.map_or("", PendingId::as_str)).map(drop).map_err(|_| {
+        let message = format!("the app is running at {url}, and cannot open a window from where it was started");
+        Error::new(Code::BrowserUnavailable, message, "Open that address, or end the other one first.")
+    })
 }

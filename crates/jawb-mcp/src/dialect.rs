@@ -2,6 +2,8 @@
 
 use jawb_sdk::protocol::{Hint, HintPart};
 
+use crate::tools::{HOW_TO_OFFER, LONGEST_WAIT_MS, is_further};
+
 /// `hint` for a server that has the tools for which `offers` is true.
 pub fn word(hint: &Hint, offers: &dyn Fn(&str) -> bool) -> String {
     hint.worded(|part| match part {
@@ -11,12 +13,14 @@ pub fn word(hint: &Hint, offers: &dyn Fn(&str) -> bool) -> String {
         },
         HintPart::Command(command) => tool_call(command, offers).unwrap_or_else(|| part.to_string()),
         HintPart::Flag(flag) => argument(flag),
-        HintPart::Await(pending) => format!("then call jawb_confirmation with pending {pending} and timeout_ms 50000"),
+        HintPart::Await(pending) => {
+            format!("then call jawb_confirmation with pending {pending} and timeout_ms {LONGEST_WAIT_MS}")
+        }
         _ => part.to_string(),
     })
 }
 
-/// The tool and the arguments that do what a command line does, if that tool is offered.
+/// The tool and the arguments that do what a command line does, if there is such a tool.
 fn tool_call(command: &str, offers: &dyn Fn(&str) -> bool) -> Option<String> {
     let (name, rest) = command.split_once(' ').unwrap_or((command, ""));
     let (name, arguments) = match name {
@@ -27,7 +31,7 @@ fn tool_call(command: &str, offers: &dyn Fn(&str) -> bool) -> Option<String> {
     };
     let tool = format!("jawb_{name}");
     if !offers(&tool) {
-        return None;
+        return is_further(&tool).then(|| format!("{tool} (it is not offered; {HOW_TO_OFFER})"));
     }
     Some(if arguments.is_empty() { tool } else { format!("{tool} with {arguments}") })
 }
@@ -57,8 +61,12 @@ mod tests {
                 "Try again, or ask the user to run `jawb daemon restart`.",
             ),
             (
+                hint![run("drag"), "."],
+                "Call jawb_drag (it is not offered; the user can offer it with `jawb mcp --tools all`).",
+            ),
+            (
                 hint!["Tell the user. ", await_hold("pc_1".to_owned().into()), "."],
-                "Tell the user. Then call jawb_confirmation with pending pc_1 and timeout_ms 50000.",
+                "Tell the user. Then call jawb_confirmation with pending pc_1 and timeout_ms 45000.",
             ),
             (
                 hint!["The link says run `jawb observe` --all; add ", flag("full")],

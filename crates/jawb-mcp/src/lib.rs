@@ -4,7 +4,10 @@ mod call;
 mod dialect;
 mod extensions;
 mod files;
+mod invitation;
 mod reply;
+mod results;
+mod running;
 mod schema;
 mod server;
 mod tools;
@@ -12,10 +15,16 @@ mod transcript;
 mod transport;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use jawb_sdk::Client;
-use jawb_sdk::protocol::{Code, Error, Options, Result};
+use jawb_sdk::protocol::{Code, Error, Options, PendingId, Result};
 use rmcp::ServiceExt;
+
+pub use self::results::Results;
+
+/// Starts the desktop app for a hold if it is not running, and gives its address.
+pub type AddressOfApp = fn(&Client, &PendingId) -> Option<String>;
 
 /// How the server was started.
 pub struct Setup {
@@ -23,8 +32,12 @@ pub struct Setup {
     pub client: Client,
     /// What each call has unless it says otherwise.
     pub options: Options,
-    /// Whether to offer the tools for files, scripts, dragging and emulation too.
+    /// Whether to offer the tools for media, scripts, dragging and emulation too.
     pub all_tools: bool,
+    pub results: Results,
+    /// How soon every call returns. Without it, that is limited only for a host that gets text.
+    pub return_within: Option<Duration>,
+    pub address_of_app: AddressOfApp,
     /// A file to which both directions are added.
     pub transcript: Option<PathBuf>,
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jawb_sdk::protocol::discovery::TOKEN_FILE;
 use jawb_sdk::protocol::text::map_strings;
-use jawb_sdk::protocol::{Envelope, Hint, HintPart};
+use jawb_sdk::protocol::{Code, Envelope, Error, Hint, HintPart};
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::Value;
@@ -31,13 +31,30 @@ pub struct Audience<'a> {
     pub data_dir: &'a Path,
     /// Whether the server has a tool of this name.
     pub offers: &'a dyn Fn(&str) -> bool,
-    /// Whether its revision has `structuredContent`.
-    pub structured: bool,
+    pub form: Form,
+}
+
+/// What a result has besides its text and its picture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Nothing.
+    Text,
+    /// The envelope, as `structuredContent`.
+    Structured,
+    /// The envelope as a second text, for a revision that has no `structuredContent`.
+    EnvelopeAsText,
 }
 
 impl Reply {
     pub fn of<T: Serialize + Display>(envelope: &Envelope<T>) -> Self {
         Self::after(UNTRUSTED, envelope)
+    }
+
+    /// The reply to a call of `tool` whose arguments do not fit it.
+    pub fn of_misfit(tool: &str, cause: &str) -> Self {
+        let error =
+            Error::new(Code::Usage, format!("{tool}: {cause}"), "Nothing ran. Correct the call, and repeat it.");
+        Self::of(&Envelope::<String>::new(tool, Err(error)))
     }
 
     /// `notice` comes first if the envelope can carry a page's text.
@@ -69,11 +86,13 @@ impl Reply {
         }
         map_strings(&mut self.envelope, &mut &redact);
         let mut content = vec![ContentBlock::text(redact(&self.text).trim_end())];
-        content.extend((!audience.structured).then(|| ContentBlock::text(self.envelope.to_string())));
+        if audience.form == Form::EnvelopeAsText {
+            content.push(ContentBlock::text(self.envelope.to_string()));
+        }
         content.extend(self.image.map(|data| ContentBlock::image(data, "image/png")));
         let mut result =
             if self.envelope["ok"] == true { CallToolResult::success } else { CallToolResult::error }(content);
-        result.structured_content = audience.structured.then_some(self.envelope);
+        result.structured_content = (audience.form == Form::Structured).then_some(self.envelope);
         result
     }
 }

@@ -4,18 +4,19 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use jawb_sdk::protocol::commands::Cancel;
 use jawb_sdk::protocol::text::excerpt;
-use jawb_sdk::protocol::{VERSION, random_hex};
+use jawb_sdk::protocol::{PendingId, VERSION};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::sync::{mpsc, watch};
 
-use crate::call::{Call, Misfit};
-use crate::extensions::{self, Listed, Watch};
-use crate::reply::Audience;
+use crate::call::Misfit;
+use crate::extensions::{self, Listed};
+use crate::invitation::Invitations;
+use crate::reply::{Audience, Form, Reply};
+use crate::running::{Running, SetAside};
 use crate::{Setup, tools};
 
 const REVISIONS: &[ProtocolVersion] = &[
@@ -35,6 +36,15 @@ pub struct Server {
     listed: Arc<watch::Sender<Listed>>,
     polling: OnceLock<()>,
     processes: Arc<jawb_runner::Processes>,
+    set_aside: SetAside,
+    invitations: Invitations,
+}
+
+/// Why a call has no reply.
+enum Failure {
+    /// Its arguments do not fit the tool, for this cause.
+    Misfit(String),
+    Protocol(ErrorData),
 }
 
 fn internal(cause: impl ToString) -> ErrorData {
@@ -45,7 +55,15 @@ impl Server {
     pub fn new(setup: Setup) -> Self {
         let mut tools = tools::usual();
         tools.extend(setup.all_tools.then(tools::further).into_iter().flatten());
-        Self { setup, tools, listed: Arc::default(), polling: OnceLock::new(), processes: Arc::default() }
+        Self {
+            setup,
+            tools,
+            listed: Arc::default(),
+            polling: OnceLock::new(),
+            processes: Arc::default(),
+            set_aside: SetAside::default(),
+            invitations: Invitations::default(),
+        }
     }
 
     /// The extensions' tools now. From the first time on, it looks again every second.
@@ -97,10 +115,73 @@ impl Server {
     fn tool(&self, name: &str) -> Option<&tools::Tool> {
         self.tools.iter().find(|tool| tool.name == name)
     }
+
+    fn form_for(&self, context: &Context) -> Form {
+        let host = context.client_info().map(|info| info.name).unwrap_or_default();
+        if self.setup.results.are_text_for(&host) {
+            Form::Text
+        } else if context.protocol_version() == Some(ProtocolVersion::V_2025_03_26) {
+            Form::EnvelopeAsText
+        } else {
+            Form::Structured
+        }
+    }
+
+    /// How soon a call must return, if that is limited.
+    fn time_limit(&self, context: &Context) -> Option<Duration> {
+        let usual = (self.form_for(context) == Form::Text).then_some(Duration::from_millis(tools::LONGEST_WAIT_MS));
+        self.setup.return_within.or(usual)
+    }
+
+    /// Runs the tool that a request calls `name`, or takes up the same call if that has been set aside.
+    async fn reply_to(&self, name: &str, arguments: Map<String, Value>, context: &Context) -> Result<Reply, Failure> {
+        let request = json!([name, arguments]);
+        let (tool, mut arguments) = self.resolve(name, arguments).await.ok_or_else(|| unknown_tool(name))?;
+        let misfit = |Misfit(cause)| Failure::Misfit(format!("{cause}{}", tool.example()));
+        tool.check(&arguments).map_err(misfit)?;
+        let mut time_limit = self.time_limit(context);
+        // A wait can simply be repeated, so it is shortened and never set aside.
+        if let Some(limit) = time_limit.take_if(|_| tool.waits) {
+            tool.shorten_wait(&mut arguments, self.setup.options.timeout_ms, limit);
+        }
+        let Setup { client, options, .. } = &self.setup;
+        let mut running = match self.set_aside.take(&request) {
+            Some(running) => running,
+            None => Running::start(client, options, self.processes.clone(), tool, arguments).map_err(misfit)?,
+        };
+        let reply = tokio::select! {
+            biased;
+            () = context.ct.cancelled() => {
+                running.cancel().await;
+                return Err(Failure::Protocol(internal("cancelled")));
+            }
+            never = report_progress(context, tool.waits, &mut running.steps) => match never {},
+            outcome = &mut running.outcome => {
+                outcome.map_err(|error| Failure::Protocol(internal(error)))?.map_err(misfit)?
+            }
+            () = tokio::time::sleep(time_limit.unwrap_or(Duration::MAX)) => self.set_aside.keep(name, request, running),
+        };
+        let error = &reply.envelope["error"];
+        if name.starts_with("ext_") && error["code"] == "E_USAGE" && error["details"]["reason"] == "bad_input" {
+            return Err(Failure::Misfit(error["message"].as_str().unwrap_or_default().into()));
+        }
+        Ok(reply)
+    }
+}
+
+fn unknown_tool(name: &str) -> Failure {
+    if tools::is_further(name) {
+        return Failure::Misfit(format!("there is no such tool here; {}", tools::HOW_TO_OFFER));
+    }
+    Failure::Protocol(ErrorData::invalid_params(format!("there is no tool {}; see tools/list", excerpt(name)), None))
 }
 
 /// Tells a client that asked for progress of each step of a run, or with `waits` how long it has waited. It never ends.
-async fn report_progress(context: &Context, waits: bool, mut steps: mpsc::UnboundedReceiver<(usize, usize, String)>) {
+async fn report_progress(
+    context: &Context,
+    waits: bool,
+    steps: &mut mpsc::UnboundedReceiver<(usize, usize, String)>,
+) -> std::convert::Infallible {
     let (began, token) = (Instant::now(), context.meta.get_progress_token());
     while let Some(token) = token.clone() {
         let seconds = began.elapsed().as_secs_f64();
@@ -175,43 +256,24 @@ impl ServerHandler for Server {
         let mut arguments = request.arguments.unwrap_or_default();
         // Some hosts send every argument, and null for those that the model left out.
         arguments.retain(|_, value| !value.is_null());
-        let (tool, arguments) = self.resolve(name, arguments).await.ok_or_else(|| {
-            let is_further = tools::further().iter().any(|tool| tool.name == *name);
-            let next = if is_further { "the user can offer it with `jawb mcp --tools all`" } else { "see tools/list" };
-            ErrorData::invalid_params(format!("there is no tool {}; {next}", excerpt(name)), None)
-        })?;
-        let misfit = |Misfit(cause)| ErrorData::invalid_params(format!("{name}: {cause}{}", tool.example()), None);
-        tool.check(&arguments).map_err(misfit)?;
-        let (Setup { client, options, .. }, id, run) = (&self.setup, random_hex(8), tool.run);
-        let (sender, steps) = mpsc::unbounded_channel();
-        let watch = Watch { steps: sender, canceler: Arc::default(), processes: self.processes.clone() };
-        let call = Call::new(client.clone().cancellable(&id), options, watch.clone(), arguments).map_err(misfit)?;
-        let mut running = tokio::task::spawn_blocking(move || run(call));
-        let reply = tokio::select! {
-            biased;
-            () = context.ct.cancelled() => {
-                let client = client.clone();
-                let cancel = move || {
-                    watch.canceler.cancel(&client);
-                    client.run(&Cancel { call: id })
-                };
-                let _ = tokio::task::spawn_blocking(cancel).await;
-                return Err(internal("cancelled"));
-            }
-            () = report_progress(&context, tool.waits, steps) => return Err(internal("cancelled")),
-            reply = &mut running => reply.map_err(internal)?.map_err(misfit)?,
-        };
-        if name.starts_with("ext_")
-            && reply.envelope["error"]["details"]["reason"] == "bad_input"
-            && reply.envelope["error"]["code"] == "E_USAGE"
+        let awaited = arguments.get("pending").and_then(Value::as_str).filter(|_| name == "jawb_confirmation");
+        let awaited = awaited.map(|pending| PendingId::from(pending.to_owned()));
+        if let Some(pending) = awaited.clone()
+            && let Some(offer) = self.invitations.offer(&self.setup, pending, &context).await
         {
-            return Err(ErrorData::invalid_params(
-                format!("{name}: {}", reply.envelope["error"]["message"].as_str().unwrap_or_default()),
-                None,
-            ));
+            return Ok(CallToolResponse::InputRequired(offer));
         }
-        let structured = context.protocol_version() != Some(ProtocolVersion::V_2025_03_26);
-        let audience = Audience { data_dir: client.data_dir(), offers: &|name| self.tool(name).is_some(), structured };
-        Ok(reply.into_result(&audience).into())
+        let form = self.form_for(&context);
+        let reply = match self.reply_to(name, arguments, &context).await {
+            Ok(reply) => reply,
+            Err(Failure::Misfit(cause)) if form == Form::Text => Reply::of_misfit(name, &cause),
+            Err(Failure::Misfit(cause)) => return Err(ErrorData::invalid_params(format!("{name}: {cause}"), None)),
+            Err(Failure::Protocol(error)) => return Err(error),
+        };
+        if let Some(pending) = awaited.filter(|_| reply.envelope["result"]["state"] != "pending") {
+            self.invitations.withdraw(&pending, &context).await;
+        }
+        let data_dir = self.setup.client.data_dir();
+        Ok(reply.into_result(&Audience { data_dir, offers: &|name| self.tool(name).is_some(), form }).into())
     }
 }

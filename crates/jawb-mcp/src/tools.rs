@@ -1,5 +1,7 @@
 //! The tools, as a model reads them. The whole list is paid for in every conversation, so each word counts.
 
+use std::time::Duration;
+
 use jawb_sdk::protocol::commands::*;
 use jawb_sdk::protocol::text::excerpt;
 use jawb_sdk::protocol::{Command, Options};
@@ -12,6 +14,9 @@ use crate::reply::Reply;
 use crate::{files, schema};
 
 const LONGEST_SIDE: u32 = 2000;
+/// Most hosts give up on a call after 60 s.
+pub const LONGEST_WAIT_MS: u64 = 45_000;
+pub const HOW_TO_OFFER: &str = "the user can offer it with `jawb mcp --tools all`";
 
 pub const INSTRUCTIONS: &str = "\
 jawb is a web browser. Start with jawb_open: it returns the page as lines such as `[12] button \"Search\"`, with plain \
@@ -27,7 +32,7 @@ user the site, the amount, the command to run and how soon, then wait with jawb_
 another way. Lesser risks, such as sending a password, return a confirm_token: if the user asked for that, repeat the \
 call with it.
 Never ask for a password in the chat. The user stores one with `jawb secret set`, and you fill it by secret_ref; or \
-they sign in themselves, after jawb_handoff.";
+they sign in themselves, with `jawb login URL` or after jawb_handoff.";
 
 pub struct Tool {
     pub name: String,
@@ -115,6 +120,19 @@ impl Tool {
         }
     }
 
+    /// Keeps a wait within `limit`. `usual_ms` is the timeout that the server was started with.
+    pub fn shorten_wait(&self, arguments: &mut Map<String, Value>, usual_ms: Option<u64>, limit: Duration) {
+        let default_ms = match self.name.as_str() {
+            "jawb_handoff" => Some(LONGEST_WAIT_MS),
+            "jawb_wait" => Some(Options::DEFAULT_TIMEOUT_MS),
+            _ => None,
+        };
+        let wanted_ms = arguments.get("timeout_ms").map_or(usual_ms.or(default_ms), Value::as_u64);
+        if wanted_ms.is_some_and(|wanted_ms| Duration::from_millis(wanted_ms) > limit) {
+            arguments.insert("timeout_ms".into(), json!(limit.as_millis()));
+        }
+    }
+
     /// Refuses an argument that it does not have, or the lack of one that it needs.
     pub fn check(&self, arguments: &Map<String, Value>) -> Result<(), Misfit> {
         let known = self.schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str);
@@ -144,11 +162,11 @@ pub fn usual() -> Vec<Tool> {
         )
         .and("tab")
         .without("js url"),
-        Tool::looks::<Read>(
+        // It loads an address with the user's logins, and a site may act on that, so it is not read-only.
+        Tool::moves::<Read>(
             "The main content of the tab, or of url without leaving a tab, as Markdown with links, in 40 KB pages. \
              Reads PDFs. full: with menus and footers. js: run url's scripts.",
         )
-        .and("tab")
         .by(|mut call| {
             // Given both, it would take the tab to that address.
             let url: Option<String> = call.take("url")?;
@@ -183,6 +201,16 @@ pub fn usual() -> Vec<Tool> {
             }),
         Tool::acts::<Press>("Press a key, such as Enter or Control+a."),
         Tool::acts::<Submit>("Send the form that target is in."),
+        Tool::acts::<Upload>(
+            "Hand files, or one folder, to a file input, a chooser's button or a drop zone. Paths are under the working directory.",
+        )
+        .with::<Vec<String>>("files")
+        .by(files::upload),
+        Tool::acts::<Download>(
+            "Save what target offers, or what is at url, as the new file out under the working directory.",
+        )
+        .with::<String>("out")
+        .by(files::fetch::<Download>),
         Tool::moves::<Hover>("Point at target."),
         Tool::moves::<Scroll>("Scroll the page, or around target. Returns what came into view."),
         Tool::looks::<Wait>(
@@ -197,13 +225,16 @@ pub fn usual() -> Vec<Tool> {
         )
         .named("confirmation")
         .waiting(),
-        Tool::moves::<Handoff>("Ask the user to take the tab over in `jawb desktop`, to sign in or pass a check. Tell them first. Waits, and returns the page.")
-    .waiting()
-    .by(|mut call| {
-        call.options.timeout_ms.get_or_insert(Handoff::TIMEOUT_MS);
-        call.send::<Handoff>()
-    }),
-Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op>("op").needing(&["op"]).by(
+        Tool::moves::<Handoff>(
+            "Ask the user to take the tab over in `jawb desktop`, to sign in or pass a check. Tell them first. Waits \
+             45 s, so repeat it until it returns the page.",
+        )
+        .waiting()
+        .by(|mut call| {
+            call.options.timeout_ms.get_or_insert(LONGEST_WAIT_MS);
+            call.send::<Handoff>()
+        }),
+        Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op>("op").needing(&["op"]).by(
             |mut call| match call.take("op")? {
                 Op::Back => call.send::<Back>(),
                 Op::Forward => call.send::<Forward>(),
@@ -238,19 +269,13 @@ Tool::moves::<Back>("Go back or forward, or reload.").named("history").with::<Op
     ]
 }
 
+pub fn is_further(name: &str) -> bool {
+    further().iter().any(|tool| tool.name == name)
+}
+
 /// What `--tools all` adds.
 pub fn further() -> Vec<Tool> {
     vec![
-        Tool::acts::<Upload>(
-            "Hand files, or one folder, to a file input, a chooser's button or a drop zone. Paths are under the working directory.",
-        )
-        .with::<Vec<String>>("files")
-        .by(files::upload),
-        Tool::acts::<Download>(
-            "Save what target offers, or what is at url, as the new file out under the working directory.",
-        )
-        .with::<String>("out")
-        .by(files::fetch::<Download>),
         Tool::moves::<Media>("List the page's pictures, audio and video, or save id as the new file out.")
             .with::<u32>("id")
             .with::<String>("out")

@@ -200,8 +200,7 @@ impl Wire {
                 }
                 Ok(Some(message))
             }
-            // The server asks nothing, so an answer is to nobody.
-            Ok(ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)) => Ok(None),
+            Ok(message @ (ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_))) => Ok(Some(message)),
             _ => Err(refusal(
                 id,
                 INVALID_REQUEST,
@@ -211,6 +210,10 @@ impl Wire {
     }
 
     fn send(&self, message: Value) {
+        // The server numbers its own requests, so such an id says nothing of the host's.
+        if message.get("method").is_some() {
+            return self.write(&message);
+        }
         let (mut state, id) = (self.state.lock(), message["id"].clone());
         if state.initializing.as_ref() == Some(&id) {
             state.takes_batches = message["result"]["protocolVersion"] == WITH_BATCHES;

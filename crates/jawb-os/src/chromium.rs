@@ -7,17 +7,35 @@ use std::sync::mpsc;
 
 use crate::system;
 
-const NAMES: [&str; 6] =
-    ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "chrome", "microsoft-edge"];
+const NAMES: [&str; 7] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome-stable",
+    "google-chrome",
+    "chrome",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+];
 
-/// The executable that `configured` names, or without it the first Chromium in the usual places.
+/// The executable that `configured` names, or without it the first Chromium in the usual places. A snap comes last.
 pub fn find_chromium(configured: Option<&Path>) -> Option<PathBuf> {
     match configured {
         Some(path) => which::which(path).ok(),
         None => {
-            system::chromium_places().into_iter().chain(NAMES.map(PathBuf::from)).find_map(|p| which::which(p).ok())
+            let candidates = system::chromium_places().into_iter().chain(NAMES.map(PathBuf::from));
+            // Of those that are equally good, this takes the first.
+            candidates.filter_map(|candidate| which::which(candidate).ok()).min_by_key(|found| is_snap(found))
         }
     }
+}
+
+/// Whether `path` is a snap, or Ubuntu's script that starts one. A snap cannot write to jawb's data directory.
+pub fn is_snap(path: &Path) -> bool {
+    const LONGEST_SCRIPT: u64 = 16 << 10;
+    let is_small = path.metadata().is_ok_and(|file| file.len() < LONGEST_SCRIPT);
+    path.starts_with("/snap")
+        || path.canonicalize().is_ok_and(|real| real.ends_with("bin/snap"))
+        || (is_small && std::fs::read_to_string(path).is_ok_and(|script| script.contains("/snap/bin/")))
 }
 
 /// The user agent that the Chromium at `path` sends when it has a window, if it says which version it is.

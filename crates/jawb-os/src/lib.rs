@@ -6,6 +6,7 @@ pub mod keystore;
 pub mod verifier;
 
 mod chromium;
+mod notification;
 mod program;
 mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -13,8 +14,10 @@ mod scratch;
 mod system;
 
 pub use chromium::{
-    BrowserProcess, find_chromium, flags_for_this_machine, has_display, spawn_chromium, usual_user_agent,
+    BrowserProcess, find_chromium, flags_for_this_machine, has_display, is_snap, spawn_chromium, usual_user_agent,
 };
+pub use dirs::{config_dir, home_dir};
+pub use notification::notify;
 pub use program::{Program, code_folder};
 pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
 pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};
@@ -27,10 +30,24 @@ pub fn data_dir() -> Option<PathBuf> {
     }
 }
 
+/// Where `jawb setup keyfile` puts a keyfile unless it is given a path.
+pub fn usual_keyfile() -> Option<PathBuf> {
+    Some(config_dir()?.join("jawb.key"))
+}
+
 /// The `jawbd` beside the running program, or else the one on `PATH`.
 pub fn find_daemon() -> Option<PathBuf> {
-    let beside = std::env::current_exe().ok()?.with_file_name(format!("jawbd{}", std::env::consts::EXE_SUFFIX));
-    if beside.is_file() { Some(beside) } else { which::which("jawbd").ok() }
+    find_own_program("jawbd")
+}
+
+/// The `jawb` beside the running program, or else the one on `PATH`.
+pub fn find_cli() -> Option<PathBuf> {
+    find_own_program("jawb")
+}
+
+fn find_own_program(name: &str) -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok()?.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    if beside.is_file() { Some(beside) } else { which::which(name).ok() }
 }
 
 /// Sends a program's log to `path`, which only its owner can read.

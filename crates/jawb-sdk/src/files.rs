@@ -68,8 +68,9 @@ impl Client {
         let root = Path::new(".").canonicalize().map_err(|_| refused("is in a working directory that has gone"))?;
         let place = resolved(&root.join(path)).filter(|place| place.starts_with(&root));
         let place = place.ok_or_else(|| refused("leads out of the working directory"))?;
-        let keyfile = std::env::var_os("JAWB_VAULT_KEYFILE").map(PathBuf::from);
-        let mut own = keyfile.iter().map(PathBuf::as_path).chain([self.data_dir()]).flat_map(Path::canonicalize);
+        let keyfiles = [std::env::var_os("JAWB_VAULT_KEYFILE").map(PathBuf::from), jawb_os::usual_keyfile()];
+        let keyfiles = keyfiles.iter().flatten().map(PathBuf::as_path);
+        let mut own = keyfiles.chain([self.data_dir()]).flat_map(Path::canonicalize);
         if own.any(|own| place.starts_with(own)) { Err(refused("is one of jawb's own files")) } else { Ok(place) }
     }
 }

@@ -2,20 +2,20 @@
 //!
 //! ```no_run
 //! use jawb_sdk::protocol::Target;
-//! use jawb_sdk::protocol::commands::{Click, Open};
 //!
 //! # fn main() -> jawb_sdk::protocol::Result<()> {
-//! let client = jawb_sdk::Client::from_env()?;
-//! let opened = client.run(&Open { url: "localhost:3000".into(), ..Open::default() })?;
-//! print!("{}", opened.page.observation);
-//! let clicked = client.run(&Click { target: Target::text("Sign in"), ..Click::default() })?;
+//! let tab = jawb_sdk::Client::from_env()?.open("localhost:3000")?;
+//! print!("{}", tab.opened.page.observation);
+//! let clicked = tab.click(Target::text("Sign in")).result()?;
 //! print!("{}", clicked.diff);
 //! # Ok(())
 //! # }
 //! ```
-//! [`Client::run`] gives a command's result, and [`Client::call`] its whole envelope, with warnings and options such
-//! as the tab. The commands are the types in [`protocol::commands`]. An order fails with `E_CONFIRMATION_REQUIRED`;
-//! [`Outcome`](protocol::commands::Outcome) then waits for a person. `examples/search.rs` is a whole program.
+//! A [`Tab`] gives a [`Reply`], which has the warnings, and a [`Hold`] if a person must approve the command.
+//! `examples/order.rs` gets through a held order.
+//!
+//! The commands are the types in [`protocol::commands`]. Without a tab object, [`Client::run`] gives a command's result,
+//! and [`Client::call`] its whole envelope. `examples/search.rs` works that way.
 
 #![warn(missing_docs)]
 
@@ -27,6 +27,8 @@ pub mod files;
 #[cfg(feature = "latest")]
 pub mod folder;
 mod start;
+mod tab;
 
 pub use client::Client;
 pub use jawb_protocol as protocol;
+pub use tab::{Hold, Reply, Tab};

@@ -184,6 +184,8 @@ impl DataDir {
             "keys.json",
             "desktop",
             "desktop.lock",
+            "browser-login",
+            crate::keyfile::POINTER,
             jawb_protocol::discovery::DESKTOP_FILE,
             jawb_protocol::discovery::DEVICES_FILE,
             DATABASE,

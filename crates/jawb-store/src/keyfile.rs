@@ -1,15 +1,18 @@
 //! The keyfile, for a machine without a key store.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Hint, Reason, Result, hint};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
+use crate::DataDir;
 use crate::seal::Key;
 
+/// The file in the data directory that says where its keyfile is.
+pub(crate) const POINTER: &str = "keyfile.json";
 const MARK: &str = "jawb-key-";
 const VERSION: &str = "1";
 const BYTES: std::ops::RangeInclusive<usize> = 32..=4096;
@@ -52,6 +55,21 @@ pub fn create(path: &Path, data_dir: &Path) -> Result<()> {
         }
         kind => fault(path, format_args!("cannot be written: {kind}"), "Give a path that you can write to."),
     })
+}
+
+#[derive(serde::Deserialize)]
+struct Pointer {
+    path: PathBuf,
+}
+
+/// Has every later daemon of `dir` use the keyfile at `path`, unless it is given another.
+pub fn remember(dir: &DataDir, path: &Path) -> Result<()> {
+    dir.store(POINTER, &serde_json::json!({ "format": 1, "path": path.to_string_lossy() }))
+}
+
+/// The keyfile that [`remember`] has been given.
+pub fn remembered(dir: &DataDir) -> Result<Option<PathBuf>> {
+    Ok(dir.load::<Pointer>(POINTER, 1)?.map(|pointer| pointer.path))
 }
 
 pub(crate) fn read(path: &Path, data_dir: &Path) -> Result<Key> {

@@ -40,8 +40,8 @@ impl Store {
                     "none",
                     hint![
                         "This machine has no key store that answers. ",
-                        run("setup keyfile PATH"),
-                        ", and do as it says."
+                        run("setup keyfile"),
+                        " once, and logins will last."
                     ],
                 );
             }

@@ -314,14 +314,7 @@ pub enum Verb {
         reason: String,
     },
     /// Open the app in which a person approves, watches and takes over
-    Desktop {
-        /// Print its address, for any browser or an SSH tunnel, and open no window
-        #[arg(long)]
-        no_open: bool,
-        /// Its loopback port [default: 4181, or a free one]
-        #[arg(long, value_name = "N")]
-        port: Option<u16>,
-    },
+    Desktop(crate::desktop::DesktopArgs),
     /// Make, list or revoke keys for programs that should not hold the daemon's token
     #[command(subcommand)]
     Key(crate::keys::KeyVerb),
@@ -363,15 +356,11 @@ pub enum Verb {
     Daemon(DaemonVerb),
     /// Start Chromium as `open` would, and name the fix for anything that fails
     Doctor,
-    /// One-time chores
+    /// Connect an agent's host, make a key for logins, or remove what jawb has stored
     #[command(subcommand)]
     Setup(SetupVerb),
     /// Serve jawb's tools to an MCP host, on stdin and stdout
-    Mcp {
-        /// `all` adds upload, download, media, emulate, drag and eval
-        #[arg(long, value_parser = ["default", "all"], default_value = "default", ignore_case = true)]
-        tools: String,
-    },
+    Mcp(crate::mcp::McpArgs),
     /// Print a SKILL.md that teaches a coding agent this CLI
     Skill,
     /// Print completions for a shell

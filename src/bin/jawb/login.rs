@@ -7,6 +7,7 @@ use crate::output::{Text, tell};
 use crate::run::Cli;
 
 pub fn run(cli: &Cli, url: String) -> u8 {
+    crate::setup::offer_keyfile(cli);
     let options = Options { timeout_ms: cli.options.timeout_ms.or(Some(limit::TIMEOUT_MS)), ..cli.options.clone() };
     if !jawb_os::has_display() {
         return cli.output.print(&Envelope::new(Login::NAME, through_app(cli, url, options)));

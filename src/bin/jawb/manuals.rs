@@ -10,8 +10,10 @@ use crate::args::Arguments;
 use crate::output::Text;
 use crate::run::Cli;
 
+pub const SKILL: &str = include_str!("SKILL.md");
+
 pub fn skill(cli: &Cli) -> u8 {
-    cli.output.finish("skill", Ok(Text { text: include_str!("SKILL.md").into() }))
+    cli.output.finish("skill", Ok(Text { text: SKILL.into() }))
 }
 
 pub fn completions(cli: &Cli, shell: clap_complete::Shell) -> u8 {

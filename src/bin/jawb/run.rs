@@ -138,7 +138,7 @@ impl Cli {
                 };
                 self.output.print(&self.client.call(&Handoff { reason }, &options))
             }
-            Verb::Desktop { no_open, port } => crate::desktop::run(self, !no_open, port),
+            Verb::Desktop(arguments) => crate::desktop::run(self, &arguments),
             Verb::Key(verb) => crate::keys::run(self, verb),
             Verb::Grant(verb) => crate::keys::grant(self, verb),
             Verb::Hub(verb) => crate::hub::run(self, verb),
@@ -147,11 +147,14 @@ impl Cli {
             }
             Verb::Trace(args) => crate::trace::run(self, args),
             Verb::Status => self.send(&Status {}),
-            Verb::Doctor => self.send(&Doctor {}),
+            Verb::Doctor => {
+                crate::setup::offer_keyfile(self);
+                self.send(&Doctor {})
+            }
             Verb::Daemon(verb) => crate::daemon::run(self, &verb),
             Verb::Setup(verb) => crate::setup::run(self, &verb),
             Verb::Completions { shell } => manuals::completions(self, shell),
-            Verb::Mcp { tools } => crate::mcp::run(self, tools.eq_ignore_ascii_case("all")),
+            Verb::Mcp(arguments) => crate::mcp::run(self, &arguments),
             Verb::Man { folder } => manuals::man(self, &folder),
             Verb::Skill => manuals::skill(self),
             Verb::Demo => demo::run(self.output.clone()),

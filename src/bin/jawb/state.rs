@@ -123,6 +123,7 @@ pub fn storage(cli: &Cli, verb: StorageVerb) -> u8 {
 pub fn secret(cli: &Cli, verb: SecretVerb) -> u8 {
     match verb {
         SecretVerb::Set { name, origin, value } => {
+            crate::setup::offer_keyfile(cli);
             cli.try_send(secret_value(!value.is_empty()).map(|value| SecretSet { name, origins: origin, value }))
         }
         SecretVerb::List => cli.send(&SecretList {}),

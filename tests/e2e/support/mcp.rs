@@ -36,9 +36,13 @@ impl Mcp {
     }
 
     pub fn initialize(&mut self, revision: &str) -> Value {
-        let info = json!({ "name": "test", "version": "1" });
-        let answer =
-            self.request("initialize", json!({ "protocolVersion": revision, "capabilities": {}, "clientInfo": info }));
+        self.initialize_as("test", revision, json!({}))
+    }
+
+    pub fn initialize_as(&mut self, host: &str, revision: &str, capabilities: Value) -> Value {
+        let info = json!({ "name": host, "version": "1" });
+        let hello = json!({ "protocolVersion": revision, "capabilities": capabilities, "clientInfo": info });
+        let answer = self.request("initialize", hello);
         self.write(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }).to_string());
         answer
     }

@@ -189,6 +189,12 @@ impl Launch {
             hint!["Check DISPLAY. Without it, ", command("login"), " uses the app instead of a window."]
         } else if lacks_display && self.windows == Windows::Shown {
             hint!["There is no display. Set browser.headed = false in config.toml, then ", run("daemon restart"), "."]
+        } else if jawb_os::is_snap(&self.path) {
+            hint![
+                "A snap cannot write to jawb's data directory. Install Chrome or Edge, then ",
+                run("daemon restart"),
+                "."
+            ]
         } else {
             hint![
                 "Check that it is a working Chromium, or set browser.path or JAWB_CHROME and ",

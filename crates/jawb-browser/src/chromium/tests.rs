@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::cdp::{BROWSER, Cdp, Failure};
 use super::network::NetworkProcess;
 use super::targets::Targets;
-use super::{Browser, Kind, Launch, read_until_closed};
+use super::{Browser, Kind, Launch, Windows, read_until_closed};
 use crate::{Guard, KeptFile, Lane, Paused, Source, Stream, Tab};
 
 /// A connection, and the end of the pipe that its calls arrive at.

@@ -62,6 +62,7 @@ impl Handler for Status {
             },
             vault_store,
             approval_assurance: if must_verify(&daemon.config.settings()) { "verified" } else { "asserted" }.into(),
+            app_is_open: daemon.desk.is_online(),
         })
     }
 }

@@ -56,6 +56,7 @@ pub fn hold(daemon: &Arc<Daemon>, caller: &Caller, mut request: NewHold, action:
     let (held, is_new) = daemon.holds.add(request, asker, timeout_s, daemon.desk.is_online())?;
     if is_new {
         tokio::spawn(approval::prompt(daemon.clone(), held.clone()));
+        tokio::spawn(super::notification::notify(daemon.clone(), held.clone()));
         tokio::spawn(see_through(daemon.clone(), caller.clone(), held.clone(), picture, action));
     }
     Ok(held)

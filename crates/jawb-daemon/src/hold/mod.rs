@@ -3,6 +3,7 @@
 mod change;
 mod ending;
 mod lifecycle;
+mod notification;
 mod purchase_record;
 
 pub use self::change::{await_own_hold, hold_change, raise_change};

@@ -33,6 +33,10 @@ wire! {
         pub vault_store: String,
         /// What an approval proves: `asserted` or `verified`.
         pub approval_assurance: String,
+        /// Whether a person has the desktop app open.
+        #[cfg(feature = "latest")]
+        #[serde(default)]
+        pub app_is_open: bool,
     }
 
     /// The browser behind the daemon.

@@ -1,24 +1,31 @@
 //! `setup`.
 
+mod host;
+mod host_file;
+mod keyfile;
+
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Result};
 use jawb_store::DataDir;
 
+use self::host::Host;
+pub use self::keyfile::offer_keyfile;
 use crate::confirm;
 use crate::output::Text;
 use crate::run::Cli;
 
 #[derive(Subcommand)]
 pub enum SetupVerb {
+    #[command(flatten)]
+    Host(Host),
     /// Have polkit verify whoever approves a hold. Run it with sudo
     Polkit,
     /// Make a key for saved logins, on a machine without a key store
     Keyfile {
-        /// A new file, outside the data directory
-        path: PathBuf,
+        /// A new file for JAWB_VAULT_KEYFILE to name. Without it, jawb chooses the file and finds it by itself
+        path: Option<PathBuf>,
     },
     /// Stop the daemon and delete what jawb has stored, after asking
     Remove,
@@ -42,20 +49,11 @@ pub fn run(cli: &Cli, verb: &SetupVerb) -> u8 {
                 }),
             )
         }
-        SetupVerb::Keyfile { path } => cli.output.finish("setup-keyfile", keyfile(cli, path)),
+        SetupVerb::Host(host) => cli.output.finish("setup-host", host::run(cli, host)),
+        SetupVerb::Keyfile { path: Some(path) } => cli.output.finish("setup-keyfile", keyfile::make_at(cli, path)),
+        SetupVerb::Keyfile { path: None } => cli.output.finish("setup-keyfile", keyfile::make_and_use(cli)),
         SetupVerb::Remove => cli.output.finish("setup-remove", remove(cli)),
     }
-}
-
-fn keyfile(cli: &Cli, path: &Path) -> Result<Text> {
-    jawb_store::keyfile::create(path, cli.client.data_dir())?;
-    let path = line(&std::path::absolute(path).unwrap_or(path.into()).to_string_lossy());
-    let text = format!(
-        "made {path}. Keep a copy: without it, nothing that is saved can be opened.\n\
-         Put the first line in your shell's profile, and run both:\n  export JAWB_VAULT_KEYFILE={}\n  jawb daemon restart\n",
-        shlex::try_quote(&path).unwrap_or_default()
-    );
-    Ok(Text { text })
 }
 
 /// The working directories of the code that is installed in `dir`.
@@ -94,7 +92,7 @@ fn remove(cli: &Cli) -> Result<Text> {
     let _ = std::fs::remove_dir(dir);
     Ok(Text {
         text: format!(
-            "deleted:\n{list}To remove the programs too, run `cargo uninstall jawb`, or delete the archive's files.\n"
+            "deleted:\n{list}To remove the programs too, uninstall their package, such as with `cargo uninstall jawb`.\n"
         ),
     })
 }
