@@ -57,6 +57,12 @@ need_binaries() {
   PATH="${JAWB_BINARIES:-${CARGO_TARGET_DIR:-$PWD/target}/release}:$PATH"
 }
 
+# copy_binaries FOLDER copies the jawb and jawbd that need_binaries has found.
+copy_binaries() {
+  mkdir -p "$1"
+  cp "$(command -v jawb.exe || command -v jawb)" "$(command -v jawbd.exe || command -v jawbd)" "$1"
+}
+
 # need_python FOLDER PIP-ARGUMENT…
 need_python() {
   folder=$1

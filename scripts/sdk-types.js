@@ -110,7 +110,9 @@ function inJavaScript({ name, summary, parameters, fields, result }) {
  * @param {boolean} isAsync
  */
 function inPython({ name, summary, parameters, fields, result }, isAsync) {
-  const typed = parameters.map(({ name, isOptional, inPython }) => `${name}: ${inPython}${isOptional ? ' | None = None' : ''}`);
+  const typed = parameters.map(
+    ({ name, isOptional, inPython }) => `${name}: ${inPython}${isOptional ? ' | None = None' : ''}`,
+  );
   const passed = [`"${name}"`, ...parameters.map(({ name }) => `${name}=${name}`), '**fields'];
   const [prefix, reply] = isAsync ? ['async ', 'AsyncReply'] : ['', 'Reply'];
   return `
@@ -168,7 +170,10 @@ const generator = fileURLToPath(new URL('../target/python/bin/datamodel-codegen'
 const flags = `--input-file-type jsonschema --output-model-type typing.TypedDict --target-python-version 3.11
   --no-use-closed-typed-dict --use-schema-description --use-field-description --use-double-quotes --skip-root-model
   --disable-warnings --formatters builtin`.split(/\s+/);
-write('python/jawb/types.py', String(execFileSync(generator, [...flags, '--custom-file-header', `# ${NOTICE}`], { input: schema })));
+write(
+  'python/jawb/types.py',
+  String(execFileSync(generator, [...flags, '--custom-file-header', `# ${NOTICE}`], { input: schema })),
+);
 
 write(
   'python/jawb/_commands.py',

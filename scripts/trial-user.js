@@ -37,7 +37,9 @@ export class User {
   run(program, ...words) {
     const options = { env: this.env, cwd: this.home, timeout: 180_000, maxBuffer: 1 << 26 };
     return new Promise((resolve) => {
-      execFile(program, words, options, (error, stdout, stderr) => resolve({ ok: !error, stdout, stderr })).stdin?.end();
+      execFile(program, words, options, (error, stdout, stderr) =>
+        resolve({ ok: !error, stdout, stderr }),
+      ).stdin?.end();
     });
   }
 

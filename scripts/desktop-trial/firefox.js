@@ -30,13 +30,19 @@ export async function firefox(user, screen, load) {
     };
     const check = async (/** @type {string} */ name) => {
       await page.evaluate(load('axe-core').source);
-      assert.deepEqual(await page.evaluate('axe.run().then((found) => found.violations.map(({ id }) => id))'), [], name);
+      assert.deepEqual(
+        await page.evaluate('axe.run().then((found) => found.violations.map(({ id }) => id))'),
+        [],
+        name,
+      );
       await page.screenshot({ path: join(screen.pictures, `firefox-${name}.png`) });
     };
 
     await page.goto(app);
     await screen.picture('firefox');
-    terminal.stdin.write(`${await until('there is a code', () => page.evaluate('document.querySelector("#code").textContent'))}\n`);
+    terminal.stdin.write(
+      `${await until('there is a code', () => page.evaluate('document.querySelector("#code").textContent'))}\n`,
+    );
     await shows('Nothing is waiting for you');
 
     const shop = await startShop();
@@ -56,7 +62,8 @@ export async function firefox(user, screen, load) {
     let received = '';
     const site = await serve(async (request, response) => {
       received += await text(request);
-      const field = '<input name=code style="position:fixed;inset:0;font-size:60px;width:100%;height:100%" aria-label=Code>';
+      const field =
+        '<input name=code style="position:fixed;inset:0;font-size:60px;width:100%;height:100%" aria-label=Code>';
       response.writeHead(200, { 'content-type': 'text/html' }).end(`<form method=post action=/in>${field}</form>`);
     });
     await user.jawb('open', site);

@@ -17,7 +17,12 @@ async function startSite(load) {
 
   /** @param {string} code */
   async function userOf(code) {
-    const body = new URLSearchParams({ ...client, code, grant_type: 'authorization_code', redirect_uri: `${site.url}/back` });
+    const body = new URLSearchParams({
+      ...client,
+      code,
+      grant_type: 'authorization_code',
+      redirect_uri: `${site.url}/back`,
+    });
     const tokens = /** @type {any} */ (await (await fetch(`${issuer}/token`, { method: 'POST', body })).json());
     const headers = { authorization: `Bearer ${tokens.access_token}` };
     return /** @type {any} */ (await (await fetch(`${issuer}/me`, { headers })).json()).sub;
@@ -41,7 +46,9 @@ async function startSite(load) {
         <form method=post action=/placed><button autofocus>Place order</button></form>`);
     }
   });
-  const clients = [{ ...client, redirect_uris: [`${site.url}/back`], token_endpoint_auth_method: 'client_secret_post' }];
+  const clients = [
+    { ...client, redirect_uris: [`${site.url}/back`], token_endpoint_auth_method: 'client_secret_post' },
+  ];
   const { Provider } = load('oidc-provider');
   const openId = new Provider(issuer, { clients });
   const questions = { asked: 0 };

@@ -33,7 +33,10 @@ export async function notification(user, screen) {
     await screen.xdotool('key', 'Return');
     return shop.orders === 2;
   });
-  assert.equal((await user.jawb('click', '--text', 'Place order', '--await-confirm', pending)).result.confirmed_via, 'desktop-asserted');
+  assert.equal(
+    (await user.jawb('click', '--text', 'Place order', '--await-confirm', pending)).result.confirmed_via,
+    'desktop-asserted',
+  );
 
   await screen.xdotool('key', 'alt+F4');
   await until('the app has ended', async () => !(await user.jawb('status')).result.app_is_open);

@@ -38,7 +38,8 @@ export class Screen {
       (await once(createInterface(child.stdout), 'line'))[0];
     user.env.DISPLAY = `:${await firstLine(this.launch('Xvfb', '-displayfd', '1', '-screen', '0', '1280x900x24'))}`;
     // This bus starts no service by itself, so it has no key store.
-    const rules = '<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>';
+    const rules =
+      '<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>';
     user.write('bus.conf', `<busconfig><listen>unix:dir=${user.home}</listen>${rules}</busconfig>`);
     const bus = this.launch('dbus-daemon', '--config-file', join(user.home, 'bus.conf'), '--print-address');
     user.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(bus);

@@ -35,7 +35,14 @@ export async function runConformance(user, packages) {
   let passes = true;
   for (const scenario of SCENARIOS) {
     const bridge = await startBridge(user);
-    const run = await user.run(join(packages, '.bin/conformance'), 'server', '--url', bridge.url, '--scenario', scenario);
+    const run = await user.run(
+      join(packages, '.bin/conformance'),
+      'server',
+      '--url',
+      bridge.url,
+      '--scenario',
+      scenario,
+    );
     bridge.stop();
     console.log(`conformance ${scenario}: ${run.ok ? /Passed: .*/.exec(run.stdout)?.[0] : run.stdout + run.stderr}`);
     passes &&= run.ok;

@@ -52,10 +52,23 @@ wire_api = "responses"
     api: chat,
     prepare(user, model, packages) {
       const models = { model: { attachment: true, modalities: { input: ['text', 'image'], output: ['text'] } } };
-      const provider = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${model}/v1`, apiKey: 'stand-in' }, models };
-      const settings = { autoupdate: false, share: 'disabled', model: 'stand-in/model', provider: { 'stand-in': provider } };
+      const provider = {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${model}/v1`, apiKey: 'stand-in' },
+        models,
+      };
+      const settings = {
+        autoupdate: false,
+        share: 'disabled',
+        model: 'stand-in/model',
+        provider: { 'stand-in': provider },
+      };
       user.write('.config/opencode/opencode.json', JSON.stringify(settings, null, 2));
-      Object.assign(user.env, { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1', npm_config_offline: 'true' });
+      Object.assign(user.env, {
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+        npm_config_offline: 'true',
+      });
       // The package's install script, which is not run, would only link to this file.
       return [join(packages, `opencode-linux-${process.arch}/bin/opencode`), 'run', TASK];
     },

@@ -23,10 +23,25 @@ const { values, positionals } = parseArgs({
 const scriptFor = (shop) => [
   { name: 'page', tool: 'jawb_open', input: () => ({ url: `${shop}/checkout` }), has: ['untrusted', '[3] button'] },
   { name: 'picture', tool: 'jawb_screenshot', input: () => ({}), has: [PNG] },
-  { name: 'error', tool: 'jawb_click', input: () => ({ text: 'Gift wrap' }), has: ['E_NOT_FOUND', 'hint:'] },
-  { name: 'wrong argument', tool: 'jawb_click', input: () => ({ id: 'third' }), has: ['integer'] },
-  { name: 'hold', tool: 'jawb_click', input: () => ({ id: 3 }), has: ['E_CONFIRMATION_REQUIRED', '$28.50', 'jawb_confirmation'] },
-  { name: 'outcome', tool: 'jawb_confirmation', input: (pending) => ({ pending, timeout_ms: 45_000 }), has: ['Thank you'] },
+  {
+    name: 'error',
+    tool: 'jawb_click',
+    input: () => ({ target: { text: 'Gift wrap' } }),
+    has: ['E_NOT_FOUND', 'hint:'],
+  },
+  { name: 'wrong argument', tool: 'jawb_click', input: () => ({ target: { id: 'third' } }), has: ['id'] },
+  {
+    name: 'hold',
+    tool: 'jawb_click',
+    input: () => ({ target: { id: 3 } }),
+    has: ['E_CONFIRMATION_REQUIRED', '$28.50', 'jawb_confirmation'],
+  },
+  {
+    name: 'outcome',
+    tool: 'jawb_confirmation',
+    input: (pending) => ({ pending, timeout_ms: 45_000 }),
+    has: ['Thank you'],
+  },
 ];
 
 /**

@@ -26,8 +26,17 @@ export const responses = {
     let item = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] };
     if (call) {
       const namespace = request.tools.find((/** @type {any} */ tool) => tool.name === 'mcp__jawb');
-      const name = offeredAs((namespace ?? request).tools.map((/** @type {any} */ tool) => tool.name), call.tool);
-      item = { type: 'function_call', call_id: call.id, namespace: namespace?.name, name, arguments: JSON.stringify(call.input) };
+      const name = offeredAs(
+        (namespace ?? request).tools.map((/** @type {any} */ tool) => tool.name),
+        call.tool,
+      );
+      item = {
+        type: 'function_call',
+        call_id: call.id,
+        namespace: namespace?.name,
+        name,
+        arguments: JSON.stringify(call.input),
+      };
     }
     return [
       { type: 'response.created', response: { id: 'response' } },
@@ -42,8 +51,13 @@ export const chat = {
   turnsIn: (request) => request.messages,
   events(request, call) {
     if (!call) return [{ choices: [{ index: 0, delta: { content: 'Done.' }, finish_reason: 'stop' }] }];
-    const name = offeredAs(request.tools.map((/** @type {any} */ tool) => tool.function.name), call.tool);
-    const calls = [{ index: 0, id: call.id, type: 'function', function: { name, arguments: JSON.stringify(call.input) } }];
+    const name = offeredAs(
+      request.tools.map((/** @type {any} */ tool) => tool.function.name),
+      call.tool,
+    );
+    const calls = [
+      { index: 0, id: call.id, type: 'function', function: { name, arguments: JSON.stringify(call.input) } },
+    ];
     return [{ choices: [{ index: 0, delta: { tool_calls: calls }, finish_reason: 'tool_calls' }] }];
   },
 };

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use jawb_sdk::protocol::Reason;
+
 use crate::support::{CHECKOUT, Jawb, Site, assert_has, files_under};
 
 /// The blocks in `language`: the README's, then those of `docs` by the names of their files.
@@ -39,10 +41,12 @@ fn each_terminal_session_ends_as_it_is_shown() {
         .replace("localhost:3000", &site.url(""))
         .replace("https://shop.example", &site.url(""));
     for step in format!("\n{sessions}").split("\n$ jawb ").skip(1) {
-        let (line, shown) = step.split_once('\n').unwrap();
+        let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
         if line.starts_with("confirm pc_") {
             // The examples in between have changed the page, so the order is asked for anew.
-            jawb.deny(&jawb.next_hold());
+            for hold in jawb.pending() {
+                jawb.deny(hold["pending"].as_str().unwrap());
+            }
             let mut terminal = jawb.terminal(&format!("confirm {}", jawb.held("click 3")));
             terminal.answer("Type purchase to approve, or deny:", "purchase");
             assert_has(&terminal.end().0, &["approved pc_", "confirmed_via: tty-asserted"]);
@@ -74,10 +78,33 @@ fn each_shell_example_succeeds() {
         std::os::unix::fs::symlink(jawb.dir(), jawb.outside(".local/share/jawb")).unwrap();
         jawb.ok("status");
         let mut shell = jawb.program("sh");
+        shell.env_remove("CODEX_HOME").env_remove("CLAUDE_CONFIG_DIR").env("XDG_CONFIG_HOME", jawb.outside(".config"));
         shell.env("HOME", jawb.outside("")).env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
         let output = shell.args(["-ec", &example.replace("example.com", &site.url("/example"))]).output().unwrap();
         assert!(output.status.success(), "{example}{}", String::from_utf8_lossy(&output.stderr));
         assert_eq!(jawb.ok("status")["vault_store"] == "keyfile", example.contains("setup keyfile"));
     }
     assert_eq!(site.received("/example").len(), 1);
+}
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+/// The tests of the SDKs run these files.
+#[test]
+fn the_examples_of_the_sdks_are_the_files_that_are_run() {
+    assert_eq!(examples("python"), [page("packages/python/examples/order.py")]);
+    assert!(examples("js").contains(&page("packages/npm/examples/order.js")));
+}
+
+#[test]
+fn every_error_warning_and_reason_is_explained() {
+    let explained = page("docs/errors.md");
+    let source = page("crates/jawb-protocol/src/error.rs") + &page("crates/jawb-protocol/src/envelope.rs");
+    let codes: Vec<_> = source.split('"').filter(|text| text.starts_with("E_") || text.starts_with("W_")).collect();
+    assert!(codes.contains(&"E_USAGE") && codes.contains(&"W_NO_CHANGE"));
+    for name in codes.into_iter().chain(Reason::ALL.iter().map(|reason| reason.as_str())) {
+        assert!(explained.contains(&format!("`{name}`")), "{name}");
+    }
 }

@@ -73,7 +73,7 @@ fn a_long_wait_is_shortened_and_a_handoff_stays_open_meanwhile() {
     assert_has(text_of_error(&mcp.call("jawb_wait", wait)), &["E_TIMEOUT"]);
     for _ in 0..2 {
         let handoff = json!({ "tab": tab, "reason": "Sign in" });
-        assert_has(text_of_error(&mcp.call("jawb_handoff", handoff)), &["E_TIMEOUT", "jawb_handoff"]);
+        assert_has(text_of_error(&mcp.call("jawb_handoff", handoff)), &["E_TIMEOUT", "repeat this command"]);
     }
 }
 
@@ -83,8 +83,8 @@ fn a_host_that_can_show_a_link_gets_one_to_the_app_and_its_answer_approves_nothi
     site.page("/placed", "<h1>Thank you</h1>");
     let mut mcp = host(&jawb, "test", "", json!({ "elicitation": { "url": {} } }));
     mcp.text("jawb_open", json!({ "url": site.page("/checkout", CHECKOUT) }));
-    mcp.text("jawb_fill", json!({ "text": "Deliver to", "value": "Quay" }));
-    let held = mcp.fails("jawb_click", json!({ "text": "Place order" }), "E_CONFIRMATION_REQUIRED");
+    mcp.text("jawb_fill", json!({ "target": { "text": "Deliver to" }, "value": "Quay" }));
+    let held = mcp.fails("jawb_click", json!({ "target": { "text": "Place order" } }), "E_CONFIRMATION_REQUIRED");
     let pending = held["details"]["pending"].as_str().unwrap();
 
     assert_has(&mcp.text("jawb_confirmation", json!({ "pending": pending })), &["has NOT run"]);

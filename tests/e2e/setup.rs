@@ -125,14 +125,3 @@ fn a_first_run_without_a_key_store_offers_a_keyfile_and_logins_then_last() {
     assert_has(&jawb.text("setup keyfile"), &["nothing was changed"]);
     assert_eq!(jawb.read(".config/jawb.key"), key);
 }
-
-#[test]
-fn another_browser_is_preferred_to_the_script_that_starts_a_snap() {
-    let mut jawb = Jawb::new();
-    for (name, script) in [("chromium", "#!/bin/sh\nexec /snap/bin/chromium\n"), ("microsoft-edge", "#!/bin/sh\n")] {
-        jawb.write(&format!("bin/{name}"), script);
-        std::fs::set_permissions(jawb.outside(&format!("bin/{name}")), PermissionsExt::from_mode(0o755)).unwrap();
-    }
-    jawb.env.extend([("PATH", jawb.outside("bin")), ("JAWB_CHROME", String::new())]);
-    assert_eq!(jawb.ok("status")["bridge"]["path"], jawb.outside("bin/microsoft-edge"));
-}

@@ -98,7 +98,7 @@ fn a_name_a_password_and_a_code_in_boxes_reach_the_agent_by_no_route() {
     as_person(&jawb, &keys("\t738291"), || assert_eq!(site.first("/verify").path, "/verify?738291"));
     let told = all_routes() + &jawb.envelope("back").to_string() + &all_routes();
     assert_lacks(&told, &["quillon", "Xy4-moor", "738291", "= \"7\""]);
-    assert_eq!(jawb.reason("wait text:738 --timeout-ms 200", "E_TIMEOUT"), "");
+    assert_eq!(jawb.reason("wait text:738 --timeout-ms 200", "E_TIMEOUT"), "not_met");
 }
 
 #[test]

@@ -157,7 +157,7 @@ pub fn usual() -> Vec<Tool> {
         .and("confirm_token allow_local_network")
         .without("viewport color_scheme"),
         Tool::looks::<Observe>(
-            "List the page's controls and text near the viewport. Acts already return what changed. find: search the \
+            "List the controls and text near the viewport. Acts already return what changed. find: search the \
              whole page. element: inside that id. page: 8 KB pages of all. full: all at once.",
         )
         .and("tab")
@@ -190,8 +190,8 @@ pub fn usual() -> Vec<Tool> {
             "Set target to value, or to a stored secret_ref (\"vault:NAME\"). Or set a whole form with fields: text, \
              an option's label, or \"true\"/\"false\" for a box.",
         ),
-        Tool::acts::<Type>("Type key by key, for fields that suggest as you type. Prefer jawb_fill."),
-        Tool::acts::<Paste>("Insert text at the caret without key events, as in a code editor."),
+        Tool::acts::<Type>("Type key by key. Prefer jawb_fill."),
+        Tool::acts::<Paste>("Insert text at the caret, as in a code editor."),
         Tool::acts::<Select>("Pick options of a select or combobox by label."),
         Tool::acts::<Check>("Turn a checkbox, radio or switch on, or with checked false off.")
             .with::<bool>("checked")
@@ -201,16 +201,12 @@ pub fn usual() -> Vec<Tool> {
             }),
         Tool::acts::<Press>("Press a key, such as Enter or Control+a."),
         Tool::acts::<Submit>("Send the form that target is in."),
-        Tool::acts::<Upload>(
-            "Hand files, or one folder, to a file input, a chooser's button or a drop zone. Paths are under the working directory.",
-        )
-        .with::<Vec<String>>("files")
-        .by(files::upload),
-        Tool::acts::<Download>(
-            "Save what target offers, or what is at url, as the new file out under the working directory.",
-        )
-        .with::<String>("out")
-        .by(files::fetch::<Download>),
+        Tool::acts::<Upload>("Give files under the working directory to a file input, a button or a drop zone.")
+            .with::<Vec<String>>("files")
+            .by(files::upload),
+        Tool::acts::<Download>("Save what target or url gives as the new file out, under the working directory.")
+            .with::<String>("out")
+            .by(files::fetch::<Download>),
         Tool::moves::<Hover>("Point at target."),
         Tool::moves::<Scroll>("Scroll the page, or around target. Returns what came into view."),
         Tool::looks::<Wait>(

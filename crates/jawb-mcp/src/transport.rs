@@ -47,6 +47,8 @@ struct State {
     running: HashSet<Value>,
     /// The id of an `initialize` among them.
     initializing: Option<Value>,
+    /// The ids of the server's own requests that the host has not answered yet.
+    asked: HashSet<Value>,
     batches: Vec<Batch>,
     takes_batches: bool,
 }
@@ -200,7 +202,10 @@ impl Wire {
                 }
                 Ok(Some(message))
             }
-            Ok(message @ (ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_))) => Ok(Some(message)),
+            // An answer to nothing would end a session that has not been initialized.
+            Ok(message @ (ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_))) => {
+                Ok(state.asked.remove(id).then_some(message))
+            }
             _ => Err(refusal(
                 id,
                 INVALID_REQUEST,
@@ -212,6 +217,7 @@ impl Wire {
     fn send(&self, message: Value) {
         // The server numbers its own requests, so such an id says nothing of the host's.
         if message.get("method").is_some() {
+            self.state.lock().asked.extend(message.get("id").cloned());
             return self.write(&message);
         }
         let (mut state, id) = (self.state.lock(), message["id"].clone());

@@ -21,12 +21,13 @@ const NAMES: [&str; 7] = [
 pub fn find_chromium(configured: Option<&Path>) -> Option<PathBuf> {
     match configured {
         Some(path) => which::which(path).ok(),
-        None => {
-            let candidates = system::chromium_places().into_iter().chain(NAMES.map(PathBuf::from));
-            // Of those that are equally good, this takes the first.
-            candidates.filter_map(|candidate| which::which(candidate).ok()).min_by_key(|found| is_snap(found))
-        }
+        None => best_of(system::chromium_places().into_iter().chain(NAMES.map(PathBuf::from))),
     }
+}
+
+/// The first of `candidates` that is installed and is no snap, or else the first snap.
+fn best_of(candidates: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    candidates.filter_map(|candidate| which::which(candidate).ok()).min_by_key(|found| is_snap(found))
 }
 
 /// Whether `path` is a snap, or Ubuntu's script that starts one. A snap cannot write to jawb's data directory.
@@ -96,4 +97,27 @@ pub fn spawn_chromium(mut command: Command) -> io::Result<(BrowserProcess, PipeW
     })?;
     let tree = tree.recv().map_err(io::Error::other)??;
     Ok((BrowserProcess { tree, _parent_thread }, commands, messages))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn another_browser_is_preferred_to_the_script_that_starts_a_snap() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = |name: &str, script: &str| {
+            let path = folder.path().join(name);
+            std::fs::write(&path, script).unwrap();
+            std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+            path
+        };
+        let snap = program("chromium", "#!/bin/sh\nexec /snap/bin/chromium\n");
+        let edge = program("microsoft-edge", "#!/bin/sh\n");
+        let absent = folder.path().join("chrome");
+        assert_eq!(best_of([snap.clone(), absent.clone(), edge.clone()].into_iter()), Some(edge));
+        assert_eq!(best_of([absent, snap.clone()].into_iter()), Some(snap));
+    }
 }

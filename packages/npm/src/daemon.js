@@ -47,7 +47,11 @@ function usualDataDir() {
 function loopbackOrigin(url) {
   const origin = /^(http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]):\d+)\/?$/.exec(url)?.[1];
   if (origin) return origin.replace('localhost', '127.0.0.1');
-  throw failure('E_USAGE', `${JSON.stringify(url)} is not a loopback daemon address`, 'Give it as http://127.0.0.1:PORT.');
+  throw failure(
+    'E_USAGE',
+    `${JSON.stringify(url)} is not a loopback daemon address`,
+    'Give it as http://127.0.0.1:PORT.',
+  );
 }
 
 /**
@@ -59,7 +63,9 @@ function loopbackOrigin(url) {
 async function exchange(url, { body, headers, timeoutMs }) {
   const options = { method: body ? 'POST' : 'GET', headers, agent: false, signal: AbortSignal.timeout(timeoutMs) };
   try {
-    return await json(await new Promise((resolve, reject) => request(url, options, resolve).on('error', reject).end(body)));
+    return await json(
+      await new Promise((resolve, reject) => request(url, options, resolve).on('error', reject).end(body)),
+    );
   } catch (cause) {
     const hint = 'Run `jawb daemon logs` to see why. If this was an act, it may have happened.';
     throw failure('E_DAEMON_UNAVAILABLE', `no answer from a daemon at ${new URL(url).host}: ${cause}`, hint);

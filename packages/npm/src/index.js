@@ -27,7 +27,9 @@ export class Client {
    */
   async call(command, fields = {}) {
     const envelope = await this.#daemon.send(command, fields);
-    return new Reply(envelope, (pending) => this.call(command, { ...fields, await_confirm: pending, timeout_ms: null }));
+    return new Reply(envelope, (pending) =>
+      this.call(command, { ...fields, await_confirm: pending, timeout_ms: null }),
+    );
   }
 
   /**

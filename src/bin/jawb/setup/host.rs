@@ -92,7 +92,7 @@ fn layout_of(host: &Host) -> Result<Layout> {
     let home = jawb_os::home_dir().ok_or_else(|| missing("the home folder"))?;
     let config = jawb_os::config_dir().ok_or_else(|| missing("the folder of settings"))?;
     // A host that was started from the desktop does not have the shell's PATH.
-    let program = jawb_os::this_program().map_err(|_| missing("this program's own file"))?;
+    let program = jawb_os::find_cli().ok_or_else(|| missing("this program's own file"))?;
     let program = program.to_string_lossy();
 
     let mut entry = json!({ "command": program, "args": ["mcp"] });
