@@ -9,6 +9,9 @@ use clap::Parser;
 use jawb_protocol::{Code, Error, Result};
 use jawb_store::DataDir;
 
+/// An act of many steps needs over 2 MB in an unoptimised build. A stack takes memory only as far as it is used.
+const STACK_BYTES: usize = 8 << 20;
+
 /// The daemon of jawb, a web browser for AI agents
 #[derive(Parser)]
 #[command(name = "jawbd", version, after_help = "Its data directory is JAWB_DATA_DIR, or the platform's own for jawb.")]
@@ -61,8 +64,12 @@ fn run(arguments: &Arguments) -> Result<()> {
         Some(given) => Some(given),
         None => jawb_store::keyfile::remembered(&DataDir::open(&data_dir)?)?,
     };
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(|error| {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .thread_stack_size(STACK_BYTES)
+        .enable_all()
+        .build()
+        .map_err(|error| {
             Error::new(Code::DaemonUnavailable, format!("cannot start threads: {error}"), "Check this user's limits.")
         })?;
     let outcome = runtime

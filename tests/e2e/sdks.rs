@@ -82,7 +82,7 @@ fn the_clients_keep_warnings_survive_a_restart_and_give_the_token_to_no_other_se
 fn the_generated_types_are_those_of_todays_api() {
     let jawb = Jawb::new();
     jawb.ok("status");
-    jawb.write("openapi.json", &jawb.api("GET", "openapi.json", "").to_string());
+    jawb.write("openapi.json", &jawb.api("GET", "/v1/openapi.json", "").to_string());
     stdout_of(jawb.program("node").arg(source("scripts/sdk-types.js")).args(["openapi.json", "packages"]));
     let generated = files_under(Path::new(&jawb.outside("packages")));
     assert_eq!(generated.len(), 4);

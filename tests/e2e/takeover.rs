@@ -8,7 +8,7 @@ use crate::support::*;
 fn site_with_form() -> Site {
     let site = Site::start();
     site.page("/form", include_str!("../pages/takeover.html"));
-    let allow = "opener.postMessage('allowed'); close()";
+    let allow = "opener.postMessage('allowed'); window.close()";
     site.page("/popup", &format!("<button style='width:300px;height:60px' onclick=\"{allow}\">Allow</button>"));
     site
 }

@@ -2,22 +2,18 @@
 
 /**
  * How much a step does. Each includes those before it.
- *
  */
 export type Effect = 'read' | 'act' | 'submit' | 'credential' | 'purchase';
 /**
  * What an extension is made of.
- *
  */
 export type Shape = 'workflow' | 'code' | 'api-tools' | 'policy-pack';
 /**
  * Who stands for an extension.
- *
  */
 export type Backing = 'builtin' | 'listed' | 'signed' | 'unlisted' | 'dev';
 /**
  * How an action was confirmed.
- *
  */
 export type ConfirmedVia =
   | 'yes'
@@ -31,17 +27,14 @@ export type ConfirmedVia =
   | 'unattended';
 /**
  * Names a download: `d_…`.
- *
  */
 export type DownloadId = string;
 /**
  * How far a download has come.
- *
  */
 export type DownloadState = 'in_progress' | 'complete' | 'unconfirmed' | 'failed';
 /**
  * One piece of a hint. A command is written as on the command line, without the word `jawb`.
- *
  */
 export type HintPart =
   | {
@@ -61,17 +54,14 @@ export type HintPart =
     };
 /**
  * Names a hold: `pc_…`.
- *
  */
 export type PendingId = string;
 /**
  * Names a tab: `t_…`.
- *
  */
 export type TabId = string;
 /**
  * What kind of thing a command does. Later classes are stricter, and the strictest that fits wins.
- *
  */
 export type Class =
   | 'read'
@@ -90,7 +80,6 @@ export type Class =
   | 'config';
 /**
  * What kind of failure this is.
- *
  */
 export type Code =
   | 'E_NOT_FOUND'
@@ -115,47 +104,38 @@ export type Code =
   | 'E_RATE_LIMITED';
 /**
  * Confirms one exact request, once: `ct_…`.
- *
  */
 export type ConfirmToken = string;
 /**
  * How near a held purchase is to spending money.
- *
  */
 export type HoldKind = 'step' | 'order';
 /**
  * Where a hold stands.
- *
  */
 export type HoldState = 'pending' | 'approved' | 'completed' | 'denied' | 'expired';
 /**
  * The policy's answer.
- *
  */
 export type Decision = 'allow' | 'confirm' | 'deny';
 /**
  * What to do with a JavaScript dialog.
- *
  */
 export type DialogAnswer = 'dismiss' | 'accept';
 /**
  * Which way to scroll.
- *
  */
 export type Direction = 'up' | 'down' | 'top' | 'bottom' | 'left' | 'right';
 /**
  * What came of a hold.
- *
  */
 export type Ending = 'done' | 'not_sent' | 'failed' | 'uncertain';
 /**
  * The form of a reading's content.
- *
  */
 export type Format = 'md' | 'text' | 'json';
 /**
  * One thing that a person does.
- *
  */
 export type InputEvent =
   | {
@@ -284,17 +264,14 @@ export type InputEvent =
     };
 /**
  * A key that is held down during a click.
- *
  */
 export type Modifier = 'Shift' | 'Control' | 'Alt' | 'Meta';
 /**
  * How grave a console message is. Graver ones come first.
- *
  */
 export type Level = 'error' | 'warning' | 'info' | 'debug';
 /**
  * What a browser would show outside the page, where no picture of the viewport has it.
- *
  */
 export type Prompt =
   | {
@@ -357,29 +334,24 @@ export type Prompt =
     };
 /**
  * Names a run of an extension's tool: `r_…`.
- *
  */
 export type RunId = string;
 /**
  * Names a step of the trace: `tr_…`.
- *
  */
 export type TraceId = string;
 /**
  * A kind of step that `trace` can be narrowed to.
- *
  */
 export type StepKind = 'holds' | 'failures' | 'settings';
 /**
  * How far an envelope's text can be believed.
- *
  */
 export type Trust = 'untrusted_page_content';
 
 export interface Api {}
 /**
  * An extension as it presents itself. All but `source`, `trust` and `sha256` is its maker's claim.
- *
  */
 export interface About {
   /**
@@ -416,7 +388,6 @@ export interface About {
 }
 /**
  * All that a run of an extension may use.
- *
  */
 export interface Grants {
   /**
@@ -447,7 +418,6 @@ export interface Grants {
 }
 /**
  * An act that happened.
- *
  */
 export interface Acted {
   /**
@@ -485,7 +455,6 @@ export interface Acted {
 }
 /**
  * What changed since the tab's last result.
- *
  */
 export interface Diff {
   /**
@@ -535,7 +504,6 @@ export interface Diff {
 }
 /**
  * One control, or one run of text.
- *
  */
 export interface Element {
   /**
@@ -582,7 +550,6 @@ export interface Element {
 }
 /**
  * An `alert`, `confirm`, `prompt` or `beforeunload` dialog.
- *
  */
 export interface Dialog {
   /**
@@ -604,7 +571,6 @@ export interface Dialog {
 }
 /**
  * A file that a page offered.
- *
  */
 export interface Download {
   id: DownloadId;
@@ -628,7 +594,6 @@ export interface Download {
 }
 /**
  * A page that a tab has arrived at.
- *
  */
 export interface Navigation {
   observation: Observation;
@@ -647,7 +612,6 @@ export interface Navigation {
 }
 /**
  * A page as the agent sees it.
- *
  */
 export interface Observation {
   /**
@@ -680,7 +644,6 @@ export interface Observation {
 }
 /**
  * What a result leaves out to stay in its budget.
- *
  */
 export interface Omitted {
   /**
@@ -710,7 +673,6 @@ export interface Omitted {
 }
 /**
  * An open tab.
- *
  */
 export interface TabInfo {
   /**
@@ -749,7 +711,6 @@ export interface TabInfo {
 }
 /**
  * What an API answered, with a status of success.
- *
  */
 export interface ApiReply {
   /**
@@ -773,7 +734,6 @@ export interface ApiReply {
 }
 /**
  * The body of `POST /v1/confirmations/{pending}/approve`.
- *
  */
 export interface Approval {
   /**
@@ -791,7 +751,6 @@ export interface Approval {
 }
 /**
  * The browser behind the daemon.
- *
  */
 export interface Bridge {
   /**
@@ -813,12 +772,10 @@ export interface Bridge {
 }
 /**
  * The daemon has been told.
- *
  */
 export interface Canceled {}
 /**
  * One setting in a [`Summary`].
- *
  */
 export interface Change {
   /**
@@ -836,7 +793,6 @@ export interface Change {
 }
 /**
  * What `doctor` found.
- *
  */
 export interface Checkup {
   /**
@@ -846,7 +802,6 @@ export interface Checkup {
 }
 /**
  * One thing that `doctor` found to work.
- *
  */
 export interface Finding {
   /**
@@ -864,7 +819,6 @@ export interface Finding {
 }
 /**
  * How to download from an address that the rules allow.
- *
  */
 export interface Clearance {
   /**
@@ -878,7 +832,6 @@ export interface Clearance {
 }
 /**
  * How much was forgotten.
- *
  */
 export interface Cleared {
   /**
@@ -888,7 +841,6 @@ export interface Cleared {
 }
 /**
  * The tabs that were closed.
- *
  */
 export interface Closed {
   /**
@@ -902,7 +854,6 @@ export interface Closed {
 }
 /**
  * Every setting.
- *
  */
 export interface Configuration {
   /**
@@ -920,7 +871,6 @@ export interface Configuration {
 }
 /**
  * One rule of a policy pack that is in force.
- *
  */
 export interface PackRule {
   /**
@@ -934,7 +884,6 @@ export interface PackRule {
 }
 /**
  * One setting.
- *
  */
 export interface Setting {
   /**
@@ -960,7 +909,6 @@ export interface Setting {
 }
 /**
  * A hold, in any state.
- *
  */
 export interface Confirmation {
   /**
@@ -1018,7 +966,6 @@ export interface Confirmation {
 }
 /**
  * What would happen, for the one who is asked. Its text comes from the page.
- *
  */
 export interface Summary {
   /**
@@ -1093,7 +1040,6 @@ export interface Summary {
 }
 /**
  * What a person is asked to install.
- *
  */
 export interface Consent {
   /**
@@ -1138,7 +1084,6 @@ export interface Consent {
 }
 /**
  * One field in a [`Summary`].
- *
  */
 export interface FormField {
   /**
@@ -1152,7 +1097,6 @@ export interface FormField {
 }
 /**
  * The control in a [`Summary`].
- *
  */
 export interface SummaryTarget {
   /**
@@ -1170,7 +1114,6 @@ export interface SummaryTarget {
 }
 /**
  * The answer of `GET /v1/confirmations`.
- *
  */
 export interface Confirmations {
   /**
@@ -1180,7 +1123,6 @@ export interface Confirmations {
 }
 /**
  * A cookie, with the field names of Playwright's storage state.
- *
  */
 export interface Cookie {
   /**
@@ -1226,7 +1168,6 @@ export interface Cookie {
 }
 /**
  * A profile's cookies.
- *
  */
 export interface Cookies {
   /**
@@ -1240,7 +1181,6 @@ export interface Cookies {
 }
 /**
  * A key that has just been made.
- *
  */
 export interface CreatedKey {
   info: KeyInfo;
@@ -1251,7 +1191,6 @@ export interface CreatedKey {
 }
 /**
  * A key, without its value.
- *
  */
 export interface KeyInfo {
   /**
@@ -1270,7 +1209,6 @@ export interface KeyInfo {
 }
 /**
  * Makes a key. That is held for a person, and `await_confirm` then gives the key, once.
- *
  */
 export interface KeyCreate {
   /**
@@ -1312,7 +1250,6 @@ export interface KeyCreate {
 }
 /**
  * The evidence for an error. Only the fields that apply are present.
- *
  */
 export interface Details {
   /**
@@ -1374,7 +1311,6 @@ export interface Details {
 }
 /**
  * The downloads that are kept.
- *
  */
 export interface DownloadList {
   /**
@@ -1384,7 +1320,6 @@ export interface DownloadList {
 }
 /**
  * A tab's device, after a change.
- *
  */
 export interface Emulated {
   /**
@@ -1431,7 +1366,6 @@ export interface Emulated {
 }
 /**
  * A failure, with its cause and the next step.
- *
  */
 export interface Error {
   code: Code;
@@ -1447,7 +1381,6 @@ export interface Error {
 }
 /**
  * One request, and what became of it.
- *
  */
 export interface Exchange {
   /**
@@ -1489,7 +1422,6 @@ export interface Exchange {
 }
 /**
  * One direction of an exchange.
- *
  */
 export interface Payload {
   /**
@@ -1505,7 +1437,6 @@ export interface Payload {
 }
 /**
  * A profile's state.
- *
  */
 export interface Exported {
   /**
@@ -1535,7 +1466,6 @@ export interface Exported {
 }
 /**
  * One extension.
- *
  */
 export interface Extension {
   /**
@@ -1596,7 +1526,6 @@ export interface Extension {
 }
 /**
  * How an extension's code starts. Its files are in `extensions/DIGEST` of the data directory.
- *
  */
 export interface Runtime {
   /**
@@ -1614,7 +1543,6 @@ export interface Runtime {
 }
 /**
  * One tool of an extension.
- *
  */
 export interface ExtensionTool {
   /**
@@ -1640,7 +1568,6 @@ export interface ExtensionTool {
 }
 /**
  * The extensions.
- *
  */
 export interface Extensions {
   /**
@@ -1658,7 +1585,6 @@ export interface Extensions {
 }
 /**
  * One of the fields of a `fill`.
- *
  */
 export interface FieldValue {
   target: Target;
@@ -1669,7 +1595,6 @@ export interface FieldValue {
 }
 /**
  * An element: an `id`, or exactly one of `text`, `role`, `css` and `at`.
- *
  */
 export interface Target {
   /**
@@ -1706,7 +1631,6 @@ export interface Target {
 }
 /**
  * A file to upload.
- *
  */
 export interface File {
   /**
@@ -1728,7 +1652,6 @@ export interface File {
 }
 /**
  * A picture of a viewport.
- *
  */
 export interface Glimpse {
   /**
@@ -1745,7 +1668,6 @@ export interface Glimpse {
 }
 /**
  * One grant.
- *
  */
 export interface Grant {
   /**
@@ -1768,7 +1690,6 @@ export interface Grant {
 }
 /**
  * Lets one key use one secret through one tool. That is held for a person.
- *
  */
 export interface GrantCreate {
   /**
@@ -1798,7 +1719,6 @@ export interface GrantCreate {
 }
 /**
  * The grants.
- *
  */
 export interface GrantsGiven {
   /**
@@ -1812,7 +1732,6 @@ export interface GrantsGiven {
 }
 /**
  * The answer of `GET /v1/health`.
- *
  */
 export interface Health {
   /**
@@ -1830,7 +1749,6 @@ export interface Health {
 }
 /**
  * A page as it was when something on it was held.
- *
  */
 export interface HeldPage {
   /**
@@ -1844,7 +1762,6 @@ export interface HeldPage {
 }
 /**
  * A hold, and what came of it.
- *
  */
 export interface HoldOutcome {
   /**
@@ -1914,7 +1831,6 @@ export interface HoldOutcome {
 }
 /**
  * A tab and the page that it has arrived at.
- *
  */
 export interface Opened {
   /**
@@ -1938,7 +1854,6 @@ export interface Opened {
 }
 /**
  * A picture of a page.
- *
  */
 export interface Image {
   /**
@@ -1961,12 +1876,10 @@ export interface Image {
 }
 /**
  * The tab has been given every event.
- *
  */
 export interface InputTaken {}
 /**
  * The keys.
- *
  */
 export interface Keys {
   /**
@@ -1980,7 +1893,6 @@ export interface Keys {
 }
 /**
  * A tab as it is now.
- *
  */
 export interface LiveView {
   /**
@@ -2013,7 +1925,6 @@ export interface LiveView {
 }
 /**
  * One option in a [`Prompt`].
- *
  */
 export interface PromptOption {
   /**
@@ -2031,7 +1942,6 @@ export interface PromptOption {
 }
 /**
  * A page's media.
- *
  */
 export interface MediaList {
   /**
@@ -2045,7 +1955,6 @@ export interface MediaList {
 }
 /**
  * A picture, a sound or a film.
- *
  */
 export interface Medium {
   /**
@@ -2075,7 +1984,6 @@ export interface Medium {
 }
 /**
  * One console message.
- *
  */
 export interface Message {
   /**
@@ -2094,7 +2002,6 @@ export interface Message {
 }
 /**
  * A page's console.
- *
  */
 export interface Messages {
   /**
@@ -2109,7 +2016,6 @@ export interface Messages {
 }
 /**
  * One version of a listed extension.
- *
  */
 export interface Offer {
   /**
@@ -2147,7 +2053,6 @@ export interface Offer {
 }
 /**
  * What the indexes have.
- *
  */
 export interface Offers {
   /**
@@ -2157,7 +2062,6 @@ export interface Offers {
 }
 /**
  * A `.tar.gz` of an extension.
- *
  */
 export interface PackageFile {
   /**
@@ -2179,7 +2083,6 @@ export interface PackageFile {
 }
 /**
  * A printed page.
- *
  */
 export interface Printed {
   /**
@@ -2197,7 +2100,6 @@ export interface Printed {
 }
 /**
  * One profile.
- *
  */
 export interface ProfileInfo {
   /**
@@ -2215,7 +2117,6 @@ export interface ProfileInfo {
 }
 /**
  * The profiles, as they are now.
- *
  */
 export interface Profiles {
   /**
@@ -2229,7 +2130,6 @@ export interface Profiles {
 }
 /**
  * One order that was held, and what came of it.
- *
  */
 export interface Purchase {
   /**
@@ -2280,7 +2180,6 @@ export interface Purchase {
 }
 /**
  * Orders that were held.
- *
  */
 export interface PurchaseList {
   /**
@@ -2294,7 +2193,6 @@ export interface PurchaseList {
 }
 /**
  * A page's content.
- *
  */
 export interface Reading {
   /**
@@ -2338,7 +2236,6 @@ export interface Reading {
 }
 /**
  * A command's input, in a form that outlasts its page.
- *
  */
 export interface Replay {
   /**
@@ -2375,7 +2272,6 @@ export interface Replay {
 }
 /**
  * A page's requests.
- *
  */
 export interface Requests {
   /**
@@ -2390,7 +2286,6 @@ export interface Requests {
 }
 /**
  * A run that has begun.
- *
  */
 export interface Run {
   extension: Extension;
@@ -2409,7 +2304,6 @@ export interface Run {
 }
 /**
  * A download and its bytes.
- *
  */
 export interface SavedFile {
   /**
@@ -2441,7 +2335,6 @@ export interface SavedFile {
 }
 /**
  * One secret, without its value.
- *
  */
 export interface SecretInfo {
   /**
@@ -2455,7 +2348,6 @@ export interface SecretInfo {
 }
 /**
  * The secrets that were listed or set.
- *
  */
 export interface Secrets {
   /**
@@ -2469,7 +2361,6 @@ export interface Secrets {
 }
 /**
  * The daemon's state.
- *
  */
 export interface StatusReport {
   /**
@@ -2517,7 +2408,6 @@ export interface StatusReport {
 }
 /**
  * One command, or the end of a hold. What was put into a password or card field is never in it.
- *
  */
 export interface Step {
   /**
@@ -2614,7 +2504,6 @@ export interface Step {
 }
 /**
  * Part of the trace.
- *
  */
 export interface Steps {
   /**
@@ -2624,7 +2513,6 @@ export interface Steps {
 }
 /**
  * The daemon that is stopping.
- *
  */
 export interface Stopping {
   /**
@@ -2634,7 +2522,6 @@ export interface Stopping {
 }
 /**
  * The open tabs.
- *
  */
 export interface TabList {
   /**
@@ -2644,7 +2531,6 @@ export interface TabList {
 }
 /**
  * How much of a profile was exported, imported or cleared.
- *
  */
 export interface Tally {
   /**
@@ -2666,7 +2552,6 @@ export interface Tally {
 }
 /**
  * One tool. All but `source` and `origin` is its maker's claim.
- *
  */
 export interface Tool {
   /**
@@ -2706,7 +2591,6 @@ export interface Tool {
 }
 /**
  * The tools that can be called.
- *
  */
 export interface ToolList {
   /**
@@ -2720,7 +2604,6 @@ export interface ToolList {
 }
 /**
  * The trusted keys.
- *
  */
 export interface Trusted {
   /**
@@ -2730,7 +2613,6 @@ export interface Trusted {
 }
 /**
  * One trusted key.
- *
  */
 export interface TrustedKey {
   /**
@@ -2760,7 +2642,6 @@ export interface TrustedKey {
 }
 /**
  * The end of a wait.
- *
  */
 export interface Waited {
   diff: Diff;
@@ -2776,7 +2657,6 @@ export interface Waited {
 }
 /**
  * Something that the caller should know, although the command went on.
- *
  */
 export interface Warning {
   /**

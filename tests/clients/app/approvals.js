@@ -39,7 +39,7 @@ export async function approvals() {
   const deny = desk.locator(`#${odd}`).getByRole('button', { name: 'Deny' });
   await desk.locator('#approvals:not(.moving)').waitFor();
   await deny.evaluate((button) => {
-    new MutationObserver(() => button.isConnected || globalThis.tapped || (globalThis.tapped = [document.querySelector('article button:last-child').click()]))
+    new MutationObserver(() => button.isConnected || globalThis.tapped || (globalThis.tapped = [document.querySelector('article button.answer:last-child').click()]))
       .observe(document.body, { childList: true, subtree: true });
   });
   await answer(desk.locator(`#${odd}`), 'Deny');
