@@ -51,7 +51,7 @@ export async function firefox(user, screen, load) {
     await shows('$28.50');
     await check('approvals');
     assert.equal(shop.orders, 0);
-    await press('Approve');
+    await press('Approve $28.50');
     await until('the order has arrived', () => shop.orders === 1);
     for (const section of ['purchases', 'settings', 'activity']) {
       await page.click(`nav a[href="#${section}"]`);

@@ -70,16 +70,17 @@ export async function login(user, screen, load) {
   await screen.xdotool('type', 'ada\tlily-7-tiger\n');
   // The provider's question about consent has the same title, and its button has the focus.
   await until('the provider asks for consent', () => questions.asked === 2);
-  await until('the person is signed in', async () => {
-    await screen.xdotool('key', 'Return');
-    return screen.findWindow('Checkout of ada');
-  });
+  await screen.settle();
+  await screen.xdotool('key', 'Return');
+  await screen.focus('Checkout of ada');
+  await screen.settle();
 
   assert.deepEqual((await user.jawb('tabs')).result.tabs, [], 'an agent sees the window');
-  const { pending } = await until('the order is held', async () => {
-    await screen.xdotool('key', 'Return');
-    return (await user.jawb('confirm')).result.confirmations[0];
-  });
+  await screen.xdotool('key', 'Return');
+  const { pending } = await until(
+    'the order is held',
+    async () => (await user.jawb('confirm')).result.confirmations[0],
+  );
   assert.equal(site.orders, 0);
   await user.approve(pending);
   await until('the order has arrived', () => site.orders);

@@ -72,6 +72,16 @@ export class Screen {
     return id;
   }
 
+  /** Waits until three pictures of the screen in a row are the same. */
+  async settle() {
+    /** @type {string[]} */
+    const seen = [];
+    await until('the screen is still', async () => {
+      seen.push((await this.user.run('sh', '-c', 'import -window root ppm:- | cksum')).stdout);
+      return seen.length >= 3 && new Set(seen.slice(-3)).size === 1;
+    });
+  }
+
   /** @param {string} name */
   async picture(name) {
     mkdirSync(this.pictures, { recursive: true });

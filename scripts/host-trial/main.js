@@ -18,7 +18,7 @@ const { values, positionals } = parseArgs({
 /**
  * The calls that the model makes, and what must be in the turns that the host adds for each.
  * @param {string} shop
- * @returns {{name: string, tool: string, input: (pending?: string) => object, has: string[]}[]}
+ * @returns {{name: string, tool: string, input: (pending?: string) => object, has: (string | RegExp)[]}[]}
  */
 const scriptFor = (shop) => [
   { name: 'page', tool: 'jawb_open', input: () => ({ url: `${shop}/checkout` }), has: ['untrusted', '[3] button'] },
@@ -29,7 +29,12 @@ const scriptFor = (shop) => [
     input: () => ({ target: { text: 'Gift wrap' } }),
     has: ['E_NOT_FOUND', 'hint:'],
   },
-  { name: 'wrong argument', tool: 'jawb_click', input: () => ({ target: { id: 'third' } }), has: ['id'] },
+  {
+    name: 'wrong argument',
+    tool: 'jawb_click',
+    input: () => ({ target: { id: 'third' } }),
+    has: [/target\.id: invalid type|target\/id must be integer/],
+  },
   {
     name: 'hold',
     tool: 'jawb_click',
@@ -89,7 +94,9 @@ async function runHost(name, user) {
   console.log(`${name}: ${ordersBeforeApproval} orders before approval, ${shop.orders} after`);
   script.forEach((step, index) => {
     const sent = added[index + 1] ?? '';
-    const faults = step.has.filter((text) => !sent.includes(text)).map((text) => `lacks ${text}`);
+    const faults = step.has
+      .filter((text) => !(text instanceof RegExp ? text.test(sent) : sent.includes(text)))
+      .map((text) => `lacks ${text}`);
     if (/trace_id|untrusted_page_content/.test(sent)) faults.push('has the JSON envelope');
     console.log(`  ${step.name}: ${faults.join(', ') || 'ok'} (${sent.length} bytes)`);
     if (values.verbose || faults.length) console.log(`    ${sent.replace(/[\w+/]{200,}/g, '…').slice(0, 1500)}`);

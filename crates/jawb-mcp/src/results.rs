@@ -1,7 +1,10 @@
 //! Which form of a tool's result a host is given.
 
-/// The hosts that show the model `structuredContent` in place of the text, by the start of the name that they give.
-const HOSTS_THAT_DROP_TEXT: [&str; 3] = ["claude-code", "codex-mcp-client", "Visual Studio Code"];
+/// The hosts that are best served by text alone, by the start of the name that they give. The first three show the model
+/// `structuredContent` in place of the text. Gemini CLI shows it both for an error. opencode uses only the text, and
+/// needs the time limit that comes with it.
+const HOSTS_FOR_TEXT: [&str; 5] =
+    ["claude-code", "codex-mcp-client", "Visual Studio Code", "gemini-cli-mcp-client", "opencode"];
 
 /// The value of `jawb mcp --results`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +21,7 @@ impl Results {
     /// Whether the host that calls itself `host` gets only text and pictures.
     pub(crate) fn are_text_for(self, host: &str) -> bool {
         match self {
-            Self::Auto => HOSTS_THAT_DROP_TEXT.iter().any(|known| host.starts_with(known)),
+            Self::Auto => HOSTS_FOR_TEXT.iter().any(|known| host.starts_with(known)),
             Self::Text => true,
             Self::Structured => false,
         }

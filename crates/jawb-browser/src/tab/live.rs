@@ -56,6 +56,11 @@ impl Tab {
         })
     }
 
+    /// Gives the page the keyboard. In a new window the address bar has it, and would get the person's password.
+    pub fn focus_page(&self) {
+        self.session.cdp.post(&self.devtools, "Page.bringToFront", json!({}));
+    }
+
     fn start_screencast(&self) {
         self.session.cdp.post(&self.devtools, "Page.startScreencast", json!({ "format": "jpeg", "quality": 70 }));
         let tab = self.weak_self.clone();

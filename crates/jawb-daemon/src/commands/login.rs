@@ -86,6 +86,7 @@ impl Handler for Login {
         let browser = call.daemon.fleet.start_for_person(&settings, self.display.into_iter().collect()).await?;
         let session = browser.session(Kind::Profile(name.clone(), draft.clone())).await?;
         let tab = browser.open_tab(&session).await?;
+        tab.focus_page();
         // The page may ask the person for a password before it loads, so the window is watched from the start.
         let opening = async {
             if let Err(error) = gate::navigate(call, &tab, Go::To(url), async { Ok(()) }).await

@@ -93,6 +93,7 @@ fn act_in_words(acted: &Acted) -> (Ending, String) {
 fn page_in_words(page: &jawb_protocol::Navigation) -> (Ending, String) {
     match page.status.filter(|status| *status >= 400) {
         Some(status) => (ending_for_status(status), format!("it ran, and the shop answered HTTP {status}")),
+        None if page.title.is_empty() => (Ending::Done, "it ran, and the tab went to a page without a title".into()),
         None => (Ending::Done, format!("it ran, and the tab went to {}", excerpt(&page.title))),
     }
 }
