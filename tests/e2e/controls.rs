@@ -175,3 +175,18 @@ fn each_step_of_setting_a_widget_passes_the_gate() {
     browser.jawb.ok("daemon stop");
     assert_eq!(browser.site.count(MARK), 0);
 }
+
+#[test]
+fn an_act_presses_nothing_that_it_was_not_asked_to_and_claims_no_value_that_it_did_not_give() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+    browser.site.page("/elsewhere", "<h1>Elsewhere</h1>");
+    browser.show_widget("traps");
+    assert_eq!(jawb.reason(&format!("fill {} 2", jawb.id("Add")), "E_NOT_ACTIONABLE"), "wrong_kind");
+    jawb.fails("select --text 'Size: L' S", "E_NO_EFFECT");
+    jawb.fails("uncheck --text 'All rows'", "E_NO_EFFECT");
+    jawb.ok("fill --text Amount 37");
+    jawb.fails("fill --text Stay 2027-03-14", "E_NO_EFFECT");
+    assert_eq!(jawb.reason("select --text 'Sort by' Price", "E_NO_EFFECT"), "page_left");
+    assert!(browser.site.received("/state").is_empty());
+}

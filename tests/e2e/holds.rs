@@ -162,3 +162,19 @@ fn a_label_stays_text_in_the_prompt() {
     let mut terminal = jawb.terminal("click --css button");
     assert_lacks(&terminal.answer("or deny:", "deny"), &["\x1b", "\n  Amount   £0.01\""]);
 }
+
+#[test]
+fn a_command_that_a_hold_only_stopped_does_not_get_that_holds_result() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let delivery = "<form method=post action=/checkout/delivery><select aria-label=Delivery onchange=form.submit()>
+        <option>Post<option>Courier</select></form>";
+    site.page("/checkout/delivery", CHECKOUT);
+    jawb.open(&site.page("/checkout", &format!("{CHECKOUT}{delivery}")));
+    let step = jawb.held("select --text Delivery Courier");
+    assert_eq!(jawb.held("click --text 'Place order'"), step);
+    jawb.approve(&step);
+    let refusal = jawb.fails(&format!("click --text 'Place order' --await-confirm {step}"), "E_USAGE");
+    assert_has(&refusal.to_string(), &["not this command"]);
+    jawb.ok(&format!("select --text Delivery Courier --await-confirm {step}"));
+    assert!(site.received("/placed").is_empty());
+}

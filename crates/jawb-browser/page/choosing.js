@@ -6,7 +6,7 @@ import { describeOne, shownRole, surfaceOf } from './describe.js';
 import { Problem, attribute, closestTo, focusedElement, holds, isMatch, lineage, squeeze } from './dom.js';
 import { typedText } from './fields.js';
 import { keyOf } from './keys.js';
-import { choose, hasWholeWords, namedExactly } from './matching.js';
+import { choose, hasWholeWords, namedExactly, showsWords } from './matching.js';
 import { STANDING_LIST, layerAround, noteUnopened, optionsOf, popupsOf } from './popups.js';
 import { checkedState, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
@@ -201,7 +201,11 @@ function judgePick(widget, pick, now) {
   const labels = [...choosing.seen.keys()].map(folded);
   const longer = labels.filter((other) => other !== wanted && other.includes(wanted));
   /** @param {string} text */
-  const has = (text) => longer.reduce((rest, other) => rest.replaceAll(other, ''), text).includes(wanted);
+  const has = (text) =>
+    showsWords(
+      longer.reduce((rest, other) => rest.replaceAll(other, ''), text),
+      wanted,
+    );
   const shown = now.typed === pick.leftTyped && !pick.isMarked ? now.own : [now.typed, ...now.own];
   if (has(shown.join(' ')) || now.around.filter(has).length > before.around.filter(has).length) return 'taken';
   const fresh = shown.filter(

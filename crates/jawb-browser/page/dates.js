@@ -226,9 +226,15 @@ export function showsDate(field, date) {
   const text = nativeValue(field) ?? visibleText(new Scene(), field);
   const [year, month, day] = date.split('-').map(Number);
   const numbers = text.match(/\d+/g)?.map(Number) ?? [];
-  /** @param {number} number Takes it out, so that one 3 is not both the day and the month. */
-  const take = (number) => numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
-  const hasMonth = monthsNamedIn(text).includes(month - 1) || take(month);
-  // A short form may leave the year out.
-  return hasMonth && take(day) && (take(year) || take(year % 100) || !numbers.length);
+  // The parts must stand together, or two dates of a range could make up a third.
+  const hasRun = (/** @type {number[]} */ run) =>
+    numbers.some((_, start) => run.every((part, index) => numbers[start + index] === part));
+  const isMonthNamed = monthsNamedIn(text).includes(month - 1);
+  const dayAndMonth = [[month, day], [day, month], ...(isMonthNamed ? [[day]] : [])];
+  return dayAndMonth.some(
+    (parts) =>
+      [year, year % 100].some((shown) => hasRun([...parts, shown]) || hasRun([shown, ...parts])) ||
+      // A short form may leave the year out.
+      (numbers.length === parts.length && hasRun(parts)),
+  );
 }

@@ -34,6 +34,17 @@ export function hasWholeWords(label, wanted) {
 }
 
 /**
+ * Whether `text` has `words` other than inside a longer word or number, as "Size" has "S".
+ * @param {string} text
+ * @param {string} words
+ */
+export function showsWords(text, words) {
+  const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const inWord = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{N}]';
+  return new RegExp(`(?<!${inWord})${escaped}(?!${inWord})`, 'u').test(text);
+}
+
+/**
  * The one of `options` that `wanted` names: outright, or else by whole words of its label.
  * @template {Element} T
  * @param {Option<T>[]} options

@@ -98,7 +98,7 @@ fn follow_config_file(call: &Call) {
 /// For `--await-confirm`: the result that the command would have had, if it had not been held.
 async fn collect<C: Handler>(call: &Call, pending: &PendingId) -> Result<C::Output> {
     let (held, result) = call.await_hold(pending).await?;
-    C::from_hold(result).ok_or_else(|| {
+    C::from_hold(result).filter(|_| !held.is_bystander(&call.fingerprint)).ok_or_else(|| {
         let message = format!("{pending} was approved and has run, but it held {} and not this command", held.summary);
         Error::new(
             Code::Usage,

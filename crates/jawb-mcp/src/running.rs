@@ -69,6 +69,11 @@ impl SetAside {
         calls.remove(index).map(|(_, running)| running)
     }
 
+    /// Forgets the calls that have ended. Once the model has gone on, the same call is a new one and must run again.
+    pub fn forget_finished(&self) {
+        self.0.lock().retain(|(_, running)| !running.outcome.is_finished());
+    }
+
     /// Keeps `running`, and gives the reply that tells the model how to go on.
     pub fn keep(&self, tool: &str, request: Value, running: Running) -> Reply {
         let mut calls = self.0.lock();
@@ -76,8 +81,34 @@ impl SetAside {
             calls.pop_front();
         }
         calls.push_back((request, running));
-        let hint = format!("Call {tool} again with the same arguments. That goes on waiting, and starts nothing anew.");
+        let hint = format!(
+            "Call {tool} again with the same arguments, before any other act. That goes on waiting, and starts nothing anew."
+        );
         let error = Error::new(Code::Timeout, format!("{tool} is still running"), hint).with_reason(Reason::Pending);
         Reply::of(&Envelope::<String>::new(tool, Err(error)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn running(outcome: JoinHandle<Outcome>) -> Running {
+        let (steps, client) = (mpsc::unbounded_channel().1, Client::new("unused"));
+        Running { outcome, steps, client, name: String::new(), canceler: Arc::default() }
+    }
+
+    #[tokio::test]
+    async fn only_a_call_that_still_runs_outlasts_the_models_next_act() {
+        let ended = tokio::spawn(async { Err(Misfit(String::new())) });
+        while !ended.is_finished() {
+            tokio::task::yield_now().await;
+        }
+        let set_aside = SetAside::default();
+        set_aside.keep("jawb_click", "ended".into(), running(ended));
+        set_aside.keep("jawb_click", "running".into(), running(tokio::spawn(std::future::pending())));
+        set_aside.forget_finished();
+        assert!(set_aside.take(&"ended".into()).is_none());
+        assert!(set_aside.take(&"running".into()).is_some());
     }
 }

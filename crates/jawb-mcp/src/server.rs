@@ -147,7 +147,12 @@ impl Server {
         let Setup { client, options, .. } = &self.setup;
         let mut running = match self.set_aside.take(&request) {
             Some(running) => running,
-            None => Running::start(client, options, self.processes.clone(), tool, arguments).map_err(misfit)?,
+            None => {
+                if !tool.only_looks() {
+                    self.set_aside.forget_finished();
+                }
+                Running::start(client, options, self.processes.clone(), tool, arguments).map_err(misfit)?
+            }
         };
         let reply = tokio::select! {
             biased;

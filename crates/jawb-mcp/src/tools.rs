@@ -105,6 +105,10 @@ impl Tool {
         Self { waits: true, ..self.and("timeout_ms") }
     }
 
+    pub fn only_looks(&self) -> bool {
+        self.annotations["readOnlyHint"] == true
+    }
+
     pub fn listing(&self) -> Value {
         json!({ "name": self.name, "description": self.about, "inputSchema": self.schema, "annotations": self.annotations })
     }

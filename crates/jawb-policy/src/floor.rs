@@ -68,6 +68,7 @@ pub fn apply(wanted: &Settings, in_force: &Settings, granted: &mut Granted) -> (
     weak.hold_back("egress.local_network", &mut settings.local_network, LocalNetwork::Allow, in_force.local_network);
     weak.hold_back("approval.autonomous", &mut settings.autonomous, true, in_force.autonomous);
     let asking = weak.asking;
+    let removed_gates = hold_back_removed_gates(&mut settings, wanted, in_force, &granted.weaker);
     // Forget the agreement to a value that is no longer wanted, so that setting the value again needs a new agreement.
     granted.weaker.retain(|key| asking.contains(key));
 
@@ -79,8 +80,28 @@ pub fn apply(wanted: &Settings, in_force: &Settings, granted: &mut Granted) -> (
 
     let guarded = asking.into_iter().chain([ALLOW, DENY, ALWAYS_CONFIRM].map(String::from));
     let changes = guarded.map(|key| Change { from: shown(&settings, &key), to: shown(wanted, &key), key });
-    let changes = changes.filter(|change| change.from != change.to).collect();
+    let changes = changes.filter(|change| change.from != change.to).chain(removed_gates).collect();
     (settings, changes)
+}
+
+/// A profile that loses its own gate takes the global one. If that allows purchases, the profile keeps its own until a
+/// person agrees.
+fn hold_back_removed_gates(
+    settings: &mut Settings,
+    wanted: &Settings,
+    in_force: &Settings,
+    granted: &[String],
+) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (profile, gate) in &in_force.profile_gates {
+        let key = format!("profiles.{profile}.purchase.gate");
+        let is_removed = !wanted.profile_gates.contains_key(profile);
+        if is_removed && wanted.gate == Gate::Allow && *gate != Gate::Allow && !granted.contains(&key) {
+            settings.profile_gates.insert(profile.clone(), *gate);
+            changes.push(Change { from: shown(in_force, &key), to: shown(wanted, "purchase.gate"), key });
+        }
+    }
+    changes
 }
 
 /// Records that a person has agreed to the value that `wanted` has for the setting `key`, and to nothing else.
@@ -153,6 +174,19 @@ mod tests {
             }
             prop_assert_eq!(now, wanted);
         }
+    }
+
+    #[test]
+    fn a_profile_keeps_its_own_gate_while_the_global_one_would_let_its_orders_through() {
+        let allowing = Settings { gate: Gate::Allow, ..Settings::default() };
+        let in_force = Settings { profile_gates: [("home".into(), Gate::Deny)].into(), ..allowing.clone() };
+        let mut granted = Granted { weaker: vec!["purchase.gate".into()], ..Granted::default() };
+        let (now, changes) = apply(&allowing, &in_force, &mut granted);
+        assert_eq!(now, in_force);
+        let key = "profiles.home.purchase.gate";
+        assert_eq!(changes, [Change { key: key.into(), from: "deny".into(), to: "allow".into() }]);
+        grant(&allowing, key, &mut granted);
+        assert_eq!(apply(&allowing, &now, &mut granted), (allowing, vec![]));
     }
 
     #[test]

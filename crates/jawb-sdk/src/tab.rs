@@ -50,16 +50,18 @@ impl<T> Hold<T> {
 }
 
 impl Client {
-    /// Opens `url` in a new tab.
+    /// Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person.
     pub fn open(&self, url: impl Into<String>) -> Result<Tab> {
         self.open_with(&Open { url: url.into(), ..Open::default() }, &Options::default())
     }
 
     /// Like [`Self::open`], with a session, a viewport or a profile.
     pub fn open_with(&self, open: &Open, options: &Options) -> Result<Tab> {
-        let mut envelope = self.call(open, options);
-        let warnings = std::mem::take(&mut envelope.warnings);
-        Ok(Tab { client: self.clone(), opened: envelope.into_result()?, warnings })
+        let mut reply = send(self.clone(), open.clone(), options.clone());
+        while let Some(hold) = reply.hold.take() {
+            reply = hold.wait();
+        }
+        Ok(Tab { client: self.clone(), opened: reply.outcome?, warnings: reply.warnings })
     }
 }
 

@@ -33,13 +33,16 @@ export class Client {
   }
 
   /**
-   * Opens `url` in a new tab.
+   * Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person.
    * @param {string} url
    * @param {api.OpenFields} [fields]
    * @returns {Promise<Tab>}
    */
   async open(url, fields) {
-    return new Tab(this, await this.call('open', { ...fields, url }));
+    /** @type {Reply<api.Opened>} */
+    let reply = await this.call('open', { ...fields, url });
+    while (reply.hold) reply = await reply.hold;
+    return new Tab(this, reply);
   }
 }
 

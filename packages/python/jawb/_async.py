@@ -48,8 +48,11 @@ class AsyncClient:
         return AsyncReply(envelope, AsyncHold(held, lambda: self.call(command, **asking_for(held, fields))))
 
     async def open(self, url: str, **fields: Unpack[types.OpenFields]) -> "AsyncTab":
-        """Opens `url` in a new tab."""
-        return AsyncTab(self, await self.call("open", url=url, **fields))
+        """Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person."""
+        reply = await self.call("open", url=url, **fields)
+        while reply.hold:
+            reply = await reply.hold
+        return AsyncTab(self, reply)
 
 
 class AsyncTab(AsyncTabCommands):

@@ -34,8 +34,11 @@ class Client:
         return Reply(envelope, Hold(held, lambda: self.call(command, **asking_for(held, fields))))
 
     def open(self, url: str, **fields: Unpack[types.OpenFields]) -> "Tab":
-        """Opens `url` in a new tab."""
-        return Tab(self, self.call("open", url=url, **fields))
+        """Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person."""
+        reply = self.call("open", url=url, **fields)
+        while reply.hold:
+            reply = reply.hold.wait()
+        return Tab(self, reply)
 
 
 class Tab(TabCommands):

@@ -53,7 +53,10 @@ impl Expect {
             Self::Number(wanted) => {
                 now.parse().is_ok_and(|now: f64| (now - wanted).abs() < 1e-9 * wanted.abs().max(1.0))
             }
-            Self::Checked { on, .. } => raw.states.iter().any(|state| state == "checked" || state == "pressed") == *on,
+            Self::Checked { on, .. } => {
+                let has = |name: &str| raw.states.iter().any(|state| state == name);
+                !has("mixed") && (has("checked") || has("pressed")) == *on
+            }
         }
     }
 

@@ -100,6 +100,7 @@ impl Call {
     pub async fn tab(&self) -> Result<Turn<'_>> {
         let turn = self.take_turn(self.tab_without_waiting()?).await;
         self.check_not_handed_over(&turn)?;
+        self.daemon.desk.forget_missed_answer(&turn.id);
         Ok(turn)
     }
 

@@ -19,7 +19,12 @@ impl Call {
     async fn until_interrupted<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
             biased;
-            held = self.daemon.gate.blocked(|| self.tab_use.tab()) => return Err(held),
+            (held, cause) = self.daemon.gate.blocked(|| self.tab_use.tab()) => {
+                if !self.has_had_effect() && cause.is_none_or(|cause| cause.fingerprint != self.fingerprint) {
+                    held.note_bystander(&self.fingerprint);
+                }
+                return Err(held.required());
+            }
             canceled = self.canceled() => return Err(canceled),
             paused = self.handed_over() => return Err(paused),
             outcome = work => return outcome,

@@ -88,6 +88,13 @@ impl Call {
         Ok((session, opening))
     }
 
+    /// The session of the profile `name`, whichever profile the caller has chosen by now.
+    pub async fn session_of_profile(&self, name: &str) -> Result<Arc<Session>> {
+        let opening = self.daemon.fleet.opening(&self.daemon.config.settings()).await?;
+        let profile = self.store().await?.profile(name)?;
+        opening.session(Kind::Profile(name.into(), Arc::new(StoredProfile(profile)))).await
+    }
+
     /// Warns the caller if `store` is only in memory.
     pub fn warn_if_unsaved(&self, store: &Store) {
         if let Some(why) = &store.unsaved {

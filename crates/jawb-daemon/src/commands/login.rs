@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use super::storage::catch_up;
-use crate::call::{Call, Place};
+use crate::call::Call;
 use crate::handler::Handler;
 use crate::{approval, gate};
 
@@ -134,7 +134,7 @@ async fn add_to_profile(call: &Call, profile: String, draft: &Draft, before: &[C
     let changed: Vec<_> = after.iter().filter(|cookie| !before.contains(cookie)).cloned().collect();
     let has = |cookies: &[Cookie], cookie: &Cookie| cookies.iter().any(|other| other.identity() == cookie.identity());
     let edits = draft.storage_edits();
-    let session = call.session(Place::Profile).await?.0;
+    let session = call.session_of_profile(&profile).await?;
     session.change_cookies(|cookie| has(before, cookie) && !has(&after, cookie), &changed).await?;
     session.change_storage(&edits).await?;
     let origins: HashSet<_> = edits.iter().map(|edit| &edit.group).collect();

@@ -8,11 +8,11 @@ use jawb_protocol::HoldKind;
 use jawb_protocol::text::{cut, line};
 
 use crate::daemon::Daemon;
-use crate::state::holds::Held;
+use crate::state::holds::{Held, Subject};
 
 pub async fn notify(daemon: Arc<Daemon>, held: Arc<Held>) {
-    // A hold without a tab or a price comes from a command that the person has typed, and is asked about there.
-    let is_agents = held.subject.tab().is_some() || held.subject.kind().is_some();
+    // These come from a command that the person has typed, and are asked about there.
+    let is_agents = !matches!(held.subject, Subject::Access | Subject::Install | Subject::Weakening);
     if !is_agents || daemon.desk.is_online() || !daemon.config.settings().channels.contains(&Channel::Desktop) {
         return;
     }

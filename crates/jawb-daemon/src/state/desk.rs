@@ -154,6 +154,11 @@ impl Desk {
         answer.unwrap_or(HandoverAnswer::Done)
     }
 
+    /// The agent has gone on in `tab`, so its next request is a new one, even with the same reason.
+    pub fn forget_missed_answer(&self, tab: &TabId) {
+        self.missed_answers.lock().remove(tab);
+    }
+
     /// A person hands back the tab `root`, with its popups.
     pub fn hand_back(&self, root: &TabId, answer: HandoverAnswer) {
         self.handovers.send_modify(|all| {

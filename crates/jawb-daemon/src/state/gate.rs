@@ -417,8 +417,9 @@ impl GateState {
         self.changed.send_replace(());
     }
 
-    /// Resolves if a hold ever keeps the page of the tab that `tab` gives from answering.
-    pub async fn blocked(&self, tab: impl Fn() -> Option<Arc<Tab>>) -> Error {
+    /// Resolves if a hold ever keeps the page of the tab that `tab` gives from answering. It gives the hold, and the
+    /// command that caused it.
+    pub async fn blocked(&self, tab: impl Fn() -> Option<Arc<Tab>>) -> (Arc<Held>, Option<Arc<TabCommand>>) {
         let probe = |inner: &mut Inner| {
             let tab = tab()?;
             let record = inner.tab(&tab.id);
@@ -429,7 +430,7 @@ impl GateState {
                 waiting.stops_page || (tab.is_navigating() && (!is_leaving_by_command || is_of_that_command))
             };
             let blocking = record.pending().find(is_blocking)?;
-            Some(blocking.held.required())
+            Some((blocking.held.clone(), blocking.command.clone()))
         };
         self.wait_for(probe).await
     }

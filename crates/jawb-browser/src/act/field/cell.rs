@@ -27,7 +27,14 @@ impl Steps<'_> {
     pub(super) async fn fill_cell(&self, cell: Node, value: &str) -> Result<Expect> {
         self.ask::<()>(cell, "checkWritable", &[json!(null)]).await?;
         let before = self.cell_text(cell).await?;
-        self.click(cell).await?;
+        let aim = self.aim(cell).await?;
+        // Opening an editor may take three clicks.
+        if aim.facts.activates.iter().any(|control| control.role == "button" || control.role == "link") {
+            let hint = hint!["Use ", command("click"), " to press it."];
+            return Err(Error::new(Code::NotActionable, "that cell holds a button or a link, and no field", hint)
+                .with_reason(Reason::WrongKind));
+        }
+        self.tab.click(aim, self.vet, self.job).await?;
         self.ask::<()>(cell, "noteCell", &[]).await?;
         match self.open_editor(cell).await? {
             Some(editor) => self.fill_editor(editor, value).await?,
@@ -82,6 +89,7 @@ impl Steps<'_> {
 
     async fn fill_editor(&self, editor: Node, value: &str) -> Result<()> {
         let (editor, field) = self.tab.field_for(editor).await?;
+        self.begin_giving_value();
         match field.kind {
             Kind::Select => self.ask::<String>(editor, "selectNative", &[json!([value])]).await.map(drop)?,
             Kind::Formatted => self.ask::<String>(editor, "setFormatted", &[value.into()]).await.map(drop)?,

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, quote};
-use jawb_protocol::{Code, Error, Reason, Result, hint};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -42,8 +42,28 @@ pub fn is_date(value: &str) -> bool {
     parts.iter().all(is_number) && parts.iter().map(|part| part.len()).eq([4, 2, 2])
 }
 
+/// Whether `date`, which has the form YYYY-MM-DD, is another date with its day and its month swapped.
+fn could_be_swapped(date: &str) -> bool {
+    matches!(date.split('-').collect::<Vec<_>>()[..], [_, month, day] if day <= "12" && day != month)
+}
+
 impl Steps<'_> {
     pub(super) async fn set_date(&self, node: Node, field: &FieldKind, date: String) -> Result<Expect> {
+        let before = self.tab.describe(node).await?.element;
+        let expect = self.give_date(node, field, date.clone()).await?;
+        if !could_be_swapped(&date) {
+            return Ok(expect);
+        }
+        let after = self.tab.unless_leaving(self.tab.describe(node)).await?.map(|item| item.element);
+        let is_unchanged = after.is_some_and(|after| after.value == before.value && after.label == before.label);
+        if is_unchanged && before.value.as_deref() != Some(&date) {
+            let message = "the field shows what it showed before, and its day and its month may be the other way round";
+            self.job.warn(Warning::unverified(message));
+        }
+        Ok(expect)
+    }
+
+    async fn give_date(&self, node: Node, field: &FieldKind, date: String) -> Result<Expect> {
         let takes_text = field.kind == Kind::Line && !field.is_read_only;
         self.ask::<()>(node, "beginChoosing", &[]).await?;
         if !self.open_calendar(node).await? {
@@ -56,6 +76,7 @@ impl Steps<'_> {
             self.type_date(node, forms.first().unwrap_or(&date), &date).await?;
             return self.judge_date(node, &date).await;
         }
+        self.begin_giving_value();
         let mut picked = self.pick_day(node, &date, if takes_text { MOST_PRESSES } else { MOST_PRESSES_AT_ALL }).await;
         if takes_text && matches!(picked, Ok(false)) {
             picked = self.type_for_calendar(node, &date).await;
@@ -159,7 +180,7 @@ impl Steps<'_> {
         self.leave(node).await?;
         if !self.shows_date(node, date).await? {
             self.retype(node, text).await?;
-            self.enter().await?;
+            self.enter_if_harmless().await?;
             self.leave(node).await?;
         }
         Ok(())

@@ -13,6 +13,8 @@ mod steps;
 mod text;
 mod toggle;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{cut, quote};
 use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint};
@@ -218,7 +220,7 @@ impl Tab {
 
     /// With `commit`, the focus leaves a plain field whatever that may do to it.
     pub(super) async fn set_field(&self, plan: FieldPlan, commit: bool, vet: Vet<'_>, job: &Job) -> Result<Expect> {
-        let steps = Steps { tab: self, vet, job };
+        let steps = Steps { tab: self, vet, job, has_given_value: AtomicBool::new(false) };
         match plan {
             FieldPlan::Toggle(aim, on) => steps.toggle(*aim, on).await,
             FieldPlan::Insert(node, value, may_be_left) => steps.fill_text(node, value, commit || may_be_left).await,
@@ -237,6 +239,11 @@ impl Tab {
                 done = steps.set_widget(node, plan) => done,
                 // A page that is leaving answers nothing, so no further step can be taken or checked.
                 left = self.wait_until(|state| state.navigation.is_pending()) => {
+                    if !steps.has_given_value.load(Ordering::SeqCst) {
+                        let message = "pressing that control led to another page, before it was given the value";
+                        let hint = hint![run("observe"), " to see the new page."];
+                        return Err(Error::new(Code::NoEffect, message, hint).with_reason(Reason::PageLeft));
+                    }
                     job.warn(Warning::unverified("the page began to leave, so the control was not read back"));
                     left.map(|()| Expect::Anything)
                 }
@@ -258,6 +265,9 @@ impl Tab {
 
 impl Steps<'_> {
     async fn set_widget(&self, node: Node, plan: WidgetPlan) -> Result<Expect> {
+        if matches!(plan, WidgetPlan::Parts(_) | WidgetPlan::Slider(_) | WidgetPlan::Code(_)) {
+            self.begin_giving_value();
+        }
         match plan {
             WidgetPlan::Choose(options, choosing) => self.choose(node, &options, choosing).await,
             WidgetPlan::Date(date, field) => self.set_date(node, &field, date).await,

@@ -126,6 +126,7 @@ impl Steps<'_> {
             };
             let again: ToPress = self.ask(widget, "optionToPress", &[label.into()]).await?;
             if again.option.key == option.key {
+                self.begin_giving_value();
                 self.tab.click(aim, self.vet, self.job).await?;
                 break;
             }
@@ -150,7 +151,7 @@ impl Steps<'_> {
             return Ok(Expect::Value { before: typed_before.into(), wanted: text.into() });
         }
         let found_nothing: bool = self.ask(field, "saysNothingFound", &[]).await?;
-        self.enter().await?;
+        self.enter_if_harmless().await?;
         self.rest(field).await?;
         let had_focus = self.leave(field).await?;
         let is_kept = is_chip().await? || self.ask::<String>(field, "typedText", &[]).await?.trim() == text.trim();

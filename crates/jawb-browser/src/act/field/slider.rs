@@ -82,11 +82,15 @@ impl Steps<'_> {
             self.leave(node).await?;
             return Ok(Expect::Number(number));
         }
-        self.slide_to(node, start, &keys).await?;
+        let fate = if self.slide_to(node, start, &keys).await? {
+            "was put back".into()
+        } else {
+            format!("is now at {}, where it was at {start}", self.slider_value(node).await?)
+        };
         let Slider { min, max, .. } = self.ask(node, "readSlider", &[]).await?;
         let step = (keys.step * 1e9).round() / 1e9;
         Err(not_taken(format!(
-            "the slider does not stop at {}, and was put back; it goes from {min} to {max} in steps of {step}",
+            "the slider does not stop at {}, and {fate}; it goes from {min} to {max} in steps of {step}",
             excerpt(value)
         )))
     }

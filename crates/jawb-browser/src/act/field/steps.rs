@@ -1,5 +1,6 @@
 //! The single steps of which setting a widget is made. Each is put to the gate before its input is sent.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jawb_protocol::facts::Control;
@@ -21,9 +22,16 @@ pub struct Steps<'a> {
     pub tab: &'a Tab,
     pub vet: Vet<'a>,
     pub job: &'a Job,
+    /// Whether the page has been given any of the value. The steps before that only open the widget.
+    pub has_given_value: AtomicBool,
 }
 
 impl Steps<'_> {
+    /// Is called before the first input that carries the value.
+    pub fn begin_giving_value(&self) {
+        self.has_given_value.store(true, Ordering::SeqCst);
+    }
+
     /// Makes a call whose first argument is `node`.
     pub async fn ask<T: DeserializeOwned>(&self, node: Node, name: &str, args: &[Value]) -> Result<T> {
         self.tab.ask_of(node, name, args).await
@@ -87,28 +95,36 @@ impl Steps<'_> {
 
     /// Presses Enter so that a widget takes its text. The key carries no character, so the browser sends no form.
     pub async fn enter(&self) -> Result<()> {
-        let mut facts = self.tab.key_target(None, &Effects::default()).await?.facts;
-        // The page's script may do anything on Enter, so the gate takes the key for a press of an unnamed button.
+        if self.enter_if_harmless().await? { Ok(()) } else { Err(needs_own_decision("pressing Enter")) }
+    }
+
+    /// Like [`Self::enter`], but leaves the key out if it would need a decision of its own. Returns whether it was sent.
+    pub async fn enter_if_harmless(&self) -> Result<bool> {
+        let mut facts = self.tab.key_target(None, &Effects { enter: true, ..Effects::default() }).await?.facts;
+        facts.sends = None;
+        // The page's script may do anything on Enter. So the gate judges the form's own button, and an unnamed one.
         facts.activates.push(Control { role: "button".into(), ..Control::default() });
         if !(self.vet)(&facts) {
-            return Err(needs_own_decision("pressing Enter"));
+            return Ok(false);
         }
         for kind in ["rawKeyDown", "keyUp"] {
             let event = json!({ "type": kind, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13 });
             self.tab.call::<IgnoredAny>("Input.dispatchKeyEvent", event).await?;
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Inserts `text` in place of the selection, without key events.
     pub async fn insert(&self, text: &str) -> Result<()> {
         self.tab.vet_focus(&text_effects(), self.vet).await?;
+        self.begin_giving_value();
         self.tab.call::<IgnoredAny>("Input.insertText", json!({ "text": text })).await.map(drop)
     }
 
     /// Types `text` key by key into whatever has the focus.
     pub async fn type_keys(&self, text: &str) -> Result<()> {
         let document = self.tab.document();
+        self.begin_giving_value();
         for (typed, c) in text.chars().enumerate() {
             if self.tab.state().navigation.is_leaving() || self.tab.document() != document {
                 let message = format!("the page was left after {typed} characters, and the rest was not typed");

@@ -1,5 +1,6 @@
 //! One hold. The rules of its life are in [`jawb_policy::hold`]; this adds the clock, and lets tasks wait for it.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use jawb_policy::hold::{Hold, Refusal};
@@ -9,6 +10,7 @@ use jawb_protocol::{
     Code, Confirmation, ConfirmedVia, Envelope, Error, HoldKind, HoldState, PendingId, Reason, Result, Summary,
     Warning, hint,
 };
+use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 
 use super::subject::{Asker, HoldResult, NewHold, Subject};
@@ -24,6 +26,8 @@ pub struct Held {
     pub created_ms: u64,
     /// Closes the system's dialog that the daemon has raised for it.
     pub close_prompt: Notify,
+    /// The fingerprints of other commands that have failed with this hold, only because it stops their page.
+    bystanders: Mutex<HashSet<String>>,
     reason: Option<Reason>,
     progress: watch::Sender<Progress>,
     /// Tells those who watch all holds that this one has changed its state.
@@ -68,7 +72,21 @@ impl Held {
             is_spent: false,
         });
         let (id, close_prompt) = (PendingId::random(), Notify::new());
-        Self { id, subject, summary, digest, profile, asker, created_ms, close_prompt, reason, progress, list_changed }
+        let bystanders = Mutex::default();
+        Self {
+            id,
+            subject,
+            summary,
+            digest,
+            profile,
+            asker,
+            created_ms,
+            close_prompt,
+            bystanders,
+            reason,
+            progress,
+            list_changed,
+        }
     }
 
     /// Lets time pass, applies `change`, and wakes whoever waits on the hold.
@@ -267,6 +285,15 @@ impl Held {
         let hint = hint!["{advice}", await_hold(id.clone()), " for the outcome."];
         let error = self.about(Error::new(Code::ConfirmationRequired, message, hint));
         error.with(|details| details.reason = self.reason.map(|reason| reason.to_string()))
+    }
+
+    pub fn note_bystander(&self, fingerprint: &str) {
+        self.bystanders.lock().insert(fingerprint.into());
+    }
+
+    /// Whether the command with `fingerprint` was only stopped by this hold. The hold's result is then not its own.
+    pub fn is_bystander(&self, fingerprint: &str) -> bool {
+        self.bystanders.lock().contains(fingerprint)
     }
 
     /// The warning for a command that the hold does not stop. `others` is the number of further holds that are new.
