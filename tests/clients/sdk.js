@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 
-import { Client } from '../../packages/npm/src/index.js';
+import { Client, loadFile } from '../../packages/npm/src/index.js';
 
 const [page, stranger] = process.argv.slice(2);
 const client = new Client();
@@ -14,6 +14,7 @@ assert.equal((await first.fill('Name', 'Zoë')).result.tab, first.id);
 assert.match(JSON.stringify((await first.observe()).result), /Zoë/);
 assert.doesNotMatch(JSON.stringify((await second.observe()).result), /Zoë/);
 await assert.rejects(first.click({ css: '(' }), { reason: 'bad_selector' });
+await first.upload('Proof', [await loadFile('proof.txt')], { yes: true });
 
 const { details } = await first.eval('6 * 7').catch((error) => error);
 assert.equal((await first.eval('6 * 7', { confirm_token: details.confirm_token })).result.returned, 42);

@@ -24,6 +24,7 @@ assert [warning["code"] for warning in first.click(1).warnings] == ["W_NO_CHANGE
 assert first.fill("Name", "Zoë").result["tab"] == first.id
 assert "Zoë" in str(first.observe().result) and "Zoë" not in str(second.observe().result)
 assert failure(lambda: first.click({"css": "("})).reason == "bad_selector"
+first.upload("Proof", [jawb.load_file("proof.txt")], yes=True)
 
 asked = failure(lambda: first.eval("6 * 7"))
 assert first.eval("6 * 7", confirm_token=asked.details["confirm_token"]).result["returned"] == 42

@@ -178,3 +178,14 @@ fn a_command_that_a_hold_only_stopped_does_not_get_that_holds_result() {
     jawb.ok(&format!("select --text Delivery Courier --await-confirm {step}"));
     assert!(site.received("/placed").is_empty());
 }
+
+#[test]
+fn an_approved_order_that_the_shop_answers_with_an_error_has_a_warning() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    site.reply("/placed", Reply::new(500, "text/html", "Sorry"));
+    jawb.open(&site.page("/checkout", CHECKOUT));
+    jawb.ok("fill --text 'Deliver to' Quay");
+    let pending = jawb.held(ORDER);
+    jawb.approve(&pending);
+    assert_eq!(jawb.warnings(&format!("{ORDER} --await-confirm {pending}")), ["W_HTTP_ERROR"]);
+}

@@ -69,10 +69,16 @@ fn rust_gets_through_a_held_order() {
 fn the_clients_keep_warnings_survive_a_restart_and_give_the_token_to_no_other_server() {
     for words in [["python3", "tests/clients/sdk.py"], ["node", "tests/clients/sdk.js"]] {
         let (site, stranger, jawb) = (Site::start(), Site::start(), Jawb::new());
-        site.page("/", "<title>Café</title><button>Nothing</button><input aria-label=Name>");
+        site.page(
+            "/",
+            "<title>Café</title><button>Nothing</button><input aria-label=Name>
+            <input type=file aria-label=Proof onchange=\"fetch(`/file?${files[0].type}`)\">",
+        );
         let health = serde_json::json!({ "ok": true, "warnings": [], "result": { "api_level": 999, "proof": "00" } });
         stranger.reply("/v1/health", Reply::json(health));
+        jawb.write("proof.txt", "Proof");
         stdout_of(program(&jawb, &words).args([site.url("/"), stranger.url("")]));
+        assert_eq!(site.first("/file").path, "/file?text/plain");
         assert!(!stranger.first("/v1/health").headers.contains("authorization"));
         assert!(stranger.received("/v1/status").is_empty());
     }

@@ -93,6 +93,15 @@ fn a_broken_file_and_the_users_own_entry_are_left_alone() {
 }
 
 #[test]
+fn a_read_only_file_is_left_alone() {
+    let jawb = new_user();
+    jawb.write(".cursor/mcp.json", "{}");
+    std::fs::set_permissions(jawb.outside(".cursor/mcp.json"), PermissionsExt::from_mode(0o444)).unwrap();
+    assert_has(&jawb.fails("setup cursor", "E_CONFIG").to_string(), &["read-only"]);
+    assert_eq!(jawb.read(".cursor/mcp.json"), "{}");
+}
+
+#[test]
 fn the_skill_is_added_and_removed_but_not_once_it_has_been_edited() {
     let jawb = new_user();
     let file = ".claude/skills/jawb/SKILL.md";
@@ -124,4 +133,5 @@ fn a_first_run_without_a_key_store_offers_a_keyfile_and_logins_then_last() {
     let key = jawb.read(".config/jawb.key");
     assert_has(&jawb.text("setup keyfile"), &["nothing was changed"]);
     assert_eq!(jawb.read(".config/jawb.key"), key);
+    assert_lacks(&jawb.text("setup keyfile another.key"), &["export"]);
 }

@@ -1,5 +1,7 @@
 //! What a site needs before it lets anybody in: HTTP authentication, a usual user agent and third-party cookies.
 
+use std::io::{BufRead, BufReader, Write};
+
 use serde_json::json;
 
 use crate::support::*;
@@ -35,6 +37,29 @@ fn a_challenge_is_answered_once_from_the_vault_and_only_on_the_secrets_origins()
     told += &jawb.envelope(&open(basic.reply("/away", Reply::redirect(302, &stranger.url("/"))))).to_string();
     assert_eq!((stranger.received("/").len(), authorizations(&stranger)), (1, vec![]));
     assert_lacks(&(told + &jawb.text("trace --json")), &["sesame", "YWRh"]);
+}
+
+#[test]
+fn a_second_user_is_refused_where_the_browser_would_send_the_first_ones_password() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            std::thread::spawn(move || {
+                let head = BufReader::new(&client).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+                let user = head.filter(|line| line.starts_with("Authorization")).last();
+                let (status, body) = user.map_or((401, String::new()), |line| (200, line.len().to_string()));
+                let headers = "www-authenticate: Basic realm=a\r\ncontent-type: text/html\r\nconnection: close";
+                let _ = write!(client, "HTTP/1.1 {status} X\r\n{headers}\r\n\r\n<title>{body}</title>");
+            });
+        }
+    });
+    let jawb = Jawb::new();
+    let open = |user: &str| format!("open http://{user}:sesame@{address}/");
+    let as_ada = jawb.ok(&open("ada"))["title"].take();
+    assert_has(&jawb.fails(&open("bartholomew"), "E_USAGE").to_string(), &["--session", "another user"]);
+    assert_ne!(jawb.ok(&format!("{} --session other", open("bartholomew")))["title"], as_ada);
+    assert_eq!(jawb.ok(&open("ada"))["title"], as_ada);
 }
 
 #[test]

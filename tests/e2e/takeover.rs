@@ -176,3 +176,13 @@ fn a_tab_that_is_handed_back_between_two_waits_ends_the_second() {
     assert_has(&jawb.text(&format!("{wait} --timeout-ms 30000")), &["Signed in"]);
     assert_eq!(jawb.reason(&format!("{wait} --timeout-ms 100"), "E_TIMEOUT"), "pending");
 }
+
+#[test]
+fn a_request_whose_caller_has_gone_leaves_the_tab_to_agents_again() {
+    let (_site, jawb) = visit("<h1>Sign in</h1>");
+    let mut asking = jawb.command("handoff --reason Please").spawn().unwrap();
+    until("the tab is the person's", || (jawb.envelope("observe")["ok"] == false).then_some(()));
+    asking.kill().unwrap();
+    asking.wait().unwrap();
+    until("the tab is the agent's", || (jawb.envelope("observe")["ok"] == true).then_some(()));
+}

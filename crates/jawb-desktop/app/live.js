@@ -143,7 +143,9 @@ function controlsOf(tab) {
 /** @param {Tab | undefined} tab */
 export function showLive(tab) {
   const isAnother = tab?.tab !== shown?.tab;
-  const hadKeyboard = document.activeElement === keyboard;
+  // On a phone, the focus would raise the keyboard over the page.
+  const isJustTaken = Boolean(tab?.taken && (isAnother || !shown?.taken)) && matchMedia('(pointer: fine)').matches;
+  const needsKeyboard = isJustTaken || document.activeElement === keyboard;
   if (isAnother) {
     picture.hidden = true;
     trouble.textContent = '';
@@ -154,7 +156,7 @@ export function showLive(tab) {
   const { taken, url, handoff } = tab;
   screen.classList.toggle('taken', Boolean(taken));
   redraw(controls, [tab.tab, taken, fitsScreen], () => controlsOf(tab));
-  if (hadKeyboard) keyboard.focus({ preventScroll: true });
+  if (needsKeyboard) keyboard.focus({ preventScroll: true });
   address.textContent = url;
   const isHeld = Boolean(taken && holdsOf(taken).length);
   redraw(waiting, [isHeld, taken, handoff], () => [

@@ -23,6 +23,9 @@ pub fn upload(mut call: Call) -> Outcome {
 
 /// Reads the files, or the one folder, that `paths` name. Each file of a folder must pass the same checks as a path.
 fn read_allowed(call: &Call, paths: &[PathBuf]) -> Result<Vec<File>> {
+    if paths.is_empty() {
+        return Err(Error::new(Code::Usage, "files is empty", "Give at least one path."));
+    }
     for path in paths {
         let place = place_of(call, path)?;
         if !place.is_file() && !place.is_dir() {
@@ -76,6 +79,9 @@ fn place_of(call: &Call, path: &Path) -> Result<PathBuf> {
 }
 
 fn new_file(call: &Call, out: &Path) -> Result<PathBuf> {
+    if out.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(unwritable(out, "that names a folder, and no file"));
+    }
     Some(place_of(call, out)?).filter(|place| !place.exists()).ok_or_else(|| unwritable(out, "it exists"))
 }
 

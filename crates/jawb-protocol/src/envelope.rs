@@ -149,7 +149,7 @@ warnings! {
     not_updated = "W_NOT_UPDATED";
     /// An index of extensions could not be fetched, or was refused.
     index_not_updated = "W_INDEX_NOT_UPDATED";
-    /// A run opened a page that the server answered with an error.
+    /// The server answered with an error to an approved order, or to a page that a run opened.
     http_error = "W_HTTP_ERROR";
     /// An approved order was sent and got no answer, so it may have been placed.
     order_unanswered = "W_ORDER_UNANSWERED";

@@ -17,6 +17,6 @@ fn main() -> Result<()> {
     for warning in &reply.warnings {
         println!("{}: {}", warning.code, warning.message);
     }
-    println!("Ordered. The tab is at {}", reply.result()?.url);
+    println!("The order was sent. The tab is at {}", reply.result()?.url);
     tab.close().result().map(drop)
 }

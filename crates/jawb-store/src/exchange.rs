@@ -79,6 +79,8 @@ impl From<ListedCookie> for Cookie {
         };
         let same_site = match listed.same_site.map(|word| word.to_lowercase()).as_deref() {
             None | Some("unspecified") => None,
+            // Firefox writes this for a cookie that says nothing, and Chromium takes `None` only if it is secure.
+            Some("no_restriction") if !listed.secure => None,
             Some("no_restriction") => Some("None".into()),
             Some(word) => Some(word.into()),
         };

@@ -11,5 +11,5 @@ while (reply.hold) {
   reply = await reply.hold;
 }
 for (const { code, message } of reply.warnings) console.log(`${code}: ${message}`);
-console.log('Ordered. The tab is at', reply.result.url);
+console.log('The order was sent. The tab is at', reply.result.url);
 await tab.close();

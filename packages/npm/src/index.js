@@ -7,6 +7,7 @@ import { TabCommands } from './commands.js';
 import { Daemon } from './daemon.js';
 import { Reply } from './reply.js';
 
+export { loadFile } from './files.js';
 export { Hold, JawbError, Reply } from './reply.js';
 
 /** A client of the daemon, which it starts if none is running. */

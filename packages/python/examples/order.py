@@ -13,4 +13,4 @@ with jawb.Client().open(sys.argv[1]) as tab:
         reply = hold.wait()
     for warning in reply.warnings:
         print(f"{warning['code']}: {warning['message']}")
-    print("Ordered. The tab is at", reply.result["url"])
+    print("The order was sent. The tab is at", reply.result["url"])

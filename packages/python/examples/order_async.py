@@ -16,7 +16,7 @@ async def order(url: str) -> None:
             reply = await hold
         for warning in reply.warnings:
             print(f"{warning['code']}: {warning['message']}")
-        print("Ordered. The tab is at", reply.result["url"])
+        print("The order was sent. The tab is at", reply.result["url"])
 
 
 asyncio.run(order(sys.argv[1]))

@@ -105,7 +105,8 @@ fn put_to_person(cli: &Cli, pending: &PendingId) -> Result<Confirmation> {
         return cli.client.deny(pending, &Denial { device: None });
     }
     if typed != word && !(is_step && typed == "steps") {
-        return Err(still_held("that was none of the words, so it is still held"));
+        return Err(still_held("that was none of the words, so it is still held")
+            .with_hint(format!("Run `jawb confirm {pending}` again, and type {word} or deny.")));
     }
     let status = cli.client.run(&Status {})?;
     let _agent = (status.approval_assurance == "verified").then(|| TerminalAgent::start(status.pid));

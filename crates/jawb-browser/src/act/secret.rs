@@ -1,5 +1,6 @@
 //! Fills in a vault secret. Afterwards, commands that could read the secret back in pieces are refused.
 
+use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::verify::Expect;
@@ -16,8 +17,18 @@ impl Tab {
     }
 
     /// Has the tab answer HTTP Basic and Digest challenges with `credentials` from now on.
-    pub fn set_credentials(&self, credentials: Credentials) {
+    ///
+    /// It fails if the session has answered as another user, since Chromium would go on sending that user's password.
+    pub fn set_credentials(&self, credentials: Credentials) -> Result<()> {
+        for (origin, earlier_user) in self.session.http_users.lock().iter() {
+            if credentials(origin).is_some_and(|(user, _)| user != *earlier_user) {
+                let message = format!("this session is signed in to {} as another user", excerpt(origin));
+                let hint = hint!["The browser keeps that until it exits. Give this user a ", flag("session NAME"), "."];
+                return Err(Error::new(Code::Usage, message, hint));
+            }
+        }
         self.secrets.set_credentials(credentials);
+        Ok(())
     }
 
     /// Records that a person has used the tab. The page may now hold what the person typed.

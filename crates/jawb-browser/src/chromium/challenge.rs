@@ -59,7 +59,10 @@ impl Targets {
         let origin = auth_challenge.origin;
         let credentials = tab.secrets.credentials_for(&origin);
         let were_refused = credentials.is_some() && !tab.secrets.note_challenge(&request_id);
-        if credentials.is_some() && !were_refused {
+        if were_refused {
+            tab.session.http_users.lock().remove(&origin);
+        } else if let Some((user, _)) = &credentials {
+            tab.session.http_users.lock().insert(origin, user.clone());
             return send_credentials(&self.cdp, &request_id, credentials);
         }
         if tab.session.has_windows && !were_refused {

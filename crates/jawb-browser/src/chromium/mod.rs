@@ -83,6 +83,8 @@ pub struct Session {
     pub(crate) modified_input: tokio::sync::Mutex<()>,
     /// Newest first.
     uploaded_folders: Mutex<std::collections::VecDeque<FolderCopy>>,
+    /// For each origin, the user who has answered its HTTP challenge. Chromium goes on sending that answer unasked.
+    pub(crate) http_users: Mutex<std::collections::HashMap<String, String>>,
     /// The name that the caller gave an incognito session.
     pub(crate) name: Option<String>,
     pub(crate) saving: Option<SavedProfile>,
@@ -250,6 +252,7 @@ impl Browser {
             downloads: watch::Sender::default(),
             modified_input: tokio::sync::Mutex::default(),
             uploaded_folders: Mutex::default(),
+            http_users: Mutex::default(),
             name,
             saving,
             hidden: Mutex::default(),

@@ -44,7 +44,7 @@ acts! {
     Type { text } => Action::Type(text);
     Paste { text } => Action::Paste(text);
     Select { options } => Action::Select(options);
-    Upload { files } => Action::Upload(files);
+    Upload { files } => Action::Upload(files.into_iter().map(with_media_type).collect());
     Scroll { direction } => Action::Scroll(direction);
 }
 
@@ -235,4 +235,12 @@ pub fn check_files(files: &[File]) -> Result<()> {
         return Err(Error::new(Code::Usage, message, "Give at least one file."));
     }
     Ok(())
+}
+
+/// A browser tells a file's type by its name, and sites rely on that.
+fn with_media_type(mut file: File) -> File {
+    if file.media.is_empty() {
+        file.media = mime_guess::from_path(&file.name).first_raw().unwrap_or_default().into();
+    }
+    file
 }

@@ -28,6 +28,7 @@ impl Handler for Handoff {
         }
         let answer = tokio::select! {
             answer = call.daemon.desk.ask(&tab, reason) => answer,
+            () = abandoned(call) => return Err(still_waiting(call)),
             _ = tab.ended() => HandoverAnswer::Done,
             () = tokio::time::sleep_until(call.job.deadline() - RESERVE) => return Err(still_waiting(call)),
         };
@@ -36,6 +37,13 @@ impl Handler for Handoff {
             return Err(Error::new(Code::PolicyDenied, "the person declined", hint).with_reason(Reason::Denied));
         }
         call.tab().await?.opened(&call.job).await
+    }
+}
+
+/// Resolves once the caller has gone. Its request would otherwise keep everybody from the tab until the deadline.
+async fn abandoned(call: &Call) {
+    while !call.is_abandoned() {
+        tokio::time::sleep(Duration::from_millis(200)).await;
     }
 }
 

@@ -68,7 +68,7 @@ pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go,
         new_tab(call, place).await?
     };
     if let Some(credentials) = credentials {
-        tab.set_credentials(credentials);
+        tab.set_credentials(credentials)?;
     }
     Ok((Go::To(url), tab, new))
 }
@@ -101,7 +101,7 @@ impl Handler for Open {
         };
         let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
         if let Some(credentials) = credentials {
-            tab.set_credentials(credentials);
+            tab.set_credentials(credentials)?;
         }
         tab.prepare_device(self.viewport.as_deref(), self.color_scheme, &call.job).await?;
         let opened = gate::navigate(call, &tab, go, tab.opened(&call.job)).await?;

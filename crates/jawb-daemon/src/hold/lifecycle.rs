@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jawb_policy::hold::Refusal;
 use jawb_policy::settings::Gate;
-use jawb_protocol::{Class, Code, Envelope, Error, HoldKind, Options, Reason, Result, Summary};
+use jawb_protocol::{Class, Code, Ending, Envelope, Error, HoldKind, Options, Reason, Result, Summary, Warning};
 
 use super::ending::ending_of;
 use super::purchase_record;
@@ -109,7 +109,12 @@ async fn wait_and_run(
     };
     let mut so_far = Envelope::new(&held.summary.action, outcome.clone());
     so_far.warnings = call.job.take_warnings();
-    call.record.note_ending(ending_of(&held, &so_far).0);
+    let (ending, words) = ending_of(&held, &so_far);
+    call.record.note_ending(ending);
+    let is_told = outcome.is_err() || so_far.warnings.iter().any(|warning| warning.code == "W_ORDER_UNANSWERED");
+    if held.subject.kind() == Some(HoldKind::Order) && ending != Ending::Done && !is_told {
+        call.job.warn(Warning::http_error(format!("{words}; check with the shop before you order again")));
+    }
     for warning in so_far.warnings {
         call.job.warn(warning);
     }

@@ -139,6 +139,9 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 
 /// Replaces a file in one step. It keeps its permissions, and a link to it stays a link.
 pub fn write(path: &Path, text: &str) -> Result<()> {
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(fault(path, "is read-only"));
+    }
     let replace = || -> io::Result<()> {
         let target = path.canonicalize().unwrap_or(path.into());
         let folder = target.parent().unwrap_or(&target);

@@ -17,12 +17,24 @@ const KEEP_A_COPY: &str = "Keep a copy: without it, nothing that is saved can be
 pub fn make_at(cli: &Cli, path: &Path) -> Result<Text> {
     keyfile::create(path, cli.client.data_dir())?;
     let path = line(&std::path::absolute(path).unwrap_or(path.into()).to_string_lossy());
+    if has_store(cli) {
+        let text = format!(
+            "made {path}, a new key. It does NOT open what this data directory has saved already.\n\
+             To move the key that is in use, move its own file, and set JAWB_VAULT_KEYFILE to the new place.\n"
+        );
+        return Ok(Text { text });
+    }
     let text = format!(
         "made {path}. {KEEP_A_COPY}\n\
          Put the first line in your shell's profile, and run both:\n  export JAWB_VAULT_KEYFILE={}\n  jawb daemon restart\n",
         shlex::try_quote(&path).unwrap_or_default()
     );
     Ok(Text { text })
+}
+
+fn has_store(cli: &Cli) -> bool {
+    let path = cli.client.data_dir();
+    path.exists() && DataDir::open(path).is_ok_and(|dir| dir.database_path().exists())
 }
 
 /// Makes a keyfile in the usual place, unless one is there, and has the daemon use it from now on.
