@@ -1,7 +1,7 @@
-// The three tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
+// The tools behind one interface. Each gets the same Chromium, which reaches nothing but loopback.
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { IN_A_ROW, cli, environmentOf, inARow, setUp } from './jawb.js';
 import { speakMcp } from './mcp-client.js';
@@ -13,9 +13,10 @@ import { speakMcp } from './mcp-client.js';
  * @property {string} mark In the environment of its daemon, which starts its other processes.
  * @property {(url: string) => Promise<string>} open Opens a page, and observes it.
  * @property {() => Promise<string>} observe
- * @property {() => Promise<string>} observeAll
+ * @property {() => Promise<string>} [observeAll] If `observe` gives less than all.
+ * @property {(text: string) => Promise<string>} [find] If it can search the page.
  * @property {(observation: string, label: string) => Promise<string>} click Clicks, and sees what changed.
- * @property {() => Promise<string>} nothing A command that does nothing, `IN_A_ROW` times.
+ * @property {() => Promise<string>} [nothing] Of a command line: a command that does nothing, `IN_A_ROW` times.
  * @property {() => Promise<unknown>} stop
  */
 
@@ -43,7 +44,11 @@ export function tools(built, scratch) {
   const path = JSON.parse(String(status)).result.bridge.path;
   writeFileSync(chromium, `#!/bin/sh\nexec '${path}' ${flags.join(' ')} "$@"\n`, { mode: 0o755 });
   const peers = join(built, 'peers/node_modules');
-  return [jawb(program, data), agentBrowser(peers, chromium, scratch), playwright(peers, chromium, scratch)];
+  return [
+    jawb(program, data),
+    agentBrowser(peers, chromium, scratch),
+    ...[playwright, playwrightCli, devToolsMcp].map((make) => make(peers, chromium, scratch)),
+  ];
 }
 
 /** @type {(program: string, data: string) => Tool} */
@@ -60,6 +65,7 @@ function jawb(program, data) {
     },
     observe: () => run('observe'),
     observeAll: () => run('observe', '--full'),
+    find: (text) => run('observe', '--find', text),
     click: (observation, label) => run('click', idIn(observation, label, /^\[(\d+)\]/)),
     nothing: () => inARow(environmentOf(data), program, 'tabs'),
     stop() {
@@ -87,40 +93,99 @@ function agentBrowser(peers, chromium, scratch) {
     mark: `HOME=${home}`,
     open: (url) => run('open', url).then(observe),
     observe,
-    observeAll: observe,
     click: (observation, label) => run('click', `@${idIn(observation, label, /ref=(\w+)/)}`).then(observe),
     nothing: () => inARow({ ...env, HOME: home }, program, 'get', 'url'),
     stop: () => run('close'),
   };
 }
 
-/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
-function playwright(peers, chromium, scratch) {
-  const home = join(scratch, 'playwright');
+/**
+ * An MCP server that starts with its first call.
+ * @param {string[]} args
+ * @param {string} home
+ * @param {object} [env]
+ */
+function mcpServer(args, home, env) {
   mkdirSync(home);
-  const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
   /** @type {Awaited<ReturnType<typeof speakMcp>> | undefined} */
   let server;
-  /** @type {(name: string, input?: object) => Promise<string>} */
-  const call = async (name, input = {}) =>
-    (server ??= await speakMcp(process.execPath, args, { HOME: home }, home)).call(name, input);
+  return {
+    /** @type {(name: string, input?: object) => Promise<string>} */
+    call: async (name, input = {}) =>
+      (server ??= await speakMcp(process.execPath, args, { ...env, HOME: home }, home)).call(name, input),
+    async stop() {
+      await server?.close();
+      server = undefined;
+    },
+  };
+}
+
+/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
+function playwright(peers, chromium, scratch) {
+  const home = join(scratch, 'playwright-mcp');
+  const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
+  const { call, stop } = mcpServer(args, home);
   const observe = () => call('browser_snapshot');
   return {
     name: 'Playwright MCP',
     mark: `HOME=${home}`,
     open: (url) => call('browser_navigate', { url }).then(observe),
     observe,
-    observeAll: observe,
     click: (observation, label) =>
       call('browser_click', { target: idIn(observation, label, /ref=(\w+)/) }).then(observe),
-    async nothing() {
-      let shown = '';
-      for (let run = 0; run < IN_A_ROW; run++) shown = await call('browser_tabs', { action: 'list' });
-      return shown;
+    stop,
+  };
+}
+
+/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
+function playwrightCli(peers, chromium, scratch) {
+  const home = join(scratch, 'playwright-cli');
+  mkdirSync(home);
+  const env = {
+    HOME: home,
+    NO_UPDATE_NOTIFIER: '1',
+    PLAYWRIGHT_MCP_EXECUTABLE_PATH: chromium,
+    PLAYWRIGHT_MCP_OUTPUT_DIR: home,
+  };
+  const node = cli(process.execPath, env);
+  const run = (/** @type {string[]} */ ...args) => node(join(peers, '@playwright/cli/playwright-cli.js'), ...args);
+  /** It writes a snapshot to a file after each act. @param {string} answer */
+  const withSnapshot = (answer) => {
+    const file = /\[Snapshot\]\((.+)\)/.exec(answer)?.[1];
+    return file ? answer + readFileSync(file, 'utf8') : answer;
+  };
+  let isOpen = false;
+  return {
+    name: 'Playwright CLI',
+    mark: `HOME=${home}`,
+    async open(url) {
+      const answer = await run(isOpen ? 'goto' : 'open', url);
+      isOpen = true;
+      return withSnapshot(answer);
     },
-    async stop() {
-      await server?.close();
-      server = undefined;
+    observe: () => run('snapshot').then(withSnapshot),
+    find: (text) => run('find', text),
+    click: (observation, label) => run('click', idIn(observation, label, /ref=(\w+)/)).then(withSnapshot),
+    stop() {
+      isOpen = false;
+      return run('close');
     },
+  };
+}
+
+/** @type {(peers: string, chromium: string, scratch: string) => Tool} */
+function devToolsMcp(peers, chromium, scratch) {
+  const home = join(scratch, 'devtools');
+  const flags = '--headless --isolated --no-usage-statistics --no-performance-crux --no-page-id-routing'.split(' ');
+  const args = [join(peers, '.bin/chrome-devtools-mcp'), ...flags, '--executablePath', chromium];
+  const { call, stop } = mcpServer(args, home, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' });
+  const observe = () => call('take_snapshot');
+  return {
+    name: 'chrome-devtools-mcp',
+    mark: `HOME=${home}`,
+    open: (url) => call('navigate_page', { type: 'url', url }).then(observe),
+    observe,
+    click: (observation, label) => call('click', { uid: idIn(observation, label, /uid=(\w+)/), includeSnapshot: true }),
+    stop,
   };
 }

@@ -118,7 +118,11 @@ fn a_full_or_read_only_disk_is_named_and_destroys_nothing() {
     assert_has(&jawb.fails(&format!("download {}", site.url("/keeper")), "E_CONFIG").to_string(), &["No space"]);
     free();
     assert_eq!(jawb.warnings("wait text:database=during."), [""; 0]);
-    jawb.ok("daemon stop");
+    fill();
+    jawb.ok("fill --text Word lost");
+    jawb.ok("click --text Keep");
+    assert_has(&jawb.envelope("daemon stop")["warnings"].to_string(), &["W_PROFILE_NOT_SAVED", "lost", "full"]);
+    free();
 
     fill();
     assert_has(&jawb.fails("status", "E_CONFIG").to_string(), &["space"]);

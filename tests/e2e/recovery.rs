@@ -126,3 +126,14 @@ fn over_mcp_a_failed_listing_says_so_and_keeps_the_tools_that_were_known() {
     let error = fresh_mcp.fails("ext_com_example_good_go", json!({}), "E_CONFIG");
     assert_has(error["message"].as_str().unwrap(), &["extensions.json"]);
 }
+
+#[test]
+fn a_page_that_never_stays_and_one_that_never_comes_get_true_errors() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let _never = site.withhold("/slow", Reply::html("Late"));
+    jawb.open(&site.page("/", "First"));
+    let error = jawb.fails(&format!("open {} --timeout-ms 3000", site.url("/slow")), "E_TIMEOUT");
+    assert_has(error["hint"].as_str().unwrap(), &["No tab was left open"]);
+    let endless = site.page("/loop", "<script>location.replace('/loop?' + Math.random())</script>");
+    assert_eq!(jawb.reason(&format!("open {endless}"), "E_NAVIGATION"), "too_many_redirects");
+}

@@ -3,6 +3,7 @@
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { exceeds, rectOf, shadowOf, tagOf, traverse } from './dom.js';
 import { pageSize } from './scene.js';
+import { partsAbout } from './search.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
@@ -39,9 +40,11 @@ export const takeHosts = () => unasked.splice(0);
 /**
  * The subtrees to ask about listeners: the document, or of a large one a few that hold all that is near the viewport.
  * @param {boolean} near Whether only that part is about to be walked.
+ * @param {string | null} about The words that the walk will look for. The parts that may have them count too.
  */
-export function listenerRoots(near) {
-  if (pageSize() <= (near ? 4000 : 200_000) || !document.documentElement) return [document];
+export function listenerRoots(near, about) {
+  const sought = about === null || !document.documentElement ? [] : partsAbout(about, false);
+  if (pageSize() <= (near && sought ? 4000 : 200_000) || !document.documentElement) return [document];
   const band = { top: -innerHeight, bottom: 3 * innerHeight };
   /** @type {Element[]} */
   const regions = [];
@@ -54,5 +57,5 @@ export function listenerRoots(near) {
       return null;
     },
   });
-  return regions.slice(0, 400);
+  return [...regions.slice(0, 400), ...(sought ?? [])];
 }

@@ -9,6 +9,7 @@ import { elementOf, liveElement } from './keys.js';
 import { reusing } from './reuse.js';
 import { withReveals } from './reveal.js';
 import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
+import { partsAbout } from './search.js';
 import { hiddenBox } from './visibility.js';
 import { MESSAGES, Walk } from './walk.js';
 
@@ -50,6 +51,7 @@ function outline(scene, walk) {
 /**
  * @typedef {object} Request
  * @property {boolean} near Only what is near the viewport.
+ * @property {string | null} about With `near`: also the parts of the page that may show these words.
  * @property {boolean} outline
  * @property {boolean} showHidden
  * @property {boolean} urls Whether every link gives its address.
@@ -83,7 +85,10 @@ function lookOnce(request) {
   if (!root) return { result: { ...place, below: 0, items: [], hidden: {}, pruned: false, entered: new WeakSet() } };
   const scene = new Scene();
   let walk;
-  if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
+  if (request.about !== null) {
+    const parts = partsAbout(request.about, true);
+    if (parts) walk = new Walk(scene, { top: 0, bottom: innerHeight }, new Set(parts), request).over(root);
+  } else if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
     const asked = document.querySelectorAll(`dialog[open], [role$=dialog], :popover-open, ${MESSAGES}`);
     const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {

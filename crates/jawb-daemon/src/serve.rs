@@ -61,6 +61,11 @@ pub async fn serve(
         () = interrupt => {}
         () = daemon.fleet.stop_when_idle() => {}
         () = daemon.fleet.save_periodically() => {}
+        () = until_disowned(&daemon.dir) => {
+            // Its files may be another daemon's by now, so nothing is saved or removed. Chromium ends with this process.
+            tracing::warn!("the data directory has been deleted or replaced, so jawbd ends");
+            std::process::exit(1);
+        }
     }
     daemon.fleet.save_and_stop().await;
     downloads.clear();
@@ -73,6 +78,13 @@ pub async fn serve(
     let _ = tokio::time::timeout(FOR_LAST_ANSWERS, server).await;
     tracing::info!("jawbd has stopped");
     Ok(())
+}
+
+/// Resolves once no client could find this daemon any more.
+async fn until_disowned(dir: &DataDir) {
+    while dir.may_name(std::process::id()) {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
 }
 
 async fn bind(listen: Option<SocketAddr>) -> Result<(TcpListener, SocketAddr)> {

@@ -11,7 +11,7 @@ use jawb_protocol::discovery::{ADDRESS_FILE, Address, TOKEN_FILE};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{
     API_LEVEL, Code, Command, Confirmation, Confirmations, Envelope, Error, Options, PendingId, Result, VERSION,
-    header, hint, limit,
+    Warning, header, hint, limit,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -162,17 +162,24 @@ impl Client {
 
     /// Stops the daemon if one is running, and returns once Chromium has gone and the store and the port are closed.
     pub fn stop(&self) -> Result<Stopping> {
+        self.stop_with_warnings().map(|(stopping, _)| stopping)
+    }
+
+    /// Like [`Self::stop`]. The warnings say what could not be saved.
+    pub fn stop_with_warnings(&self) -> Result<(Stopping, Vec<Warning>)> {
         // A daemon of any level can be stopped, or there would be no way to upgrade.
         let connection = match self.running(0) {
             Some(connection) => connection?,
-            None => return Ok(Stopping { pid: None }),
+            None => return Ok((Stopping { pid: None }, Vec::new())),
         };
-        let stopping = exchange(&connection, Shutdown::NAME, Some(&Shutdown {}), GRACE)?.into_result()?;
+        let mut answer: Envelope<Stopping> = exchange(&connection, Shutdown::NAME, Some(&Shutdown {}), GRACE)?;
+        let warnings = std::mem::take(&mut answer.warnings);
+        let stopping = answer.into_result()?;
         let began = Instant::now();
         while matches!(self.running(0), Some(Ok(_))) && began.elapsed() < GRACE {
             std::thread::sleep(Duration::from_millis(2));
         }
-        Ok(stopping)
+        Ok((stopping, warnings))
     }
 
     fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {

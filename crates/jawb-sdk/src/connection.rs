@@ -111,7 +111,13 @@ impl Connection {
             Error::new(Code::Usage, format!("cannot send that: {error}"), "Leave control characters out of names.")
         })?;
         let request = self.agent.configure_request(request).timeout_global(Some(timeout)).build();
-        self.agent.run(request).map_err(|error| self.unavailable(error))
+        self.agent.run(request).map_err(|error| {
+            let mut error = self.unavailable(error);
+            if method == "POST" {
+                error.message += ". If this was an act, it may have happened";
+            }
+            error
+        })
     }
 
     /// Reads the envelope in a response.

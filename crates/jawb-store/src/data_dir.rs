@@ -96,6 +96,14 @@ impl DataDir {
         }
     }
 
+    /// Whether the published address may be that of the process `pid`. It is false only if that is certainly not so.
+    pub fn may_name(&self, pid: u32) -> bool {
+        match std::fs::read(self.0.join(ADDRESS_FILE)) {
+            Ok(json) => serde_json::from_slice::<Address>(&json).map_or(true, |address| address.pid == pid),
+            Err(error) => error.kind() != std::io::ErrorKind::NotFound,
+        }
+    }
+
     /// The path of `config.toml`.
     pub fn config_path(&self) -> PathBuf {
         self.0.join("config.toml")

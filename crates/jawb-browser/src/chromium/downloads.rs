@@ -32,6 +32,7 @@ struct Params {
     suggested_filename: String,
     state: String,
     received_bytes: f64,
+    total_bytes: f64,
 }
 
 impl Targets {
@@ -61,7 +62,7 @@ impl Targets {
     }
 
     pub fn download_progressed(&self, event: &Event) -> Option<()> {
-        let Params { guid, state, received_bytes, .. } = event.params()?;
+        let Params { guid, state, received_bytes, total_bytes, .. } = event.params()?;
         let sessions = self.sessions();
         let owns = |session: &&Arc<Session>| session.downloads.borrow().iter().any(|transfer| transfer.guid == guid);
         let Some(session) = sessions.iter().find(owns).cloned() else {
@@ -77,7 +78,7 @@ impl Targets {
             }
             return None;
         };
-        let too_large = received_bytes > limit::FILE_BYTES as f64;
+        let too_large = received_bytes.max(total_bytes) > limit::FILE_BYTES as f64;
         if too_large {
             self.cdp.post(
                 BROWSER,
@@ -86,19 +87,24 @@ impl Targets {
             );
         }
         if state != "inProgress" {
-            tokio::task::spawn_blocking(move || session.store_download(&guid, state == "completed" && !too_large));
+            let ending = match state.as_str() {
+                _ if too_large => Err(over_the_limit()),
+                "completed" => Ok(()),
+                _ => Err(incomplete()),
+            };
+            tokio::task::spawn_blocking(move || session.store_download(&guid, ending));
         }
         Some(())
     }
 }
 
 impl Session {
-    fn store_download(&self, guid: &str, is_complete: bool) {
+    fn store_download(&self, guid: &str, ending: Result<()>) {
         let path = self.download_folder.join(guid);
-        let bytes = if is_complete { std::fs::read(&path).ok() } else { None };
+        let bytes = ending.and_then(|()| std::fs::read(&path).map_err(|_| incomplete()));
         let _ = std::fs::remove_file(path);
-        let file = bytes.as_deref().ok_or_else(incomplete).and_then(|bytes| self.guard.keep_download(bytes));
-        let bytes = bytes.filter(|_| file.is_ok());
+        let file = bytes.as_ref().map_err(Error::clone).and_then(|bytes| self.guard.keep_download(bytes));
+        let bytes = bytes.ok().filter(|_| file.is_ok());
         self.downloads.send_modify(|transfers| {
             let Some(Transfer { info, file: slot, .. }) = transfers.iter_mut().find(|transfer| transfer.guid == guid)
             else {
@@ -171,8 +177,13 @@ async fn read(file: Option<Result<Arc<KeptFile>>>) -> Result<Vec<u8>> {
     tokio::task::spawn_blocking(move || file()).await.map_err(|_| incomplete())?
 }
 
+fn over_the_limit() -> Error {
+    Error::new(Code::Limit, "the download is larger than 100 MB, and was stopped", "Fetch it with another program.")
+        .with_reason(Reason::DownloadFailed)
+}
+
 fn incomplete() -> Error {
-    let message = "the server refused the download, it did not arrive whole, or it is larger than 100 MB";
+    let message = "the server refused the download, or it did not arrive whole";
     Error::new(
         Code::Navigation,
         message,

@@ -8,7 +8,6 @@ mod inline_files;
 mod intercept;
 pub mod json;
 mod launch;
-mod network;
 mod proxy;
 mod sockets;
 mod socks;
@@ -18,6 +17,7 @@ mod targets;
 mod tests;
 mod tls;
 mod uploads;
+mod watchdog;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -37,10 +37,11 @@ pub(crate) use self::challenge::send_credentials;
 pub use self::intercept::Paused;
 use self::launch::Spawned;
 pub use self::launch::{Launch, Windows};
-use self::network::{DeadEnd, NetworkProcess};
 use self::proxy::Proxy;
 use self::targets::Targets;
 pub(crate) use self::uploads::FolderCopy;
+pub(crate) use self::watchdog::Fault;
+use self::watchdog::{DeadEnd, Watchdog};
 use crate::profile::SavedProfile;
 use crate::{Guard, Keeper, Tab};
 
@@ -51,7 +52,7 @@ pub struct Browser {
     targets: Arc<Targets>,
     /// Shared with the reading thread, which kills the process when it stops reading.
     process: Arc<Mutex<Option<BrowserProcess>>>,
-    network: Arc<NetworkProcess>,
+    watchdog: Arc<Watchdog>,
     /// The scratch folder is removed only once, because a later browser may use the same path.
     scratch_removed: Once,
     launch: Launch,
@@ -91,7 +92,7 @@ pub struct Session {
     /// Chromium's ids of the hidden pages that read and restore this session's storage.
     pub(crate) hidden: Mutex<std::collections::VecDeque<String>>,
     pub(crate) proxy: Proxy,
-    pub(crate) network: Arc<NetworkProcess>,
+    pub(crate) watchdog: Arc<Watchdog>,
     pub(crate) cdp: Cdp,
     pub(crate) guard: Arc<dyn Guard>,
 }
@@ -100,6 +101,11 @@ impl Session {
     /// The profile that the session belongs to, if any.
     pub fn profile(&self) -> Option<&str> {
         self.saving.as_ref().map(|saving| saving.name.as_str())
+    }
+
+    /// Whether its Chromium is still running.
+    pub fn has_browser(&self) -> bool {
+        self.cdp.is_open() && self.watchdog.fault().is_none()
     }
 
     /// Keeps Chromium from sending the next request for `url` twice. Call this just before the request proceeds.
@@ -134,12 +140,12 @@ impl Browser {
         let cdp = Cdp::new(commands);
         let targets = Arc::new(Targets::new(cdp.clone(), guard));
         let process = Arc::new(Mutex::new(Some(process)));
-        let network = Arc::new(NetworkProcess::new(cdp.clone(), process.clone()));
-        tokio::spawn(network.clone().watch(dead_end));
+        let watchdog = Arc::new(Watchdog::new(cdp.clone(), process.clone()));
+        tokio::spawn(watchdog.clone().watch(dead_end));
         let mut browser = Self {
             targets: targets.clone(),
             process: process.clone(),
-            network,
+            watchdog,
             scratch_removed: Once::new(),
             launch,
             downloads,
@@ -170,6 +176,7 @@ impl Browser {
             Ok(Ok((version, ..))) => {
                 browser.version = version.product;
                 browser.launch.prevent_crash_reports();
+                tokio::spawn(browser.watchdog.clone().watch_for_freeze());
                 return Ok(browser);
             }
             Ok(Err(Failure::Gone)) => "it exited".into(),
@@ -194,6 +201,11 @@ impl Browser {
     /// Chromium's process id, while Chromium is running.
     pub fn pid(&self) -> Option<u32> {
         self.process.lock().as_ref().filter(|_| self.targets.cdp.is_open()).map(BrowserProcess::pid)
+    }
+
+    /// Stops Chromium now if it has lost one of the processes that hold its sessions' state.
+    pub async fn check_health(&self) {
+        self.watchdog.check().await;
     }
 
     /// The open tabs, oldest first.
@@ -257,7 +269,7 @@ impl Browser {
             saving,
             hidden: Mutex::default(),
             proxy,
-            network: self.network.clone(),
+            watchdog: self.watchdog.clone(),
             cdp: cdp.clone(),
             guard: guard.clone(),
         });
@@ -276,7 +288,7 @@ impl Browser {
         let options = json!({ "url": "about:blank", "browserContextId": session.context, "newWindow": true });
         let creating = session.cdp.call::<Created>(BROWSER, "Target.createTarget", options);
         let targets = self.targets.clone();
-        let network = self.network.clone();
+        let watchdog = self.watchdog.clone();
         let (sender, tab) = oneshot::channel();
         // This runs as a separate task, so that the new tab is closed if the command has timed out in the meantime.
         tokio::spawn(async move {
@@ -286,7 +298,7 @@ impl Browser {
                 // A navigation that overtakes the tab's set-up crashes its renderer.
                 targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(open_failed)?;
                 // Learn which network process this Chromium has before any page runs, so that a replacement is noticed.
-                network.learn_pid().await;
+                watchdog.learn_pids().await;
                 Ok::<_, Error>(tab)
             };
             if let Err(Ok(unwanted)) = sender.send(making.await) {

@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::cdp::{BROWSER, Cdp, Failure};
-use super::network::NetworkProcess;
 use super::targets::Targets;
+use super::watchdog::Watchdog;
 use super::{Browser, Kind, Launch, Windows, read_until_closed};
 use crate::{Guard, KeptFile, Lane, Paused, Source, Stream, Tab};
 
@@ -104,7 +104,7 @@ async fn a_panic_in_an_event_handler_ends_the_browser() {
     let browser = Browser {
         targets: targets.clone(),
         process: Arc::default(),
-        network: Arc::new(NetworkProcess::new(cdp.clone(), Arc::default())),
+        watchdog: Arc::new(Watchdog::new(cdp.clone(), Arc::default())),
         scratch_removed: std::sync::Once::new(),
         launch: Launch {
             path: "".into(),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{SavedProfile, browser_failed};
 use crate::Session;
+use crate::chromium::Fault;
 use crate::chromium::cdp::{BROWSER, Failure};
 
 /// jawb sets one extra cookie for this host, which cannot exist. If that cookie disappears, Chromium's network process
@@ -87,7 +88,7 @@ impl Session {
             self.cdp.call::<Listed>(BROWSER, "Storage.getCookies", json!({ "browserContextId": self.context }));
         let mut live = listed.await.map_err(|_| browser_failed("it gave no cookies"))?.cookies;
         if live.extract_if(.., |entry| entry.cookie.domain == CANARY).count() == 0 {
-            self.network.stop_chromium();
+            self.watchdog.stop_chromium(Fault::NetworkDied);
             return Err(browser_failed("its network process died"));
         }
         let lasting = live.into_iter().filter(|entry| !entry.partition_key_opaque).map(

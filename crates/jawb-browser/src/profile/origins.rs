@@ -173,6 +173,14 @@ impl Session {
                 .map_err(|_| browser_failed("it took the origin for another"))?,
         };
 
+        // If the storage process has died, this reading lacks what that process held.
+        if local.is_some() || !changed.is_empty() {
+            self.watchdog.check().await;
+            if self.watchdog.fault().is_some() {
+                return Err(browser_failed("it has lost its storage"));
+            }
+        }
+
         let mut saved = record.saved.lock().await;
         // If a later reading has been saved, it already includes every change that this reading saw.
         let Some(saved) = saved.as_mut().filter(|saved| saved.read_at < began) else { return Ok(Some(problems)) };

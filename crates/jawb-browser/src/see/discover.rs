@@ -40,8 +40,8 @@ impl Tab {
     }
 
     /// Tells `world` of the elements that have gained a click or pointer listener.
-    pub(super) async fn find_listeners(&self, world: &World, near: bool) -> Result<()> {
-        let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }])).await?;
+    pub(super) async fn find_listeners(&self, world: &World, near: bool, about: Option<&str>) -> Result<()> {
+        let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
         let asking = roots.iter().map(|root| async {
             // The handle must come from the page's own world. With a handle from an isolated world, Chromium mixes the
             // two worlds' wrappers and crashes. The handle must also be in no object group, or Chromium describes every

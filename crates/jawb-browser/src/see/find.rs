@@ -13,6 +13,12 @@ const IN_A_CARD: usize = 12;
 const IN_A_ROW: usize = 100;
 const MOST_CARDS: usize = 40;
 
+/// Whether the label or the value of `item` contains `wanted`, which has been normalised.
+pub(super) fn shows(item: &Item, wanted: &str) -> bool {
+    let texts = [Some(&item.element.label), item.element.value.as_ref()];
+    texts.into_iter().flatten().any(|text| normalize(text).contains(wanted))
+}
+
 impl Tab {
     /// Keeps the items that contain `text`, with their context. The context is the rest of the item's card, or else the
     /// item's line and its neighbours.
@@ -21,11 +27,7 @@ impl Tab {
         if wanted.is_empty() {
             return Err(Error::new(Code::Usage, "there is no text to find", "Give the words to look for."));
         }
-        let holds = |item: &Item| {
-            let texts = [Some(&item.element.label), item.element.value.as_ref()];
-            texts.into_iter().flatten().any(|text| normalize(text).contains(&wanted))
-        };
-        let found: Vec<_> = (0..items.len()).filter(|index| holds(&items[*index])).collect();
+        let found: Vec<_> = (0..items.len()).filter(|index| shows(&items[*index], &wanted)).collect();
         let cards = found.iter().take(MOST_CARDS).map(|index| self.card_of(&items, *index));
         let mut cards = join_all(cards.collect::<Vec<_>>()).await.into_iter();
         let mut keep = vec![false; items.len()];

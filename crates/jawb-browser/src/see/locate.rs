@@ -100,7 +100,7 @@ impl Tab {
             Selector::At(place) => Ok(self.aim_at_place(place).await?.item.node),
             Selector::Css(css) => self.by_css(css, target, job).await,
             Selector::Text(_) | Selector::Role(..) => {
-                let items = self.snapshot(Scope::default(), job).await?.items;
+                let items = self.items_for(selector, want, job).await?;
                 let matches = best(&items, selector, want);
                 if target.nth.is_none()
                     && !matches!(selector, Selector::Role(_, None))
@@ -133,6 +133,19 @@ impl Tab {
                 }
             }
         }
+    }
+
+    /// The page's items, or of a large page at least those that `selector` can match.
+    async fn items_for(&self, selector: Selector<'_>, want: TargetKind, job: &Job) -> Result<Vec<Item>> {
+        let snapshot = match selector {
+            // A cell's name has its column's heading, which is far from the cell.
+            Selector::Text(name) | Selector::Role(_, Some(name)) if !name.contains(" | ") => {
+                let has_match = |items: &[Item]| !best(items, selector, want).is_empty();
+                self.snapshot_about(name, Scope::default(), has_match, job).await?
+            }
+            _ => self.snapshot(Scope::default(), job).await?,
+        };
+        Ok(snapshot.items)
     }
 
     /// The first of several matches that a person takes for one control, such as the parts of a date.
@@ -177,7 +190,10 @@ impl Tab {
                     "Give text, role or css.",
                 ));
             }
-            selector => best(&self.snapshot(Scope::default(), job).await?.items, selector, TargetKind::Pressable).len(),
+            selector => {
+                let want = TargetKind::Pressable;
+                best(&self.items_for(selector, want, job).await?, selector, want).len()
+            }
         })
     }
 

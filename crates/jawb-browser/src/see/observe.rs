@@ -4,6 +4,8 @@ use jawb_protocol::commands::Observe;
 use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET};
+use super::find::shows;
+use super::locate::normalize;
 use super::memory::Changes;
 use super::snapshot::{Item, Part, Scope, Snapshot};
 use crate::{Job, Tab};
@@ -61,9 +63,13 @@ impl Tab {
         let near = !(request.full || request.element.is_some() || request.find.is_some() || request.page.is_some());
         let Observe { show_hidden, urls, .. } = *request;
         let scope = Scope { near, outline: near, show_hidden, urls, consume: !partial, ..Scope::default() };
-        let mut snapshot = match request.element {
-            Some(id) => self.part_of(id, scope, job).await?,
-            None => self.snapshot(scope, job).await?,
+        let mut snapshot = match (request.element, &request.find) {
+            (Some(id), _) => self.part_of(id, scope, job).await?,
+            (None, Some(text)) => {
+                let wanted = normalize(text);
+                self.snapshot_about(text, scope, |items| items.iter().any(|item| shows(item, &wanted)), job).await?
+            }
+            (None, None) => self.snapshot(scope, job).await?,
         };
         snapshot.items.sort_by_key(|item| item.part != Part::Dialog);
         if let Some(text) = &request.find {
@@ -121,7 +127,7 @@ impl Tab {
     }
 
     /// What is inside an element, or for a heading, its section.
-    async fn part_of(&self, id: u32, scope: Scope, job: &Job) -> Result<Snapshot> {
+    async fn part_of(&self, id: u32, scope: Scope<'_>, job: &Job) -> Result<Snapshot> {
         let node = self.memory.lock().ids.node(id)?;
         let inside = self.snapshot(Scope { root: Some(node), ..scope }, job).await?;
         let Some(heading) = inside.items.first().filter(|item| item.node == node && item.element.role == "heading")

@@ -15,6 +15,10 @@ use crate::{Job, Tab};
 
 /// A frame with more elements than this takes too long to walk whole while a request waits.
 const MOST_TO_PLACE: u64 = 20_000;
+/// A page with fewer elements than this is walked whole in about the time that a search takes.
+const LEAST_TO_SEARCH: u64 = 4000;
+/// If a search finds nothing in a page with more elements than this, that is the answer.
+const MOST_TO_WALK_AGAIN: u64 = 50_000;
 /// The address of a link without a name stands in for its name, so it is cut about as short as an unseen name.
 const LONGEST_UNASKED_URL: usize = 120;
 /// The roles of the elements that take no input.
@@ -111,9 +115,11 @@ impl Item {
 
 /// How much of the page to walk.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Scope {
+pub struct Scope<'a> {
     /// Only what is near the viewport.
     pub near: bool,
+    /// With `near`: also the parts of the main frame that may show these words, and all of each other frame.
+    pub about: Option<&'a str>,
     pub outline: bool,
     pub show_hidden: bool,
     /// Whether every link gives its address.
@@ -172,7 +178,7 @@ pub fn add_hidden(hidden: &mut Hidden, more: Hidden) {
 }
 
 impl Tab {
-    pub(crate) async fn snapshot(&self, scope: Scope, job: &Job) -> Result<Snapshot> {
+    pub(crate) async fn snapshot(&self, scope: Scope<'_>, job: &Job) -> Result<Snapshot> {
         let mut snapshot = self
             .on_stable_page(job, || async {
                 let document = self.document();
@@ -184,10 +190,34 @@ impl Tab {
         Ok(snapshot)
     }
 
+    /// A snapshot that has at least the items which show `text`.
+    ///
+    /// On a large page it walks only the parts that may have the words. If `has_match` finds nothing there, it walks the
+    /// whole page after all, unless that would take many seconds.
+    pub(crate) async fn snapshot_about(
+        &self,
+        text: &str,
+        scope: Scope<'_>,
+        has_match: impl Fn(&[Item]) -> bool,
+        job: &Job,
+    ) -> Result<Snapshot> {
+        let measure = || async { self.ask::<u64>(&*self.main_world().await?, "pageSize", json!([])).await };
+        let size = self.on_stable_page(job, measure).await?;
+        // The search sees unmasked text. What it walks would tell an agent whether it has guessed part of a secret.
+        if size < LEAST_TO_SEARCH || scope.show_hidden || self.session.guard.has_secrets() {
+            return self.snapshot(scope, job).await;
+        }
+        let part = self.snapshot(Scope { near: true, about: Some(text), ..scope }, job).await?;
+        if !part.pruned || size > MOST_TO_WALK_AGAIN || has_match(&part.items) {
+            return Ok(part);
+        }
+        self.snapshot(scope, job).await
+    }
+
     fn walk<'a>(
         &'a self,
         world: Arc<World>,
-        scope: Scope,
+        scope: Scope<'a>,
         framing: Value,
         depth: usize,
         job: &'a Job,
@@ -195,10 +225,12 @@ impl Tab {
         async move {
             let is_too_large = scope.places && self.ask::<u64>(&world, "pageSize", json!([])).await? > MOST_TO_PLACE;
             let near = scope.near || is_too_large;
-            let (drawn, listeners) = tokio::join!(self.times_drawn(&world), self.find_listeners(&world, near));
+            let (drawn, listeners) =
+                tokio::join!(self.times_drawn(&world), self.find_listeners(&world, near, scope.about));
             listeners?;
             let request = json!([{
                 "near": near,
+                "about": scope.about,
                 "places": scope.places,
                 "urls": scope.urls,
                 "outline": scope.outline,
@@ -211,7 +243,8 @@ impl Tab {
             let mut snapshot: Snapshot =
                 self.ask_with_roots(&world, "snapshot", request, |s: &Snapshot| s.hosts).await?;
             let raw = std::mem::take(&mut snapshot.raw);
-            let inner = Scope { root: None, outline: false, ..scope };
+            let near = scope.near && scope.about.is_none();
+            let inner = Scope { root: None, outline: false, about: None, near, ..scope };
             let frames = raw.iter().filter(|item| item.role == "frame").map(|frame| {
                 self.in_frame((&world, frame.key, depth), job, move |world| {
                     self.walk(world, inner, frame.framing.clone(), depth + 1, job)

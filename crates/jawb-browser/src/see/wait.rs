@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use wildmatch::WildMatchPattern;
 
 use super::locate::normalize;
-use super::snapshot::Scope;
+use super::snapshot::{Item, Scope};
 use crate::tab::Progress;
 use crate::{Job, Tab};
 
@@ -110,11 +110,13 @@ impl Tab {
         self.await_commit(job).await?;
         Ok(match condition {
             Condition::Text(text, wanted) => {
-                let items = self.snapshot(Scope::default(), job).await?.items;
-                let words =
-                    items.iter().flat_map(|item| [Some(&*item.element.label), item.element.value.as_deref()]).flatten();
-                normalize(&words.collect::<Vec<_>>().join(" ").replace(" | ", " ")).contains(&text.replace(" | ", " "))
-                    == *wanted
+                let has_text = |items: &[Item]| {
+                    let words =
+                        items.iter().flat_map(|item| [Some(&*item.element.label), item.element.value.as_deref()]);
+                    let all = words.flatten().collect::<Vec<_>>().join(" ").replace(" | ", " ");
+                    normalize(&all).contains(&text.replace(" | ", " "))
+                };
+                has_text(&self.snapshot_about(text, Scope::default(), has_text, job).await?.items) == *wanted
             }
             Condition::Element(target, wanted) => {
                 (self.count(target, job).await? >= target.nth.unwrap_or(1)) == *wanted

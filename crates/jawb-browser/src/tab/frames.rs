@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jawb_protocol::{Reason, Result, Warning};
+use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde_json::json;
 
 use super::{Node, Tab, World};
@@ -26,7 +26,14 @@ impl Tab {
                 seen => return seen,
             }
         }
-        look().await
+        look().await.map_err(|error| {
+            if !error.has_reason(Reason::DocumentGone) {
+                return error;
+            }
+            let hint = hint!["Try ", flag("incognito"), ", in case a cookie causes the loop."];
+            Error::new(Code::Navigation, "the page goes on to another page without end", hint)
+                .with_reason(Reason::TooManyRedirects)
+        })
     }
 
     /// The world that `root` is in. Without a `root`, the world of the main frame.

@@ -13,6 +13,7 @@ mod settle;
 mod state;
 mod world;
 
+use std::pin::pin;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::load_failed;
@@ -39,6 +40,7 @@ use crate::see::Memory;
 
 /// After a command has timed out, a page that does not answer for this long is taken to be stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);
+const TO_INTERRUPT: Duration = Duration::from_millis(700);
 const STOPPED_AFTER: Duration = Duration::from_millis(500);
 const LONGEST_TITLE: usize = 150;
 
@@ -156,26 +158,37 @@ impl Tab {
     /// Whether the process behind a DevTools session is stuck in a script.
     async fn is_frozen(&self, devtools: &str, patience: Duration) -> bool {
         let probe = self.session.cdp.run(devtools, "Runtime.evaluate", json!({ "expression": "0" }));
-        tokio::time::timeout(patience, probe).await.is_err()
+        timeout(patience, probe).await.is_err()
     }
 
-    /// Stops the load or the script that made a command time out, and says which of the two was stopped.
+    /// Stops the load or the script that made a command time out, and says what held the page up.
     pub async fn recover(&self) -> Option<&'static str> {
-        let cdp = &self.session.cdp;
         if self.is_navigating() {
-            cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+            self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
             return Some("the server did not answer, so the load was stopped");
         }
-        let probes = self.state().frames.devtools_sessions().into_iter().map(|session| async move {
-            let is_frozen = self.is_frozen(&session, FROZEN_AFTER).await;
-            // An idle page must not get this call, because the call would kill the page's next script.
-            if is_frozen {
-                cdp.post(&session, "Runtime.terminateExecution", json!({}));
-            }
-            is_frozen
-        });
-        let any_frozen = futures_util::future::join_all(probes).await.contains(&true);
-        any_frozen.then_some("a script on the page did not end, so it was stopped")
+        let sessions = self.state().frames.devtools_sessions();
+        let causes = futures_util::future::join_all(sessions.iter().map(|session| self.free_process(session))).await;
+        causes.into_iter().flatten().next()
+    }
+
+    /// Stops the script that keeps the process behind a DevTools session from answering, if there is one.
+    async fn free_process(&self, devtools: &str) -> Option<&'static str> {
+        let cdp = &self.session.cdp;
+        let mut idle = pin!(cdp.run(devtools, "Runtime.evaluate", json!({ "expression": "0" })));
+        if timeout(FROZEN_AFTER, &mut idle).await.is_ok() {
+            return None;
+        }
+        // Chromium answers this call in the middle of a script, but not in the middle of parsing or layout.
+        if timeout(TO_INTERRUPT, cdp.run(devtools, "Performance.getMetrics", json!({}))).await.is_err() {
+            return Some("the page's process does not answer, and may be drawing a very large page");
+        }
+        // An idle page must not get the call below, because it would kill the page's next script.
+        if timeout(FROZEN_AFTER / 3, idle).await.is_ok() {
+            return None;
+        }
+        cdp.post(devtools, "Runtime.terminateExecution", json!({}));
+        Some("a script did not end, so it was stopped")
     }
 
     pub(crate) fn end(&self, end: End) {
@@ -215,7 +228,7 @@ impl Tab {
             return false;
         };
         let probe = self.session.cdp.run(&devtools, "Performance.getMetrics", json!({}));
-        tokio::time::timeout(STOPPED_AFTER, probe).await.is_err()
+        timeout(STOPPED_AFTER, probe).await.is_err()
     }
 
     /// `METHOD URL` of a write that has left the browser, had not ended by `began`, and failed or has no response yet.
@@ -308,13 +321,19 @@ impl Tab {
             }
             Some(End::Crashed) => Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again)
                 .with_reason(Reason::PageCrashed),
-            _ if self.session.network.has_died() => {
-                let message = "Chromium's network process died, so jawb stopped Chromium, and its tabs are lost";
-                let hint = hint![run("open URL"), " for a new tab. Profiles keep their saved logins."];
-                Error::new(Code::TabCrashed, message, hint).with_reason(Reason::BrowserExited)
+            _ => {
+                let cause = match self.session.watchdog.fault() {
+                    Some(fault) => format!("{}, so jawb stopped Chromium", fault.describe()),
+                    None => "Chromium exited".into(),
+                };
+                let hint = hint![
+                    run("open URL"),
+                    " for a new tab. A profile has what its last finished command stored, and incognito sessions have \
+                     ended. An act that was running may have happened."
+                ];
+                Error::new(Code::TabCrashed, format!("{cause}, and its tabs are lost"), hint)
+                    .with_reason(Reason::BrowserExited)
             }
-            _ => Error::new(Code::TabCrashed, "Chromium exited, and its tabs are lost", again)
-                .with_reason(Reason::BrowserExited),
         }
     }
 }

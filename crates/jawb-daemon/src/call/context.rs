@@ -22,7 +22,7 @@ use crate::state::holds::{Held, HoldResult};
 use crate::state::keys::outside_scope;
 
 /// Saving may take this long even when a command's time has run out.
-const FOR_SAVING: Duration = Duration::from_secs(5);
+const FOR_SAVING: Duration = Duration::from_secs(1);
 
 /// An envelope whose result is already JSON.
 pub type Answer = Envelope<Box<RawValue>>;

@@ -10,8 +10,12 @@ impl Call {
         let outcome = self.until_interrupted(work).await;
         let outcome = self.check_bounds_afterwards(outcome);
         let browser_exited = outcome.as_ref().is_err_and(|error| error.has_reason(Reason::BrowserExited));
-        if let Some(tab) = self.tab_use.tab().filter(|_| !browser_exited) {
-            self.save(tab).await;
+        let timed_out = outcome.as_ref().is_err_and(|error| error.code == Code::Timeout);
+        match self.tab_use.tab().filter(|_| !browser_exited) {
+            // Nothing has been acknowledged, so the answer need not wait for the saving.
+            Some(tab) if timed_out => self.tab_use.begin_saving(tab, &self.daemon.fleet),
+            Some(tab) => self.save(tab).await,
+            None => {}
         }
         outcome
     }
@@ -37,6 +41,11 @@ impl Call {
             None => "the browser took too long",
         };
         let message = format!("no result within {} ms: {cause}", self.job.timeout().as_millis());
+        // A new tab closes when its first page does not load.
+        if self.tab_use.tab().is_some_and(|tab| tab.is_closed()) {
+            let hint = hint!["No tab was left open. Repeat it with a longer ", flag("timeout-ms"), "."];
+            return Err(Error::new(Code::Timeout, message, hint));
+        }
         let hint = hint![
             run("observe"),
             " to see what happened before you repeat it, or give a longer ",

@@ -67,6 +67,11 @@ impl TabUse {
         let Some(saving) = self.saving.lock().take() else { return Vec::new() };
         let problem = match timeout_at(deadline, saving).await {
             Ok(Ok(Ok(warnings))) => return warnings,
+            Ok(Ok(Err(_))) if !self.tab().is_some_and(|tab| tab.session.has_browser()) => {
+                hint![
+                    "Chromium has gone before it gave what this command stored, so that is lost; sign in again if need be"
+                ]
+            }
             Ok(Ok(Err(error))) => hint!["the latest logins are not saved yet: ", hint(error.explanation())],
             Ok(Err(_)) | Err(_) => hint!["the latest logins are still being saved"],
         };

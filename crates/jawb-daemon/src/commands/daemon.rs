@@ -124,7 +124,9 @@ impl Handler for Doctor {
 
 impl Handler for Shutdown {
     async fn run(self, call: &Call) -> Result<Stopping> {
-        call.daemon.fleet.save_and_stop().await;
+        if let Some(warning) = call.daemon.fleet.save_and_stop().await {
+            call.job.warn(warning);
+        }
         call.daemon.shutdown.request();
         Ok(Stopping { pid: Some(std::process::id()) })
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use jawb_browser::{Browser, Guard, Kind, Launch, Session, Tab, Windows};
 use jawb_policy::settings::Settings;
 use jawb_protocol::text::excerpt;
-use jawb_protocol::{Code, Error, Reason, Result, TabId, hint, limit};
+use jawb_protocol::{Code, Error, Reason, Result, TabId, Warning, hint, limit};
 use parking_lot::Mutex;
 
 use super::owner::Owner;
@@ -164,6 +164,9 @@ impl Fleet {
                 hint![run("close --all"), " or ", command("daemon restart"), "."],
             ));
         }
+        if let Some(browser) = self.browser() {
+            browser.check_health().await;
+        }
         let browser = match self.browser() {
             Some(browser) => browser,
             None => self.start(settings).await?,
@@ -246,28 +249,35 @@ impl Fleet {
         }
     }
 
-    async fn save_profiles(&self) {
+    async fn save_profiles(&self) -> Result<()> {
         let (sessions, tabs) = (self.profiles(), self.tabs());
-        // What fails here stays unsaved. The next command tries again, and says why.
         let saves: Vec<_> = sessions.iter().map(|session| session.save(None, &tabs)).collect();
-        futures_util::future::join_all(saves).await;
+        futures_util::future::join_all(saves).await.into_iter().try_for_each(|saved| saved.map(drop))
     }
 
     /// This never returns.
     pub async fn save_periodically(&self) {
         loop {
             tokio::time::sleep(SAVE_EVERY).await;
-            self.save_profiles().await;
+            // What fails here stays unsaved. The next command tries again, and says why.
+            let _ = self.save_profiles().await;
         }
     }
 
-    pub async fn save_and_stop(&self) {
-        let _ = tokio::time::timeout(FOR_THE_LAST_SAVE, self.save_profiles()).await;
+    /// Stops the browser, whether or not its profiles could be saved. The warning says if they could not.
+    pub async fn save_and_stop(&self) -> Option<Warning> {
+        let cause = match tokio::time::timeout(FOR_THE_LAST_SAVE, self.save_profiles()).await {
+            Ok(saved) => saved.err().map(|error| error.message),
+            Err(_) => Some("Chromium did not answer".into()),
+        };
         self.stop();
         let persons_browser = self.running.lock().persons_browser.upgrade();
         if let Some(browser) = persons_browser {
             browser.kill();
         }
+        let message = format!("the latest logins were not saved, and are lost: {}", cause?);
+        tracing::warn!("the latest logins were not saved");
+        Some(Warning::profile_not_saved(message))
     }
 
     pub fn tab(&self, id: &TabId) -> Result<Arc<Tab>> {

@@ -1,0 +1,71 @@
+// The pages that are measured, on a loopback server.
+
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { STORE } from './acceptance.js';
+import { SIGNED_IN } from './saving.js';
+
+/** Each page's name, a word that an observation of it has, a word from far down in it, and its path. */
+export const PAGES = [
+  { name: 'book', word: 'Ownership', far: 'takes_and_gives_back', path: '/book/ch04-01-what-is-ownership.html' },
+  { name: 'Vec', word: 'Vec', far: 'split_inclusive_mut', path: '/std/vec/struct.Vec.html' },
+  { name: 'Ant Design', word: 'Customer', far: 'Customer 187', path: '/ant.html' },
+];
+export const TICK_MS = 200;
+
+const COUNTER = `<div style="position:fixed;bottom:0;right:0;background:#fff;color:#000;z-index:9999"><p id=clicks>Count 0</p>
+  <button onclick="clicks.innerText = 'Count ' + ++window.c">Once more</button></div><script>c = 0</script>`;
+/** Added to a page, so that it has changed before each observation. */
+const CLOCK = `<p id=clock style="position:fixed;top:0;right:0;width:9em;height:2em;contain:strict"></p>
+  <script>setInterval(() => (clock.textContent = Date.now()), ${TICK_MS})</script>`;
+const ANT = `<!doctype html><div id=root></div>
+  <script src=/lib/react/umd/react.production.min.js></script>
+  <script src=/lib/react-dom/umd/react-dom.production.min.js></script>
+  <script src=/lib/dayjs/dayjs.min.js></script><script src=/lib/antd/dist/antd.min.js></script>
+  <script>
+    const h = React.createElement;
+    const options = ['Open', 'Sent'].map((value) => ({ value }));
+    const columns = [
+      { title: 'Name', dataIndex: 'name' },
+      { title: 'State', render: () => h(antd.Select, { options, defaultValue: 'Open' }) },
+      { title: 'Active', render: () => h(antd.Switch) },
+      { title: 'More', render: () => h(antd.Button, null, 'Edit') },
+    ];
+    const dataSource = Array.from({ length: 200 }, (_, key) => ({ key, name: 'Customer ' + key }));
+    const table = h(antd.Table, { columns, dataSource, pagination: false, rowSelection: {} });
+    ReactDOM.flushSync(() => ReactDOM.createRoot(root).render(table));
+  </script>`;
+/** @type {Record<string, string>} */
+const WRITTEN = {
+  '/counter.html': '<!doctype html>',
+  '/ant.html': ANT,
+  '/signed-in.html': SIGNED_IN,
+  '/store.html': STORE,
+};
+/** @type {Record<string, string>} */
+const ADDITIONS = { '?changing': CLOCK, '?counting': COUNTER };
+/** @type {Record<string, string>} */
+const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+
+/**
+ * @param {string} docs The Rust toolchain's documentation.
+ * @param {string} libraries The folder of npm packages.
+ */
+export async function servePages(docs, libraries) {
+  const server = createServer((request, response) => {
+    const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
+    try {
+      const file = path.startsWith('/lib/') ? join(libraries, path.slice('/lib/'.length)) : join(docs, path);
+      const body = WRITTEN[path] ?? readFileSync(file);
+      response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
+      response.end(ADDITIONS[search] ? body + ADDITIONS[search] : body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  return { origin: `http://127.0.0.1:${port}`, close: () => server.close() };
+}

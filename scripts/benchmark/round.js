@@ -1,0 +1,74 @@
+// One tool's turn: a session from a cold start to its end. Every observation comes after the page has changed.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { IN_A_ROW } from './jawb.js';
+import { megabytes, processesOf } from './memory.js';
+import { PAGES, TICK_MS } from './pages.js';
+
+/** @param {number[]} values */
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/**
+ * @param {import('./tools.js').Tool} tool
+ * @param {string} origin
+ * @returns {Promise<Record<string, number>>} Each figure by its name.
+ */
+export async function takeTurn(tool, origin) {
+  /** @type {Record<string, number>} */
+  const figures = {};
+  /**
+   * Times `step`, checks that it showed `expected`, and returns what it last showed.
+   * @type {(name: string, runs: number, expected: string, step: () => Promise<string>, before?: () => Promise<unknown>) => Promise<string>}
+   */
+  const time = async (name, runs, expected, step, before) => {
+    const times = [];
+    let shown = '';
+    for (let run = 0; run < runs; run++) {
+      await before?.();
+      const began = performance.now();
+      shown = await step();
+      times.push(performance.now() - began);
+      if (!shown.includes(expected)) throw new Error(`${tool.name}: ${name} did not show ${expected}`);
+    }
+    figures[`${name} (ms)`] = median(times);
+    return shown;
+  };
+  const stop = async () => {
+    await tool.stop();
+    for (let waited = 0; processesOf(tool.mark).length && waited < 200; waited++) await sleep(50);
+  };
+  /** @param {string} name @param {string} path @param {number} runs */
+  const timeClicks = async (name, path, runs) => {
+    const page = await tool.open(`${origin}${path}?counting`);
+    await time(name, runs, 'Count', () => tool.click(page, 'Once more'));
+    if (!(await tool.observe()).includes(`Count ${runs}`)) throw new Error(`${tool.name} lost a click`);
+  };
+  const tick = () => sleep(TICK_MS);
+  const [book, vec] = PAGES;
+  try {
+    await time('Cold start to first observation of book', 1, book.word, () => tool.open(origin + book.path), stop);
+    // Start-up's own background work is no part of the later figures.
+    await sleep(3000);
+    figures['Memory on book, all processes (MB)'] = megabytes(processesOf(tool.mark));
+    figures['Memory on book, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
+    if (tool.nothing) {
+      await time('A command that does nothing', 3, origin, tool.nothing);
+      figures['A command that does nothing (ms)'] /= IN_A_ROW;
+    }
+    for (const { name, word, far, path } of PAGES) {
+      await time(`Open and observe ${name}`, 1, word, () => tool.open(`${origin}${path}?changing`));
+      const shown = await time(`Observe ${name}`, 3, word, tool.observe, tick);
+      figures[`Observe ${name} (KB)`] = Buffer.byteLength(shown) / 1000;
+      // A peer has one kind of snapshot, which its agent also searches.
+      figures[`Observe all of ${name} (ms)`] = figures[`Find text in ${name} (ms)`] = figures[`Observe ${name} (ms)`];
+      const { observeAll, find } = tool;
+      if (observeAll) await time(`Observe all of ${name}`, 3, far, observeAll, tick);
+      if (find) await time(`Find text in ${name}`, 3, far, () => find(far), tick);
+    }
+    await timeClicks('Click, and see what changed', '/counter.html', 7);
+    await timeClicks('The same on Vec', vec.path, 2);
+  } finally {
+    await stop();
+  }
+  return figures;
+}
