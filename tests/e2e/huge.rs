@@ -51,3 +51,13 @@ fn a_page_that_never_rests_can_be_read_and_used() {
     assert!(jawb.text("click --text Stop").len() < 8192);
     assert_eq!(site.received("/pressed").len(), 1);
 }
+
+#[test]
+fn a_document_over_the_limit_is_stopped_and_its_start_is_given() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(40);
+    let url = site.page("/", &format!("<h1>Top</h1>{filler}<h1>Bottom</h1>"));
+    let answer = jawb.envelope(&format!("open {url} --timeout-ms 120000")).to_string();
+    assert_has(&answer, &["Top", "W_TRUNCATED", "20 MB"]);
+    assert_lacks(&answer, &["Bottom"]);
+}

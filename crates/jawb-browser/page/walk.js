@@ -77,6 +77,8 @@ import { inputOfShell } from './widgets.js';
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
 const LONGEST_LABEL = 160;
+/** A frame is walked later, by itself. It counts as this much, or a page of frames would never seem to have enough. */
+const BYTES_OF_A_FRAME = 250;
 export const MESSAGES = '[role=alert], [role=status], [aria-live=assertive], [aria-live=polite], output';
 
 /** @type {(part: Box, whole: Box) => boolean} Whether it is a small part of it, or hangs out of it as a menu does. */
@@ -371,6 +373,7 @@ export class Walk {
     const framing = framingOf(this.scene, box);
     const item = { key: keyOf(box.element), role: 'frame', label: frameName(box.element), framing };
     this.#push(hidden ? { ...item, hidden } : item, box.rect.top, context);
+    this.bytes += BYTES_OF_A_FRAME;
   }
 
   /**

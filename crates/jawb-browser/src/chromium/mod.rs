@@ -26,9 +26,10 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use jawb_os::BrowserProcess;
-use jawb_protocol::{Code, Error, Result, TabId, hint};
+use jawb_protocol::{Code, Error, Reason, Result, TabId, hint};
 use parking_lot::Mutex;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::sync::{oneshot, watch};
 
@@ -279,7 +280,20 @@ impl Browser {
     }
 
     /// Opens a blank tab. Each tab gets its own window, so that Chromium never treats it as a background tab.
+    ///
+    /// If the tab's process dies at once twice in a row, Chromium is stopped, so that the next tab gets a new one.
     pub async fn open_tab(&self, session: &Session) -> Result<Arc<Tab>> {
+        for _ in 0..2 {
+            match self.create_tab(session).await {
+                Err(error) if error.has_reason(Reason::PageCrashed) => {}
+                created => return created,
+            }
+        }
+        self.watchdog.stop_chromium(Fault::NoNewPages);
+        Err(unavailable(Fault::NoNewPages.describe()))
+    }
+
+    async fn create_tab(&self, session: &Session) -> Result<Arc<Tab>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -296,8 +310,11 @@ impl Browser {
                 let target = creating.await.map_err(open_failed)?.target_id;
                 let tab = targets.tab_of_frame(&target).ok_or_else(|| unavailable("the new tab closed at once"))?;
                 // A navigation that overtakes the tab's set-up crashes its renderer.
-                targets.cdp.run(&tab.devtools, "Page.getFrameTree", json!({})).await.map_err(open_failed)?;
-                // Learn which network process this Chromium has before any page runs, so that a replacement is noticed.
+                if let Err(error) = tab.call::<IgnoredAny>("Page.getFrameTree", json!({})).await {
+                    tab.close();
+                    return Err(error);
+                }
+                // Learn which processes this Chromium has before any page runs, so that a replacement is noticed.
                 watchdog.learn_pids().await;
                 Ok::<_, Error>(tab)
             };

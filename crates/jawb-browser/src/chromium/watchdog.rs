@@ -40,6 +40,8 @@ const SERVICES: [(&str, Fault); 2] =
 pub enum Fault {
     NetworkDied,
     StorageDied,
+    /// This follows the death of the process from which Chromium forks the others.
+    NoNewPages,
     Frozen,
 }
 
@@ -48,6 +50,7 @@ impl Fault {
         match self {
             Self::NetworkDied => "Chromium's network process died",
             Self::StorageDied => "Chromium's storage process died",
+            Self::NoNewPages => "Chromium could no longer start a process for a page",
             Self::Frozen => "Chromium did not answer for 15 s",
         }
     }

@@ -13,6 +13,8 @@ use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 use crate::origin::{origin_of, without_credentials};
 
+const MOST_DOCUMENT_BYTES: usize = 20 << 20;
+
 /// The parameters that jawb reads from any of the events in this file. A missing parameter gets its default.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -36,6 +38,7 @@ struct Params {
     error_text: String,
     canceled: bool,
     status_code: u16,
+    data_length: usize,
     frame: Resource,
     request: Resource,
     response: Resource,
@@ -99,6 +102,7 @@ impl Tab {
             "Network.loadingFinished" => |_, state, _, params| {
                 state.requests.finish(&params.request_id);
             },
+            "Network.dataReceived" => Self::on_data,
             "Network.loadingFailed" => Self::on_request_failed,
             "WebMCP.toolsAdded" => |_, state, _, params| state.tools.add(params.tools),
             "WebMCP.toolsRemoved" => |_, state, _, params| state.tools.remove(&params.tools),
@@ -145,6 +149,18 @@ impl Tab {
         if is_first_visit {
             let key = json!({ "storageKey": format!("{origin}/") });
             self.session.cdp.post(&self.devtools, "Storage.trackIndexedDBForStorageKey", key);
+        }
+    }
+
+    /// Stops a document that is endless or too large. Drawing all of it would take gigabytes.
+    fn on_data(&self, state: &mut State, _: &str, params: Params) {
+        if state.navigation.passes_limit(&params.request_id, params.data_length, MOST_DOCUMENT_BYTES) {
+            self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+            state.unreported.add_warning(Warning::truncated(hint![
+                "the page is over the limit of 20 MB, so its load was stopped and only its start is there; ",
+                command("download URL"),
+                " saves a file whole"
+            ]));
         }
     }
 

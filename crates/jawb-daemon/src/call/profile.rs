@@ -12,6 +12,7 @@ use crate::names::name_of;
 use crate::state::fleet::Opening;
 
 /// Which cookies a new tab has.
+#[derive(Clone)]
 pub enum Place {
     /// Those of the command's profile.
     Profile,

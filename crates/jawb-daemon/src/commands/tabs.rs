@@ -37,17 +37,27 @@ impl Drop for NewTab<'_> {
     }
 }
 
-pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn<'_>, NewTab<'_>)> {
+async fn blank_tab(call: &Call, place: Place) -> Result<Arc<Tab>> {
     let (session, opening) = call.session(place).await?;
-    let tab = opening.tab(&session, &call.caller.owner).await?;
-    drop(opening);
+    opening.tab(&session, &call.caller.owner).await
+}
+
+pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn<'_>, NewTab<'_>)> {
+    let had_browser = call.daemon.fleet.browser().is_some();
+    let tab = match blank_tab(call, place.clone()).await {
+        // Opening a tab may be what shows that Chromium is broken. A new one then gets its chance.
+        Err(_) if had_browser && call.daemon.fleet.browser().is_none() && !matches!(place, Place::Session(_)) => {
+            blank_tab(call, place).await?
+        }
+        tab => tab?,
+    };
     let new = NewTab { call, to_close: Some(tab.clone()) };
     // If the run ended while the tab was made, its end did not close this tab.
     if let Some(run) = call.caller.run() {
         run.check_going()?;
         run.check_time()?;
     }
-    if session.profile().is_some() && call.daemon.vault.note_profile_tab() {
+    if tab.session.profile().is_some() && call.daemon.vault.note_profile_tab() {
         call.warn_if_unsaved(&*call.store().await?);
     }
     call.daemon.gate.keep_tabs(&call.daemon.fleet.tabs());

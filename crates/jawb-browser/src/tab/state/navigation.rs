@@ -24,6 +24,8 @@ pub struct Navigation {
     opener_url: Option<String>,
     /// How many documents the main frame has committed.
     document: u64,
+    /// The id of the request that brings the document, and how many of its bytes have arrived.
+    body: (String, usize),
     /// How many times the address has changed within a document.
     moves: u64,
     /// Whether the page has asked to navigate or to open a window, and Chromium has not yet started to.
@@ -163,10 +165,21 @@ impl Navigation {
         }
         self.url = url;
         self.document += 1;
+        self.body = (loader.into(), 0);
         self.progress = Progress::Committed;
         self.pending_loader = None;
         self.expected = false;
         self.by_agent = false;
+    }
+
+    /// Counts bytes of the request `id`. Returns true once, when they take the document past `most`.
+    pub fn passes_limit(&mut self, id: &str, bytes: usize, most: usize) -> bool {
+        let (request, received) = &mut self.body;
+        if request != id || *received > most {
+            return false;
+        }
+        *received = received.saturating_add(bytes);
+        *received > most
     }
 
     pub fn moved_within_document(&mut self, url: String) {
