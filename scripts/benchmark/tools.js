@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { IN_A_ROW, cli, environmentOf, inARow, setUp } from './jawb.js';
+import { cli, environmentOf, inARow, setUp } from './jawb.js';
 import { speakMcp } from './mcp-client.js';
 
 /**
