@@ -10,7 +10,11 @@ const manifest = {
   long_description: 'It needs an installed Chromium, Chrome or Edge.',
   author: { name: 'The jawb project' },
   license: 'MIT',
-  server: { type: 'binary', entry_point: program, mcp_config: { command: `\${__dirname}/${program}`, args: ['mcp'] } },
+  server: {
+    type: 'binary',
+    entry_point: program,
+    mcp_config: { command: `\${__dirname}/${program}`, args: ['mcp', '--return-within-ms', '45000'] },
+  },
   tools_generated: true,
   compatibility: { platforms: [process.platform] },
 };

@@ -47,3 +47,17 @@ fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
     assert_eq!(site.first("/open").path, "/open?14321");
     jawb.fails("click --text Wombat", "E_NOT_FOUND");
 }
+
+#[test]
+fn a_search_tells_nothing_of_a_password_and_does_not_take_drawn_text_for_gone() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let far = "<div><input type=password value=marmot7><p hidden>Unseen</p><i id=drawn></i></div>
+        <style>#drawn::before { content: 'A drawn kowari' }</style>";
+    let filler = format!("<div>{}</div>", "<p>Row</p>".repeat(500)).repeat(2);
+    // These elements cost no layout, and make the page too large for a second, whole walk after a search.
+    let ballast = format!("<div hidden>{}</div>", "<b></b>".repeat(50_000));
+    jawb.ok(&format!("open {} --timeout-ms 120000", site.page("/", &format!("{filler}{far}{ballast}"))));
+    jawb.ok("wait idle --timeout-ms 120000");
+    assert_eq!(jawb.ok("observe --find marmot"), jawb.ok("observe --find wombat"));
+    jawb.fails("wait no-text:kowari --timeout-ms 3000", "E_TIMEOUT");
+}

@@ -34,6 +34,7 @@ fn each_host_gets_an_entry_that_starts_this_program_for_this_data_directory() {
     ] {
         assert_has(&jawb.text(&format!("setup {host}")), &["added", file]);
         let written: Value = serde_json::from_str(&jawb.read(file)).unwrap();
+        assert_eq!(jawb.read(file).contains("--return-within-ms"), ["cursor", "claude-desktop"].contains(&host));
         assert_eq!(written.pointer(command).unwrap(), env!("CARGO_BIN_EXE_jawb"));
         assert_eq!(written.pointer(variables).unwrap()["JAWB_DATA_DIR"], jawb.dir().to_str().unwrap());
         assert_has(&jawb.text(&format!("setup {host}")), &["already"]);

@@ -22,13 +22,16 @@ export function namedExactly(options, wanted) {
   return tests.map((test) => options.filter(test)).find((matches) => matches.length) ?? [];
 }
 
+/** @param {string} text A regular expression that matches exactly this text. */
+const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /**
  * Whether `wanted` is whole words of `label`. "10" is no part of "100" or of "10.5", nor "Niger" of "Nigeria".
  * @param {string} label
  * @param {string} wanted
  */
 export function hasWholeWords(label, wanted) {
-  const words = squeeze(wanted).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const words = asPattern(squeeze(wanted));
   const pattern = new RegExp(`(^| )${words}(?![\\p{sc=Latin}\\p{sc=Cyrillic}\\p{N}]|[.,]\\d)`, 'iu');
   return words !== '' && pattern.test(label);
 }
@@ -39,9 +42,8 @@ export function hasWholeWords(label, wanted) {
  * @param {string} words
  */
 export function showsWords(text, words) {
-  const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const inWord = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{N}]';
-  return new RegExp(`(?<!${inWord})${escaped}(?!${inWord})`, 'u').test(text);
+  return new RegExp(`(?<!${inWord})${asPattern(words)}(?!${inWord})`, 'u').test(text);
 }
 
 /**

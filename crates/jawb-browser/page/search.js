@@ -1,15 +1,17 @@
 // Finds the few parts of a large page that may show some words, without asking for any style or place.
 // A walk then judges only those parts.
 
-import { UNDRAWN, allRoots, attribute, childElements, exceeds, flatParent, tagOf } from './dom.js';
+import { UNDRAWN, allRoots, attribute, childElements, exceeds, flatParent, isMatch, tagOf } from './dom.js';
 
 /** With more parts than this, a whole walk costs no more. */
 const MOST_PARTS = 60;
 /** A match is walked with its neighbours, up to this many elements. */
 const NEIGHBOURS = 120;
-/** These attributes can give an element its name or its value. */
-const NAMING = ['aria-label', 'aria-valuetext', 'title', 'alt', 'placeholder', 'value'];
-const NAMED = `${NAMING.map((name) => `[${name}]`).join()}, input, textarea`;
+/** These attributes can give an element its name. */
+const NAMING = ['aria-label', 'aria-valuetext', 'title', 'alt', 'placeholder'];
+const BUTTON_INPUT = 'input:is([type=submit], [type=button], [type=reset])';
+const NAMED = `${NAMING.map((name) => `[${name}]`).join()}, ${BUTTON_INPUT}`;
+const TEXT_FIELD = `textarea, input:not([type=hidden], [type=checkbox], [type=radio], ${BUTTON_INPUT})`;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 /** The parts that were last found, so that the calls of one walk search once. @type {{text: string, parts: Element[] | null} | null} */
@@ -39,8 +41,8 @@ function innermostWithText(root, matches) {
 
 /** @param {Element} element What it says other than by its text. */
 function namesOf(element) {
-  const typed = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.value : '';
-  return [typed, ...NAMING.map((name) => attribute(element, name) ?? '')].join(' ');
+  const names = isMatch(element, BUTTON_INPUT) ? [...NAMING, 'value'] : NAMING;
+  return names.map((name) => attribute(element, name) ?? '').join(' ');
 }
 
 /** @param {Element} element The controls that take their name from it, or from a label around it. */
@@ -75,6 +77,8 @@ function search(text) {
   for (const root of allRoots()) {
     for (const element of innermostWithText(root, matches)) found.push(element);
     for (const element of root.querySelectorAll(NAMED)) if (matches(namesOf(element))) found.push(element);
+    // A value may be a password. So every filled field is walked, and what is walked tells nothing about its value.
+    for (const field of root.querySelectorAll(TEXT_FIELD)) if (Reflect.get(field, 'value')) found.push(field);
     for (const frame of root.querySelectorAll('iframe, frame, object, embed')) frames.push(frame);
     if (found.length > MOST_PARTS) return null;
   }

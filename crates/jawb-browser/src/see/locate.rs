@@ -190,10 +190,7 @@ impl Tab {
                     "Give text, role or css.",
                 ));
             }
-            selector => {
-                let want = TargetKind::Pressable;
-                best(&self.items_for(selector, want, job).await?, selector, want).len()
-            }
+            selector => best(&self.snapshot(Scope::default(), job).await?.items, selector, TargetKind::Pressable).len(),
         })
     }
 

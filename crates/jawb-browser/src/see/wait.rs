@@ -116,7 +116,13 @@ impl Tab {
                     let all = words.flatten().collect::<Vec<_>>().join(" ").replace(" | ", " ");
                     normalize(&all).contains(&text.replace(" | ", " "))
                 };
-                has_text(&self.snapshot_about(text, Scope::default(), has_text, job).await?.items) == *wanted
+                // A search can miss text, so only a whole walk shows that a text has gone.
+                let snapshot = if *wanted {
+                    self.snapshot_about(text, Scope::default(), has_text, job).await?
+                } else {
+                    self.snapshot(Scope::default(), job).await?
+                };
+                has_text(&snapshot.items) == *wanted
             }
             Condition::Element(target, wanted) => {
                 (self.count(target, job).await? >= target.nth.unwrap_or(1)) == *wanted

@@ -96,6 +96,10 @@ fn layout_of(host: &Host) -> Result<Layout> {
     let program = program.to_string_lossy();
 
     let mut entry = json!({ "command": program, "args": ["mcp"] });
+    // `jawb mcp` does not know these hosts by name, so it has to be told to return before they give up on a call.
+    if matches!(host, Host::ClaudeDesktop(_) | Host::Cursor(_)) {
+        entry["args"] = json!(["mcp", "--return-within-ms", "45000"]);
+    }
     let mut key_of_variables = "env";
     let (file, servers, skills) = match host {
         Host::ClaudeCode(_) => {
