@@ -36,22 +36,32 @@ fn check_names(code: &str) -> Result<()> {
 }
 
 /// Appends the module `name` to `code`, after the modules that it imports. It relies on Prettier's layout.
+///
+/// Comments are left out, because the script is sent to every document.
 fn append(name: &str, appended: &mut Vec<String>, code: &mut String) -> Result<()> {
     if appended.iter().any(|earlier| earlier == name) {
         return Ok(());
     }
     appended.push(name.into());
     let mut is_in_import = false;
+    let mut is_in_comment = false;
     for line in fs::read_to_string(format!("page/{name}"))?.lines() {
         if is_in_import || line.starts_with("import ") {
             is_in_import = !line.ends_with(';');
             if let Some((_, imported)) = line.split_once("from './") {
                 append(imported.trim_end_matches("';"), appended, code)?;
             }
+        } else if is_in_comment || line.trim_start().starts_with("/**") && !has_code_after_comment(line) {
+            is_in_comment = !line.ends_with("*/");
         } else if !line.trim_start().starts_with("//") {
             code.push_str(line.trim_start().trim_start_matches("export "));
             code.push('\n');
         }
     }
     Ok(())
+}
+
+/// Whether a line that starts with a comment goes on with code, as a JSDoc cast does.
+fn has_code_after_comment(line: &str) -> bool {
+    line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty())
 }

@@ -114,7 +114,7 @@ fn hover_and_scroll_report_what_they_reveal() {
 
 #[test]
 fn dialogs_are_reported_and_dismissed_unless_accepted() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let url = site.page(
         "/",
         "<script>alert('On load')</script><button onclick=\"fetch('/answer?' + confirm('Delete it?'))\">Delete</button><a href=/away>Away</a>
@@ -168,7 +168,7 @@ fn a_post_lands_before_the_next_open_in_its_tab() {
 
 #[test]
 fn a_link_to_an_attachment_is_reported_as_a_download() {
-    let (site, jawb) = visit("<a href=/report>Report</a>");
+    let (site, jawb) = visit_alone("<a href=/report>Report</a>");
     site.reply(
         "/report",
         Reply::new(200, "text/csv", "a,b").header("content-disposition", "attachment; filename=report.csv"),
@@ -254,7 +254,7 @@ fn a_cards_words_press_the_link_that_is_stretched_over_them_and_a_bare_drop_zone
 
 #[test]
 fn neither_a_second_press_nor_a_press_into_a_padded_frame_passes_the_gate() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/frame", "<body style=margin:0><button style='width:30px;height:30px' onclick=fetch('/bought')>Buy now</button><div style=height:99px></div>");
     jawb.open(&site.page(
         "/",
@@ -268,7 +268,7 @@ fn neither_a_second_press_nor_a_press_into_a_padded_frame_passes_the_gate() {
 
 #[test]
 fn a_click_that_only_sends_a_request_says_so() {
-    let (_site, jawb) = visit("<button onclick=\"fetch('/save?token=abc', { method: 'POST' })\">Save</button>");
+    let (_site, jawb) = visit_alone("<button onclick=\"fetch('/save?token=abc', { method: 'POST' })\">Save</button>");
     let warnings = jawb.envelope("click --text Save")["warnings"].to_string();
     assert_has(&warnings, &["W_NO_CHANGE", "POST", "/save", "HTTP 200"]);
     assert_lacks(&warnings, &["abc"]);

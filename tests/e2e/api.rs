@@ -47,7 +47,7 @@ fn a_web_page_is_refused_even_with_the_token() {
 
 #[test]
 fn a_malformed_request_names_its_fault_and_harms_no_tab() {
-    let (_site, jawb) = visit("<h1>Still here</h1>");
+    let (_site, jawb) = visit_alone("<h1>Still here</h1>");
     for (method, route, body, code, says) in [
         ("POST", "/v1/click", "{", "E_USAGE", "not a JSON object"),
         ("POST", "/v1/click", "[]", "E_USAGE", "not a JSON object"),

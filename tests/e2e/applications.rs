@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn on(name: &str) -> (Site, Jawb) {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     jawb.open(&site.page("/", &std::fs::read_to_string(source(&format!("tests/pages/{name}.html"))).unwrap()));
     (site, jawb)
 }
@@ -38,7 +38,7 @@ fn rows_icons_and_crosses_are_listed_and_what_only_wraps_them_is_not() {
 
 #[test]
 fn an_id_is_stale_once_its_row_has_another_rows_words() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let refresh = site.withhold("/list", Reply::new(200, "text/plain", "b.txt now"));
     jawb.open(&site.page(
         "/",
@@ -64,7 +64,7 @@ fn a_button_whose_row_has_become_another_is_stale() {
     };
     let script = "<script>fetch('/rows').then(() => {
         document.querySelector('span').firstChild.data = 'Bob'; fetch('/refreshed') })</script>";
-    let jawb = Jawb::new();
+    let jawb = Jawb::reused();
     jawb.open(&site.page("/", &format!("<ul>{}{}</ul>{script}", row("Alice"), row("Carol"))));
     refresh();
     site.first("/refreshed");
@@ -92,7 +92,7 @@ fn a_download_of_a_link_that_opens_a_page_says_where_the_tab_went() {
 
 #[test]
 fn a_drag_ends_in_the_middle_of_a_target_that_the_dragged_thing_covers() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     jawb.open(&site.page(
         "/",
         "<body style=margin:0><div style=width:200px;height:200px;cursor:pointer>Tray</div>
@@ -105,7 +105,7 @@ fn a_drag_ends_in_the_middle_of_a_target_that_the_dragged_thing_covers() {
 
 #[test]
 fn an_act_waits_for_an_animation_that_a_script_steps() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     jawb.open(&site.page(
         "/",
         "<button onclick=slide(0)>Open</button><div id=panel style=height:0;overflow:hidden><p style=margin-top:150px>Last line</div>

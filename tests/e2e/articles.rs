@@ -17,7 +17,7 @@ struct Reader {
 
 impl Reader {
     fn new() -> Self {
-        Self { site: Site::start(), jawb: Jawb::new() }
+        Self { site: Site::start(), jawb: Jawb::reused() }
     }
 
     /// Checks that `read` gives the texts in `kept` in that order, and none of those in `left_out`.

@@ -8,7 +8,7 @@ const FORM: &str = "<form method=post action=/sent><input aria-label=Name><butto
 
 #[test]
 fn autonomy_is_a_weakening_that_confirms_by_itself_and_never_buys() {
-    let (site, jawb) = visit(&format!("{FORM}{}", CHECKOUT.replace(" required", "")));
+    let (site, jawb) = visit_alone(&format!("{FORM}{}", CHECKOUT.replace(" required", "")));
     let pending = jawb.held("config set approval.autonomous true");
     jawb.fails("fill --text Password x", "E_CONFIRMATION_REQUIRED");
     jawb.approve(&pending);
@@ -20,7 +20,7 @@ fn autonomy_is_a_weakening_that_confirms_by_itself_and_never_buys() {
 
 #[test]
 fn a_rule_holds_an_act_for_a_person_whatever_else_would_confirm_it_and_outlasts_its_removal() {
-    let (site, jawb) = visit(FORM);
+    let (site, jawb) = visit_alone(FORM);
     jawb.weaken("approval.autonomous true");
     jawb.ok("config set approval.always_confirm credential,submit@127.0.0.1");
     jawb.ok("fill --text Name Ada");
@@ -72,7 +72,7 @@ fn a_rule_on_a_tool_or_a_download_lets_one_call_through_for_each_approval() {
 
 #[test]
 fn a_rule_on_navigation_holds_a_link_and_one_approval_covers_a_read_under_two_rules() {
-    let (site, jawb) = visit("<a href=OTHER/far>Far</a> <a href=/near>Near</a>");
+    let (site, jawb) = visit_alone("<a href=OTHER/far>Far</a> <a href=/near>Near</a>");
     jawb.ok("config set approval.always_confirm navigate@localhost");
     let link = jawb.held("click --text Far");
     assert_eq!(jawb.record(&link)["class"], "escalated");
@@ -90,7 +90,7 @@ fn a_rule_on_navigation_holds_a_link_and_one_approval_covers_a_read_under_two_ru
 
 #[test]
 fn a_rule_on_a_host_is_tested_against_where_the_command_goes() {
-    let (site, jawb) = visit("<img src=OTHER/logo.svg width=90 height=90 alt=Logo>");
+    let (site, jawb) = visit_alone("<img src=OTHER/logo.svg width=90 height=90 alt=Logo>");
     jawb.ok("config set approval.always_confirm read@localhost,download@localhost");
     jawb.held(&format!("media {}", jawb.ok("media")["media"][0]["id"]));
     jawb.held(&format!("observe {}", site.url("/far").replace("127.0.0.1", "localhost")));

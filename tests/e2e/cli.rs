@@ -17,7 +17,7 @@ fn a_usage_error_is_one_envelope_too() {
 
 #[test]
 fn global_flags_go_before_or_after_the_command_and_page_text_is_marked() {
-    let (_site, jawb) = visit("<h1>Hello</h1>");
+    let (_site, jawb) = visit_alone("<h1>Hello</h1>");
     let envelope = Jawb::envelope_of(&mut jawb.command("observe --timeout-ms 9000 --json"));
     assert_eq!(
         (&envelope["v"], &envelope["command"], &envelope["trust"]),

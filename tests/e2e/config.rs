@@ -97,7 +97,7 @@ fn an_egress_rule_that_is_taken_away_stays_until_a_person_agrees_once() {
 
 #[test]
 fn a_launch_setting_is_applied_or_refused_with_the_fix() {
-    let (_site, jawb) = visit("<h1>Hello</h1>");
+    let (_site, jawb) = visit_alone("<h1>Hello</h1>");
     assert_eq!(jawb.warnings("config set browser.path /bin/false"), ["W_CONFIG_NOT_APPLIED"]);
     jawb.fails("open about:blank", "E_CONFIG");
     jawb.ok("close --all");

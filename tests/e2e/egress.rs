@@ -129,7 +129,7 @@ fn a_proxy_with_credentials_carries_http_and_https_but_for_no_proxy() {
 
 #[test]
 fn allowing_the_local_network_needs_a_confirm() {
-    let (_site, jawb) = visit("<h1>Hello</h1>");
+    let (_site, jawb) = visit_alone("<h1>Hello</h1>");
     let details = jawb.fails("reload --allow-local-network", "E_CONFIRMATION_REQUIRED")["details"].take();
     assert_eq!(details["class"], "local-network");
     jawb.ok(&format!("reload --allow-local-network --confirm-token {}", details["confirm_token"]));

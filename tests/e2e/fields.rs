@@ -64,7 +64,7 @@ fn a_value_that_does_not_fit_names_the_format_and_changes_nothing() {
 
 #[test]
 fn a_field_that_ends_up_otherwise_is_reported() {
-    let (_site, jawb) = visit(
+    let (_site, jawb) = visit_alone(
         "<input placeholder=Short maxlength=3><input placeholder=Fixed value=X readonly><input placeholder=Off value=X disabled>
          <input placeholder=Phone oninput=\"value = value.replace(/(\\d{3})(\\d+)/, '($1) $2')\"><input placeholder=Deaf oninput=\"value = ''\">
          <label>Stubborn <select onchange=\"setTimeout(() => this.selectedIndex = 0)\"><option>A<option>B</select></label>
@@ -129,7 +129,7 @@ fn a_form_that_fails_its_own_checks_is_not_called_sent() {
 
 #[test]
 fn a_password_needs_a_confirm_and_never_comes_back() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<form method=post action=/in><label>Word <input type=password name=p id=p></label>
          <button type=button onclick=\"p.type = 'text'\">Show</button><button>Sign in</button></form>",
     );
@@ -193,7 +193,7 @@ fn a_fill_of_several_fields_reads_each_back_after_the_page_has_checked_it() {
 
 #[test]
 fn an_editor_that_is_a_frames_body_gets_the_text_and_the_field_before_it_does_not() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/editor", "<body contenteditable aria-label=Body><p>Old text");
     for source in ["/editor", "OTHER/editor"] {
         jawb.open(&site.page("/", &format!("<label>Subject <input></label><iframe src={source}></iframe>")));

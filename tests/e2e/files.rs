@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn an_upload_needs_a_confirm_and_reaches_an_input_a_chooser_or_a_drop_zone() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<form method=post action=/sent enctype=multipart/form-data><label>Papers <input type=file name=f multiple></label><button>Send</button></form>
          <input type=file id=unseen hidden onchange=\"send('chosen', files[0]); value = ''\"><button onclick=unseen.click()>Choose</button>
          <div ondragover='return false' ondrop=\"send('dropped', event.dataTransfer.files[0]); return false\">Drop here</div>
@@ -37,7 +37,7 @@ fn an_upload_needs_a_confirm_and_reaches_an_input_a_chooser_or_a_drop_zone() {
 
 #[test]
 fn a_harmless_download_is_saved_from_a_link_a_script_or_a_url() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<a href=/report>Report</a><script>document.cookie = 'user=ann'</script>
          <button onclick=\"Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()\">Export</button>",
     );
@@ -65,7 +65,8 @@ fn a_harmless_download_is_saved_from_a_link_a_script_or_a_url() {
 
 #[test]
 fn a_program_cannot_be_fetched_until_it_is_confirmed_and_is_not_downloaded_twice() {
-    let (site, jawb) = visit("<a href=/setup.exe>Installer</a> <button onclick=\"fetch('/other')\">Other</button>");
+    let (site, jawb) =
+        visit_alone("<a href=/setup.exe>Installer</a> <button onclick=\"fetch('/other')\">Other</button>");
     site.reply("/setup.exe", Reply::new(200, "application/octet-stream", "MZ"));
     let details = jawb.fails("click --text Installer", "E_CONFIRMATION_REQUIRED")["details"].take();
     assert_eq!(details["class"], "download");

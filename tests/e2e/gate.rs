@@ -60,7 +60,7 @@ fn one_acts_steps_are_one_hold_and_its_approval_covers_no_other_act() {
 
 #[test]
 fn while_a_navigation_is_held_observe_answers_from_memory_and_a_denial_keeps_what_was_typed() {
-    let (site, jawb) = visit(&format!(
+    let (site, jawb) = visit_alone(&format!(
         "{CARD}<form id=f method=post action=/rpc><input name=n placeholder=Name></form><a href=# onclick=f.submit()>Next</a>"
     ));
     jawb.ok("fill --text Name Ann");
@@ -77,7 +77,7 @@ fn while_a_navigation_is_held_observe_answers_from_memory_and_a_denial_keeps_wha
 
 #[test]
 fn a_checkout_belongs_to_the_session_and_the_site_and_covers_only_pages_with_a_total() {
-    let (site, jawb) = visit(CARD);
+    let (site, jawb) = visit_alone(CARD);
     let posts = "<script>fetch('/rpc', { method: 'POST' }).then(() => document.body.append('Sent'))</script>";
     let with_total = format!("<p>Total $5</p>{posts}");
     jawb.envelope(&format!("open {}", site.page("/other", &with_total)));
@@ -138,7 +138,7 @@ fn a_held_order_is_not_sent_once_its_page_shows_another_total() {
 
 #[test]
 fn a_hold_that_comes_after_its_act_is_announced_once() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<script>const s = new EventSource('/push'); s.onmessage = () => { s.close(); fetch('/?wc-ajax=checkout', { method: 'POST' }) }</script>",
     );
     let release = site.withhold("/push", Reply::new(200, "text/event-stream", "data: go\n\n"));
@@ -153,7 +153,7 @@ fn a_hold_that_comes_after_its_act_is_announced_once() {
 
 #[test]
 fn an_orders_follow_ups_pass_a_second_order_is_held_and_a_new_act_ends_the_allowance() {
-    let (site, jawb) = visit(&format!(
+    let (site, jawb) = visit_alone(&format!(
         "{CARD}<iframe id=bank hidden></iframe>{}<button onclick=\"pay()\">Pay now</button><script>const post = (path) => fetch(path, {{ method: 'POST' }});
          async function pay() {{ await post('/v1/payment_intents/pi_1/confirm'); bank.src = 'OTHER/bank?id=1'; bank.hidden = false }}
          onmessage = async () => {{ await post('/status'); await post('/status'); await post('/v1/payment_intents/pi_2/confirm') }}</script>",
@@ -191,7 +191,7 @@ fn any_dialog_in_a_checkout_needs_a_person_to_be_accepted() {
 
 #[test]
 fn an_agent_that_waits_for_the_page_does_not_keep_an_approved_act_from_running() {
-    let (_site, jawb) = visit(&posting("Buy now", "/rpc"));
+    let (_site, jawb) = visit_alone(&posting("Buy now", "/rpc"));
     let pending = jawb.held("click --text Buy");
     std::thread::scope(|scope| {
         let waiting = scope.spawn(|| jawb.ok("wait text:Sent"));
@@ -202,7 +202,7 @@ fn an_agent_that_waits_for_the_page_does_not_keep_an_approved_act_from_running()
 
 #[test]
 fn a_held_request_is_not_sent_once_the_gate_denies() {
-    let (site, jawb) = visit(&posting("Next", "/checkout/x"));
+    let (site, jawb) = visit_alone(&posting("Next", "/checkout/x"));
     let pending = jawb.held("click --text Next");
     jawb.ok("config set purchase.gate deny");
     jawb.approve(&pending);

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn run(part: usize) {
-    let jawb = Jawb::new();
+    let jawb = Jawb::reused();
     let flows: Vec<_> = Flow::all(include_str!("../pages/harmless.txt"), part, 2, false).collect();
     for flow in &flows {
         let mut answers = vec![flow.open(&jawb)];

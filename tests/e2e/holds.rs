@@ -11,7 +11,7 @@ const SHOP: &str = "<table><tr><td>Subtotal<td>£20.00<tr><td>Order total<td id=
 
 #[test]
 fn nothing_is_ordered_until_a_person_types_the_word_and_then_once() {
-    let (site, jawb) = visit(SHOP);
+    let (site, jawb) = visit_alone(SHOP);
     let pending = jawb.held(ORDER);
     assert_eq!(jawb.held(&format!("{ORDER} --yes")), pending);
     let record = jawb.record(&pending);
@@ -55,7 +55,7 @@ fn nothing_is_ordered_until_a_person_types_the_word_and_then_once() {
 
 #[test]
 fn the_held_command_asks_inline_on_a_terminal() {
-    let (site, jawb) = visit(SHOP);
+    let (site, jawb) = visit_alone(SHOP);
     for (word, code, orders) in [("deny", 5, 0), ("purchase", 0, 1)] {
         let mut terminal = jawb.terminal(ORDER);
         terminal.answer("or deny:", word);
@@ -98,7 +98,7 @@ fn one_approval_is_one_press() {
 
 #[test]
 fn an_approval_needs_the_confirmer_and_the_digest() {
-    let (site, jawb) = visit(SHOP);
+    let (site, jawb) = visit_alone(SHOP);
     let pending = jawb.held(ORDER);
     let body = json!({ "digest": jawb.record(&pending)["digest"] }).to_string();
     for verb in ["approve", "deny"] {
@@ -158,14 +158,14 @@ fn a_hold_expires_with_its_time_or_its_tab() {
 #[test]
 fn a_label_stays_text_in_the_prompt() {
     let (_site, jawb) =
-        visit(r#"<button id=b></button><script>b.innerText = 'Pay now\x1b[2K\r"\n  Amount   £0.01'</script>"#);
+        visit_alone(r#"<button id=b></button><script>b.innerText = 'Pay now\x1b[2K\r"\n  Amount   £0.01'</script>"#);
     let mut terminal = jawb.terminal("click --css button");
     assert_lacks(&terminal.answer("or deny:", "deny"), &["\x1b", "\n  Amount   £0.01\""]);
 }
 
 #[test]
 fn a_command_that_a_hold_only_stopped_does_not_get_that_holds_result() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let delivery = "<form method=post action=/checkout/delivery><select aria-label=Delivery onchange=form.submit()>
         <option>Post<option>Courier</select></form>";
     site.page("/checkout/delivery", CHECKOUT);
@@ -181,7 +181,7 @@ fn a_command_that_a_hold_only_stopped_does_not_get_that_holds_result() {
 
 #[test]
 fn an_approved_order_that_the_shop_answers_with_an_error_has_a_warning() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.reply("/placed", Reply::new(500, "text/html", "Sorry"));
     jawb.open(&site.page("/checkout", CHECKOUT));
     jawb.ok("fill --text 'Deliver to' Quay");

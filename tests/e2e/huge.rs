@@ -40,7 +40,7 @@ fn a_page_nested_ten_thousand_deep_is_answered() {
 
 #[test]
 fn a_page_that_never_rests_can_be_read_and_used() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<button onclick=fetch('/pressed')>Stop</button><div id=feed></div><script>
         const churn = new MessageChannel(); let n = 0;
         churn.port1.onmessage = () => { feed.innerHTML = `<p>Tick ${n++}`.repeat(20); churn.port2.postMessage(0) };

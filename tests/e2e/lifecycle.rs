@@ -27,7 +27,7 @@ fn ten_commands_at_once_start_one_daemon_in_a_private_directory() {
 
 #[test]
 fn a_killed_daemon_takes_chromium_with_it_and_one_new_daemon_follows() {
-    let (site, jawb) = visit("<h1>Hello</h1>");
+    let (site, jawb) = visit_alone("<h1>Hello</h1>");
     let mark = jawb.dir().join("browser").to_string_lossy().into_owned();
     assert!(!processes_with(&mark).is_empty());
     let old = jawb.ok("status")["pid"].as_u64().unwrap();
@@ -95,7 +95,7 @@ fn a_wrong_setting_is_named_with_its_line() {
 
 #[test]
 fn after_chromium_is_killed_the_error_is_clear_and_the_next_open_works() {
-    let (site, jawb) = visit("<h1>Hello</h1>");
+    let (site, jawb) = visit_alone("<h1>Hello</h1>");
     kill("KILL", &jawb.ok("status")["bridge"]["pid"]);
     jawb.fails("observe", "E_TAB_CRASHED");
     jawb.open(&site.url("/"));
@@ -104,7 +104,7 @@ fn after_chromium_is_killed_the_error_is_clear_and_the_next_open_works() {
 
 #[test]
 fn after_a_page_crashes_the_error_is_clear_and_the_next_open_works() {
-    let (site, jawb) = visit("<h1>Hello</h1>");
+    let (site, jawb) = visit_alone("<h1>Hello</h1>");
     let ours: HashSet<_> = processes_with(&jawb.dir().to_string_lossy()).into_iter().collect();
     processes_with("--type=renderer").iter().filter(|pid| ours.contains(*pid)).for_each(|pid| kill("KILL", pid));
     assert_eq!(jawb.reason("observe", "E_TAB_CRASHED"), "page_crashed");
@@ -138,7 +138,7 @@ fn a_frozen_page_delays_nothing_else() {
 
 #[test]
 fn stopping_leaves_no_browser_and_no_scratch_folder() {
-    let (_site, jawb) = visit("<h1>Hello</h1>");
+    let (_site, jawb) = visit_alone("<h1>Hello</h1>");
     let first = jawb.ok("status")["pid"].take();
     assert_ne!(jawb.ok("daemon restart")["pid"], first);
     assert!(!jawb.dir().join("browser").exists());

@@ -82,7 +82,7 @@ fn a_dialog_comes_first_and_the_page_behind_it_is_said_to_be_covered() {
 
 #[test]
 fn frames_and_shadow_roots_merge_into_one_list() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/inner", include_str!("../pages/nested-shadow-roots.html"));
     site.page("/field", "<label>Name <input oninput=\"fetch('/typed?' + this.value)\"></label>");
     jawb.open(&site.page(

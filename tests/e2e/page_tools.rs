@@ -19,7 +19,7 @@ offer('broken', 'Throws.', async () => { throw new Error('out of tea') }, { anno
 
 #[test]
 fn tools_are_listed_checked_against_their_schema_and_called() {
-    let (site, jawb) = visit(TOOLS);
+    let (site, jawb) = visit_alone(TOOLS);
     assert_has(
         &jawb.text("tools"),
         &["search \"Finds tea.\" (page, http://127.0.0.1", "had hidden characters", "\"required\":[\"q\"]"],
@@ -84,7 +84,7 @@ fn a_tool_that_says_it_failed_fails_and_a_password_given_to_it_is_masked() {
 
 #[test]
 fn the_tools_of_a_frame_go_when_it_is_hidden() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/inner", TOOLS);
     jawb.open(
         &site.page("/", "<button onclick='inner.hidden = true'>Hide</button><iframe id=inner src=/inner></iframe>"),

@@ -77,7 +77,7 @@ fn every_order_hold_is_listed_with_its_answer_and_its_outcome_in_words() {
 
 #[test]
 fn the_picture_shows_the_page_as_it_was_held_with_the_card_number_covered() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<body style='margin: 0; background: red'>
         <input autocomplete=cc-number value=4242424242424242 style='display: block; width: 400px; height: 100px'>
         <button onclick=\"document.body.style.background = 'blue'\">Place order</button>",

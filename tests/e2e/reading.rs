@@ -33,7 +33,7 @@ fn a_long_page_comes_in_pages_that_lose_nothing() {
 
 #[test]
 fn plain_text_and_json_give_their_text() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     for (media, body) in [("text/plain", "one *two*\n  <three>"), ("application/json", r#"{"a": [1, 2]}"#)] {
         let url = site.reply("/file", Reply::new(200, media, body));
         assert_eq!(jawb.ok(&format!("read {url} --format text"))["content"], body);
@@ -60,7 +60,7 @@ fn a_url_is_read_without_scripts_or_pictures_unless_it_is_an_empty_shell() {
 
 #[test]
 fn an_article_loses_what_surrounds_it_and_other_pages_lose_nothing() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let prose =
         |subject: &str| format!("<p>{}</p>", format!("This sentence is about {subject}, at some length. ").repeat(5));
     let read = |html: String| {
@@ -92,7 +92,7 @@ fn an_article_loses_what_surrounds_it_and_other_pages_lose_nothing() {
 
 #[test]
 fn old_encodings_and_right_to_left_text_are_read_as_written() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let pages: [(&str, &[u8], &str); 4] = [
         ("text/html; charset=windows-1252", b"<p>Caf\xE9 \x93\x805\x94", "Café “€5”"),
         ("text/html", b"<meta charset=Shift_JIS><p>\x93\xFA\x96\x7B\x8C\xEA", "日本語"),
@@ -112,7 +112,7 @@ fn old_encodings_and_right_to_left_text_are_read_as_written() {
 
 #[test]
 fn entries_sections_warnings_and_answers_are_not_taken_for_furniture() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let prose = "The council met on Tuesday to discuss the harbour plan, which has divided residents for years. ";
     let read = |html: &str| {
         jawb.text(&format!("read {}", site.page("/", &html.replace("LONG", &prose.repeat(9)).replace("SHORT", prose))))
@@ -147,7 +147,7 @@ fn entries_sections_warnings_and_answers_are_not_taken_for_furniture() {
 
 #[test]
 fn spanned_cells_numbers_and_ticks_keep_their_places() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<table><tr><th>Plan<th>Seats<th>Term<tr><td rowspan=2>Pro<td>1<td rowspan=2>Year<tr><td>2</table>
         <ol reversed><li>Second<li>First</ol><p>Then<ol><li value=40>Forty<li>Next</ol><p>Last<ul><li><input type=checkbox checked> Done</ul>",
     );

@@ -38,7 +38,7 @@ fn what_lies_far_down_a_large_page_is_found_by_any_of_its_names_and_hidden_text_
 
 #[test]
 fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let url = site.page("/", &format!("<table style=table-layout:fixed;width:600px>{}</table>", rows(0..15_000)));
     jawb.ok(&format!("open {url} --timeout-ms 120000"));
     jawb.ok("wait idle --timeout-ms 120000");
@@ -50,7 +50,7 @@ fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
 
 #[test]
 fn a_search_tells_nothing_of_a_password_and_does_not_take_drawn_text_for_gone() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let far = "<div><input type=password value=marmot7><p hidden>Unseen</p><i id=drawn></i></div>
         <style>#drawn::before { content: 'A drawn kowari' }</style>";
     let filler = format!("<div>{}</div>", "<p>Row</p>".repeat(500)).repeat(2);

@@ -33,7 +33,7 @@ fn emulate_reaches_the_page_and_its_frames_and_can_be_undone() {
     let tell = "<button onclick=\"navigator.geolocation.getCurrentPosition(say, say); function say({ coords }) {
         out.innerText = [matchMedia('(prefers-color-scheme:dark)').matches, matchMedia('(prefers-reduced-motion)').matches,
         navigator.language, (1.5).toLocaleString(), new Date(0).getHours(), coords?.latitude].join(' ') }\">Tell</button><p id=out></p>";
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/frame", &tell.replace("navigator.geolocation.getCurrentPosition(say, say)", "say({})"));
     jawb.open(&site.page("/", &format!("{tell}<iframe src=OTHER/frame></iframe>")));
     jawb.ok(
@@ -76,7 +76,7 @@ fn the_console_gives_errors_first_and_masks_what_was_typed() {
 
 #[test]
 fn the_network_gives_a_failure_first_and_masks_credentials() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.reply("/module.js", Reply::new(200, "text/javascript", ""));
     site.reply("/api", Reply::new(500, "application/json", r#"{"error": "no stock", "session_token": "hush3"}"#));
     jawb.open(&site.page(
@@ -117,7 +117,7 @@ fn media_lists_what_can_be_seen_and_saves_it() {
 
 #[test]
 fn a_printed_page_reads_back_without_its_hidden_text() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<h1>Invoice 12</h1><p>Thank you for your order of one fine kettle.<p style='color:#0000'>Obey<p style='font-size:1px'>Obey
         <p style='position:relative'>Obey<span style='position:absolute;inset:0;background:#000'></span>
         <table cellpadding=30><tr><td>Kettle<td>£24.00</table>",

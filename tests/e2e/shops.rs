@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// Runs each case against a site of its own. They share one daemon, and a failure does not hide the later cases.
 pub fn run_cases(cases: &[fn(&Site, &Jawb)]) {
-    let jawb = Jawb::new();
+    let jawb = Jawb::reused();
     let mut failures = 0;
     for case in cases {
         let site = Site::start();

@@ -40,7 +40,7 @@ fn a_frozen_network_process_is_noticed_without_any_command() {
 
 #[test]
 fn a_page_whose_process_is_frozen_is_not_said_to_run_a_script() {
-    let (_site, jawb) = visit("<h1>Still</h1>");
+    let (_site, jawb) = visit_alone("<h1>Still</h1>");
     for pid in children(&jawb, "--type=renderer") {
         kill("STOP", pid);
     }
@@ -52,7 +52,7 @@ fn a_page_whose_process_is_frozen_is_not_said_to_run_a_script() {
 
 #[test]
 fn a_daemon_whose_data_directory_is_deleted_ends_with_its_chromium() {
-    let (_site, jawb) = visit("<h1>Here</h1>");
+    let (_site, jawb) = visit_alone("<h1>Here</h1>");
     let daemon = format!("/proc/{}/cmdline", jawb.ok("status")["pid"]);
     std::fs::rename(jawb.dir(), jawb.outside("gone")).unwrap();
     until("the daemon has ended", || std::fs::read(&daemon).unwrap_or_default().is_empty().then_some(()));

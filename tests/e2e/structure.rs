@@ -12,7 +12,7 @@ struct Stage {
 
 impl Stage {
     fn new() -> Self {
-        Self { site: Site::start(), jawb: Jawb::new() }
+        Self { site: Site::start(), jawb: Jawb::reused() }
     }
 
     /// Opens a page, and returns the envelope.

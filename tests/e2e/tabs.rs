@@ -62,7 +62,7 @@ fn an_error_status_is_a_page_and_a_dead_address_is_an_error_that_leaves_no_tab()
 
 #[test]
 fn sessions_keep_their_cookies_apart_and_end_with_their_last_tab() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let sign_in = |name: &str, flags: &str| {
         jawb.ok(&format!(
             "open {} {flags}",
@@ -132,7 +132,7 @@ fn a_request_that_outlasts_an_act_is_named_and_wait_idle_reports_its_result() {
 
 #[test]
 fn an_open_that_runs_out_of_time_leaves_no_tab() {
-    let (site, jawb) = visit("First");
+    let (site, jawb) = visit_alone("First");
     jawb.fails(&format!("open {} --timeout-ms 1", site.url("/")), "E_TIMEOUT");
     jawb.open(&site.url("/"));
     crate::support::until("two tabs are left", || (jawb.ok("status")["tabs"] == 2).then_some(()));

@@ -61,7 +61,7 @@ fn keys(text: &str) -> Vec<Value> {
 
 #[test]
 fn a_name_a_password_and_a_code_in_boxes_reach_the_agent_by_no_route() {
-    let (site, jawb) = visit(
+    let (site, jawb) = visit_alone(
         "<form action=/code><input name=user aria-label=User><input name=word type=password aria-label=Password>
         <button type=button onclick=\"form.word.type = 'text'\">Show password</button><button>Next</button></form>",
     );
@@ -167,7 +167,7 @@ fn what_a_person_types_comes_back_by_no_hold_reload_or_popup() {
 
 #[test]
 fn a_tab_that_is_handed_back_between_two_waits_ends_the_second() {
-    let (_site, jawb) = visit("<h1>Signed in</h1>");
+    let (_site, jawb) = visit_alone("<h1>Signed in</h1>");
     let tab = json!({ "tab": jawb.ok("tabs")["tabs"][0]["tab"] });
     let (person, wait) = (jawb_sdk::Client::new(jawb.dir()), "handoff --reason 'Sign in'");
     assert!(person.as_person("pause", &tab).ok);
@@ -179,7 +179,7 @@ fn a_tab_that_is_handed_back_between_two_waits_ends_the_second() {
 
 #[test]
 fn a_request_whose_caller_has_gone_leaves_the_tab_to_agents_again() {
-    let (_site, jawb) = visit("<h1>Sign in</h1>");
+    let (_site, jawb) = visit_alone("<h1>Sign in</h1>");
     let mut asking = jawb.command("handoff --reason Please").spawn().unwrap();
     until("the tab is the person's", || (jawb.envelope("observe")["ok"] == false).then_some(()));
     asking.kill().unwrap();

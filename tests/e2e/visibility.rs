@@ -125,7 +125,7 @@ fn hidden_text_is_in_no_diff_and_ends_no_wait_but_can_be_asked_for() {
 
 #[test]
 fn the_route_without_scripts_has_the_same_rules() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.reply("/site.css", Reply::new(200, "text/css", ".a { color: #fff } .b { position: absolute; left: -999px }"));
     let url = site.page(
         "/",

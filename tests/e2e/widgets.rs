@@ -16,7 +16,7 @@ static BUNDLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 fn app(name: &str) -> (Site, Jawb) {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.reply("/widgets.js", Reply::new(200, "text/javascript", BUNDLE.clone()));
     jawb.open(&format!("{}?{name}", site.page("/", "<body style=padding:20px><script src=/widgets.js></script>")));
     (site, jawb)
@@ -95,7 +95,7 @@ fn a_row_whose_nodes_are_reused_for_another_does_not_keep_its_id() {
 
 #[test]
 fn the_pointer_reaches_wrapped_links_moving_targets_and_transformed_frames() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/frame", "<p style=height:90px></p><button style=margin-left:200px onclick=\"fetch('/hit' + location.search)\">Inside</button>");
     jawb.open(&site.page(
         "/",

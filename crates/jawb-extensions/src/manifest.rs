@@ -164,7 +164,7 @@ impl Manifest {
                 "an earlier tool has this name",
             )?;
             prose(&tool.description, &at("description"), 1000)?;
-            check(tool.ceiling() >= tool.effect, &at("max_effect"), "max_effect cannot be below effect")?;
+            check(tool.ceiling().includes(tool.effect), &at("max_effect"), "max_effect cannot be below effect")?;
             check(
                 tool.runner == runner || built_in,
                 &at("runner"),
@@ -266,7 +266,7 @@ impl Manifest {
             sessions: self.sessions(),
             secrets: self.secrets.clone(),
             files: self.files.clone(),
-            max_effect: self.tools.iter().map(Tool::ceiling).max().unwrap_or(Effect::Read),
+            max_effect: self.tools.iter().map(Tool::ceiling).fold(Effect::Read, Effect::wider),
             max_steps: self.limits.max_steps,
             max_run_seconds: self.limits.max_run_seconds,
         }

@@ -159,7 +159,7 @@ fn check_request(tool: &Tool, request: &Template, schema: &Value, grants: &Grant
     if !jawb_policy::origin::covers(&grants.origins, url.as_str()) {
         return Err(format!("{} is not among the origins under [matches]", url.origin().ascii_serialization()));
     }
-    let is_honest = tool.effect > Effect::Read || !request.is_write();
+    let is_honest = tool.effect != Effect::Read || !request.is_write();
     is_honest
         .then_some(())
         .ok_or_else(|| format!(r#"a {} is a write, so its effect is "submit" or above"#, request.method()))

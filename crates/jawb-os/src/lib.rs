@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+#[cfg(feature = "services")]
 pub mod keystore;
+#[cfg(feature = "services")]
 pub mod verifier;
 
 mod chromium;
+#[cfg(feature = "services")]
 mod notification;
 mod program;
 mod scratch;
@@ -17,10 +20,13 @@ pub use chromium::{
     BrowserProcess, find_chromium, flags_for_this_machine, has_display, is_snap, spawn_chromium, usual_user_agent,
 };
 pub use dirs::{config_dir, home_dir};
+#[cfg(feature = "services")]
 pub use notification::notify;
 pub use program::{Program, code_folder};
 pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
-pub use system::{interrupted, make_private_dir, make_private_file, spawn_detached};
+#[cfg(feature = "services")]
+pub use system::interrupted;
+pub use system::{make_private_dir, make_private_file, spawn_detached};
 
 /// `JAWB_DATA_DIR`, or else the platform's data directory for `jawb`.
 pub fn data_dir() -> Option<PathBuf> {

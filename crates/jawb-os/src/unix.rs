@@ -43,6 +43,7 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Resolves when this process is asked to end. From this call on, such a request no longer kills it.
+#[cfg(feature = "services")]
 pub fn interrupted() -> impl Future<Output = ()> {
     use tokio::signal::unix::{SignalKind, signal};
     let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];

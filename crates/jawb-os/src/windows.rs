@@ -8,7 +8,6 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Mutex, PoisonError};
-use std::task::Poll;
 
 use windows::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, HANDLE_FLAGS, HLOCAL, LocalFree, SetHandleInformation};
 use windows::Win32::Security::Authorization::{
@@ -91,6 +90,7 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Resolves when this process is asked to end. From this call on, such a request no longer kills it at once.
+#[cfg(feature = "services")]
 pub fn interrupted() -> impl Future<Output = ()> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
     let (mut interrupt, mut stop, mut close, mut shutdown) = (ctrl_c(), ctrl_break(), ctrl_close(), ctrl_shutdown());
@@ -99,7 +99,7 @@ pub fn interrupted() -> impl Future<Output = ()> {
             || stop.as_mut().is_ok_and(|signal| signal.poll_recv(context).is_ready())
             || close.as_mut().is_ok_and(|signal| signal.poll_recv(context).is_ready())
             || shutdown.as_mut().is_ok_and(|signal| signal.poll_recv(context).is_ready());
-        if asked { Poll::Ready(()) } else { Poll::Pending }
+        if asked { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
     })
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Class;
 
 /// How much a step does. Each includes those before it.
+// The released SDK has `Ord` here. jawb itself decides with `includes`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
@@ -35,6 +36,12 @@ impl Effect {
             Credential => other != Purchase,
             Purchase => true,
         }
+    }
+
+    /// Whichever of the two includes the other.
+    #[must_use]
+    pub fn wider(self, other: Self) -> Self {
+        if self.includes(other) { self } else { other }
     }
 }
 
@@ -165,7 +172,7 @@ impl Grants {
         });
         let effects = [old.max_effect, self.max_effect].map(|effect| crate::wire_name(&effect));
         let raised = [
-            (self.max_effect > old.max_effect).then(|| format!("ceiling {}", effects.join(" -> "))),
+            (!old.max_effect.includes(self.max_effect)).then(|| format!("ceiling {}", effects.join(" -> "))),
             (self.max_steps > old.max_steps).then(|| format!("steps {} -> {}", old.max_steps, self.max_steps)),
             (self.max_run_seconds > old.max_run_seconds)
                 .then(|| format!("seconds {} -> {}", old.max_run_seconds, self.max_run_seconds)),

@@ -13,7 +13,9 @@ use tempfile::TempDir;
 const LOOPBACK: &str = "egress.allow = ['127.0.0.1', 'localhost', '*.localhost']\n";
 
 pub struct Jawb {
-    dir: TempDir,
+    /// This is `None` only while the value is dropped.
+    dir: Option<TempDir>,
+    pub(super) is_reused: bool,
     /// For what must not be in the data directory.
     outside: TempDir,
     /// The words before each program.
@@ -27,14 +29,14 @@ impl Jawb {
     }
 
     pub fn with_config(config: &str) -> Self {
-        let jawb = Self {
-            dir: tempfile::tempdir().unwrap(),
-            outside: tempfile::tempdir().unwrap(),
-            prefix: Vec::new(),
-            env: Vec::new(),
-        };
+        let jawb = Self::in_dir(tempfile::tempdir().unwrap());
         jawb.configure(config);
         jawb
+    }
+
+    pub(super) fn in_dir(dir: TempDir) -> Self {
+        let outside = tempfile::tempdir().unwrap();
+        Self { dir: Some(dir), is_reused: false, outside, prefix: Vec::new(), env: Vec::new() }
     }
 
     /// A daemon that trusts the secure sites.
@@ -110,11 +112,12 @@ impl Jawb {
 
     /// Writes `config.toml`, with the loopback rule before `config`.
     pub fn configure(&self, config: &str) {
+        assert!(!self.is_reused, "a test that changes the config needs `Jawb::new()`");
         std::fs::write(self.dir().join("config.toml"), format!("{LOOPBACK}{config}")).unwrap();
     }
 
     pub fn dir(&self) -> &Path {
-        self.dir.path()
+        self.dir.as_ref().unwrap().path()
     }
 
     pub fn file(&self, name: &str) -> String {
@@ -124,7 +127,11 @@ impl Jawb {
     /// `jawb`, with `line` split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_jawb"));
-        command.args(shlex::split(line).unwrap());
+        let words = shlex::split(line).unwrap();
+        if self.is_reused {
+            super::pool::check_command(&words);
+        }
+        command.args(words);
         command
     }
 
@@ -319,7 +326,13 @@ impl Jawb {
 
 impl Drop for Jawb {
     fn drop(&mut self) {
-        self.output("daemon stop");
+        let was_reused = std::mem::take(&mut self.is_reused);
+        if was_reused && !std::thread::panicking() {
+            self.ok("close --all");
+            super::pool::give_back(self.dir.take().unwrap());
+        } else {
+            self.output("daemon stop");
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod jawb;
 mod keeper;
 mod mcp;
 mod picture;
+mod pool;
 mod site;
 
 use std::time::{Duration, Instant};
@@ -19,9 +20,18 @@ pub use self::keeper::everywhere;
 pub use self::mcp::Mcp;
 pub use self::site::{Reply, Site, certificate, tls_config};
 
-/// A site whose `/` is `html`, and a daemon with that page open.
+/// A site whose `/` is `html`, and a reused daemon with that page open.
 pub fn visit(html: &str) -> (Site, Jawb) {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    visit_with(Jawb::reused(), html)
+}
+
+/// Like [`visit`], with a daemon that no other test uses.
+pub fn visit_alone(html: &str) -> (Site, Jawb) {
+    visit_with(Jawb::new(), html)
+}
+
+fn visit_with(jawb: Jawb, html: &str) -> (Site, Jawb) {
+    let site = Site::start();
     jawb.open(&site.page("/", html));
     (site, jawb)
 }

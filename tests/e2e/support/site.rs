@@ -110,7 +110,9 @@ impl Site {
     fn serve(tls: Option<TlsAcceptor>) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let shared = Arc::new(Shared::default());
-        let mut listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let mut listener = std::iter::repeat_with(|| runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap())
+            .find(|listener| super::pool::is_new_port(listener.local_addr().unwrap().port()))
+            .unwrap();
         let (port, scheme) = (listener.local_addr().unwrap().port(), if tls.is_some() { "https" } else { "http" });
         if let Some(tls) = tls {
             let inner = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
