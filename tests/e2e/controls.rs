@@ -190,3 +190,18 @@ fn an_act_presses_nothing_that_it_was_not_asked_to_and_claims_no_value_that_it_d
     assert_eq!(jawb.reason("select --text 'Sort by' Price", "E_NO_EFFECT"), "page_left");
     assert!(browser.site.received("/state").is_empty());
 }
+
+#[test]
+fn a_component_has_the_role_and_the_state_that_it_gives_itself() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+    browser.show_widget("components");
+    let page = jawb.text("observe");
+    assert_has(&page, &["radio \"Tea\" (unchecked)", "button \"Close\"", "button \"Drop a photo\" (file)"]);
+    assert_lacks(&page, &["clickable", "SECRET"]);
+    browser.act("check --text Tea");
+    browser.act("check --text Milk");
+    assert_eq!(browser.state(), "milk");
+    assert_has(&jawb.text("observe"), &["\"Tea\" (unchecked)", "\"Milk\" (checked)"]);
+    jawb.fails("check --text Gin", "E_NO_EFFECT");
+}

@@ -95,7 +95,7 @@ fn the_new_input_reaches_a_page_from_the_cli_a_replay_mcp_and_code() {
 
 #[test]
 fn the_new_input_passes_the_gate() {
-    let browser = Browser::start();
+    let browser = Browser::alone();
     let Browser { site, jawb } = &browser;
 
     browser.show("<button onclick=fetch('/bought')>Buy now</button>");
@@ -267,7 +267,7 @@ fn an_upload_is_done_only_if_the_page_has_the_files() {
 #[test]
 fn a_file_that_a_page_would_show_or_save_through_a_picker_is_downloaded() {
     const PDF: &str = "%PDF-1.4 invoice";
-    let browser = Browser::start();
+    let browser = Browser::alone();
     let Browser { site, jawb } = &browser;
     site.reply(
         "/invoice",

@@ -11,6 +11,7 @@ import { isBlock, labelsOf, nameOf, unseenNames, visibleText } from './names.js'
 import { passwords } from './passwords.js';
 import { CONTROLS, FIELDS, isEditor, nativeValue, roleOf, statesOf } from './roles.js';
 import { Scene } from './scene.js';
+import { segmentsAround } from './segments.js';
 import { choicesIn, linesIn } from './shown.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
 import { CODE_INPUT, isEditorInput, isGhost, shellOf } from './widgets.js';
@@ -220,8 +221,21 @@ export function shownRole(scene, element) {
   return isMatch(element, ':is(div, li)[aria-selected]:not([role])') ? 'option' : 'clickable';
 }
 
+/** @param {Scene} scene @param {Element} element Whether it stands for a file input in it, which nothing else draws. */
+function isUploadZone(scene, element) {
+  const input = element.querySelector(':scope > input[type=file]');
+  if (!input || element.querySelector('input:not([type=file]), button, a[href]')) return false;
+  return surfaceOf(scene, input).hidden !== '';
+}
+
+/** @param {Scene} scene @param {Element} element Whether it is a date's field that draws its segments only once it has the focus. */
+function hasUnseenSegments(scene, element) {
+  const segment = element.querySelector('[role=spinbutton]');
+  return segment !== null && scene.box(segment).hidden === 'transparent' && segmentsAround(element) !== null;
+}
+
 /**
- * As `shownRole`, with the selects that are only known by their look. The gate does not use this, because a page could
+ * As `shownRole`, with the controls that are only known by their look. The gate does not use this, because a page could
  * give that look to a button.
  * @param {Scene} scene
  * @param {Element} element
@@ -230,7 +244,10 @@ export function listedRole(scene, element) {
   const role = shownRole(scene, element);
   if (role === 'textbox' && isGhost(scene, element)) return '';
   if (role === 'textbox' && bareSelectAround(scene, element)) return 'combobox';
-  if (role !== 'clickable' || !isBareSelect(scene, element)) return role;
+  if (role !== 'clickable') return role;
+  if (isUploadZone(scene, element)) return 'button';
+  if (hasUnseenSegments(scene, element)) return 'textbox';
+  if (!isBareSelect(scene, element)) return role;
   const hasInput = [...element.querySelectorAll(TEXT_INPUT)].some((input) => shellOf(scene, input) === element);
   return hasInput ? role : 'combobox';
 }
@@ -247,6 +264,7 @@ export function describe(scene, element, role = listedRole(scene, element) || 't
   /** @type {Item & {seen: boolean}} */
   const item = { key: keyOf(element), role, label, seen };
   const states = statesOf(element, role);
+  if (role === 'button' && isUploadZone(scene, element)) states.push('file');
   const icon = !label && /^(button|link|clickable)$/.test(role) && iconOf(element);
   if (!label && role === 'clickable' && scene.box(element).style.cursor.endsWith('resize'))
     states.push('resize handle');

@@ -25,8 +25,15 @@ const elementSlot = getter(Element.prototype, 'assignedSlot');
 /** @type {(form: HTMLFormElement) => HTMLFormControlsCollection} */
 export const formElements = getter(HTMLFormElement.prototype, 'elements');
 
+/**
+ * The role and the ARIA attributes that a component has given itself through `ElementInternals`. See `components.js`.
+ * @type {WeakMap<Element, Record<string, string>>}
+ */
+export const builtInAttributes = new WeakMap();
+
 /** @type {(element: Element, name: string) => string | null} */
-export const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+export const attribute = (element, name) =>
+  Element.prototype.getAttribute.call(element, name) ?? builtInAttributes.get(element)?.[name] ?? null;
 /** @type {(element: Element) => boolean} */
 export const hasAttributes = (element) => Element.prototype.hasAttributes.call(element);
 /** @type {(element: Element, selector: string) => boolean} */

@@ -89,6 +89,10 @@ export function visibleText(scene, root, except, most = 2000) {
   return squeeze(text);
 }
 
+/** @param {Element} label */
+const isEmptyLabel = (label) =>
+  !label.firstElementChild && !label.textContent.trim() && !attribute(label, 'aria-label');
+
 /**
  * The elements that name `element` from outside it.
  * @param {Element} element
@@ -100,7 +104,8 @@ export function labelsOf(element) {
   const named = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : [];
   const labelable = /^(input|select|textarea|button|progress|meter)$/.test(tagOf(element));
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  if (named.length) return named;
+  // A field that is labelled by an empty element takes its name from its `label` after all.
+  if (named.length && !(labelable && labels?.length && named.every(isEmptyLabel))) return named;
   if (!labelable) return labelsOfComponent(element);
   if (labels?.length || !(root instanceof ShadowRoot)) return [...(labels ?? [])];
   // A label cannot reach into a shadow root, so it names the component whose only field this is.
@@ -142,7 +147,10 @@ function spokenContent(scene, root) {
       )
         return null;
       const own = element === root ? '' : attribute(element, 'aria-label') || attribute(element, 'alt');
-      const name = own || (box.tag === 'svg' ? element.querySelector('title')?.textContent : '');
+      const isButton = element !== root && isMatch(element, 'input:is([type=button], [type=submit])');
+      const name =
+        own ||
+        (isButton ? attribute(element, 'value') : box.tag === 'svg' && element.querySelector('title')?.textContent);
       const children = flatChildren(element);
       text += ` ${name || (children.length ? '' : (attribute(element, 'title') ?? ''))}`;
       return name ? null : children;
@@ -226,6 +234,8 @@ function neighbouringName(scene, element, role) {
       up.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), textarea, [role=combobox]').length > 2
     )
       break;
+    // A chooser with a title of its own leaves the label to the text field beside it.
+    if (role === 'listbox' && attribute(element, 'title') && up.querySelector('input:not([type=hidden])')) break;
     const neighbour = isBox ? up.nextElementSibling : up.previousElementSibling;
     const label = (!isBox && labelOfTwin(scene, neighbour)) || (isSpare(neighbour) && neighbour);
     if (label) return visibleText(scene, label, element, 200);

@@ -1,6 +1,7 @@
 // A frame's list of items: all of them, or those near the viewport with an outline of the rest.
 
 import { dirty } from './changes.js';
+import { noteComponents, takeComponents } from './components.js';
 import { describe } from './describe.js';
 import { rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
@@ -72,7 +73,7 @@ export async function snapshot({ consume, drawn, ...request }) {
   if (!dirty.size) for (const item of result.items) item.fresh &&= undefined;
   if (consume) dirty.clear();
   if (!request.places) lastEntered = entered;
-  return { ...result, hosts: hostsToAsk() };
+  return { ...result, hosts: hostsToAsk(), components: takeComponents() };
 }
 
 /** @param {Omit<Request, 'consume' | 'drawn'>} request */
@@ -108,6 +109,7 @@ function lookOnce(request) {
   }
   if (!request.places) noteSharedDepths(scene, items);
   noteHosts(scene);
+  noteComponents(scene);
   const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
   return { scene, result: { ...place, below, items, hidden, pruned, entered: walk.entered } };
 }

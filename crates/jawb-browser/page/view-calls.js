@@ -2,9 +2,11 @@
 
 import { annotate } from './annotate.js';
 import { atRest, nextChange } from './changes.js';
+import { adoptComponents } from './components.js';
 import { readPage } from './content.js';
 import { elementOf, liveElement } from './keys.js';
 import { loadingState, whileLoading } from './loading.js';
+import { forgetResults } from './reuse.js';
 import { cardMates, wordsAround } from './rows.js';
 import { Scene, pageSize } from './scene.js';
 import { lineOfRow, outOfReach, snapshot } from './snapshot.js';
@@ -20,6 +22,12 @@ export const viewCalls = {
   atRest,
   nextChange,
   pageSize,
+  /** @param {Parameters<typeof adoptComponents>[0]} answers */
+  adoptComponents(answers) {
+    const isNews = adoptComponents(answers);
+    if (isNews) forgetResults();
+    return isNews;
+  },
   /** @param {number[]} keys Those whose elements have left the document. */
   detached: (keys) => keys.filter((key) => !liveElement(key)),
   /** @param {number} key @param {number[]} near @param {number} most */

@@ -95,12 +95,14 @@ const listensForTable = ({ element, style }) =>
   attribute(element, 'draggable') !== 'true' &&
   element.querySelector('[role=row], tr + tr') !== null;
 
-/** @param {Element} element Whether it is the label of a select, and listens only in order to focus that. */
-const labelsField = (element) =>
-  element.hasAttribute('id') &&
-  element.parentElement?.querySelector(
-    `[role=combobox][aria-labelledby~="${CSS.escape(attribute(element, 'id') ?? '')}"]`,
-  );
+/** @param {Element} element Whether it is or wraps the label of a select or a file input, and listens only for that. */
+function labelsField(element) {
+  const label = element.childElementCount === 1 && element.querySelector(':scope > label');
+  const isOnlyLabel = label && label.textContent.trim() === element.textContent.trim();
+  const id = attribute(isOnlyLabel ? label : element, 'id');
+  const field = `:is([role=combobox], [type=file])[aria-labelledby~="${CSS.escape(id ?? '')}"]`;
+  return Boolean(id && element.parentElement?.querySelector(field));
+}
 
 /** @type {Context} */
 const OUTERMOST = {

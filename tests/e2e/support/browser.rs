@@ -9,6 +9,11 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Self {
+        Self { site: Site::start(), jawb: Jawb::reused() }
+    }
+
+    /// Like [`Self::start`], with a daemon that no other test uses.
+    pub fn alone() -> Self {
         Self { site: Site::start(), jawb: Jawb::new() }
     }
 

@@ -152,6 +152,8 @@ pub struct Snapshot {
     #[serde(rename = "items")]
     raw: Vec<RawItem>,
     hosts: usize,
+    /// The keys of the custom elements that may have given themselves a role.
+    components: Vec<u32>,
     pub pdf: bool,
 }
 
@@ -240,8 +242,11 @@ impl Tab {
                 "framing": framing,
                 "drawn": drawn,
             }]);
-            let mut snapshot: Snapshot =
-                self.ask_with_roots(&world, "snapshot", request, |s: &Snapshot| s.hosts).await?;
+            let look = || self.ask_with_roots(&world, "snapshot", request.clone(), |s: &Snapshot| s.hosts);
+            let mut snapshot = look().await?;
+            if self.update_components(&world, &snapshot.components).await? {
+                snapshot = look().await?;
+            }
             let raw = std::mem::take(&mut snapshot.raw);
             let near = scope.near && scope.about.is_none();
             let inner = Scope { root: None, outline: false, about: None, near, ..scope };

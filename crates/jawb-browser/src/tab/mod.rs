@@ -1,5 +1,6 @@
 //! One tab.
 
+mod components;
 mod device;
 mod events;
 mod frames;

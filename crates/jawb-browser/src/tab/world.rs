@@ -36,6 +36,8 @@ pub struct World {
     api: String,
     /// Chromium's ids of the nodes that the world already knows to have listeners.
     pub listening: Mutex<HashSet<i64>>,
+    /// The keys of the controls whose role only Chromium knows. See `components.rs`.
+    pub components: Mutex<HashSet<u32>>,
     /// The frame of each frame element, by key.
     frames: Mutex<HashMap<u32, String>>,
 }
@@ -125,6 +127,7 @@ impl Tab {
             context,
             api: api.object_id.ok_or_else(problem::document_gone)?,
             listening: Mutex::default(),
+            components: Mutex::default(),
             frames: Mutex::default(),
         });
         self.update(|state| state.frames.keep_world(world)).ok_or_else(problem::document_gone)
@@ -165,7 +168,12 @@ impl Tab {
     /// Like [`Self::ask`], with the key of `node` before `args`.
     pub(crate) async fn ask_of<T: DeserializeOwned>(&self, node: Node, name: &str, args: &[Value]) -> Result<T> {
         let args = [node.key.into()].iter().chain(args).cloned().collect();
-        self.ask(&*self.world_of(node)?, name, args).await
+        let world = self.world_of(node)?;
+        let is_component = world.components.lock().contains(&node.key);
+        if is_component {
+            self.update_components(&world, &[node.key]).await?;
+        }
+        self.ask(&world, name, args).await
     }
 
     /// Calls a method of the `api` of `main.js`. The arguments and the result are in DevTools' format.
