@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { measureAcceptance } from './acceptance.js';
 import { cli, setUp } from './jawb.js';
+import { measureLoads } from './loads.js';
 import { measureMcp } from './mcp.js';
 import { PAGES, servePages } from './pages.js';
 import { median, takeTurn } from './round.js';
@@ -21,6 +22,7 @@ const TARGETS = {
   'Observe book (ms)': 0.25,
   'Observe Vec (ms)': 0.05,
   'Observe all of Vec (ms)': 0.3,
+  'Observe all of Vec, the first time (ms)': 1,
   'Find text in Vec (ms)': 0.1,
   'Click, and see what changed (ms)': 0.8,
   'The same on Vec (ms)': 0.05,
@@ -70,6 +72,13 @@ try {
 
   const program = join(built, 'release/jawb');
   verdicts.push(
+    await measureLoads({
+      run: cli(program, setUp(program, join(scratch, 'loads'))),
+      origin,
+      libraries,
+      chromium: join(scratch, 'chromium'),
+      scratch,
+    }),
     await measureSaving(cli(program, setUp(program, join(scratch, 'saving'))), `${origin}/signed-in.html`),
     await measureMcp(program, setUp(program, join(scratch, 'mcp')), origin + PAGES[0].path),
     await measureAcceptance(

@@ -14,12 +14,36 @@ export const PAGES = [
   { name: 'Ant Design', word: 'Customer', far: 'Customer 187', path: '/ant.html' },
 ];
 export const TICK_MS = 200;
+export const SUBRESOURCES = 300;
+export const FILE_BYTES = 95_000_000;
 
 const COUNTER = `<div style="position:fixed;bottom:0;right:0;background:#fff;color:#000;z-index:9999"><p id=clicks>Count 0</p>
   <button onclick="clicks.innerText = 'Count ' + ++window.c">Once more</button></div><script>c = 0</script>`;
 /** Added to a page, so that it has changed before each observation. */
 const CLOCK = `<p id=clock style="position:fixed;top:0;right:0;width:9em;height:2em;contain:strict"></p>
   <script>setInterval(() => (clock.textContent = Date.now()), ${TICK_MS})</script>`;
+/** This moves all of a page at each tick, so that no part of an earlier observation still holds. */
+const SHIFTER = `<script>setInterval(() => (document.body.style.marginTop = Date.now() % 997 / 50 + 'px'), ${TICK_MS})</script>`;
+const MANY_PARTS = Array.from({ length: SUBRESOURCES / 3 }, (_, n) => {
+  return `<script src=/part.js?${n}></script><link rel=stylesheet href=/part.css?${n}><img src=/part.svg?${n}>`;
+});
+const DATABASE = `<!doctype html><p id=line></p><button onclick=count()>Nothing</button>
+  <button onclick="fetch('/part.js').then(count)">Request</button>
+  <button onclick="put('small', 1)">Small</button><button onclick="put('large', 1)">Large</button><script>
+    let clicks = 0;
+    const count = () => (line.innerText = 'Filled ' + clicks++);
+    const opening = indexedDB.open('mail');
+    opening.onupgradeneeded = () => ['small', 'large'].forEach((name) => opening.result.createObjectStore(name));
+    function put(name, records) {
+      const transaction = opening.result.transaction(name, 'readwrite');
+      for (let n = 0; n < records; n++) transaction.objectStore(name).put({ clicks, text: 'x'.repeat(1000) }, n);
+      transaction.oncomplete = count;
+    }
+    opening.onsuccess = () => put('large', 12000);
+  </script>`;
+/** @param {number} count */
+const tableOf = (count) =>
+  `<!doctype html><table>${Array.from({ length: count }, (_, n) => `<tr><td>Item ${n}<td><button>Open</button>`).join('')}</table>`;
 const ANT = `<!doctype html><div id=root></div>
   <script src=/lib/react/umd/react.production.min.js></script>
   <script src=/lib/react-dom/umd/react-dom.production.min.js></script>
@@ -37,15 +61,22 @@ const ANT = `<!doctype html><div id=root></div>
     const table = h(antd.Table, { columns, dataSource, pagination: false, rowSelection: {} });
     ReactDOM.flushSync(() => ReactDOM.createRoot(root).render(table));
   </script>`;
-/** @type {Record<string, string>} */
+/** @type {Record<string, string | Buffer>} */
 const WRITTEN = {
+  '/subresources.html': `<!doctype html><body onload="line.innerText = 'All loaded'"><p id=line></p>${MANY_PARTS.join('')}`,
+  '/part.js': '',
+  '/part.css': '',
+  '/part.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+  '/article.html': `<!doctype html><h1>News</h1>${`<p>${'Opening hours are nine to five. '.repeat(20)}`.repeat(10)}`,
+  '/large.zip': Buffer.alloc(FILE_BYTES, 'large'),
+  '/database.html': DATABASE,
   '/counter.html': '<!doctype html>',
   '/ant.html': ANT,
   '/signed-in.html': SIGNED_IN,
   '/store.html': STORE,
 };
 /** @type {Record<string, string>} */
-const ADDITIONS = { '?changing': CLOCK, '?counting': COUNTER };
+const ADDITIONS = { '?changing': CLOCK, '?shifting': SHIFTER, '?counting': COUNTER };
 /** @type {Record<string, string>} */
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
 
@@ -58,7 +89,7 @@ export async function servePages(docs, libraries) {
     const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
     try {
       const file = path.startsWith('/lib/') ? join(libraries, path.slice('/lib/'.length)) : join(docs, path);
-      const body = WRITTEN[path] ?? readFileSync(file);
+      const body = path === '/rows.html' ? tableOf(Number(search.slice(1))) : (WRITTEN[path] ?? readFileSync(file));
       response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
       response.end(ADDITIONS[search] ? body + ADDITIONS[search] : body);
     } catch {

@@ -59,11 +59,21 @@ export async function takeTurn(tool, origin) {
       await time(`Open and observe ${name}`, 1, word, () => tool.open(`${origin}${path}?changing`));
       const shown = await time(`Observe ${name}`, 3, word, tool.observe, tick);
       figures[`Observe ${name} (KB)`] = Buffer.byteLength(shown) / 1000;
-      // A peer has one kind of snapshot, which its agent also searches.
-      figures[`Observe all of ${name} (ms)`] = figures[`Find text in ${name} (ms)`] = figures[`Observe ${name} (ms)`];
+      // A peer has one kind of snapshot, which it always takes anew, and which its agent also searches.
+      const others = [
+        `Observe ${name} after a layout shift`,
+        `Find text in ${name}`,
+        `Observe all of ${name}`,
+        `Observe all of ${name}, the first time`,
+      ];
+      for (const other of others) figures[`${other} (ms)`] = figures[`Observe ${name} (ms)`];
       const { observeAll, find } = tool;
-      if (observeAll) await time(`Observe all of ${name}`, 3, far, observeAll, tick);
       if (find) await time(`Find text in ${name}`, 3, far, () => find(far), tick);
+      if (!observeAll) continue;
+      await time(`Observe all of ${name}, the first time`, 1, far, observeAll, tick);
+      await time(`Observe all of ${name}`, 3, far, observeAll, tick);
+      await tool.open(`${origin}${path}?shifting`);
+      await time(`Observe ${name} after a layout shift`, 3, word, tool.observe, tick);
     }
     await timeClicks('Click, and see what changed', '/counter.html', 7);
     await timeClicks('The same on Vec', vec.path, 2);

@@ -76,6 +76,14 @@ fn keep_until_disturbed(jawb: &Jawb, numbers: std::ops::Range<u32>) -> Option<u3
 
 #[test]
 fn after_a_signal_to_any_process_nothing_acknowledged_is_lost_and_nothing_held_is_sent() {
+    std::thread::scope(|scope| {
+        for _ in 0..repeats(1, 4) {
+            scope.spawn(|| send_signals(repeats(7, 250)));
+        }
+    });
+}
+
+fn send_signals(rounds: u32) {
     let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
     let checkout =
         "<input autocomplete=cc-number><button onclick=\"fetch('/placed', { method: 'POST' })\">Continue</button>";
@@ -83,7 +91,7 @@ fn after_a_signal_to_any_process_nothing_acknowledged_is_lost_and_nothing_held_i
     jawb.open(&site.keeper());
     jawb.keep("1000");
     let mut acknowledged = 1000;
-    for round in 0..repeats::<u32>(7, 1000) {
+    for round in 0..rounds {
         jawb.ok(&format!("open {} --incognito", site.url("/checkout")));
         jawb.held("click --text Continue");
         jawb.open(&site.keeper());
@@ -124,4 +132,28 @@ fn after_a_signal_to_any_process_nothing_acknowledged_is_lost_and_nothing_held_i
         jawb.ok("daemon stop");
         until("Chromium has ended", || chromium_processes(&jawb).is_empty().then_some(()));
     }
+}
+
+#[test]
+fn a_command_ends_at_its_deadline_without_waiting_for_a_save_from_a_frozen_browser() {
+    let (site, jawb) = (Site::start(), Jawb::new().with_keyfile());
+    jawb.open(&site.keeper());
+    let network = &children(&jawb, "network.mojom.NetworkService")[0];
+    kill("STOP", network);
+    jawb.fails("wait text:Never --timeout-ms 300", "E_TIMEOUT");
+    // Had the command waited for its save, jawb would have replaced Chromium by now.
+    assert!(children(&jawb, "network.mojom.NetworkService").contains(network));
+    kill("CONT", network);
+}
+
+#[test]
+fn an_act_during_which_the_daemon_dies_may_have_happened() {
+    let (site, jawb) = visit_alone("<button onclick=\"fetch('/sent')\">Send</button>");
+    let _release = site.withhold("/sent", Reply::html(""));
+    std::thread::scope(|scope| {
+        let clicking = scope.spawn(|| jawb.fails("click --text Send", "E_DAEMON_UNAVAILABLE"));
+        site.first("/sent");
+        jawb.kill();
+        assert_has(clicking.join().unwrap()["message"].as_str().unwrap(), &["may have happened"]);
+    });
 }

@@ -12,8 +12,17 @@ let grid = { when: '', showing: /** @type {Set<Element>} */ (new Set()) };
 
 /** The elements that lie at a grid of places in the viewport, with their ancestors. */
 export function showingNow() {
-  // A hit test on a large page takes milliseconds, so the grid is kept until the page changes or scrolls.
-  const when = [activity.count, scrollX, scrollY, innerWidth, innerHeight, location.hash].join();
+  // A hit test on a large page takes milliseconds, so the grid is kept until the page scrolls, or
+  // changes more than its words.
+  const when = [
+    activity.shapeCount,
+    document.scrollingElement?.scrollHeight,
+    scrollX,
+    scrollY,
+    innerWidth,
+    innerHeight,
+    location.hash,
+  ].join();
   if (grid.when === when) return grid.showing;
   const places = [
     [0.5, 0.5],

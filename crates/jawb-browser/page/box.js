@@ -119,6 +119,10 @@ export class Box {
   #looksLikeCode;
   /** Its layers, once `paint.js` has worked them out. @type {import('./paint.js').Ordered[] | undefined} */
   layers;
+  /** What `sightText` has found of its own text. @type {Map<Text, import('./visibility.js').Sighting> | undefined} */
+  sightings;
+  /** Whether `order.js` has ordered its children by where their content lies. */
+  hasFloats = false;
   depth = 0;
   /** Why nothing in it can be seen, or ''. */
   hidden = '';
@@ -248,6 +252,13 @@ export class Box {
   get looksLikeCode() {
     return (this.#looksLikeCode ??=
       this.whiteSpace === 'pre' || /mono|courier|consol|menlo/i.test(this.style.fontFamily));
+  }
+
+  /** @param {Element} outer Whether it is that element's box, or was worked out as lying in that. */
+  isInside(outer) {
+    let /** @type {Box | null} */ up = this;
+    while (up && up.element !== outer) up = up.parent;
+    return up !== null;
   }
 
   /** Its border box. */

@@ -1,10 +1,13 @@
 // Watches the page change, so that a walk can find what is new and an act can tell when the page is at rest.
 
+import { logChanges, replacesText } from './change-log.js';
 import { isInClock, noteTick } from './clocks.js';
-import { attribute, childCount, exceeds } from './dom.js';
+import { allRoots, attribute, childCount, exceeds } from './dom.js';
 import { passwords } from './passwords.js';
 
 const MOST_DIRTY = 200;
+/** A page with fewer elements is searched for new shadow roots on every call. */
+const QUICK_TO_SEARCH = 3000;
 const LONGEST_ANIMATION_MS = 1200;
 const MOVES =
   /^(opacity|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|margin|inset|visibility|clip|grid|display)/i;
@@ -16,10 +19,10 @@ const watched = new Set();
 /** @type {(() => void)[]} */
 let waiting = [];
 /**
- * `count` is of all mutations. `contentCount` leaves out those that only set an attribute. `newsCount` leaves out the
- * ticks of clocks, and `lastMs` is when it last rose.
+ * `count` is of all mutations. `contentCount` leaves out those that only set an attribute, and `shapeCount` those that
+ * only replace words. `newsCount` leaves out the ticks of clocks, and `lastMs` is when it last rose.
  */
-export const activity = { count: 0, contentCount: 0, newsCount: 0, lastMs: -Infinity };
+export const activity = { count: 0, contentCount: 0, shapeCount: 0, newsCount: 0, lastMs: -Infinity };
 
 /** A script's animation sets a style at least this often. */
 const STEP_MS = 45;
@@ -47,6 +50,8 @@ const hasContent = (element) =>
 function note(records) {
   if (!records.length) return;
   activity.count += records.length;
+  if (!records.every(replacesText)) activity.shapeCount++;
+  logChanges(records, activity.count);
   const now = performance.now();
   const countBefore = activity.newsCount;
   for (const { type, target, addedNodes, attributeName, oldValue } of records) {
@@ -89,13 +94,22 @@ export function watch(root) {
     subtree: true,
     childList: true,
     characterData: true,
+    characterDataOldValue: true,
     attributes: true,
     attributeOldValue: true,
   });
 }
 
-/** The document, and the shadow roots in it that jawb has come to. */
-export function watchedRoots() {
+/** The value of `activity.contentCount` when the page was last searched for shadow roots. */
+let rootsSearchedAt = -1;
+
+/** The document and its shadow roots. All are watched from now on, so that a change in any of them is counted. */
+export function currentRoots() {
+  const isQuickToSearch = document.getElementsByTagName('*').length < QUICK_TO_SEARCH;
+  if (isQuickToSearch || rootsSearchedAt !== activity.contentCount) {
+    for (const root of allRoots()) watch(root);
+    rootsSearchedAt = activity.contentCount;
+  }
   for (const root of watched) if (!root.isConnected) watched.delete(root);
   return [...watched];
 }

@@ -80,6 +80,7 @@ function textBefore(scene, field) {
       (isMatch(before, 'input:not([type=hidden]), select') || before.querySelector('input:not([type=hidden]), select'))
     )
       break;
+    if (before instanceof Text && before.parentElement) scene.noteReading(before.parentElement);
     const seen =
       before instanceof Text && before.parentElement && sightText(scene, before, scene.box(before.parentElement));
     const text =

@@ -151,3 +151,7 @@ export function clipBounds(clip, box) {
     bottom: Number.isNaN(bottom) ? box.bottom : box.top + bottom,
   };
 }
+
+/** @type {(a: Rect, b: Rect) => boolean} */
+export const isSameRect = (a, b) =>
+  a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;

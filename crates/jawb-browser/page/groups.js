@@ -47,9 +47,19 @@ export class ControlGroup {
    */
   nameFor(label) {
     for (let /** @type {ControlGroup | null} */ group = this; group; group = group.outer) {
-      group.#name ??= groupName(group.box);
+      group.#name ??= group.#findName();
       if (group.#name && !label.includes(group.#name)) return shorten(group.#name, LONGEST_GROUP_NAME);
     }
     return '';
+  }
+
+  /** The name serves the whole group, and not only the section that asks first. */
+  #findName() {
+    const { scene } = this.box;
+    const { reader } = scene;
+    scene.reader = this.box;
+    const name = groupName(this.box);
+    scene.reader = reader;
+    return name;
   }
 }

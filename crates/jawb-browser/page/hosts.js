@@ -15,12 +15,13 @@ const asked = new WeakMap();
 let unasked = [];
 
 /**
- * Notes which of the elements in `scene` may have a closed shadow root that is not yet known, and says how many.
+ * Notes which of `elements` may have a closed shadow root that is not yet known, and says how many.
  * @param {Scene} scene
+ * @param {Iterable<Element>} [elements]
  */
-export function noteHosts(scene) {
+export function noteHosts(scene, elements = scene.elements) {
   unasked = unasked.filter(({ isConnected }) => isConnected);
-  for (const element of scene.elements) {
+  for (const element of elements) {
     const tag = tagOf(element);
     if (!HOSTS.test(tag) || shadowOf(element) || scene.box(element).hidden) continue;
     // A root can be attached at any time. It then changes the size of an empty or custom element.

@@ -3,7 +3,6 @@
 import { attribute, shorten } from './dom.js';
 import { liveElement } from './keys.js';
 
-/** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./walk.js').Listed} Listed */
 
 const LONGEST_ADDRESS = 1000;
@@ -52,13 +51,19 @@ export function signatureOf(element) {
  * daemon can tell which items share a card, even after the page has replaced them.
  * @param {import('./scene.js').Scene} scene
  * @param {Listed[]} items
+ * @param {number} [start] With `end`, only the items between these places are given theirs.
+ * @param {number} [end]
  */
-export function noteSharedDepths(scene, items) {
-  /** @type {Box | null} */
-  let previous = null;
-  for (const [index, item] of items.entries()) {
-    const element = liveElement(item.row ?? item.key);
-    const box = element && scene.box(element);
+export function noteSharedDepths(scene, items, start = 0, end = items.length) {
+  /** @param {Listed | undefined} item */
+  const boxOf = (item) => {
+    const element = item ? liveElement(item.row ?? item.key) : null;
+    return element && scene.box(element);
+  };
+  let previous = boxOf(items[start - 1]);
+  for (let index = start; index < Math.min(end, items.length); index++) {
+    const item = items[index];
+    const box = boxOf(item);
     let [a, b] = [box, previous];
     while (a && b && a !== b) {
       if (a.depth > b.depth) a = a.parent;

@@ -26,12 +26,12 @@ import { mediumOf, save, saveBlobPages, savePicture } from './media.js';
 import { expectAct, outcome } from './outcome.js';
 import { pickOption, pickerOf } from './pickers.js';
 import { CONTROLS, roleOf } from './roles.js';
-import { flushLayout, forgetResults } from './reuse.js';
+import { flushLayout, noteDiscovery } from './stamp.js';
 import { Scene } from './scene.js';
 import { renderAll, scrollAround } from './scroll.js';
 import { cover, insertSecret, placeholders, uncover } from './secrets.js';
 import { signs } from './signs.js';
-import { dumpStorage } from './storage.js';
+import { cookieSum, dumpStorage } from './storage.js';
 import { deliverFiles, expectFolder, fileInputFor, receiveFile, uploading } from './upload.js';
 import { viewCalls } from './view-calls.js';
 import { watchWheel, wheelOutcome, wheelSpot } from './wheel.js';
@@ -68,6 +68,8 @@ const calls = {
   visitEachScreen,
   awaitPictures,
   flushLayout,
+  forgetHosts: () => void takeHosts(),
+  cookieSum,
   renderAll,
   pageScale,
   dumpStorage,
@@ -223,6 +225,7 @@ export const api = {
   },
   // These pass nodes, which JSON cannot carry.
   element: liveElement,
+  document: () => document,
   takeHosts,
   listenerRoots,
   /** @param {Element} [input] */
@@ -232,12 +235,12 @@ export const api = {
   adoptToolForm: (form) => void (toolForm = form),
   /** @param {ShadowRoot[]} roots */
   adoptRoots(...roots) {
-    forgetResults();
+    noteDiscovery();
     for (const root of roots) closedRoots.set(root.host, root);
   },
   /** @param {Node[]} nodes */
   adoptListeners(...nodes) {
-    forgetResults();
+    noteDiscovery();
     for (const node of nodes) if (node instanceof Element) listening.add(node);
   },
 };

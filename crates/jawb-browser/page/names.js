@@ -45,7 +45,8 @@ export function mathSign({ element, parent }) {
 }
 
 /** @param {Box} box Whether a picture that is too small to be content says something all the same: a tick or a rating. */
-export function isSign({ element, rect, parent }) {
+export function isSign({ scene, element, rect, parent }) {
+  if (parent) scene.noteReading(parent.element);
   const words = parent?.element.textContent.trim() ?? '';
   // An icon that comes before words adorns them. One that follows a few is what they ask for, as after "Status".
   const isLast = !element.nextElementSibling && !element.nextSibling?.textContent?.trim();
@@ -63,6 +64,7 @@ export function isSign({ element, rect, parent }) {
  * @param {number} [most] Stop once there are this many characters.
  */
 export function visibleText(scene, root, except, most = 2000) {
+  scene.noteReading(root);
   let text = '';
   traverse(root, {
     enter(element) {
@@ -135,6 +137,7 @@ function labelsOfComponent(element) {
  * @param {Element} root
  */
 function spokenContent(scene, root) {
+  scene.noteReading(root);
   let text = '';
   const undisplayed = scene.box(root).hidden === 'not_displayed';
   traverse(root, {

@@ -21,7 +21,10 @@ const pieceRange = new Range();
 const isPlaced = (box) => box.position === 'absolute' || box.moved;
 
 /** @param {Box} box */
-const isFloated = (box) => !/^(inline|table-|contents)/.test(box.display) && box.style.float !== 'none';
+export const isFloated = (box) => !/^(inline|table-|contents)/.test(box.display) && box.style.float !== 'none';
+
+/** @param {Box} box Whether its place in the order depends on how far its content reaches. */
+export const isOrderedByContent = (box) => Boolean(box.parent?.hasFloats) && box.rect.height <= TALLEST_LINE;
 
 /**
  * The box of a child that is drawn. A child that the scene has not looked at lies outside the part that is walked.
@@ -151,6 +154,7 @@ export function inScreenOrder(parent, children) {
   const ordered = isFlex ? inFlexOrder(parent, children, boxes) : children;
   if (ordered !== children || boxes.length > MOST_TO_ORDER) return ordered;
   const hasFloats = !isFlex && !isGrid && boxes.some(isFloated);
+  parent.hasFloats = hasFloats;
   if (!isGrid && !hasFloats && !boxes.some(isPlaced)) return children;
   return sortByPlace(parent, piecesOf(parent, children), hasFloats).flatMap(({ nodes }) => nodes);
 }

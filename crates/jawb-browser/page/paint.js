@@ -236,8 +236,8 @@ export function isTransient({ box }) {
 export class Paints {
   /** @type {Map<Plane, Map<number, Paint[]>>} */
   #planes = new Map();
-  /** @type {Set<Box>} */
-  #known = new Set();
+  /** What each box that has been added paints. @type {Map<Box, Paint[]>} */
+  #known = new Map();
 
   /**
    * Notes what `box` paints.
@@ -245,7 +245,7 @@ export class Paints {
    */
   add(box) {
     if (this.#known.has(box) || box.display === 'contents') return;
-    this.#known.add(box);
+    this.#known.set(box, []);
     const { style, element } = box;
     const shape = SHAPES.has(box.tag) && element instanceof SVGElement;
     const css = shape ? style.fill : style.backgroundColor;
@@ -303,6 +303,7 @@ export class Paints {
   #put({ clip, plane }, paint) {
     paint.rect = overlap(paint.rect, clip);
     if (!spans(paint.rect, 3)) return;
+    this.#known.get(paint.box)?.push(paint);
     const strips = this.#planes.get(plane) ?? new Map();
     this.#planes.set(plane, strips);
     const [first, last] = [Math.floor(paint.rect.top / STRIP), Math.floor(paint.rect.bottom / STRIP)];
@@ -312,6 +313,25 @@ export class Paints {
       if (!strips.has(strip)) strips.set(strip, []);
       strips.get(strip).push(paint);
     }
+  }
+
+  /** @param {Box[]} boxes */
+  of(boxes) {
+    return boxes.flatMap((box) => this.#known.get(box) ?? []);
+  }
+
+  /** @param {Box[]} boxes Forgets their paints, and returns those. */
+  remove(boxes) {
+    const removed = new Set(this.of(boxes));
+    for (const box of boxes) this.#known.delete(box);
+    for (const strips of removed.size ? this.#planes.values() : []) {
+      for (const [strip, paints] of strips)
+        strips.set(
+          strip,
+          paints.filter((paint) => !removed.has(paint)),
+        );
+    }
+    return [...removed];
   }
 
   /**

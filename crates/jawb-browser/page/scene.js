@@ -1,10 +1,11 @@
-// One look at the page: the boxes and paints that have been worked out. It is good until the page next runs.
+// One look at the page: the boxes and paints that have been worked out. It is good until the page next runs,
+// unless `renew.js` then brings it up to date.
 
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { Box, rootSpaces } from './box.js';
 import { parseColour } from './colour.js';
 import { elementAt, flatChildren, flatParent, lineage, rectOf, traverse } from './dom.js';
-import { encloses, viewportRect } from './geometry.js';
+import { encloses, isSameRect, viewportRect } from './geometry.js';
 import { Paints } from './paint.js';
 
 /** @typedef {import('./band.js').Band} Band */
@@ -30,7 +31,7 @@ export const pageSize = () => everyElement.length;
 export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null, corners: null };
 
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
-function findOverlay() {
+export function findOverlay() {
   const modal = [...document.querySelectorAll('dialog:modal')].pop();
   if (modal) return modal;
   const corner = lineage(elementAt(2, innerHeight - 20));
@@ -54,8 +55,10 @@ export class Scene {
   faded = [];
   /** Elements that a script or a person can scroll. @type {Element[]} */
   scrollers = [];
-  /** What `sightText` has found. A control's words are asked for again by its row. @type {Map<Text, import('./visibility.js').Sighting>} */
-  sightings = new Map();
+  /** The section that a walk is in. @type {Box | null} */
+  reader = null;
+  /** Each element whose words have gone into a name, and the section that needed them. @type {{source: Box, reader: Box | null}[]} */
+  readings = [];
   /** @type {Map<Element, DOMRect>} */
   #rects = new Map();
 
@@ -94,6 +97,51 @@ export class Scene {
     return rect;
   }
 
+  /** @param {Element} element Its border box, if that has been measured. */
+  knownRect(element) {
+    return this.#rects.get(element);
+  }
+
+  /** @param {Element} element Notes that its words go into a name. */
+  noteReading(element) {
+    this.readings.push({ source: this.box(element), reader: this.reader });
+  }
+
+  /** The boxes that have been worked out. */
+  get boxes() {
+    return this.#boxes.values();
+  }
+
+  /** @param {Element} part Its box and those in it, as far as they have been worked out. */
+  boxesIn(part) {
+    return this.boxes.filter((box) => box.isInside(part)).toArray();
+  }
+
+  /**
+   * Measures every known box again. It stops and returns false at one that has moved, unless that `mayMove`.
+   * @param {(element: Element) => boolean} mayMove
+   */
+  measureAgain(mayMove) {
+    for (const [element, before] of this.#rects) {
+      const now = rectOf(element);
+      if (isSameRect(before, now)) continue;
+      if (!element.isConnected) this.#rects.delete(element);
+      else if (mayMove(element)) this.#rects.set(element, now);
+      else return false;
+    }
+    return true;
+  }
+
+  /** @param {Element} part Forgets all that is known of it, and returns its paints as they were and as they are now. */
+  lookAgainAt(part) {
+    const outdated = this.boxesIn(part);
+    for (const { element } of outdated) this.#boxes.delete(element);
+    this.readings = this.readings.filter(({ reader }) => !reader?.isInside(part));
+    const before = this.#paints.remove(outdated);
+    for (const band of this.#surveyed) this.#survey(part, band);
+    return [before, this.#paints.of(this.boxesIn(part))];
+  }
+
   /** The elements that have been looked at. */
   get elements() {
     return this.#boxes.keys();
@@ -128,15 +176,21 @@ export class Scene {
     const whole = pageSize() <= SMALL_PAGE || band.top === -Infinity;
     const wide = whole ? { top: -Infinity, bottom: Infinity } : { top: band.top - 100, bottom: band.bottom + 100 };
     this.#surveyed.push(wide);
-    traverse(document.documentElement, {
+    this.#survey(document.documentElement, wide);
+    return this.#paints;
+  }
+
+  /** @param {Element} root Notes the paints in it that lie in `band`. @param {Band} band */
+  #survey(root, band) {
+    const whole = band.top === -Infinity;
+    traverse(root, {
       enter: (element) => {
-        if (!whole && isOutside(element, wide, this.rect(element)) && !this.showing.has(element)) return null;
+        if (!whole && isOutside(element, band, this.rect(element)) && !this.showing.has(element)) return null;
         const box = this.box(element);
         if (box.hidden) return null;
         this.#paints.add(box);
-        return whole ? flatChildren(element) : childrenNear(element, wide, this.showing).children;
+        return whole ? flatChildren(element) : childrenNear(element, band, this.showing).children;
       },
     });
-    return this.#paints;
   }
 }

@@ -1,48 +1,52 @@
 // What a frame has that may show a checkout: its fields, forms, frames and headings. The daemon judges them.
 
-import { activity, changeCount, watch, watchedRoots } from './changes.js';
+import { changesAfter } from './change-log.js';
+import { activity, changeCount, currentRoots } from './changes.js';
 import { fieldOf } from './describe.js';
-import { UNDRAWN, allRoots, attribute, isMatch, rectOf, shorten, squeeze, tagOf } from './dom.js';
+import { UNDRAWN, attribute, closestTo, containsNode, isMatch, rectOf, shorten, squeeze, tagOf } from './dom.js';
 import { formOf } from './facts.js';
 import { hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
-import { Scene, pageSize } from './scene.js';
+import { renew } from './renew.js';
+import { Scene } from './scene.js';
+import { Stamp } from './stamp.js';
 
 const SOUGHT_FIELDS = 'select, input:not([type=hidden i], [type=checkbox i], [type=radio i], [type=submit i])';
 const MOST_OF_A_KIND = 120;
 const MOST_SIGN_HEADINGS = 15;
-/** A page with fewer elements is searched for new shadow roots on every call. */
-const QUICK_TO_SEARCH = 3000;
+/** A cue is shorter than this, even if each of its characters is a text of its own. */
+const TEXTS_AROUND_A_CHANGE = 40;
 
-/** The value of `activity.contentCount` when the page was last searched for shadow roots. */
-let rootsSearchedAt = -1;
-let lastCue = { when: '', found: false };
-let lastSigns = { when: '', signs: {} };
+let lastCue = { sought: '', count: 0, contentCount: -1, found: false };
+/** @type {{subjects: string, signs: object, scene: Scene, stamp: Stamp} | null} */
+let lastSigns = null;
 
-/** The document and its shadow roots. All are watched from now on, so that a change in any of them is counted. */
-function currentRoots() {
-  if (pageSize() < QUICK_TO_SEARCH || rootsSearchedAt !== activity.contentCount) {
-    for (const root of allRoots()) watch(root);
-    rootsSearchedAt = activity.contentCount;
-  }
-  return watchedRoots();
-}
+/** @param {Node} node */
+const isDrawnText = ({ parentElement: parent }) => !parent || !UNDRAWN.has(tagOf(parent));
 
-/**
- * Whether the text of `root`, seen or not, matches `pattern`.
- * @param {Document | ShadowRoot} root
- * @param {RegExp} pattern
- */
-function textMatches(root, pattern) {
-  /** @type {(string | null)[]} */
+/** @param {Node} root Its pieces of text, seen or not. */
+function textsIn(root) {
   const pieces = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    const parent = node.parentElement;
-    if (!parent || !UNDRAWN.has(tagOf(parent))) pieces.push(node.nodeValue);
-  }
-  // The edge of an element may lie between two words or inside one, so both readings are tried.
-  return [' ', ''].some((separator) => pattern.test(squeeze(pieces.join(separator))));
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) if (isDrawnText(node)) pieces.push(node.nodeValue);
+  return pieces;
+}
+
+/** @param {Element} element Its pieces of text, with those just before and after it. */
+function textsAround(element) {
+  const walker = document.createTreeWalker(Node.prototype.getRootNode.call(element), NodeFilter.SHOW_TEXT);
+  /** @param {() => Node | null} step */
+  const take = (step) => {
+    walker.currentNode = element;
+    const pieces = [];
+    for (let node, count = 0; count < TEXTS_AROUND_A_CHANGE && (node = step());) {
+      if (!isDrawnText(node)) continue;
+      pieces.push(node.nodeValue);
+      if (/\S/.test(node.nodeValue ?? '') && !containsNode(element, node)) count++;
+    }
+    return pieces;
+  };
+  return [...take(() => walker.previousNode()).reverse(), ...take(() => walker.nextNode())];
 }
 
 /**
@@ -50,12 +54,17 @@ function textMatches(root, pattern) {
  * @param {string} cue The source of a regular expression.
  */
 function hasCue(roots, cue) {
-  const when = [activity.contentCount, roots.length, cue].join();
-  if (lastCue.when !== when) {
-    const pattern = new RegExp(cue, 'i');
-    lastCue = { when, found: roots.some((root) => textMatches(root, pattern)) };
-  }
-  return lastCue.found;
+  const { count, contentCount } = activity;
+  const sought = `${roots.length} ${cue}`;
+  if (lastCue.sought === sought && lastCue.contentCount === contentCount) return lastCue.found;
+  // Where there was no cue, one can only have come with a change.
+  const changes = lastCue.sought === sought && !lastCue.found ? changesAfter(lastCue.count) : null;
+  const texts = changes ? changes.map(({ element }) => textsAround(element)) : roots.map(textsIn);
+  const pattern = new RegExp(cue, 'i');
+  // The edge of an element may lie between two words or inside one, so both readings are tried.
+  const found = texts.some((pieces) => [' ', ''].some((separator) => pattern.test(squeeze(pieces.join(separator)))));
+  lastCue = { sought, count, contentCount, found };
+  return found;
 }
 
 /** @param {Element} element How many pixels it lies above or below the viewport. */
@@ -104,7 +113,7 @@ function headingTexts(headings) {
  * @param {string | null} drawn Chromium's counts of the page's styles and layouts, from just before this call.
  */
 export function signs(cue, drawn) {
-  const changes = changeCount();
+  changeCount();
   const roots = currentRoots();
   const has_cue = cue !== null && hasCue(roots, cue);
   /** @param {string} selector */
@@ -120,20 +129,35 @@ export function signs(cue, drawn) {
   );
   const frames = nearestOf(findDrawn('iframe'), MOST_OF_A_KIND);
 
-  // A transition, `:checked` or a new style sheet reveals things without a mutation. Chromium's counts show those.
-  const when = [drawn, changes, scrollX, scrollY, ...[...fields, ...forms, ...frames].map(keyOf)].join();
-  if (drawn === null || lastSigns.when !== when) lastSigns = { when, signs: describeSigns(fields, forms, frames) };
-  return { ...lastSigns.signs, headings, has_cue };
+  const subjects = [...fields, ...forms, ...frames].map(keyOf).join();
+  if (!subjects) return { headings, has_cue };
+  if (lastSigns?.subjects === subjects && drawn && areStillTrue(lastSigns, drawn))
+    return { ...lastSigns.signs, headings, has_cue };
+  lastSigns = null;
+  const scene = new Scene();
+  const described = describeSigns(scene, fields, forms, frames);
+  if (drawn) lastSigns = { subjects, signs: described, scene, stamp: new Stamp(scene, drawn) };
+  return { ...described, headings, has_cue };
 }
 
 /**
+ * Whether nothing has changed but words, which are in no form, name no field and have moved nothing.
+ * @param {{scene: Scene, stamp: Stamp}} kept
+ * @param {string} drawn
+ */
+function areStillTrue({ scene, stamp }, drawn) {
+  const changes = stamp.advance(drawn);
+  if (!changes?.every(({ element, isText }) => isText && !closestTo(element, 'form'))) return false;
+  return !changes.length || renew(scene, changes);
+}
+
+/**
+ * @param {Scene} scene
  * @param {Element[]} fields
  * @param {HTMLFormElement[]} forms
  * @param {Element[]} frames
  */
-function describeSigns(fields, forms, frames) {
-  if (!fields.length && !forms.length && !frames.length) return {};
-  const scene = new Scene();
+function describeSigns(scene, fields, forms, frames) {
   const visibleFrames = frames.filter((frame) => !hiddenFrame(scene, scene.box(frame)));
   return {
     fields: fields.map((field) => fieldOf(scene, field)).filter(({ visible }) => visible),

@@ -1,16 +1,19 @@
 // A frame's list of items: all of them, or those near the viewport with an outline of the rest.
 
-import { dirty } from './changes.js';
-import { noteComponents, takeComponents } from './components.js';
+import { changeCount, dirty } from './changes.js';
+import { componentsAmong } from './components.js';
 import { describe } from './describe.js';
-import { rectOf, shorten } from './dom.js';
+import { lineage, rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
 import { noteSharedDepths } from './identity.js';
-import { elementOf, liveElement } from './keys.js';
-import { reusing } from './reuse.js';
-import { withReveals } from './reveal.js';
+import { elementOf, keyOf, liveElement } from './keys.js';
+import { arriving } from './pictures.js';
+import { renew } from './renew.js';
+import { waitingIn, withReveals } from './reveal.js';
 import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
 import { partsAbout } from './search.js';
+import { sectionsAround } from './sections.js';
+import { Stamp } from './stamp.js';
 import { hiddenBox } from './visibility.js';
 import { MESSAGES, Walk } from './walk.js';
 
@@ -20,6 +23,9 @@ import { MESSAGES, Walk } from './walk.js';
 const ENOUGH_BYTES = 7000;
 const MOST_HEADINGS = 16;
 const FIRST_REACH = 1.5;
+/** A page with fewer elements than this is walked in about the time that it takes to check a kept walk. */
+const LEAST_TO_KEEP = 200;
+const MOST_KEPT = 4;
 
 /** How many screens beyond the viewport the last walk had to go. */
 let reach = FIRST_REACH;
@@ -63,28 +69,138 @@ function outline(scene, walk) {
  * @property {Item['framing'] | null} framing
  */
 
+/**
+ * A walk, and what is needed to give it again.
+ * @typedef {object} View
+ * @property {Walk} walk
+ * @property {Item[]} headings The outline of what the walk did not reach.
+ * @property {boolean} isShell Whether the overlay covers nothing, and so is the page itself and not a dialog.
+ * @property {import('./box.js').Box[]} components
+ * @property {number} consumed The value of `timesConsumed` when its items were marked as fresh.
+ * @property {Stamp | null} stamp
+ */
+
+/** The last view for each request, oldest first. @type {Map<string, View>} */
+const keptViews = new Map();
+let timesConsumed = 0;
+
 /** @param {Request} request */
 export async function snapshot({ consume, drawn, ...request }) {
-  // A diff never scrolls, since that would close a menu that its act has opened.
-  // Nor does a walk beside a command, whose pointer may be on its way to a target.
-  const mayScroll = !request.places && (request.outline || !request.near);
-  const look = () => withReveals(() => lookOnce(request), mayScroll);
-  const { entered, ...result } = await reusing(JSON.stringify(request), pageSize() > 200 ? drawn : null, look);
-  if (!dirty.size) for (const item of result.items) item.fresh &&= undefined;
+  Object.assign(framing, request.framing);
+  changeCount();
+  const key = JSON.stringify(request);
+  let view = keptViews.get(key) ?? null;
+  keptViews.delete(key);
+  if (!view || !drawn || !bringUpToDate(view, drawn)) {
+    // A diff never scrolls, since that would close a menu that its act has opened.
+    // Nor does a walk beside a command, whose pointer may be on its way to a target.
+    const mayScroll = !request.places && (request.outline || !request.near);
+    view = (await withReveals(() => lookOnce(request, drawn), mayScroll)).result;
+  }
+  if (view?.stamp) keptViews.set(key, view);
+  if (keptViews.size > MOST_KEPT) keptViews.delete([...keptViews.keys()][0]);
+  if (consume && dirty.size) timesConsumed++;
   if (consume) dirty.clear();
-  if (!request.places) lastEntered = entered;
-  return { ...result, hosts: hostsToAsk(), components: takeComponents() };
+  if (!request.places) lastEntered = view?.walk.entered ?? new WeakSet();
+
+  const scroller = document.scrollingElement ?? document.documentElement;
+  return {
+    pdf: document.contentType === 'application/pdf',
+    title: document.title,
+    height: innerHeight,
+    above: Math.round(scrollY),
+    below: Math.max(0, Math.round((scroller?.scrollHeight ?? 0) - scrollY - innerHeight)),
+    items: view ? itemsOf(view) : [],
+    hidden: view?.walk.hidden ?? {},
+    pruned: view?.walk.pruned ?? false,
+    hosts: hostsToAsk(),
+    components: componentsAmong(view?.components ?? []).map(({ element }) => keyOf(element)),
+  };
 }
 
-/** @param {Omit<Request, 'consume' | 'drawn'>} request */
-function lookOnce(request) {
+/** @param {View} view */
+function itemsOf({ walk, headings, isShell }) {
+  if (isShell) for (const item of walk.items) delete item.part;
+  return [...headings.filter(({ y = 0 }) => y < 0), ...walk.items, ...headings.filter(({ y = 0 }) => y >= 0)];
+}
+
+/** @param {Walk} walk Whether it has to go beyond its band for something that is new. */
+function reachesForNews({ band }) {
+  if (!band) return false;
+  /** @param {Element} element What is not drawn lies where its ancestors do. */
+  const isBeyond = (element) => {
+    const { top, bottom } = rectOf(lineage(element).find((up) => rectOf(up).height > 0) ?? element);
+    return top < band.top || bottom > band.bottom;
+  };
+  return dirty.values().some((element) => element.isConnected && isBeyond(element));
+}
+
+/**
+ * Walks only what has changed since `view` was made, and says whether that gives what a whole walk would.
+ * @param {View} view
+ * @param {string} drawn
+ */
+function bringUpToDate(view, drawn) {
+  const { walk } = view;
+  const { scene } = walk;
+  const changes = view.stamp?.advance(drawn);
+  if (!changes) return false;
+  if (view.consumed !== timesConsumed) for (const item of walk.items) delete item.fresh;
+  view.consumed = timesConsumed;
+  if (!changes.length) return true;
+
+  const sections = !reachesForNews(walk) && sectionsAround(changes, walk.sections);
+  const waiting = waitingIn(scene).length;
+  if (!sections || !renew(scene, sections)) return false;
+  for (const { element } of sections) {
+    const places = walk.redo(element);
+    if (!places) return false;
+    const boxes = scene.boxesIn(element);
+    noteHosts(
+      scene,
+      boxes.map((box) => box.element),
+    );
+    view.components = [...view.components.filter((box) => !box.isInside(element)), ...componentsAmong(boxes)];
+    const before = view.headings.filter(({ y = 0 }) => y < 0).length;
+    noteSharedDepths(scene, itemsOf(view), before + places[0], before + places[1] + 1);
+  }
+  return !arriving.length && waitingIn(scene).length === waiting;
+}
+
+/**
+ * @param {Omit<Request, 'consume' | 'drawn'>} request
+ * @param {string | null} drawn
+ * @returns {{scene?: Scene, result: View | null}}
+ */
+function lookOnce(request, drawn) {
   Object.assign(framing, request.framing);
   const root = request.root ? elementOf(request.root) : document.documentElement;
-  const scroller = document.scrollingElement ?? document.documentElement;
-  const pdf = document.contentType === 'application/pdf';
-  const place = { pdf, title: document.title, size: pageSize(), height: innerHeight, above: Math.round(scrollY) };
-  if (!root) return { result: { ...place, below: 0, items: [], hidden: {}, pruned: false, entered: new WeakSet() } };
+  if (!root) return { result: null };
   const scene = new Scene();
+  const walk = walkFor(request, scene, root);
+  // A change anywhere may give a search another match.
+  const mayKeep = drawn !== null && request.about === null && pageSize() > LEAST_TO_KEEP && !reachesForNews(walk);
+  /** @type {View} */
+  const view = {
+    walk,
+    headings: walk.pruned && request.outline ? outline(scene, walk) : [],
+    isShell: scene.overlay !== null && walk.items.every((item) => item.part === 'dialog'),
+    components: componentsAmong(scene.boxes),
+    consumed: timesConsumed,
+    stamp: mayKeep ? new Stamp(scene, drawn) : null,
+  };
+  if (!request.places) noteSharedDepths(scene, itemsOf(view));
+  noteHosts(scene);
+  return { scene, result: view };
+}
+
+/**
+ * @param {Omit<Request, 'consume' | 'drawn'>} request
+ * @param {Scene} scene
+ * @param {Element} root
+ */
+function walkFor(request, scene, root) {
+  const scroller = document.scrollingElement ?? document.documentElement;
   let walk;
   if (request.about !== null) {
     const parts = partsAbout(request.about, true);
@@ -98,20 +214,7 @@ function lookOnce(request) {
       if (!request.places) reach = walk.bytes > 2 * ENOUGH_BYTES ? FIRST_REACH : screens;
     }
   }
-  walk ??= new Walk(scene, null, new Set(), request).over(root);
-  const { hidden, pruned } = walk;
-  let { items } = walk;
-  // A fixed shell that covers nothing is the page itself, not a dialog.
-  if (scene.overlay && !items.some((item) => item.part !== 'dialog')) for (const item of items) delete item.part;
-  if (pruned && request.outline) {
-    const headings = outline(scene, walk);
-    items = [...headings.filter(({ y = 0 }) => y < 0), ...items, ...headings.filter(({ y = 0 }) => y >= 0)];
-  }
-  if (!request.places) noteSharedDepths(scene, items);
-  noteHosts(scene);
-  noteComponents(scene);
-  const below = Math.max(0, Math.round(scroller.scrollHeight - scrollY - innerHeight));
-  return { scene, result: { ...place, below, items, hidden, pruned, entered: walk.entered } };
+  return walk ?? new Walk(scene, null, new Set(), request).over(root);
 }
 
 /** @param {number} key The line of a table's row as it is now, or null if the row has none. */

@@ -6,6 +6,8 @@ const LOCAL_PART = 'localStorage';
 const LARGEST_DATABASE = 16 << 20;
 const RECORDS_AT_ONCE = 500;
 const FOR_A_DATABASE_MS = 4000;
+/** Two states of a database are compared in stretches of this many characters. */
+const STRETCH = 16_384;
 const RETRY_MS = 30_000;
 /** When each database last proved too large or stuck, so that it does not slow every command. @type {Map<string, number>} */
 const failedAt = new Map();
@@ -57,38 +59,95 @@ async function readStore(store) {
 }
 
 /**
- * A database as JSON, or null if it is too large.
- * @param {string} name
+ * A store as JSON, or null if it is too large.
+ * @param {Awaited<ReturnType<typeof readStore>>} store
  * @param {Set<string>} problems
  */
-async function dumpDatabase(name, problems) {
+async function storeAsJson({ form, rows, keyed }, problems) {
+  let length = 0;
+  const records = [];
+  for (const [key, value] of rows) {
+    try {
+      const json = JSON.stringify({
+        ...(keyed && (await fieldFrom('key', key))),
+        ...(await fieldFrom('value', value)),
+      });
+      records.push(json);
+      length += json.length;
+    } catch (error) {
+      if (!(error instanceof Unwritable)) throw error;
+      problems.add(`a record that holds a ${error.message} cannot be taken out of the browser`);
+    }
+    if (length > LARGEST_DATABASE) return null;
+  }
+  return `${JSON.stringify(form).slice(0, -1)},"records":[${records.join()}]}`;
+}
+
+/**
+ * A database as it was given out.
+ * @typedef {{json: string, sum: string, version: number, stores: Map<string, {json: string, sum: string}>}} Dumped
+ */
+
+/** @type {Map<string, Dumped>} */
+const lastDatabases = new Map();
+
+/**
+ * A database, or null if it is too large.
+ * @param {string} name
+ * @param {Dumped | undefined} saved It as it is saved, if that is known.
+ * @param {(store: string) => boolean} hasChanged
+ * @param {Set<string>} problems
+ * @returns {Promise<Dumped | null>}
+ */
+async function dumpDatabase(name, saved, hasChanged, problems) {
   const opening = indexedDB.open(name);
   // One that has just been deleted must not be made again.
   opening.onupgradeneeded = () => opening.transaction?.abort();
   const database = await resultOf(opening);
+  const { version } = database;
   const names = [...database.objectStoreNames];
   const transaction = names.length ? database.transaction(names) : null;
   // It closes once the transaction has ended, so the page's own upgrade is not kept waiting.
   database.close();
-  const read = await Promise.all(transaction ? names.map((each) => readStore(transaction.objectStore(each))) : []);
-  let length = 0;
-  const stores = [];
-  for (const { form, rows, keyed } of read) {
-    const records = [];
-    for (const [key, value] of rows) {
-      try {
-        records.push({ ...(keyed && (await fieldFrom('key', key))), ...(await fieldFrom('value', value)) });
-        length += JSON.stringify(records.at(-1)).length;
-      } catch (error) {
-        if (!(error instanceof Unwritable)) throw error;
-        problems.add(`a record that holds a ${error.message} cannot be taken out of the browser`);
-      }
-      if (length > LARGEST_DATABASE) return null;
-    }
-    stores.push({ ...form, records });
-  }
-  return JSON.stringify({ name, version: database.version, stores });
+  /** @param {string} store */
+  const dumpStore = async (store) => {
+    const known = saved?.version === version && !hasChanged(store) && saved.stores.get(store);
+    if (known || !transaction) return known || null;
+    const json = await storeAsJson(await readStore(transaction.objectStore(store)), problems);
+    return json ? { json, sum: sumOf(json) } : null;
+  };
+  const dumped = (await Promise.all(names.map(dumpStore))).filter((store) => store !== null);
+  const json = `${JSON.stringify({ name, version }).slice(0, -1)},"stores":[${dumped.map((store) => store.json)}]}`;
+  if (dumped.length < names.length || json.length > LARGEST_DATABASE) return null;
+  const sum = sumOf([version, ...dumped.map((store) => store.sum)].join());
+  return { json, sum, version, stores: new Map(dumped.map((store, place) => [names[place], store])) };
 }
+
+/**
+ * `now`, without the stretches at its start and its end that it shares with `before`. Those are given in bytes of UTF-8.
+ * @param {string} before
+ * @param {string} now
+ * @returns {[start: number, middle: string, end: number]}
+ */
+function withoutShared(before, now) {
+  const room = Math.min(before.length, now.length);
+  /** @param {(text: string, done: number) => string} stretchOf @param {number} most */
+  const sharedLength = (stretchOf, most) => {
+    let done = 0;
+    while (done + STRETCH <= most && stretchOf(before, done) === stretchOf(now, done)) done += STRETCH;
+    return done;
+  };
+  const shared = sharedLength((text, done) => text.slice(done, done + STRETCH), room);
+  const sharedAtEnd = sharedLength((text, done) => text.slice(-done - STRETCH, text.length - done), room - shared);
+  // Neither cut may fall between the halves of a character.
+  const start = shared && shared - Number(/[\ud800-\udbff]/.test(now.charAt(shared - 1)));
+  const end = now.length - sharedAtEnd + Number(/[\udc00-\udfff]/.test(now.charAt(now.length - sharedAtEnd)));
+  const [head, tail] = [now.slice(0, start), now.slice(end)].map((text) => new TextEncoder().encode(text).length);
+  return [head, now.slice(start, end), tail];
+}
+
+/** A sum of the cookies that this document's scripts can read. */
+export const cookieSum = () => sumOf(document.cookie);
 
 /** localStorage as it was last given out. @type {{sum: string, items: Map<string, {place: number, value: string | null, sum: string}>}} */
 let lastLocal = { sum: 'none', items: new Map() };
@@ -114,20 +173,26 @@ function dumpLocal(saved) {
 /**
  * The parts of this document's origin that have changed, or null if it is of another origin.
  * @param {string} wanted
- * @param {string[] | null} names The databases to look at, or null for all.
+ * @param {[database: string, store: string][] | null} names The stores to look at, or null for all.
  * @param {Record<string, string>} sums Of the parts as they are saved.
  */
 export async function dumpStorage(wanted, names, sums) {
   if (origin !== wanted) return null;
-  /** @type {[part: string, sum: string, json: string | null][]} */
+  /** @type {[part: string, sum: string, text: ReturnType<typeof withoutShared> | null][]} */
   const changed = [];
   /** @type {Set<string>} */
   const problems = new Set();
-  /** @param {string} part @param {string | null} json */
-  const note = (part, json) => {
-    const sum = json ? sumOf(json) : 'none';
-    if (sum !== (sums[part] ?? 'none')) changed.push([part, sum, json]);
+  /** @param {string} part @param {Dumped | null} now @param {Dumped} [saved] */
+  const note = (part, now, saved) => {
+    const sum = now?.sum ?? 'none';
+    if (sum !== (sums[part] ?? 'none')) changed.push([part, sum, now && withoutShared(saved?.json ?? '', now.json)]);
+    if (now) lastDatabases.set(part, now);
+    else lastDatabases.delete(part);
   };
+  /** @param {string} database @param {string} [store] */
+  const isNamed = (database, store) =>
+    names?.some((name) => name[0] === database.toWellFormed() && name[1] === (store?.toWellFormed() ?? name[1])) ??
+    true;
   const local = dumpLocal(sums[LOCAL_PART] ?? 'none');
   if (names?.length !== 0) {
     const existing = (await indexedDB.databases()).map(({ name = '' }) => name);
@@ -141,13 +206,17 @@ export async function dumpStorage(wanted, names, sums) {
       );
       try {
         if (Date.now() - (failedAt.get(name) ?? 0) < RETRY_MS) throw new Error('it was too large or busy just now');
-        const json = await Promise.race([dumpDatabase(name, problems), late]).catch((error) => {
+        const part = JSON.stringify(name);
+        const saved = lastDatabases.get(part)?.sum === sums[part] ? lastDatabases.get(part) : undefined;
+        /** @param {string} store */
+        const hasChanged = (store) => isNamed(name, store);
+        const now = await Promise.race([dumpDatabase(name, saved, hasChanged, problems), late]).catch((error) => {
           failedAt.set(name, Date.now());
           throw error;
         });
         // An older state of it could undo a sign-out, so that goes.
-        note(JSON.stringify(name), json);
-        if (json) return;
+        note(part, now, saved);
+        if (now) return;
         failedAt.set(name, Date.now());
         problems.add('a database is larger than 16 MB');
       } catch (error) {
@@ -156,7 +225,7 @@ export async function dumpStorage(wanted, names, sums) {
         );
       }
     };
-    await Promise.all(existing.filter((name) => names?.includes(name.toWellFormed()) ?? true).map(dump));
+    await Promise.all(existing.filter((name) => isNamed(name)).map(dump));
   }
   return { local, changed, problems: [...problems] };
 }

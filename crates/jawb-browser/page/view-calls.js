@@ -6,7 +6,7 @@ import { adoptComponents } from './components.js';
 import { readPage } from './content.js';
 import { elementOf, liveElement } from './keys.js';
 import { loadingState, whileLoading } from './loading.js';
-import { forgetResults } from './reuse.js';
+import { noteDiscovery } from './stamp.js';
 import { cardMates, wordsAround } from './rows.js';
 import { Scene, pageSize } from './scene.js';
 import { lineOfRow, outOfReach, snapshot } from './snapshot.js';
@@ -25,7 +25,7 @@ export const viewCalls = {
   /** @param {Parameters<typeof adoptComponents>[0]} answers */
   adoptComponents(answers) {
     const isNews = adoptComponents(answers);
-    if (isNews) forgetResults();
+    if (isNews) noteDiscovery();
     return isNews;
   },
   /** @param {number[]} keys Those whose elements have left the document. */

@@ -288,8 +288,10 @@ function readableWords(scene, node, box) {
  * @returns {Sighting}
  */
 export function sightText(scene, node, box) {
-  let sighting = scene.sightings.get(node);
-  if (!sighting) scene.sightings.set(node, (sighting = measureText(scene, node, box)));
+  // A control's words are asked for again by its row.
+  box.sightings ??= new Map();
+  let sighting = box.sightings.get(node);
+  if (!sighting) box.sightings.set(node, (sighting = measureText(scene, node, box)));
   return sighting;
 }
 

@@ -30,6 +30,7 @@ import { isBlock, isSign, markLook, mathSign, labelsOf, visibleText } from './na
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { RowLine } from './row-line.js';
 import { commonAncestor } from './rows.js';
+import { isIndivisible, startsSection } from './sections.js';
 import { SPEAKS } from './sheets.js';
 import { spaceBetween, tidySpaces, withDrawnSpaces } from './spaces.js';
 import { SplitRows } from './split-rows.js';
@@ -73,6 +74,8 @@ import { inputOfShell } from './widgets.js';
  * @property {Element | null} list The list box around it.
  * @property {Box | null} around The nearest control around it, if that is of a kind that has others in it.
  * @property {string} aroundLabel The label of that control, if it is a tree's item.
+ * @property {Box | null} section The innermost section around it. See `sections.js`.
+ * @property {boolean} isDivisible Whether it may have sections in it.
  */
 
 /** A control with more words than this is a card: it gets a short label, and its text is listed. */
@@ -117,21 +120,27 @@ const OUTERMOST = {
   list: null,
   around: null,
   aroundLabel: '',
+  section: null,
+  isDivisible: true,
 };
 
 export class Walk {
   /** @type {Listed[]} */
   items = [];
-  /** @type {Record<string, number>} */
-  hidden = {};
+  /** The sections that it has come across, each with what held around it. @type {Map<Element, {box: Box, outer: Context}>} */
+  sections = new Map();
   bytes = 0;
   pruned = false;
   /** The elements whose content was looked at. @type {WeakSet<Element>} */
   entered = new WeakSet();
   /** @type {Context[]} */
   #contexts = [OUTERMOST];
-  /** @type {Set<Element>} */
-  #listed = new Set();
+  /** The controls that have been listed, each with the section that did so. @type {Map<Element, Box | null>} */
+  #listed = new Map();
+  /** The section of each item. @type {WeakMap<Listed, Box | null>} */
+  #sectionOf = new WeakMap();
+  /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
+  #leftOut = [];
   /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
   #run = null;
   /** The table row of the last item. @type {Element | null} */
@@ -164,13 +173,54 @@ export class Walk {
   over(root) {
     this.splitRows.startAt(root);
     this.scene.paints(this.band ?? { top: -Infinity, bottom: Infinity });
-    traverse(root, {
+    this.#visit(root, root);
+    return this;
+  }
+
+  /**
+   * Walks a section anew, once its scene is up to date. It returns the places of the new items, or null if they cannot
+   * simply replace the old ones. The walk must then be thrown away.
+   * @param {Element} element
+   * @returns {[number, number] | null}
+   */
+  redo(element) {
+    /** @param {Box | null | undefined} section */
+    const isRedone = (section) => section?.isInside(element) ?? false;
+    const outer = this.sections.get(element)?.outer;
+    const first = this.items.findIndex((item) => isRedone(this.#sectionOf.get(item)));
+    if (!outer) return null;
+    const start = first < 0 ? this.items.length : first;
+    const later = this.items.splice(start).filter((item) => !isRedone(this.#sectionOf.get(item)));
+    this.#leftOut = this.#leftOut.filter(({ section }) => !isRedone(section));
+    for (const [control, section] of this.#listed) if (isRedone(section)) this.#listed.delete(control);
+    for (const [inner, { box }] of this.sections) if (isRedone(box)) this.sections.delete(inner);
+
+    this.#contexts = [{ ...outer, fresh: lineage(flatParent(element)).some((up) => dirty.has(up)) }];
+    this.#lastRow = null;
+    this.splitRows = new SplitRows(this.scene);
+    this.#virtualLists = new VirtualLists();
+    this.#visit(element, null);
+    const end = this.items.length;
+    this.items = this.items.concat(later);
+    // A section that had no items has no known place among the others.
+    return (first >= 0 || end === start) && this.sections.has(element) ? [start, end] : null;
+  }
+
+  /** How many pieces were left out, by reason. */
+  get hidden() {
+    const byReason = Map.groupBy(this.#leftOut, ({ reason }) => reason);
+    return Object.fromEntries([...byReason].map(([reason, pieces]) => [reason, pieces.length]));
+  }
+
+  /** @param {Element} top @param {Element | null} root */
+  #visit(top, root) {
+    traverse(top, {
       enter: (element) => this.#enter(element, element === root),
       text: (node, parent) => this.#text(node, parent),
       leave: (element) => this.#leave(this.scene.box(element)),
     });
     this.#flush();
-    return this;
+    this.scene.reader = null;
   }
 
   get #context() {
@@ -185,7 +235,7 @@ export class Walk {
 
   /** @param {string} reason */
   #count(reason) {
-    this.hidden[reason] = (this.hidden[reason] ?? 0) + 1;
+    this.#leftOut.push({ reason, section: this.scene.reader });
   }
 
   /** @param {Box} box */
@@ -228,6 +278,7 @@ export class Walk {
       return null;
     }
     this.entered.add(element);
+    if (!this.places) this.#followSection(box, context);
     context.fresh ||= dirty.has(element);
     if (role.endsWith('dialog') || element === scene.overlay) context.part = 'dialog';
     else if (context.part !== 'dialog' && box.display !== 'contents') {
@@ -261,6 +312,7 @@ export class Walk {
     else if (role) this.#control(box, role, context);
 
     this.#contexts.push(context);
+    context.isDivisible &&= !context.muted && !context.row && !context.rowLine && (!role || role.endsWith('dialog'));
     const isEmpty = !element.firstChild && box.tag !== 'br' && (box.tag === 'use' || !(element instanceof SVGElement));
     if (isEmpty && !role && !isFrame(element)) this.#generated(box);
     if (box.tag === 'canvas') this.#fallback(box, context);
@@ -275,6 +327,18 @@ export class Walk {
     return this.splitRows.childrenOf(box, children);
   }
 
+  /** @param {Box} box Starts a section there, if one can start. @param {Context} context */
+  #followSection(box, context) {
+    if (!context.isDivisible) return;
+    const isWhole = isIndivisible(box);
+    if (!isWhole && startsSection(box, this.#run?.line)) {
+      this.#flush();
+      this.sections.set(box.element, { box, outer: this.#context });
+      this.scene.reader = context.section = box;
+    }
+    context.isDivisible = !isWhole;
+  }
+
   /** @param {Element} element A walk for places serves the gate. */
   #roleOf(element) {
     return this.places ? shownRole(this.scene, element) : listedRole(this.scene, element);
@@ -283,12 +347,14 @@ export class Walk {
   /** @param {Box} box */
   #leave(box) {
     this.#atEnd(box, '::after');
-    const { around, rowLine } = this.#context;
+    const { around, rowLine, section } = this.#context;
     this.#contexts.pop();
     if (around === box) this.#dropIfWrapper(box.element);
     rowLine?.leave(box.element);
-    if (rowLine?.box === box) this.#endRow(rowLine);
+    if (rowLine?.box === box) this.#endRow(rowLine, section);
     this.#cross(box);
+    if (section === box) this.#flush();
+    this.scene.reader = this.#context.section;
   }
 
   /**
@@ -312,13 +378,13 @@ export class Walk {
     if (context.rowLine && context.fresh) context.rowLine.fresh = true;
   }
 
-  /** @param {RowLine} rowLine Puts the line in place of the row's runs of text, before the row's controls. */
-  #endRow(rowLine) {
+  /** @param {RowLine} rowLine Puts the line in place of the row's runs of text, before the row's controls. @param {Box | null} section */
+  #endRow(rowLine, section) {
     this.#flush();
     const line = rowLine.item();
     if (!line) return;
     const inside = this.items.splice(rowLine.start).filter((item) => !rowLine.repeats(item));
-    this.#push(line, rowLine.top, { ...this.#context, fresh: rowLine.fresh });
+    this.#push(line, rowLine.top, { ...this.#context, section, fresh: rowLine.fresh });
     for (const item of inside) this.items.push(Object.assign(item, { row: rowLine.key }));
   }
 
@@ -326,6 +392,7 @@ export class Walk {
   #drawnPart(box, context) {
     const part = this.#virtualLists.drawnPart(box);
     if (!part) return;
+    context.isDivisible = false;
     this.#flush();
     const key = keyOf(part.holder);
     // The rows of a list box or a tree may lie in a few wrappers.
@@ -334,7 +401,7 @@ export class Walk {
       last.states = [...(last.states ?? []), ...part.states];
       return;
     }
-    this.#listed.add(part.holder);
+    this.#listed.set(part.holder, context.section);
     const top = Math.max(box.rect.top, Math.min(box.space.plane.port.top, box.rect.bottom));
     this.#push({ key, role: part.role, label: '', states: part.states }, top, context);
   }
@@ -363,6 +430,7 @@ export class Walk {
     if (context.list) item.list = keyOf(context.list);
     this.bytes += Math.min(item.label.length, 500) + 12;
     this.items.push(item);
+    this.#sectionOf.set(item, context.section);
     this.#lastRow = context.row;
   }
 
@@ -435,7 +503,7 @@ export class Walk {
     if (role === 'heading' && !seen) return;
     if (hidden) item.hidden = hidden;
     this.#flush();
-    this.#listed.add(element);
+    this.#listed.set(element, context.section);
     const container = role.endsWith('dialog') || (role === 'listbox' && box.tag !== 'select');
     const card = role === 'clickable' && hasNativeControl(element);
     if (!FIELDS.has(role) && (item.label.length > LONGEST_LABEL || card)) item.label = shorten(item.label, 60);

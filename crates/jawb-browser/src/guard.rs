@@ -14,8 +14,14 @@ pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
-/// Reads a stored download, and may block. Dropping the function deletes the download.
-pub type KeptFile = dyn Fn() -> Result<Vec<u8>> + Send + Sync;
+/// A stored download. Dropping it deletes the download.
+pub trait KeptFile: Send + Sync {
+    /// Its size in bytes.
+    fn size(&self) -> u64;
+
+    /// One piece of it, counted from 0. After the last piece, this is empty. It may block.
+    fn piece(&self, index: u64) -> Result<Vec<u8>>;
+}
 
 /// The kind of traffic that a connection carries. The proxy has one port for each kind, and tells them apart by port.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,8 +82,8 @@ pub trait Guard: Send + Sync + 'static {
     fn has_secrets(&self) -> bool;
 
     /// Stores a download. Unlike the other methods, this one may block.
-    fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>>;
+    fn keep_download(&self, source: &mut dyn std::io::Read) -> Result<Arc<dyn KeptFile>>;
 
-    /// The media type of a download, if the download is harmless enough to keep without a person's confirmation.
+    /// The media type of a download that begins with `bytes`, if the download is harmless enough to keep without a person's confirmation.
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str>;
 }

@@ -21,6 +21,8 @@ use crate::state::masks::Masks;
 use crate::state::purchases::PurchaseLog;
 use crate::state::runs::Runs;
 use crate::state::shutdown::Shutdown;
+use crate::state::spare_tabs::SpareTabs;
+use crate::state::tickets::Tickets;
 use crate::state::trace::Trace;
 use crate::state::trust::TrustStore;
 use crate::state::typing::Typing;
@@ -48,6 +50,8 @@ pub struct Daemon {
     pub gate: GateState,
     pub confirms: Confirms,
     pub cancels: Cancels,
+    pub spare_tabs: SpareTabs,
+    pub tickets: Tickets,
     pub shutdown: Shutdown,
 }
 
@@ -80,6 +84,8 @@ impl Daemon {
             gate: GateState::default(),
             confirms: Confirms::default(),
             cancels: Cancels::default(),
+            spare_tabs: SpareTabs::default(),
+            tickets: Tickets::default(),
             shutdown: Shutdown::default(),
             dir,
             url,

@@ -8,7 +8,7 @@ use jawb_browser::{Guard, KeptFile, Lane, Paused, Source, Stream, Tab};
 use jawb_policy::credentials;
 use jawb_protocol::Result;
 use jawb_protocol::facts::{Field, Request};
-use jawb_store::DownloadFolder;
+use jawb_store::{DownloadFolder, SealedFile};
 
 use crate::daemon::Daemon;
 use crate::egress::Egress;
@@ -18,6 +18,19 @@ pub struct PolicyGuard {
     pub daemon: Weak<Daemon>,
     pub egress: Arc<Egress>,
     pub downloads: Arc<DownloadFolder>,
+}
+
+/// Lets the browser, which knows nothing of the store, read a download.
+struct StoredDownload(SealedFile);
+
+impl KeptFile for StoredDownload {
+    fn size(&self) -> u64 {
+        self.0.size
+    }
+
+    fn piece(&self, index: u64) -> Result<Vec<u8>> {
+        self.0.piece(index)
+    }
 }
 
 impl Guard for PolicyGuard {
@@ -71,9 +84,8 @@ impl Guard for PolicyGuard {
         self.daemon.upgrade().is_none_or(|daemon| daemon.masks.has_secrets())
     }
 
-    fn keep_download(&self, bytes: &[u8]) -> Result<Arc<KeptFile>> {
-        let file = self.downloads.keep(bytes)?;
-        Ok(Arc::new(move || file.read()))
+    fn keep_download(&self, source: &mut dyn std::io::Read) -> Result<Arc<dyn KeptFile>> {
+        Ok(Arc::new(StoredDownload(self.downloads.keep(source)?)))
     }
 
     fn harmless_type(&self, name: &str, bytes: &[u8]) -> Option<&'static str> {

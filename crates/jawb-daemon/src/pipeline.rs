@@ -22,7 +22,12 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
     let _caller = call.follow_caller();
     let running = tokio::spawn(async move {
         let outcome = run(&mut call, command).await.and_then(as_json);
-        call.answer(outcome, C::TRACED)
+        let (spare, daemon) = (call.tab_use.take_spare(), call.daemon.clone());
+        let answer = call.answer(outcome, C::TRACED);
+        if let Some(spare) = spare {
+            daemon.spare_tabs.offer(spare);
+        }
+        answer
     });
     let answer = running.await.unwrap_or_else(|panic| Envelope::new(C::NAME, Err(internal(panic))));
     if C::ACCESS.page_text == PageText::Never {

@@ -1,9 +1,7 @@
 //! The tools that read or write files, which stay under the working directory.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_sdk::files;
 use jawb_sdk::folder::Folder;
 use jawb_sdk::protocol::commands::{File, SavedFile, Upload};
@@ -46,15 +44,20 @@ pub fn fetch<C: Command<Output = SavedFile>>(mut call: Call) -> Outcome {
     if let Some(Err(error)) = out.as_ref().map(|out| new_file(&call, out)) {
         return failed(error);
     }
+    call.client = call.client.with_tickets();
     let mut envelope = call.ask::<C>()?;
     let Some(file) = &mut envelope.result else { return Ok(Reply::of(&envelope)) };
     let out = out.unwrap_or_else(|| format!("jawb-downloads/{}{}", file.download.id, file.download.suffix()).into());
-    let mut write = |place: PathBuf| {
-        let bytes = BASE64_STANDARD.decode(std::mem::take(&mut file.data)).map_err(std::io::Error::other)?;
-        place.parent().map(std::fs::create_dir_all).transpose()?;
-        std::fs::File::create_new(place)?.write_all(&bytes)
+    let mut save = || {
+        let place = new_file(&call, &out)?;
+        let mut bytes = call.client.fetch(&file.ticket.take().unwrap_or_default())?;
+        let mut write = || {
+            place.parent().map(std::fs::create_dir_all).transpose()?;
+            std::io::copy(&mut bytes, &mut std::fs::File::create_new(&place)?)
+        };
+        write().map_err(|error| unwritable(&out, error))
     };
-    if let Err(error) = new_file(&call, &out).and_then(|place| write(place).map_err(|error| unwritable(&out, error))) {
+    if let Err(error) = save() {
         return failed(error);
     }
     file.path = Some(out.to_string_lossy().into());

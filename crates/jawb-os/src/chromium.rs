@@ -1,5 +1,6 @@
 //! Finds Chromium, and runs it as a child that cannot outlive this process.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -46,10 +47,28 @@ pub fn usual_user_agent(path: &Path) -> Option<String> {
         "macos" => "Macintosh; Intel Mac OS X 10_15_7",
         _ => "X11; Linux x86_64",
     };
-    let words = system::chromium_version_words(path)?;
-    let major_of = |word: &str| word.split_once('.')?.0.parse::<u32>().ok();
-    let major = words.split_whitespace().find_map(major_of)?;
+    let remembered = version_file(path).and_then(|file| std::fs::read_to_string(file).ok());
+    let major =
+        remembered.as_deref().and_then(major_in).or_else(|| major_in(&system::chromium_version_words(path)?))?;
     Some(format!("Mozilla/5.0 ({platform}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36"))
+}
+
+/// Keeps the version that the Chromium at `path` has given, such as `Chrome/156.0.1.2`, so that the next start need not ask.
+pub fn remember_version(path: &Path, version: &str) {
+    let Some(file) = version_file(path) else { return };
+    let _ = file.parent().map(std::fs::create_dir_all);
+    let _ = std::fs::write(file, version);
+}
+
+/// The file in the cache folder for the program that is now at `path`.
+fn version_file(path: &Path) -> Option<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    (path, path.metadata().ok()?.modified().ok()?).hash(&mut hasher);
+    Some(dirs::cache_dir()?.join(format!("jawb/chromium-{:016x}", hasher.finish())))
+}
+
+fn major_in(words: &str) -> Option<u32> {
+    words.split([' ', '/']).find_map(|word| word.split_once('.')?.0.parse().ok())
 }
 
 /// Whether this process could show a window.

@@ -77,8 +77,9 @@ pub trait Listed: Command {
     fn address(&self) -> Option<&str>;
 }
 
-/// The routes that are not commands, and who may use them. `*` stands for the id of a hold.
-const OTHER_ROUTES: [(&str, &[Sender]); 7] = [
+/// The routes that are not commands, and who may use them. `*` stands for the id of a hold, or for a ticket.
+const OTHER_ROUTES: [(&str, &[Sender]); 8] = [
+    ("files/*", &[Sender::Token, Sender::Key, Sender::Run]),
     ("confirmations", &[Sender::Token, Sender::NewKey]),
     ("confirmations/*", &[Sender::Token, Sender::NewKey]),
     ("confirmations/*/approve", &[Sender::Person]),
@@ -94,7 +95,7 @@ pub fn senders_of(route: &str) -> &'static [Sender] {
         return command.senders;
     }
     let mut segments: Vec<&str> = route.split('/').collect();
-    if let ["confirmations", id, ..] = segments.as_mut_slice() {
+    if let ["confirmations" | "files", id, ..] = segments.as_mut_slice() {
         *id = "*";
     }
     let pattern = segments.join("/");

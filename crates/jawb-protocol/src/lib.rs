@@ -37,7 +37,7 @@ pub use target::*;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The API level. It rises whenever the API gains something.
-pub const API_LEVEL: u32 = 43;
+pub const API_LEVEL: u32 = 44;
 
 /// The names of jawb's own HTTP headers.
 pub mod header {
@@ -53,6 +53,8 @@ pub mod header {
     pub const RUN: &str = "x-jawb-run";
     /// With a scoped key: a name of the client's installation. A new one is held for a person.
     pub const INSTALLATION: &str = "x-jawb-installation";
+    /// With any value: an answer gives a download's `ticket` in place of its `data`.
+    pub const TICKETS: &str = "x-jawb-tickets";
     /// The contents of `confirm.token`, on the routes that answer a hold, and on what a person does in the desktop app.
     pub const CONFIRMER: &str = "x-jawb-confirmer";
 }
@@ -73,8 +75,10 @@ pub mod limit {
     pub const FOLDER_FILES: usize = 5000;
     /// Bytes in one request: room for the largest value with every byte escaped.
     pub const REQUEST_BYTES: usize = 8 << 20;
-    /// Bytes in the files of one upload, and in one download.
+    /// Bytes in the files of one upload, and in a download that is given inside an answer.
     pub const FILE_BYTES: usize = 100 << 20;
+    /// Bytes in one download.
+    pub const DOWNLOAD_BYTES: u64 = 2 << 30;
     /// Bytes in an upload's request, in which its files are base64.
     pub const UPLOAD_REQUEST_BYTES: usize = FILE_BYTES / 3 * 4 + (1 << 20);
     /// Steps in a batch, and fields in a `fill`.

@@ -102,6 +102,21 @@ impl Client {
             .attached()
     }
 
+    /// Has downloads of any size given as tickets, which [`Self::fetch`] takes, in place of their `data`.
+    #[cfg(feature = "latest")]
+    pub fn with_tickets(self) -> Self {
+        self.header(header::TICKETS, "1")
+    }
+
+    /// The bytes of the download that `ticket` stands for, as they arrive.
+    #[cfg(feature = "latest")]
+    pub fn fetch(&self, ticket: &str) -> Result<impl std::io::Read + use<>> {
+        if !ticket.chars().all(|c| c.is_ascii_alphanumeric()) {
+            return Err(Error::new(Code::Usage, "that is no ticket", "Give the `ticket` of a download's answer."));
+        }
+        body_of(&self.connect()?, &format!("files/{ticket}"))
+    }
+
     /// Never starts a daemon.
     pub fn attached(self) -> Self {
         Self { starts: false, ..self }
@@ -239,16 +254,18 @@ pub(crate) fn stream<T: DeserializeOwned>(
     connection: &Connection,
     route: &str,
 ) -> Result<impl Iterator<Item = T> + use<T>> {
+    let lines = BufReader::new(body_of(connection, route)?).lines().map_while(std::io::Result::ok);
+    Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok()))
+}
+
+/// What a route sends, however long that takes.
+fn body_of(connection: &Connection, route: &str) -> Result<impl std::io::Read + use<>> {
     let response = connection.send("GET", route, Vec::new(), Duration::from_secs(365 * 24 * 3600))?;
     if !response.status().is_success() {
-        return Err(connection
-            .parse::<()>(response)?
-            .into_result()
-            .err()
-            .unwrap_or_else(|| connection.unavailable("it refused")));
+        let refusal = connection.parse::<()>(response)?.into_result().err();
+        return Err(refusal.unwrap_or_else(|| connection.unavailable("it refused")));
     }
-    let lines = BufReader::new(response.into_body().into_reader()).lines().map_while(std::io::Result::ok);
-    Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok()))
+    Ok(response.into_body().into_reader())
 }
 
 /// A `POST` of `body`, or without one a `GET`.

@@ -1,13 +1,16 @@
 //! Downloads on disk, under a key that only this process has.
 
-use std::io::Write;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use jawb_protocol::{Code, Error, Result};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::data_dir::unusable;
-use crate::seal::Key;
+use crate::seal::{Key, SEAL_BYTES};
+
+/// A download is sealed in pieces of this size, so that it is never in memory whole.
+const PIECE_BYTES: u64 = 1 << 20;
 
 /// The folder of one daemon's downloads.
 pub struct DownloadFolder {
@@ -19,6 +22,8 @@ pub struct DownloadFolder {
 pub struct SealedFile {
     path: TempPath,
     key: Key,
+    /// The size of what was downloaded.
+    pub size: u64,
 }
 
 impl DownloadFolder {
@@ -33,23 +38,44 @@ impl DownloadFolder {
         let _ = std::fs::remove_dir_all(&self.path);
     }
 
-    /// Writes `bytes` under a random name.
-    pub fn keep(&self, bytes: &[u8]) -> Result<SealedFile> {
-        let write = || {
+    /// Writes all that `source` gives under a random name.
+    pub fn keep(&self, source: &mut dyn Read) -> Result<SealedFile> {
+        let mut write = || {
             jawb_os::make_private_dir(&self.path)?;
-            let mut file = NamedTempFile::with_prefix_in("", &self.path)?;
-            let sealed = self.key.seal(&file.path().to_string_lossy(), bytes);
-            file.write_all(&sealed).map(|()| SealedFile { path: file.into_temp_path(), key: self.key.clone() })
+            let (mut file, path) = NamedTempFile::with_prefix_in("", &self.path)?.into_parts();
+            let mut kept = SealedFile { path, key: self.key.clone(), size: 0 };
+            let mut piece = Vec::new();
+            while source.take(PIECE_BYTES).read_to_end(&mut piece)? > 0 {
+                file.write_all(&self.key.seal(&kept.place(kept.size / PIECE_BYTES), &piece))?;
+                kept.size += piece.len() as u64;
+                piece.clear();
+            }
+            Ok(kept)
         };
-        write().map_err(|error| unusable(&self.path, &error))
+        write().map_err(|error: io::Error| unusable(&self.path, &error))
     }
 }
 
 impl SealedFile {
-    /// What was downloaded.
-    pub fn read(&self) -> Result<Vec<u8>> {
-        let sealed = std::fs::read(&self.path).map_err(|error| unusable(&self.path, &error))?;
+    /// What a piece is bound to, so that it cannot be moved within its file or to another.
+    fn place(&self, index: u64) -> String {
+        format!("{} {index}", self.path.display())
+    }
+
+    /// One piece of what was downloaded, counted from 0. After the last piece, this is empty.
+    pub fn piece(&self, index: u64) -> Result<Vec<u8>> {
+        let length = self.size.saturating_sub(index * PIECE_BYTES).min(PIECE_BYTES);
+        if length == 0 {
+            return Ok(Vec::new());
+        }
+        let mut sealed = Vec::with_capacity((length + SEAL_BYTES) as usize);
+        let mut read = || {
+            let mut file = std::fs::File::open(&self.path)?;
+            file.seek(SeekFrom::Start(index * (PIECE_BYTES + SEAL_BYTES)))?;
+            file.take(length + SEAL_BYTES).read_to_end(&mut sealed)
+        };
+        read().map_err(|error| unusable(&self.path, &error))?;
         let changed = || Error::new(Code::Config, "that download's file has been changed", "Download it again.");
-        self.key.open(&self.path.to_string_lossy(), &sealed).ok_or_else(changed)
+        self.key.open(&self.place(index), &sealed).ok_or_else(changed)
     }
 }

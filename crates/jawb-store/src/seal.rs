@@ -7,6 +7,8 @@ use sha2::Sha256;
 use zeroize::Zeroizing;
 
 const NONCE_BYTES: usize = 24;
+/// How much longer a sealed value is than the value: by its nonce, and by Poly1305's tag.
+pub const SEAL_BYTES: u64 = NONCE_BYTES as u64 + 16;
 
 /// A 256-bit key. It is wiped when it is dropped.
 #[derive(Clone)]

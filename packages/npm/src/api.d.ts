@@ -2325,6 +2325,10 @@ export interface SavedFile {
   size: number;
   state: DownloadState;
   /**
+   * With the header `x-jawb-tickets`: `GET /v1/files/TICKET` gives the bytes to the same caller, once, within a minute.
+   */
+  ticket?: string | null;
+  /**
    * Its media type, by its name.
    */
   type: string;

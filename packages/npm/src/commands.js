@@ -4,7 +4,7 @@
 /** @import { Reply } from './reply.js' */
 
 /** The least API level that has these commands. */
-export const API_LEVEL = 43;
+export const API_LEVEL = 44;
 
 /** The commands of a tab. A target may be given as an id, or as a label or text. */
 export class TabCommands {

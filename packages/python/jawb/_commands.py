@@ -7,7 +7,7 @@ from . import types
 from ._reply import AsyncReply, Reply
 
 # The least API level that has these commands.
-API_LEVEL = 43
+API_LEVEL = 44
 
 
 class TabCommands(ABC):

@@ -1339,6 +1339,10 @@ class SavedFile(TypedDict):
     In bytes, so far.
     """
     state: DownloadState
+    ticket: NotRequired[str | None]
+    """
+    With the header `x-jawb-tickets`: `GET /v1/files/TICKET` gives the bytes to the same caller, once, within a minute.
+    """
     type: str
     """
     Its media type, by its name.

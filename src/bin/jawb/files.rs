@@ -1,9 +1,10 @@
 //! The commands that read or write the caller's files. The daemon only ever sees bytes.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::BASE64_STANDARD;
+use base64::read::DecoderReader;
 use jawb_protocol::commands::{Command, Download, File, Pdf, Purchases, SavedFile, Screenshot, StorageExport};
 use jawb_protocol::text::line;
 use jawb_protocol::{Code, Envelope, Error, Result, hint, limit};
@@ -12,6 +13,7 @@ use jawb_sdk::folder::Folder;
 use serde_json::{Map, Value};
 
 use crate::confirm;
+use crate::output::Output;
 use crate::run::Cli;
 use crate::target::TargetArgs;
 
@@ -34,8 +36,14 @@ pub fn download(cli: &Cli, mut words: TargetArgs, out: Option<PathBuf>) -> u8 {
 
 /// Runs a command that gives a download's bytes, and writes them.
 pub fn fetch(cli: &Cli, command: &impl Command<Output = SavedFile>, out: Option<PathBuf>) -> u8 {
+    let cli = &Cli {
+        client: cli.client.clone().with_tickets(),
+        options: cli.options.clone(),
+        output: Output::new(cli.output.json),
+    };
     print_saved(cli, confirm::call(cli, command), |file| {
-        save(std::mem::take(&mut file.data), out, &file.download.suffix()).map(|path| file.path = Some(path))
+        let bytes = cli.client.fetch(&file.ticket.take().unwrap_or_default())?;
+        write(bytes, out, &file.download.suffix()).map(|path| file.path = Some(path))
     })
 }
 
@@ -130,15 +138,19 @@ fn print_saved<T: serde::Serialize + std::fmt::Display>(
     }
 }
 
-/// Writes base64 `data` to `out`, or to a new private file in the temporary folder, and returns where.
+/// Like [`write`], for `data` in base64.
 fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
-    let write = || {
-        let bytes = BASE64_STANDARD.decode(data).map_err(std::io::Error::other)?;
+    write(DecoderReader::new(data.as_bytes(), &BASE64_STANDARD), out, suffix)
+}
+
+/// Writes `bytes` to `out`, or to a new private file in the temporary folder, and returns where.
+fn write(mut bytes: impl Read, out: Option<PathBuf>, suffix: &str) -> Result<String> {
+    let mut write = || {
         let (mut file, path) = match &out {
             Some(path) => (std::fs::File::create(path)?, std::path::absolute(path)?),
             None => tempfile::Builder::new().prefix("jawb-").suffix(suffix).tempfile()?.keep()?,
         };
-        file.write_all(&bytes).map(|()| path.to_string_lossy().into())
+        std::io::copy(&mut bytes, &mut file).map(|_| path.to_string_lossy().into())
     };
     write().map_err(|error| unwritable(out, &error))
 }

@@ -11,6 +11,8 @@
 //! Nothing is decrypted. The type and the length of each TLS record are enough to follow a connection.
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -34,6 +36,8 @@ pub struct Connection {
     pub host: String,
     pub port: u16,
     traffic: Mutex<Traffic>,
+    /// The count of bytes from servers, which the connections of a session share.
+    bytes_received: Arc<AtomicU64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,8 +111,8 @@ impl Traffic {
 }
 
 impl Connection {
-    pub fn new(host: String, port: u16, lane: Lane) -> Self {
-        Self { host, port, traffic: Mutex::new(Traffic::new(lane)) }
+    pub fn new(host: String, port: u16, lane: Lane, bytes_received: Arc<AtomicU64>) -> Self {
+        Self { host, port, traffic: Mutex::new(Traffic::new(lane)), bytes_received }
     }
 
     pub fn retire(&self) {
@@ -176,6 +180,7 @@ impl Connection {
                 return browser.shutdown().await;
             }
             self.traffic.lock().server_spoke_last = true;
+            self.bytes_received.fetch_add(length as u64, Ordering::SeqCst);
             let mut bytes = &buffer[..length];
             let last_record = records.as_mut().and_then(|records| records.read(bytes).pop());
 

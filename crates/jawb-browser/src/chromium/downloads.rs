@@ -14,13 +14,13 @@ use super::targets::Targets;
 use crate::KeptFile;
 
 const MOST_KEPT: usize = 100;
-const BYTES_KEPT: u64 = 4 * limit::FILE_BYTES as u64;
+const BYTES_KEPT: u64 = 2 * limit::DOWNLOAD_BYTES;
 
 pub struct Transfer {
     guid: String,
     info: Download,
     /// The stored file, or why there is none. This is `None` until the download has ended.
-    file: Option<Result<Arc<KeptFile>>>,
+    file: Option<Result<Arc<dyn KeptFile>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -78,7 +78,7 @@ impl Targets {
             }
             return None;
         };
-        let too_large = received_bytes.max(total_bytes) > limit::FILE_BYTES as f64;
+        let too_large = received_bytes.max(total_bytes) > limit::DOWNLOAD_BYTES as f64;
         if too_large {
             self.cdp.post(
                 BROWSER,
@@ -101,16 +101,16 @@ impl Targets {
 impl Session {
     fn store_download(&self, guid: &str, ending: Result<()>) {
         let path = self.download_folder.join(guid);
-        let bytes = ending.and_then(|()| std::fs::read(&path).map_err(|_| incomplete()));
+        let arrived = ending.and_then(|()| std::fs::File::open(&path).map_err(|_| incomplete()));
+        let file = arrived.and_then(|mut arrived| self.guard.keep_download(&mut arrived));
         let _ = std::fs::remove_file(path);
-        let file = bytes.as_ref().map_err(Error::clone).and_then(|bytes| self.guard.keep_download(bytes));
-        let bytes = bytes.ok().filter(|_| file.is_ok());
+        let start = file.as_ref().ok().and_then(|file| file.piece(0).ok());
         self.downloads.send_modify(|transfers| {
             let Some(Transfer { info, file: slot, .. }) = transfers.iter_mut().find(|transfer| transfer.guid == guid)
             else {
                 return;
             };
-            info.state = match &bytes {
+            info.state = match &start {
                 None => DownloadState::Failed,
                 Some(bytes) => match self.guard.harmless_type(&info.name, bytes) {
                     Some(media) => {
@@ -120,7 +120,7 @@ impl Session {
                     None => DownloadState::Unconfirmed,
                 },
             };
-            info.size = bytes.map_or(0, |bytes| bytes.len() as u64);
+            info.size = file.as_ref().map_or(0, |file| file.size());
             *slot = Some(file);
             while transfers.len() > MOST_KEPT
                 || transfers.iter().map(|transfer| transfer.info.size).sum::<u64>() > BYTES_KEPT
@@ -160,25 +160,39 @@ impl Session {
         let mut taken = None;
         self.downloads
             .send_modify(|transfers| taken = transfers.extract_if(.., |transfer| transfer.info.id == *id).next());
-        read(taken.and_then(|transfer| transfer.file)).await
+        read_whole(taken.and_then(|transfer| transfer.file).ok_or_else(incomplete)??).await
     }
 
-    /// The bytes of a download that is harmless or has been confirmed.
-    pub async fn download_bytes(&self, id: &DownloadId) -> Result<Vec<u8>> {
+    /// The file of a download that is harmless or has been confirmed.
+    pub fn download_file(&self, id: &DownloadId) -> Result<Arc<dyn KeptFile>> {
         let may_leave =
             |transfer: &&Transfer| transfer.info.id == *id && transfer.info.state != DownloadState::Unconfirmed;
         let file = self.downloads.borrow().iter().find(may_leave).and_then(|transfer| transfer.file.clone());
-        read(file).await
+        file.ok_or_else(incomplete)?
     }
 }
 
-async fn read(file: Option<Result<Arc<KeptFile>>>) -> Result<Vec<u8>> {
-    let file = file.ok_or_else(incomplete)??;
-    tokio::task::spawn_blocking(move || file()).await.map_err(|_| incomplete())?
+/// All of `file`, unless that is too much to have in memory.
+pub async fn read_whole(file: Arc<dyn KeptFile>) -> Result<Vec<u8>> {
+    if file.size() > limit::FILE_BYTES as u64 {
+        let hint = hint!["Write it to a file with the CLI's ", command("download"), ", or ask the API for a ticket."];
+        return Err(Error::new(Code::Limit, "the file is larger than the 100 MB that an answer can hold", hint));
+    }
+    let reading = tokio::task::spawn_blocking(move || {
+        let mut bytes = Vec::new();
+        for index in 0.. {
+            if bytes.len() as u64 == file.size() {
+                break;
+            }
+            bytes.extend(file.piece(index)?);
+        }
+        Ok(bytes)
+    });
+    reading.await.map_err(|_| incomplete())?
 }
 
 fn over_the_limit() -> Error {
-    Error::new(Code::Limit, "the download is larger than 100 MB, and was stopped", "Fetch it with another program.")
+    Error::new(Code::Limit, "the download is larger than 2 GB, and was stopped", "Fetch it with another program.")
         .with_reason(Reason::DownloadFailed)
 }
 

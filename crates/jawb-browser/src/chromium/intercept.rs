@@ -176,7 +176,7 @@ impl Targets {
         let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
         let mut source = self.source_of(&paused.frame_id);
         let is_decoration = matches!(paused.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
-        if is_decoration && source.tab.as_ref().is_some_and(|tab| tab.is_scriptless()) {
+        if source.tab.as_ref().is_some_and(|tab| tab.is_spare() || (is_decoration && tab.is_scriptless())) {
             return self.cdp.post(
                 BROWSER,
                 "Fetch.failRequest",

@@ -35,6 +35,7 @@ use tokio::sync::{oneshot, watch};
 
 use self::cdp::{BROWSER, Cdp, Failure};
 pub(crate) use self::challenge::send_credentials;
+pub use self::downloads::read_whole;
 pub use self::intercept::Paused;
 use self::launch::Spawned;
 pub use self::launch::{Launch, Windows};
@@ -175,6 +176,7 @@ impl Browser {
         };
         let cause = match tokio::time::timeout(START_TIMEOUT, ready).await {
             Ok(Ok((version, ..))) => {
+                jawb_os::remember_version(&browser.launch.path, &version.product);
                 browser.version = version.product;
                 browser.launch.prevent_crash_reports();
                 tokio::spawn(browser.watchdog.clone().watch_for_freeze());

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::Ipv4Addr;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Weak};
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ struct Context {
     failures: Failures,
     /// The HTTP and HTTPS connections that are open.
     connections: Arc<Mutex<Vec<Weak<Connection>>>>,
+    /// How many bytes servers have sent on those connections.
+    bytes_received: Arc<AtomicU64>,
     /// The hosts and ports whose close of a retired connection was given to Chromium as a TLS error, latest first.
     closed_by_server: Arc<Mutex<VecDeque<(String, u16)>>>,
 }
@@ -63,6 +66,7 @@ impl Proxy {
             session,
             failures: Failures::default(),
             connections: Arc::default(),
+            bytes_received: Arc::default(),
             closed_by_server: Arc::default(),
         };
         let mut ports = Vec::new();
@@ -82,6 +86,11 @@ impl Proxy {
     pub fn rules(&self) -> String {
         let rules = LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}={}", address(*port)));
         rules.collect::<Vec<_>>().join(";")
+    }
+
+    /// How many bytes of HTTP and HTTPS responses the session has been sent.
+    pub fn bytes_received(&self) -> u64 {
+        self.context.bytes_received.load(Ordering::SeqCst)
     }
 
     /// Why the last connection for `url` failed. SOCKS can tell Chromium only that a connection failed, not why.
@@ -158,7 +167,7 @@ async fn relay(mut client: TcpStream, lane: Lane, context: Context) -> io::Resul
         return super::sockets::relay(client, server, context.targets, context.session, &host, port).await;
     }
 
-    let connection = Arc::new(Connection::new(host.clone(), port, lane));
+    let connection = Arc::new(Connection::new(host.clone(), port, lane, context.bytes_received.clone()));
     context.connections.lock().retain(|other| other.strong_count() > 0);
     context.connections.lock().push(Arc::downgrade(&connection));
     let note_close = || {

@@ -63,7 +63,7 @@ impl Targets {
     }
 
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        self.registry.lock().tabs.iter().filter(|tab| !tab.is_closed()).cloned().collect()
+        self.registry.lock().tabs.iter().filter(|tab| !tab.is_closed() && !tab.is_spare()).cloned().collect()
     }
 
     pub fn tab_of_frame(&self, frame: &str) -> Option<Arc<Tab>> {
@@ -81,7 +81,8 @@ impl Targets {
     }
 
     pub fn browser_died(&self) {
-        for tab in self.tabs() {
+        let tabs = self.registry.lock().tabs.clone();
+        for tab in tabs.iter().filter(|tab| !tab.is_closed()) {
             tab.end(End::BrowserDied);
         }
     }

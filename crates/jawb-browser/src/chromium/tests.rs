@@ -89,7 +89,7 @@ impl Guard for PanickingGuard {
     fn has_secrets(&self) -> bool {
         unreachable!()
     }
-    fn keep_download(&self, _: &[u8]) -> Result<Arc<KeptFile>> {
+    fn keep_download(&self, _: &mut dyn std::io::Read) -> Result<Arc<dyn KeptFile>> {
         unreachable!()
     }
     fn harmless_type(&self, _: &str, _: &[u8]) -> Option<&'static str> {

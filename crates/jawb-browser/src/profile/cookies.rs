@@ -5,17 +5,30 @@ use jawb_protocol::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::origins::FOR_LOCAL;
 use super::{SavedProfile, browser_failed};
-use crate::Session;
 use crate::chromium::Fault;
 use crate::chromium::cdp::{BROWSER, Failure};
+use crate::{Session, Tab};
 
 /// jawb sets one extra cookie for this host, which cannot exist. If that cookie disappears, Chromium's network process
 /// has crashed and lost every cookie. The empty jar must not be saved then, and the session cannot go on.
 const CANARY: &str = "jawb.invalid";
 
+/// Fetching more cookies than this slows a command, so they are fetched only when something may have changed them.
+const MANY: usize = 300;
+
+/// What stays the same for as long as no server and no script of the acting page has set a cookie.
+#[derive(PartialEq, Eq)]
+struct Signs {
+    bytes_received: u64,
+    page_sum: String,
+}
+
 #[derive(Default)]
 pub struct Jar {
+    /// The signs before the last two readings of a large jar. The earlier reading may have overtaken a response.
+    signs: [Option<Signs>; 2],
     saved: Vec<Cookie>,
     /// Saved cookies that this Chromium refuses to set. They stay in the profile.
     refused: Vec<Cookie>,
@@ -79,7 +92,24 @@ impl Session {
         Ok(())
     }
 
-    pub(super) async fn save_cookies(&self, saving: &SavedProfile, jar: &mut Jar) -> Result<()> {
+    /// Saves the cookies after a command in `acting_tab`. A large jar is left alone if nothing suggests a change.
+    pub(super) async fn save_cookies_after(&self, saving: &SavedProfile, acting_tab: Option<&Tab>) -> Result<()> {
+        let mut jar = saving.jar.lock().await;
+        let signs = match acting_tab {
+            Some(tab) if jar.saved.len() > MANY => tab.cookie_signs().await,
+            _ => None,
+        };
+        if signs.is_some() && jar.signs.iter().all(|earlier| *earlier == signs) {
+            return Ok(());
+        }
+        self.save_cookies(saving, &mut jar).await?;
+        if signs.is_some() {
+            jar.signs = [jar.signs[1].take(), signs];
+        }
+        Ok(())
+    }
+
+    async fn save_cookies(&self, saving: &SavedProfile, jar: &mut Jar) -> Result<()> {
         #[derive(Deserialize)]
         struct Listed {
             cookies: Vec<ChromiumCookie>,
@@ -130,5 +160,17 @@ impl Session {
         self.set_cookies(&expired.chain(new.iter().cloned()).collect::<Vec<_>>()).await?;
         self.save_cookies(saving, &mut jar).await?;
         Ok([before, jar.saved.clone()])
+    }
+}
+
+impl Tab {
+    /// This is `None` if the page cannot tell, or has frames whose scripts may set cookies of their own.
+    async fn cookie_signs(&self) -> Option<Signs> {
+        if self.state().frames.urls().count() > 1 {
+            return None;
+        }
+        let asking = async { self.ask(&*self.main_world().await?, "cookieSum", json!([])).await };
+        let page_sum = tokio::time::timeout(FOR_LOCAL, self.unless_leaving(asking)).await.ok()?.ok()??;
+        Some(Signs { bytes_received: self.session.proxy.bytes_received(), page_sum })
     }
 }

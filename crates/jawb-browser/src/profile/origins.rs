@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use jawb_protocol::state::{Edit, LOCAL};
+use jawb_protocol::state::{Edit, LOCAL, Parts};
 use jawb_protocol::{Result, hint};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -17,14 +17,15 @@ use crate::origin::origin_of;
 use crate::{Session, Tab};
 
 /// How long a tab's page may take to return its localStorage, or its databases. After that, a hidden page is asked.
-const FOR_LOCAL: Duration = Duration::from_millis(500);
+pub(super) const FOR_LOCAL: Duration = Duration::from_millis(500);
 const FOR_DATABASES: Duration = Duration::from_secs(5);
 
 /// A part of an origin's storage that Chromium has reported as changed.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Change {
     Local,
-    Database(String),
+    /// The records of a store, which is given by its database's name and its own.
+    Store(String, String),
     /// A database was made, upgraded or deleted.
     List,
 }
@@ -52,8 +53,24 @@ struct Saved {
 #[derive(Deserialize)]
 struct Dump {
     local: Option<(String, Vec<LocalItem>)>,
-    changed: Vec<(String, String, Option<String>)>,
+    /// Each part with its checksum, and its JSON unless it is gone.
+    changed: Vec<(String, String, Option<Patch>)>,
     problems: Vec<String>,
+}
+
+/// A text that begins and ends with this many bytes of the saved one, and has the string between them.
+#[derive(Deserialize)]
+struct Patch(usize, String, usize);
+
+impl Patch {
+    fn needs_saved(&self) -> bool {
+        self.0 > 0 || self.2 > 0
+    }
+
+    fn applied_to(&self, saved: &str) -> Option<String> {
+        let Self(start, middle, end) = self;
+        Some([saved.get(..*start)?, middle, saved.get(saved.len().checked_sub(*end)?..)?].concat())
+    }
 }
 
 #[derive(Deserialize)]
@@ -81,12 +98,16 @@ impl SavedProfile {
             storage_key: String,
             is_local_storage: bool,
             database_name: Option<String>,
+            object_store_name: String,
         }
         let params: Params = event.params()?;
         let (key, change) = match params.storage_id {
             Some(area) if area.is_local_storage => (area.storage_key, Change::Local),
             Some(_) => return None,
-            None => (params.storage_key, params.database_name.map_or(Change::List, Change::Database)),
+            None => (
+                params.storage_key,
+                params.database_name.map_or(Change::List, |name| Change::Store(name, params.object_store_name)),
+            ),
         };
         // A key with `^` is for a frame embedded in another site. Such storage is partitioned, and is not saved.
         let origin = origin_of(&key).filter(|_| !key.contains('^'))?;
@@ -158,15 +179,17 @@ impl Session {
         };
         let began = saving.now();
         let changes: Vec<_> = record.changes.lock().keys().cloned().collect();
-        let names =
-            changes.iter().filter_map(|change| if let Change::Database(name) = change { Some(name) } else { None });
+        let names = changes.iter().filter_map(|change| match change {
+            Change::Store(database, store) => Some((database, store)),
+            Change::Local | Change::List => None,
+        });
         let names = (!changes.contains(&Change::List)).then(|| names.collect::<Vec<_>>());
         let patience = if names.as_ref().is_some_and(Vec::is_empty) { FOR_LOCAL } else { FOR_DATABASES };
         let args = json!([origin, names, sums]);
 
         // No lock is held while the page is asked, because the page may be frozen.
         let asking = async { tab?.dump_storage(args.clone()).await };
-        let Dump { local, mut changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
+        let Dump { local, changed, problems } = match tokio::time::timeout(patience, asking).await.ok().flatten() {
             Some(dump) => dump,
             None if changes.is_empty() => return Ok(Some(Vec::new())),
             None => serde_json::from_value(self.call_hidden(origin, None, "dumpStorage", args).await?)
@@ -187,6 +210,16 @@ impl Session {
         if saved.sums != sums {
             return Ok(None);
         }
+        let needs_saved = changed.iter().any(|(.., patch)| patch.as_ref().is_some_and(Patch::needs_saved));
+        let parts = if needs_saved { saving.read(origin).await? } else { Parts::default() };
+        let whole = |(part, sum, patch): (String, String, Option<Patch>)| {
+            let before = parts.get(&part).map_or("", String::as_str);
+            let json = patch
+                .map(|patch| patch.applied_to(before).ok_or_else(|| browser_failed("its database does not add up")));
+            Ok((part, sum, json.transpose()?))
+        };
+        let mut changed = changed.into_iter().map(whole).collect::<Result<Vec<_>>>()?;
+        drop(parts);
         let mut items = None;
         if let Some((sum, list)) = local {
             let json_of = |item| match item {

@@ -58,7 +58,7 @@ impl Session {
             let warn = |problem| Warning::profile_not_saved(format!("of {}, not all is saved: {problem}", &*origin));
             Ok(problems.into_iter().map(warn).collect::<Vec<_>>())
         });
-        let cookies = async { self.save_cookies(saving, &mut *saving.jar.lock().await).await };
+        let cookies = self.save_cookies_after(saving, acting_tab);
         let (cookies, origins) = tokio::join!(cookies, join_all(origins.collect::<Vec<_>>()));
         let mut warnings = cookies.and(origins.into_iter().collect::<Result<Vec<_>>>())?.concat();
         let mut unreported = saving.unreported.lock();

@@ -15,6 +15,8 @@ const PRESSES: [&str; 8] =
 const DELEGATING_LISTENERS: usize = 30;
 const MOST_LISTENERS: usize = 5000;
 const DEEPEST_ROOT: usize = 12;
+/// Asking about one possible host takes about as long as writing out the markup of this many elements.
+const ELEMENTS_FOR_A_HOST: usize = 20;
 
 #[derive(Deserialize)]
 struct Listeners {
@@ -101,12 +103,28 @@ impl Tab {
     ) -> Result<T> {
         let mut answer = self.ask(world, name, args.clone()).await?;
         for _ in 0..DEEPEST_ROOT {
-            if possible_hosts(&answer) == 0 || !self.adopt_closed_roots(world).await? {
+            let hosts = possible_hosts(&answer);
+            if hosts == 0 || self.has_no_closed_root(world, hosts).await? || !self.adopt_closed_roots(world).await? {
                 break;
             }
             answer = self.ask(world, name, args.clone()).await?;
         }
         Ok(answer)
+    }
+
+    /// With very many `hosts`, this searches the document's markup for a closed root, and forgets them if it has none.
+    async fn has_no_closed_root(&self, world: &World, hosts: usize) -> Result<bool> {
+        if hosts < 200 || hosts * ELEMENTS_FOR_A_HOST < self.ask(world, "pageSize", json!([])).await? {
+            return Ok(false);
+        }
+        let document = self.remote(world, "document", json!([]), None).await?.object_id;
+        let params = json!({ "objectId": document, "includeShadowDOM": true });
+        let written: Value = self.call_in(&world.devtools, "DOM.getOuterHTML", params).await?;
+        if written["outerHTML"].as_str().is_none_or(|markup| markup.contains("shadowrootmode=\"closed\"")) {
+            return Ok(false);
+        }
+        self.ask::<()>(world, "forgetHosts", json!([])).await?;
+        Ok(true)
     }
 
     /// Passes `world` the closed shadow roots of the hosts that it has noted. Returns whether there were any.

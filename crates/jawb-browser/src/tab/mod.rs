@@ -15,6 +15,7 @@ mod state;
 mod world;
 
 use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -63,6 +64,7 @@ pub struct Tab {
     pub(crate) memory: Mutex<Memory>,
     pub(crate) secrets: Secrets,
     queue: Arc<tokio::sync::Mutex<()>>,
+    is_spare: AtomicBool,
     weak_self: Weak<Self>,
 }
 
@@ -84,6 +86,7 @@ impl Tab {
             memory: Mutex::default(),
             secrets: opener.map(|opener| opener.secrets.for_popup()).unwrap_or_default(),
             queue: Arc::default(),
+            is_spare: AtomicBool::new(false),
         });
         if let Some(opener) = opener {
             let expected_download = opener.state().input.expected_download();
@@ -137,6 +140,15 @@ impl Tab {
             profile: self.session.profile().map(String::from),
             crashed: matches!(state.end(), Some(End::Crashed | End::BrowserDied)),
         }
+    }
+
+    /// A spare tab is not among the browser's tabs, and all its requests are refused.
+    pub fn set_spare(&self, is_spare: bool) {
+        self.is_spare.store(is_spare, Ordering::SeqCst);
+    }
+
+    pub(crate) fn is_spare(&self) -> bool {
+        self.is_spare.load(Ordering::SeqCst)
     }
 
     /// Closes the tab, without running the page's `beforeunload` handlers.

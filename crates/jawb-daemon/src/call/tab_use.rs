@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::state::fleet::Fleet;
 use crate::state::gate::TabGuard;
+use crate::state::spare_tabs::SpareTab;
 
 /// A tab, for as long as it is this command's turn.
 pub struct Turn<'a> {
@@ -42,6 +43,8 @@ pub struct TabUse {
     tab: Mutex<Option<Arc<Tab>>>,
     /// The saving of a tab's profile, once that has begun.
     saving: Mutex<Option<JoinHandle<Result<Vec<Warning>>>>>,
+    /// The tab, if the command leaves it to another. Until this command has answered, it must stay as it is.
+    spare: Mutex<Option<SpareTab>>,
 }
 
 impl TabUse {
@@ -51,6 +54,14 @@ impl TabUse {
 
     pub(super) fn set(&self, tab: Arc<Tab>) {
         *self.tab.lock() = Some(tab);
+    }
+
+    pub fn leave_spare(&self, spare: SpareTab) {
+        *self.spare.lock() = Some(spare);
+    }
+
+    pub fn take_spare(&self) -> Option<SpareTab> {
+        self.spare.lock().take()
     }
 
     /// Begins to save a tab that the command will change no more, so that the rest of its work goes on meanwhile.

@@ -8,7 +8,7 @@ use jawb_protocol::commands::{Bridge, Checkup, Doctor, Finding, Observe, Shutdow
 use jawb_protocol::{API_LEVEL, Result, VERSION, Warning};
 use jawb_store::{DEFAULT_PROFILE, LOCKED, Store};
 
-use super::tabs::tab_for;
+use super::tabs::{Blank, tab_for};
 use crate::approval::must_verify;
 use crate::call::{Call, Place};
 use crate::handler::Handler;
@@ -76,7 +76,7 @@ impl Handler for Doctor {
             fix: fix.map(String::from),
         };
         let began = Instant::now();
-        let (_, tab, _closes) = tab_for(call, "about:blank", Place::Incognito(None)).await?;
+        let (_, tab, _closes) = tab_for(call, "about:blank", Place::Incognito(None), Blank::New).await?;
         tab.observe(&Observe::default(), &call.job).await?;
         let version = daemon.fleet.browser().map(|browser| browser.version().to_owned()).unwrap_or_default();
         let sandboxed = !jawb_os::flags_for_this_machine().contains(&"--no-sandbox");

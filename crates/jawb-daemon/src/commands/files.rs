@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jawb_browser::{Act, Action, Gesture, Go, Session, parse_url};
+use jawb_browser::{Act, Action, Gesture, Go, Session, parse_url, read_whole};
 use jawb_protocol::commands::{DialogAnswer, Download, DownloadList, Downloads, DownloadsSave, MediaSave, SavedFile};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Class, Code, DownloadId, Error, Reason, Result, hint};
 
-use super::tabs::new_tab;
+use super::tabs::{Blank, new_tab};
 use crate::authorize::check_destination;
 use crate::call::Call;
 use crate::call::Place;
@@ -70,7 +70,7 @@ async fn fetch(call: &Call, go: Go) -> Result<DownloadId> {
         }
         current => Place::Session(current?.session.clone()),
     };
-    let (tab, _closes) = new_tab(call, place).await?;
+    let (tab, _closes) = new_tab(call, place, Blank::New).await?;
     tab.set_scriptless(matches!(go, Go::Follow(_)));
     match gate::navigate(call, &tab, go, tab.save_page()).await {
         Err(error) if !error.has_reason(Reason::Download) => return Err(error),
@@ -125,8 +125,13 @@ async fn save(call: &Call, id: &DownloadId) -> Result<SavedFile> {
         // A redirect may have led to another host than the one that the command named.
         rules::pass(call, &[Class::Read, Class::Download], Some(&download.url), None)?;
         confirm_download(call, &session, &mut download)?;
-        let bytes = session.download_bytes(id).await?;
-        return Ok(SavedFile { download, data: BASE64_STANDARD.encode(bytes), path: None });
+        let file = session.download_file(id)?;
+        if call.caller.wants_tickets {
+            let ticket = call.daemon.tickets.issue(call.caller.owner.clone(), file);
+            return Ok(SavedFile { download, data: String::new(), ticket: Some(ticket), path: None });
+        }
+        let data = BASE64_STANDARD.encode(read_whole(file).await?);
+        return Ok(SavedFile { download, data, ticket: None, path: None });
     }
     Err(Error::new(
         Code::NotFound,

@@ -6,7 +6,7 @@ use jawb_protocol::commands::{Image, Media, MediaList, Observe, Pdf, Printed, Re
 use jawb_protocol::facts::FileText;
 use jawb_protocol::{Code, Error, Observation, Reason, Result, hint};
 
-use super::tabs::tab_for;
+use super::tabs::{Blank, tab_for};
 use crate::call::Call;
 use crate::call::Place;
 use crate::gate;
@@ -30,7 +30,7 @@ impl Handler for Observe {
             gate::examine(&call.daemon, &tab, gate::Depth::Signs).await;
             return Ok(observation);
         };
-        let (go, tab, mut new) = tab_for(call, url, Place::Profile).await?;
+        let (go, tab, mut new) = tab_for(call, url, Place::Profile, Blank::New).await?;
         let observation = gate::navigate(call, &tab, go, tab.observe(&self, &call.job)).await?;
         new.keep(&tab);
         Ok(observation)
@@ -52,11 +52,18 @@ impl Handler for Read {
             return finish(call, &tab, &self, tab.url(), found).await;
         };
         let mut scriptless = !self.js && call.options.tab.is_none();
+        let address = parse_url(url)?;
+        // With a fragment, a used tab might not load the page anew. A password in the address stays with its tab.
+        let may_share = address.fragment().is_none() && address.username().is_empty() && address.password().is_none();
         loop {
-            let (go, tab, _closes) = tab_for(call, url, Place::Profile).await?;
-            let url = parse_url(url)?.into();
+            let blank = if scriptless && may_share { Blank::NewOrSpare } else { Blank::New };
+            let (go, tab, mut new) = tab_for(call, url, Place::Profile, blank).await?;
+            let url = address.to_string();
             tab.set_scriptless(scriptless);
             let found = gate::navigate(call, &tab, go, tab.read(&self, &parse_pdf, &call.job)).await;
+            if blank == Blank::NewOrSpare && matches!(found, Ok(Readable::Page(_))) && new.leave_spare() {
+                return finish(call, &tab, &self, url, found).await;
+            }
             // If a hold keeps this tab open, its next page must have scripts.
             tab.set_scriptless(false);
             let needs_scripts = scriptless && matches!(found, Ok(Readable::Shell));

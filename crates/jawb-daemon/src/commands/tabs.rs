@@ -12,6 +12,7 @@ use crate::gate;
 use crate::handler::Handler;
 use crate::state::holds::HoldResult;
 use crate::state::owner::Owner;
+use crate::state::spare_tabs::SpareTab;
 
 /// A tab that a command has made. It closes when the command ends, however that is, unless it is kept or has a hold.
 pub struct NewTab<'a> {
@@ -25,6 +26,23 @@ impl NewTab<'_> {
         self.to_close = None;
         self.call.daemon.fleet.set_current(&self.call.caller.owner, Some(tab.id.clone()));
     }
+
+    /// Leaves the tab, which has run no scripts, to a later `read URL`. Returns whether it could.
+    pub fn leave_spare(&mut self) -> bool {
+        let Call { daemon, caller, tab_use, .. } = self.call;
+        let may_stay = |tab: &mut Arc<Tab>| tab.session.profile().is_some() && !daemon.holds.has_pending_in(&tab.id);
+        let Some(tab) = self.to_close.take_if(may_stay) else { return false };
+        tab_use.leave_spare(SpareTab::new(tab, caller.owner.clone()));
+        daemon.gate.keep_tabs(&daemon.fleet.tabs());
+        true
+    }
+}
+
+/// Whether a command needs a tab that has never been used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blank {
+    New,
+    NewOrSpare,
 }
 
 impl Drop for NewTab<'_> {
@@ -37,17 +55,18 @@ impl Drop for NewTab<'_> {
     }
 }
 
-async fn blank_tab(call: &Call, place: Place) -> Result<Arc<Tab>> {
+async fn blank_tab(call: &Call, place: Place, blank: Blank) -> Result<Arc<Tab>> {
     let (session, opening) = call.session(place).await?;
-    opening.tab(&session, &call.caller.owner).await
+    let spares = (blank == Blank::NewOrSpare).then_some(&call.daemon.spare_tabs);
+    opening.tab(&session, &call.caller.owner, spares).await
 }
 
-pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn<'_>, NewTab<'_>)> {
+pub async fn new_tab(call: &Call, place: Place, blank: Blank) -> Result<(Turn<'_>, NewTab<'_>)> {
     let had_browser = call.daemon.fleet.browser().is_some();
-    let tab = match blank_tab(call, place.clone()).await {
+    let tab = match blank_tab(call, place.clone(), blank).await {
         // Opening a tab may be what shows that Chromium is broken. A new one then gets its chance.
         Err(_) if had_browser && call.daemon.fleet.browser().is_none() && !matches!(place, Place::Session(_)) => {
-            blank_tab(call, place).await?
+            blank_tab(call, place, blank).await?
         }
         tab => tab?,
     };
@@ -65,7 +84,7 @@ pub async fn new_tab(call: &Call, place: Place) -> Result<(Turn<'_>, NewTab<'_>)
 }
 
 /// Finds the tab to open `url` in: the one that the call names, or a new one.
-pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go, Turn<'a>, NewTab<'a>)> {
+pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place, blank: Blank) -> Result<(Go, Turn<'a>, NewTab<'a>)> {
     let mut url = parse_url(url)?;
     let credentials = http_auth::take_from_address(call, &mut url);
     let (tab, new) = if call.options.tab.is_some() {
@@ -75,7 +94,7 @@ pub async fn tab_for<'a>(call: &'a Call, url: &str, place: Place) -> Result<(Go,
         for tab in call.daemon.fleet.tabs_of(&call.caller.owner) {
             call.daemon.gate.check_not_repeated(&tab.id, |earlier| earlier.fingerprint == call.fingerprint)?;
         }
-        new_tab(call, place).await?
+        new_tab(call, place, blank).await?
     };
     if let Some(credentials) = credentials {
         tab.set_credentials(credentials)?;
@@ -109,7 +128,7 @@ impl Handler for Open {
             Some(reference) => Some(http_auth::from_vault(call, reference, &parse_url(&self.url)?).await?),
             None => None,
         };
-        let (go, tab, mut new) = tab_for(call, &self.url, place).await?;
+        let (go, tab, mut new) = tab_for(call, &self.url, place, Blank::New).await?;
         if let Some(credentials) = credentials {
             tab.set_credentials(credentials)?;
         }

@@ -77,6 +77,7 @@ fn caller(daemon: &Daemon, headers: &HeaderMap, route: &str, key: Option<Arc<Key
         owner,
         is_person,
         client: claim(header::CLIENT),
+        wants_tickets: headers.contains_key(header::TICKETS),
         call_name: claim(header::CALL),
         installation: claim(header::INSTALLATION).unwrap_or_default(),
     })

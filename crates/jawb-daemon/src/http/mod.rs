@@ -3,6 +3,7 @@
 mod access;
 mod body;
 mod confirmations;
+mod files;
 mod openapi;
 mod respond;
 mod streams;
@@ -36,6 +37,7 @@ pub async fn serve(listener: TcpListener, daemon: Arc<Daemon>) {
         .route("/v1/openapi.json", get(async || json(StatusCode::OK, &openapi::document())))
         .route("/v1/events", get(streams::events))
         .route("/v1/desk", get(streams::desk))
+        .route("/v1/files/{ticket}", get(files::file))
         .merge(confirmations::routes())
         .fallback(async |uri: Uri| misrouted(StatusCode::NOT_FOUND, &uri, "is no route"))
         .method_not_allowed_fallback(async |uri: Uri| {

@@ -45,6 +45,10 @@ pub fn document() -> Value {
         "/v1/confirmations/{pending}": { "parameters": id, "get": one },
         "/v1/confirmations/{pending}/approve": { "parameters": id, "post": approve },
         "/v1/confirmations/{pending}/deny": { "parameters": id, "post": deny },
+        "/v1/files/{ticket}": {
+            "parameters": [{ "name": "ticket", "in": "path", "required": true, "schema": { "type": "string" } }],
+            "get": plain("file", "Streams the download that a ticket stands for.", "application/octet-stream"),
+        },
         "/v1/events": { "get": plain("events", "Streams each step of the trace.", "text/event-stream") },
         "/v1/desk": { "get": plain("desk", "Streams the open holds and tabs. It needs the confirmer's token.", "text/event-stream") },
         "/v1/openapi.json": { "get": plain("openapi", "This document.", "application/json") },
@@ -72,7 +76,7 @@ fn command<C: Command>(schemas: &mut SchemaGenerator) -> Value {
         body["properties"][name] = options["properties"][name].clone();
     }
     let mut operation = operation::<C::Output>(schemas, C::NAME, body["description"].as_str().unwrap_or_default());
-    let headers = [header::AGENT, header::CALL, header::RUN, header::INSTALLATION];
+    let headers = [header::AGENT, header::CALL, header::RUN, header::INSTALLATION, header::TICKETS];
     operation["parameters"] =
         headers.map(|name| json!({ "name": name, "in": "header", "schema": { "type": "string" } })).into();
     operation["requestBody"] = json!({ "required": true, "content": content(body) });

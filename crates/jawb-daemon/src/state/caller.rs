@@ -15,6 +15,8 @@ pub struct Caller {
     pub client: Option<String>,
     /// The name by which this call can be canceled.
     pub call_name: Option<String>,
+    /// Whether it fetches a download by a ticket, and not inside an answer.
+    pub wants_tickets: bool,
     /// With a key: what its installation calls itself.
     pub installation: String,
 }

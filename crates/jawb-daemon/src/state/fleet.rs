@@ -12,6 +12,7 @@ use jawb_protocol::{Code, Error, Reason, Result, TabId, Warning, hint, limit};
 use parking_lot::Mutex;
 
 use super::owner::Owner;
+use super::spare_tabs::SpareTabs;
 
 /// The browser is stopped once it has had no tabs for this long.
 const IDLE_EXIT: Duration = Duration::from_secs(300);
@@ -72,13 +73,17 @@ impl Opening<'_> {
         Ok(session)
     }
 
-    /// Opens a blank tab for `owner`.
-    pub async fn tab(&self, session: &Session, owner: &Owner) -> Result<Arc<Tab>> {
+    /// Opens a blank tab for `owner`, or takes one of `spares`.
+    pub async fn tab(&self, session: &Session, owner: &Owner, spares: Option<&SpareTabs>) -> Result<Arc<Tab>> {
         if self.browser.tabs().len() >= limit::TABS {
             let message = format!("{} tabs are open, which is the limit", limit::TABS);
             return Err(Error::new(Code::Limit, message, hint!["Close some with ", command("close --tab T"), "."]));
         }
-        let tab = self.browser.open_tab(session).await?;
+        let tab = match spares.and_then(|spares| spares.take(session, owner)) {
+            Some(spare) => spare,
+            None => self.browser.open_tab(session).await?,
+        };
+        tab.set_spare(false);
         let open = self.browser.tabs();
         let owners = &mut self.fleet.running.lock().owners;
         owners.retain(|id, _| open.iter().any(|tab| first_ancestor(tab) == id));

@@ -24,6 +24,8 @@ pub mod owner;
 pub mod purchases;
 pub mod runs;
 pub mod shutdown;
+pub mod spare_tabs;
+pub mod tickets;
 pub mod trace;
 pub mod trust;
 pub mod typing;

@@ -115,6 +115,10 @@ wire! {
         /// Its bytes, in base64. The CLI gives `path` instead.
         #[serde(default, skip_serializing_if = "is_default")]
         pub data: String,
+        /// With the header `x-jawb-tickets`: `GET /v1/files/TICKET` gives the bytes to the same caller, once, within a minute.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub ticket: Option<String>,
         /// The file that the CLI wrote.
         #[serde(default, skip_serializing_if = "is_default")]
         pub path: Option<String>,

@@ -1,0 +1,151 @@
+// Notes everything that a look at the page rests on, so that a later call can tell what has changed since.
+
+import { changesAfter } from './change-log.js';
+import { changeCount, currentRoots } from './changes.js';
+import { childElements, focusedElement, isMatch } from './dom.js';
+import { keyOf } from './keys.js';
+
+/** @typedef {import('./scene.js').Scene} Scene */
+/** @typedef {Document | ShadowRoot} Root */
+
+/** These elements have a state that changes without a mutation. */
+const STATEFUL = 'input, select, textarea, img, canvas, video, [popover], :not(:defined)';
+const STATES = [':invalid', ':user-invalid', ':autofill', ':popover-open'];
+const MEDIA_FEATURES = ['(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(pointer: fine)', 'print'];
+/** Comparing more characters of style sheets than this takes longer than a walk. */
+const LONGEST_SHEETS = 800_000;
+/** This stands for the rules of a sheet from another origin. They cannot change, but may have any selector. */
+const UNREADABLE = ':has(unreadable)';
+
+/** How many pictures, fonts and other files the page has loaded. */
+let filesLoaded = 0;
+new PerformanceObserver((list) => {
+  const entries = /** @type {PerformanceResourceTiming[]} */ (list.getEntries());
+  filesLoaded += entries.filter(({ initiatorType }) => !/^(fetch|xmlhttprequest|beacon)$/.test(initiatorType)).length;
+}).observe({ type: 'resource' });
+
+/** @type {{drawn: string, text: string | null}} */
+let lastSheets = { drawn: '', text: '' };
+/** How often jawb has learnt more of a page that had not itself changed. */
+let discoveries = 0;
+
+/** Makes every stamp outdated. */
+export const noteDiscovery = () => void discoveries++;
+
+/** Brings style and layout up to date, so that Chromium's counts of them are. */
+export const flushLayout = () => void document.documentElement?.getBoundingClientRect();
+
+/** @param {CSSStyleSheet} sheet @returns {string} */
+function textOfSheet(sheet) {
+  const head = `${sheet.href} ${sheet.disabled} ${sheet.media.mediaText}`;
+  /** @param {CSSRule} rule */
+  const textOf = (rule) =>
+    rule instanceof CSSImportRule && rule.styleSheet ? textOfSheet(rule.styleSheet) : rule.cssText;
+  try {
+    return head + Array.from(sheet.cssRules, textOf).join('');
+  } catch {
+    return head + UNREADABLE;
+  }
+}
+
+/**
+ * The rules of all style sheets, or null if they are too many. A script can edit them without a mutation.
+ * @param {Root[]} roots
+ * @param {string} drawn
+ */
+function sheetsText(roots, drawn) {
+  if (lastSheets.drawn === drawn || lastSheets.text === null) return lastSheets.text;
+  const lists = roots.map((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
+  // Components share their sheets, so each is written out once.
+  const places = new Map([...new Set(lists.flat())].map((sheet, place) => [sheet, place]));
+  const uses = lists.map((list) => list.map((sheet) => places.get(sheet))).join(';');
+  const text = uses + [...places.keys()].map(textOfSheet).join('\n');
+  // A custom state can restyle an element without any sign.
+  lastSheets = { drawn, text: text.length > LONGEST_SHEETS || text.includes(':state(') ? null : text };
+  return lastSheets.text;
+}
+
+/** @param {Element} element */
+function stateOfElement(element) {
+  if (element instanceof HTMLImageElement) return [element.complete, element.naturalWidth];
+  if (element instanceof HTMLSelectElement)
+    return [Array.from(element.selectedOptions, keyOf), isMatch(element, ':user-invalid')];
+  const { value, checked, indeterminate } = /** @type {HTMLInputElement} */ (element);
+  return [keyOf(element), value, checked, indeterminate, STATES.map((state) => isMatch(element, state))];
+}
+
+/** @param {Root} root The innermost element under the pointer, and whether that is pressed. */
+function pointedAt(root) {
+  let innermost = null;
+  for (
+    let next = root.querySelector(':hover');
+    next;
+    next = [...childElements(next)].find((child) => isMatch(child, ':hover')) ?? null
+  )
+    innermost = next;
+  return innermost && [keyOf(innermost), isMatch(innermost, ':active')];
+}
+
+/** @param {Animation} animation One that is not running may still hold its element in some state. */
+function stateOfAnimation({ effect, currentTime }) {
+  const isDrawn = effect instanceof KeyframeEffect && effect.target;
+  return isDrawn ? [keyOf(isDrawn), String(currentTime), effect.getKeyframes(), effect.getTiming()] : [];
+}
+
+/**
+ * All that can change without a mutation or an edit of a sheet; or null while that cannot be told.
+ * @param {Root[]} roots
+ * @param {Element[]} scrollers
+ */
+function pageState(roots, scrollers) {
+  const stateful = roots.flatMap((root) => [...root.querySelectorAll(STATEFUL)]);
+  const animations = roots.flatMap((root) => root.getAnimations());
+  const moves = stateful.some((element) => element instanceof HTMLCanvasElement || element instanceof HTMLVideoElement);
+  if (moves || animations.some(({ playState }) => playState === 'running')) return null;
+  const page = document.scrollingElement ?? document.documentElement;
+  return JSON.stringify([
+    [discoveries, filesLoaded, roots.length, document.URL, document.designMode, document.fonts.size],
+    [innerWidth, innerHeight, devicePixelRatio, MEDIA_FEATURES.map((query) => matchMedia(query).matches)],
+    [page, ...scrollers].map((each) => [each.scrollLeft, each.scrollTop, each.scrollWidth, each.scrollHeight]),
+    [focusedElement(), document.fullscreenElement].map((element) => element && keyOf(element)),
+    roots.map(pointedAt),
+    stateful.map(stateOfElement),
+    animations.map(stateOfAnimation),
+  ]);
+}
+
+/** The page as it was when a scene was worked out. */
+export class Stamp {
+  /**
+   * @param {Scene} scene
+   * @param {string} drawn Chromium's counts of the page's styles and layouts, from just before this call.
+   */
+  constructor(scene, drawn) {
+    this.drawn = drawn;
+    this.count = changeCount();
+    const roots = currentRoots();
+    this.scrollers = [...scene.scrollers];
+    this.state = pageState(roots, this.scrollers);
+    this.sheets = this.state && sheetsText(roots, drawn);
+  }
+
+  /**
+   * Moves the stamp on to now, and returns what has changed meanwhile. It returns null if anything may have.
+   * @param {string} drawn
+   */
+  advance(drawn) {
+    const count = changeCount();
+    const isAtRest = count === this.count;
+    const changes = changesAfter(this.count);
+    // A new style or layout without a mutation has a cause that is not known.
+    if (!this.state || !changes || (isAtRest && drawn !== this.drawn)) return null;
+    const roots = currentRoots();
+    if (pageState(roots, this.scrollers) !== this.state) return null;
+    if (isAtRest) return changes;
+    if (!this.sheets || sheetsText(roots, drawn) !== this.sheets) return null;
+    if (changes.some(({ isText }) => !isText) && this.sheets.includes(':has(')) return null;
+    this.drawn = drawn;
+    this.count = count;
+    return changes;
+  }
+}

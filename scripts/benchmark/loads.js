@@ -1,0 +1,161 @@
+// What requests, reading, downloads, large profiles and large pages cost.
+
+import { execFile } from 'node:child_process';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { FILE_BYTES, SUBRESOURCES } from './pages.js';
+import { median } from './round.js';
+
+/**
+ * @typedef {object} Setting
+ * @property {(...args: string[]) => Promise<string>} run Runs `jawb`.
+ * @property {string} origin
+ * @property {string} libraries The folder of npm packages.
+ * @property {string} chromium The wrapper that the peers use.
+ * @property {string} scratch
+ */
+
+/** @typedef {[name: string, result: string, target: string, isMet: boolean]} Row */
+
+/** What the first release managed on 2 cores. */
+const RELEASED_PAGES_A_SECOND = 4.9;
+
+/** The median times of `steps`, which take turns. @param {number} runs @param {((run: number) => Promise<unknown>)[]} steps */
+async function byTurns(runs, steps) {
+  const times = steps.map(() => /** @type {number[]} */ ([]));
+  for (let run = 0; run < runs; run++) {
+    for (const [place, step] of steps.entries()) {
+      await sleep(200);
+      const began = performance.now();
+      await step(run);
+      times[place].push(performance.now() - began);
+    }
+  }
+  return times.map((own) => Math.round(median(own)));
+}
+
+/** The most memory that the daemon has had, in MB. @param {Setting['run']} run */
+async function daemonsPeak(run) {
+  const { pid } = JSON.parse(await run('status', '--json')).result;
+  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024);
+}
+
+/** @param {string} shown @param {string} expected */
+function check(shown, expected) {
+  if (!shown.includes(expected)) throw new Error(`jawb did not show ${expected}`);
+}
+
+/** @param {Setting} setting @returns {Promise<Row>} */
+async function subresources({ run, origin, libraries, chromium }) {
+  const playwright = createRequire(join(libraries, '/'))('playwright-core');
+  const browser = await playwright.chromium.launch({ executablePath: chromium });
+  const page = await browser.newPage();
+  const [tab] = (await run('open', `${origin}/counter.html`)).split(' ');
+  const url = `${origin}/subresources.html`;
+  const [ours, plain] = await byTurns(7, [
+    async () => check(await run('open', url, '--tab', tab), 'All loaded'),
+    () => page.goto(url),
+  ]);
+  await browser.close();
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of Chromium under Playwright`;
+  return [`Opening a page of ${SUBRESOURCES} subresources`, result, '1.3 times', ours <= 1.3 * plain];
+}
+
+/** @param {Setting} setting @returns {Promise<Row>} */
+async function reading({ run, origin }) {
+  const began = performance.now();
+  /** @param {number} lane */
+  const readFifty = async (lane) => {
+    for (let n = 0; n < 50; n++) check(await run('read', `${origin}/article.html?${lane}-${n}`), 'Opening hours');
+  };
+  await Promise.all([0, 1, 2, 3].map(readFifty));
+  const rate = 200_000 / (performance.now() - began);
+  const least = 3 * RELEASED_PAGES_A_SECOND;
+  return ['200 `read URL`, four at a time', `${rate.toFixed(1)} pages a second`, least.toFixed(1), rate >= least];
+}
+
+/** @param {Setting} setting @returns {Promise<Row>} */
+async function download({ run, origin, scratch }) {
+  const [url, file] = [`${origin}/large.zip`, join(scratch, 'large.zip')];
+  /** @param {() => Promise<unknown>} fetch */
+  const checked = (fetch) => async () => {
+    await fetch();
+    if (statSync(file).size !== FILE_BYTES) throw new Error('the download is not whole');
+    rmSync(file);
+  };
+  const [ours, plain] = await byTurns(5, [
+    checked(() => run('download', url, '--out', file)),
+    checked(() => promisify(execFile)('curl', ['--silent', '--noproxy', '*', '--output', file, url])),
+  ]);
+  const peak = await daemonsPeak(run);
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. The daemon's peak is ${peak} MB.`;
+  return ['A download of 95 MB', result, '3 times, and 60 MB', ours <= 3 * plain && peak <= 60];
+}
+
+/** @param {Setting} setting @returns {Promise<Row[]>} */
+async function largeProfile({ run, origin, scratch }) {
+  const cookies = Array.from({ length: 3000 }, (_, n) => {
+    return {
+      name: `c${n % 10}`,
+      value: 'x'.repeat(60),
+      domain: `h${Math.floor(n / 10)}.example`,
+      path: '/',
+      expires: -1,
+    };
+  });
+  writeFileSync(join(scratch, 'cookies.json'), JSON.stringify({ cookies, origins: [] }));
+  await run('storage', 'import', join(scratch, 'cookies.json'), '--yes');
+  const tabs = [];
+  for (const flags of [[], ['--incognito']]) {
+    tabs.push((await run('open', `${origin}/database.html`, ...flags)).split(' ')[0]);
+    await run('wait', 'text:Filled');
+  }
+  /** @type {Row[]} */
+  const rows = [];
+  for (const [label, name] of [
+    ['Nothing', 'With 3,000 cookies, a click that sends no request'],
+    ['Request', 'With 3,000 cookies, a click that sends one'],
+    ['Small', 'A click that writes to a small store of a 12 MB IndexedDB'],
+    ['Large', 'A click that writes to its large store'],
+  ]) {
+    const click = (/** @type {string} */ tab) => () => run('click', '--text', label, '--tab', tab);
+    const [saved, unsaved] = await byTurns(9, tabs.map(click));
+    rows.push([name, `${saved} ms, against ${unsaved} ms in an incognito tab`, '', true]);
+  }
+  return rows;
+}
+
+/** @param {Setting} setting @returns {Promise<Row[]>} */
+async function growth({ run, origin }) {
+  /** @param {number} count */
+  const costs = async (count) => {
+    await run('daemon', 'stop');
+    await run('open', `${origin}/rows.html?${count}`, '--timeout-ms', '120000');
+    const [time] = await byTurns(1, [async () => check(await run('observe', '--full'), `Item ${count - 1}`)]);
+    return [time, await daemonsPeak(run)];
+  };
+  const [usual, large] = [await costs(1500), await costs(15_000)];
+  const [time, memory] = usual.map((cost, place) => large[place] / cost);
+  const result = `${time.toFixed(1)} times the time, and ${memory.toFixed(1)} times the daemon's memory`;
+  return [
+    ['The first `observe --full` of 60,000 elements, against 6,000', result, '10 times', time <= 10 && memory <= 10],
+  ];
+}
+
+/** Prints a table, and says whether every target is met. @param {Setting} setting */
+export async function measureLoads(setting) {
+  const rows = [];
+  try {
+    for (const measure of [subresources, reading, download]) rows.push(await measure(setting));
+    for (const measure of [largeProfile, growth]) rows.push(...(await measure(setting)));
+  } finally {
+    await setting.run('daemon', 'stop');
+  }
+  console.log('\n| | Result | Target |\n|---|---|---|');
+  for (const [name, result, target, isMet] of rows)
+    console.log(`| ${name} | ${result} | ${target}${isMet ? '' : ', missed'} |`);
+  return rows.every((row) => row[3]);
+}

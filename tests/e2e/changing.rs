@@ -1,0 +1,55 @@
+//! After a change, jawb walks only the parts that it can have affected. The result is that of a whole walk.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Runs `changing.html`, which loads two copies of the page script, and returns how many of its walks were partial.
+fn compare_walks(site: &Site, jawb: &Jawb, query: &str) -> u64 {
+    let earlier = site.received("/report").len();
+    let url = site.page("/", include_str!("../pages/changing.html"));
+    jawb.envelope(&format!("open '{url}?{query}' --timeout-ms 120000"));
+    let report = until("the page has reported", || site.received("/report").into_iter().nth(earlier));
+    let report: Value = serde_json::from_str(&report.body).unwrap();
+    assert_eq!(report["differences"], json!([]), "{query}");
+    jawb.ok("close --all");
+    report["partial"].as_u64().unwrap()
+}
+
+#[test]
+fn after_random_changes_a_kept_walk_equals_a_fresh_one() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    for (path, code) in files_under(&source("crates/jawb-browser/page")) {
+        for copy in ["keeping", "forgetting"] {
+            let name = path.file_name().unwrap().display();
+            site.reply(&format!("/{copy}/{name}"), Reply::new(200, "text/javascript", code.clone()));
+        }
+    }
+    for seed in 1..=repeats(1, 40) {
+        for query in ["blocks=36&steps=60", "blocks=150&steps=30&near"] {
+            let partial = compare_walks(&site, &jawb, &format!("seed={}&{query}", seed * 7919));
+            assert!(partial >= 3, "only {partial} walks were partial with {query} and seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn what_a_script_hides_beside_a_change_of_text_is_gone_and_a_new_checkout_is_noticed() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let steps = ["/step0", "/step1", "/step2"].map(|path| site.withhold(path, Reply::html("")));
+    let page = "<style></style><p id=count>Count 0<p id=note>Quokka<p id=asked>Nickname<p><input aria-labelledby=asked>
+        <p><button onclick=\"fetch('/placed', { method: 'POST' })\">Continue</button><script>
+        const steps = [() => {}, () => document.styleSheets[0].insertRule('#note { color: #fff }'), () => (asked.textContent = 'Card number')];
+        steps.forEach((step, i) => fetch(`/step${i}`).then(() => (step(), (count.textContent = `Count ${i + 1}`))))</script>";
+    jawb.open(&site.page("/", &format!("{page}{}", "<p>Row</p>".repeat(300))));
+    let after = |step: usize| {
+        steps[step]();
+        let has_counted = |page: &String| page.contains(&format!("Count {}", step + 1));
+        until("the page has changed", || Some(jawb.text("observe")).filter(has_counted))
+    };
+    assert_has(&after(0), &["Quokka", "textbox \"Nickname\""]);
+    assert_lacks(&after(1), &["Quokka"]);
+    assert_has(&after(2), &["textbox \"Card number\""]);
+    jawb.held("click --text Continue");
+    assert!(site.received("/placed").is_empty());
+}
