@@ -144,7 +144,7 @@ fn an_editor_a_grid_and_fields_in_parts_get_exactly_the_text() {
 /// None of these commands is a click, and each sets off the order in a later step.
 #[test]
 fn each_step_of_setting_a_widget_passes_the_gate() {
-    let browser = Browser::start();
+    let browser = Browser::alone();
     let order = "fetch('/rpc', { method: 'POST', body: 'KX9' })";
     let opens_menu = "<button aria-haspopup=menu onclick='menu.hidden = false'>More</button>";
     let menu = |label: &str| {

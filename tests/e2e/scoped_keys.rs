@@ -21,7 +21,8 @@ const ROUTES: [(&str, &str); 5] = [
     (
         "run",
         "open back forward reload close wait observe read screenshot pdf viewport emulate console network media media-save tools \
-         tool-call click dblclick rightclick drag eval hover submit check uncheck fill type paste press select scroll upload download",
+         tool-call click dblclick rightclick drag eval hover submit check uncheck fill type paste press select scroll upload download \
+         files/{ticket}",
     ),
     (
         "key",
@@ -74,7 +75,8 @@ fn every_route_with_every_credential() {
         for (level, headers) in credentials {
             let request =
                 ureq::http::Request::builder().method(if methods.get("post").is_some() { "POST" } else { "GET" });
-            let request = request.uri(format!("{}{}", jawb.url(), path.replace("{pending}", "pc_1")));
+            let request =
+                request.uri(format!("{}{}", jawb.url(), path.replace("{pending}", "pc_1").replace("{ticket}", "1")));
             let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
             let status = agent.run(request.body(body).unwrap()).unwrap().status().as_u16();
             assert_eq!(!matches!(status, 401 | 403), level >= needs, "{path} gave {status} to {headers:?}");

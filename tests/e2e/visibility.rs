@@ -45,7 +45,7 @@ impl Stage {
                 jawb.envelope(&format!("hover --text {word}"));
             }
             let picture = jawb.picture("");
-            if scroll {
+            if scroll && word == WORDS[1] {
                 jawb.ok(&open);
             }
             picture.pixels

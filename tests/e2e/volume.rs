@@ -57,6 +57,8 @@ fn reading_one_address_after_another_gives_each_page_and_leaves_nothing_that_act
         assert_has(reading["content"].as_str().unwrap(), &[word]);
         assert_eq!(jawb.ok("tabs")["tabs"], json!([]));
     }
+    let empty = jawb.envelope(&format!("read {}", site.reply("/empty", Reply::new(204, "text/html", ""))));
+    assert_eq!(empty["ok"], false, "{empty}");
     let third = jawb.text(&format!("read {}#part", site.page("/news", &article("Third"))));
     assert_has(&third, &["Third"]);
     let drawn = site.page("/app", "<div id=root></div><script>root.innerText = 'Drawn by a script'</script>");

@@ -370,7 +370,7 @@ export class Box {
       ...(y === 'visible' ? { top: clip.top, bottom: clip.bottom } : { top, bottom }),
     });
     const { scrollWidth, scrollHeight, clientWidth, clientHeight } = this.element;
-    if (scrollWidth > clientWidth || scrollHeight > clientHeight) this.scene.scrollers.push(this.element);
+    this.scene.scrollers.add(this.element);
     const [across, down] = [scrolls(x) && scrollWidth > clientWidth, scrolls(y) && scrollHeight > clientHeight];
     if (!across && !down) {
       this.flow = { clip: port, plane };

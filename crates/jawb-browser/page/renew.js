@@ -69,9 +69,12 @@ function renewPart(scene, { element: part, isText }) {
  * @param {Change[]} changes
  */
 export function renew(scene, changes) {
-  /** @param {Element} moved */
-  const isInChangedPart = (moved) => changes.some(({ element }) => holds(element, moved));
-  if (!scene.measureAgain(isInChangedPart)) return false;
+  /** @param {Element} moved A part that changes its own size can push bare text aside, which has no box to measure. */
+  const mayMove = (moved) =>
+    changes.some(({ element }) =>
+      moved === element ? scene.box(element).position === 'fixed' : holds(element, moved),
+    );
+  if (!scene.measureAgain(mayMove)) return false;
   if (changes.some(({ isText }) => !isText) && findOverlay() !== scene.overlay) return false;
   return changes.every((change) => renewPart(scene, change));
 }

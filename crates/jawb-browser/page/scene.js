@@ -53,8 +53,8 @@ export class Scene {
   #paints = new Paints();
   /** Elements in the flow that are hidden by their own opacity or visibility. @type {Element[]} */
   faded = [];
-  /** Elements that a script or a person can scroll. @type {Element[]} */
-  scrollers = [];
+  /** Elements that cut off their content, and so may be scrolled. @type {Set<Element>} */
+  scrollers = new Set();
   /** The section that a walk is in. @type {Box | null} */
   reader = null;
   /** Each element whose words have gone into a name, and the section that needed them. @type {{source: Box, reader: Box | null}[]} */

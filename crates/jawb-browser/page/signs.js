@@ -3,7 +3,18 @@
 import { changesAfter } from './change-log.js';
 import { activity, changeCount, currentRoots } from './changes.js';
 import { fieldOf } from './describe.js';
-import { UNDRAWN, attribute, closestTo, containsNode, isMatch, rectOf, shorten, squeeze, tagOf } from './dom.js';
+import {
+  UNDRAWN,
+  attribute,
+  closestTo,
+  containsNode,
+  isMatch,
+  lineage,
+  rectOf,
+  shorten,
+  squeeze,
+  tagOf,
+} from './dom.js';
 import { formOf } from './facts.js';
 import { hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
@@ -55,7 +66,7 @@ function textsAround(element) {
  */
 function hasCue(roots, cue) {
   const { count, contentCount } = activity;
-  const sought = `${roots.length} ${cue}`;
+  const sought = `${roots.map((root) => (root instanceof ShadowRoot ? keyOf(root.host) : 0))} ${cue}`;
   if (lastCue.sought === sought && lastCue.contentCount === contentCount) return lastCue.found;
   // Where there was no cue, one can only have come with a change.
   const changes = lastCue.sought === sought && !lastCue.found ? changesAfter(lastCue.count) : null;
@@ -148,7 +159,17 @@ export function signs(cue, drawn) {
 function areStillTrue({ scene, stamp }, drawn) {
   const changes = stamp.advance(drawn);
   if (!changes?.every(({ element, isText }) => isText && !closestTo(element, 'form'))) return false;
-  return !changes.length || renew(scene, changes);
+  // Other words move the rest of their line.
+  /** @param {Element} element */
+  const blockAround = (element) =>
+    lineage(element).find((up) => !/^(inline|contents)/.test(scene.box(up).display)) ?? element;
+  return (
+    !changes.length ||
+    renew(
+      scene,
+      changes.map(({ element, isText }) => ({ element: blockAround(element), isText })),
+    )
+  );
 }
 
 /**

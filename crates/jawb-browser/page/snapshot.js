@@ -151,6 +151,7 @@ function bringUpToDate(view, drawn) {
 
   const sections = !reachesForNews(walk) && sectionsAround(changes, walk.sections);
   const waiting = waitingIn(scene).length;
+  const scrollers = scene.scrollers.size;
   if (!sections || !renew(scene, sections)) return false;
   for (const { element } of sections) {
     const places = walk.redo(element);
@@ -164,7 +165,7 @@ function bringUpToDate(view, drawn) {
     const before = view.headings.filter(({ y = 0 }) => y < 0).length;
     noteSharedDepths(scene, itemsOf(view), before + places[0], before + places[1] + 1);
   }
-  return !arriving.length && waitingIn(scene).length === waiting;
+  return !arriving.length && waitingIn(scene).length === waiting && scene.scrollers.size === scrollers;
 }
 
 /**

@@ -220,6 +220,8 @@ export async function dumpStorage(wanted, names, sums) {
         failedAt.set(name, Date.now());
         problems.add('a database is larger than 16 MB');
       } catch (error) {
+        // The daemon will not name the stores that have changed again, so the next reading must take them all.
+        lastDatabases.delete(JSON.stringify(name));
         problems.add(
           `a database could not be read, as ${error instanceof DOMException ? error.name : /** @type {Error} */ (error).message}`,
         );

@@ -73,13 +73,18 @@ function gates(settings) {
   ];
 }
 
+/** What has been typed as a new rule. It outlasts the field, which is drawn anew whenever a setting changes. */
+let typedRule = '';
+
 /** @param {string[]} rules */
 function ruleRows(rules) {
-  const field = h('input', { ariaLabel: 'A new rule', placeholder: 'submit@bank.example' });
+  const field = h('input', { ariaLabel: 'A new rule', placeholder: 'submit@bank.example', value: typedRule });
+  field.oninput = () => (typedRule = field.value);
   const add = () => {
     const rule = field.value.trim().toLowerCase();
     if (!rule) return toast('Type a rule first, such as upload or submit@bank.example.');
     if (rules.some((other) => other.toLowerCase() === rule)) return toast('You have that rule already.');
+    typedRule = '';
     return set(RULES, [...rules, rule]);
   };
   const adder = button('Add rule', add);

@@ -53,7 +53,9 @@ pub fn fetch<C: Command<Output = SavedFile>>(mut call: Call) -> Outcome {
         let mut bytes = call.client.fetch(&file.ticket.take().unwrap_or_default())?;
         let mut write = || {
             place.parent().map(std::fs::create_dir_all).transpose()?;
-            std::io::copy(&mut bytes, &mut std::fs::File::create_new(&place)?)
+            let mut new = std::fs::File::create_new(&place)?;
+            // A fragment would be taken for the file, and would keep another try from writing it.
+            std::io::copy(&mut bytes, &mut new).inspect_err(|_| _ = std::fs::remove_file(&place))
         };
         write().map_err(|error| unwritable(&out, error))
     };

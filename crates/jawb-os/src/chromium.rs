@@ -67,7 +67,8 @@ fn version_file(path: &Path) -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join(format!("jawb/chromium-{:016x}", hasher.finish())))
 }
 
-fn major_in(words: &str) -> Option<u32> {
+/// The major version in words such as `Chrome/156.0.1.2`.
+pub fn major_in(words: &str) -> Option<u32> {
     words.split([' ', '/']).find_map(|word| word.split_once('.')?.0.parse().ok())
 }
 

@@ -17,8 +17,8 @@ mod scratch;
 mod system;
 
 pub use chromium::{
-    BrowserProcess, find_chromium, flags_for_this_machine, has_display, is_snap, remember_version, spawn_chromium,
-    usual_user_agent,
+    BrowserProcess, find_chromium, flags_for_this_machine, has_display, is_snap, major_in, remember_version,
+    spawn_chromium, usual_user_agent,
 };
 pub use dirs::{config_dir, home_dir};
 #[cfg(feature = "services")]

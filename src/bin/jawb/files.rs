@@ -146,13 +146,30 @@ fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
 /// Writes `bytes` to `out`, or to a new private file in the temporary folder, and returns where.
 fn write(mut bytes: impl Read, out: Option<PathBuf>, suffix: &str) -> Result<String> {
     let mut write = || {
-        let (mut file, path) = match &out {
-            Some(path) => (std::fs::File::create(path)?, std::path::absolute(path)?),
-            None => tempfile::Builder::new().prefix("jawb-").suffix(suffix).tempfile()?.keep()?,
+        let place = out.as_deref().map(std::path::absolute).transpose()?;
+        // A device, a pipe or a link is written through.
+        if let Some(place) = place.as_ref().filter(|place| place.symlink_metadata().is_ok_and(|own| !own.is_file())) {
+            std::io::copy(&mut bytes, &mut std::fs::File::create(place)?)?;
+            return Ok(place.to_string_lossy().into());
+        }
+        // An earlier file of that name stays until the new one is whole.
+        let mut draft = match place.as_deref().and_then(Path::parent) {
+            Some(folder) => draft_in(folder)?,
+            None => tempfile::Builder::new().prefix("jawb-").suffix(suffix).tempfile()?,
         };
-        std::io::copy(&mut bytes, &mut file).map(|_| path.to_string_lossy().into())
+        std::io::copy(&mut bytes, &mut draft)?;
+        let path = match place {
+            Some(place) => draft.persist(&place).map(|_| place)?,
+            None => draft.keep()?.1,
+        };
+        Ok(path.to_string_lossy().into())
     };
     write().map_err(|error| unwritable(out, &error))
+}
+
+/// A new file with the permissions that the user's files usually get.
+fn draft_in(folder: &Path) -> std::io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".jawb-").make_in(folder, |path| std::fs::File::create_new(path))
 }
 
 fn unwritable(out: Option<PathBuf>, error: &std::io::Error) -> Error {

@@ -220,7 +220,7 @@ impl Jawb {
 
     /// Opens `url` in the only tab, and gives the envelope. A new tab costs Chromium several times what a page does.
     pub fn open_in_only_tab(&self, url: &str) -> Value {
-        match self.ok("tabs")["tabs"].as_array().unwrap().as_slice() {
+        match self.api("POST", "/v1/tabs", "{}")["result"]["tabs"].as_array().unwrap().as_slice() {
             [only] => self.envelope(&format!("open '{url}' --tab {}", only["tab"])),
             _ => {
                 self.ok("close --all");

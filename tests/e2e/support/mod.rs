@@ -45,7 +45,8 @@ pub fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
             return found;
         }
         assert!(began.elapsed() < Duration::from_secs(30), "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        // A probe is often a process, so a long wait asks less often.
+        std::thread::sleep((began.elapsed() / 8).clamp(Duration::from_millis(10), Duration::from_millis(250)));
     }
 }
 

@@ -20,15 +20,15 @@ const MANY: usize = 300;
 
 /// What stays the same for as long as no server and no script of the acting page has set a cookie.
 #[derive(PartialEq, Eq)]
-struct Signs {
+struct Fingerprint {
     bytes_received: u64,
     page_sum: String,
 }
 
 #[derive(Default)]
 pub struct Jar {
-    /// The signs before the last two readings of a large jar. The earlier reading may have overtaken a response.
-    signs: [Option<Signs>; 2],
+    /// The fingerprints before the last two readings of a large jar. The earlier reading may have overtaken a response.
+    fingerprints: [Option<Fingerprint>; 2],
     saved: Vec<Cookie>,
     /// Saved cookies that this Chromium refuses to set. They stay in the profile.
     refused: Vec<Cookie>,
@@ -95,16 +95,16 @@ impl Session {
     /// Saves the cookies after a command in `acting_tab`. A large jar is left alone if nothing suggests a change.
     pub(super) async fn save_cookies_after(&self, saving: &SavedProfile, acting_tab: Option<&Tab>) -> Result<()> {
         let mut jar = saving.jar.lock().await;
-        let signs = match acting_tab {
-            Some(tab) if jar.saved.len() > MANY => tab.cookie_signs().await,
+        let fingerprint = match acting_tab {
+            Some(tab) if jar.saved.len() > MANY => tab.cookie_fingerprint().await,
             _ => None,
         };
-        if signs.is_some() && jar.signs.iter().all(|earlier| *earlier == signs) {
+        if fingerprint.is_some() && jar.fingerprints.iter().all(|earlier| *earlier == fingerprint) {
             return Ok(());
         }
         self.save_cookies(saving, &mut jar).await?;
-        if signs.is_some() {
-            jar.signs = [jar.signs[1].take(), signs];
+        if fingerprint.is_some() {
+            jar.fingerprints = [jar.fingerprints[1].take(), fingerprint];
         }
         Ok(())
     }
@@ -165,12 +165,12 @@ impl Session {
 
 impl Tab {
     /// This is `None` if the page cannot tell, or has frames whose scripts may set cookies of their own.
-    async fn cookie_signs(&self) -> Option<Signs> {
+    async fn cookie_fingerprint(&self) -> Option<Fingerprint> {
         if self.state().frames.urls().count() > 1 {
             return None;
         }
         let asking = async { self.ask(&*self.main_world().await?, "cookieSum", json!([])).await };
         let page_sum = tokio::time::timeout(FOR_LOCAL, self.unless_leaving(asking)).await.ok()?.ok()??;
-        Some(Signs { bytes_received: self.session.proxy.bytes_received(), page_sum })
+        Some(Fingerprint { bytes_received: self.session.proxy.bytes_received(), page_sum })
     }
 }

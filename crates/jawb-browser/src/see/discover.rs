@@ -17,6 +17,8 @@ const MOST_LISTENERS: usize = 5000;
 const DEEPEST_ROOT: usize = 12;
 /// Asking about one possible host takes about as long as writing out the markup of this many elements.
 const ELEMENTS_FOR_A_HOST: usize = 20;
+/// The oldest Chromium that is known to write out closed roots. An older one may leave them out without an error.
+const WRITES_SHADOW_ROOTS: u32 = 156;
 
 #[derive(Deserialize)]
 struct Listeners {
@@ -115,6 +117,10 @@ impl Tab {
     /// With very many `hosts`, this searches the document's markup for a closed root, and forgets them if it has none.
     async fn has_no_closed_root(&self, world: &World, hosts: usize) -> Result<bool> {
         if hosts < 200 || hosts * ELEMENTS_FOR_A_HOST < self.ask(world, "pageSize", json!([])).await? {
+            return Ok(false);
+        }
+        let version: Value = self.call_in(&world.devtools, "Browser.getVersion", json!({})).await?;
+        if version["product"].as_str().and_then(jawb_os::major_in) < Some(WRITES_SHADOW_ROOTS) {
             return Ok(false);
         }
         let document = self.remote(world, "document", json!([]), None).await?.object_id;

@@ -40,8 +40,8 @@ impl Tab {
         let nodes = join_all(keys.iter().map(|key| self.accessibility_node(world, *key))).await;
         let mut answers = Vec::new();
         for (key, node) in keys.iter().zip(nodes) {
-            // An element that has gone in the meantime has no node.
-            let Ok(node) = node else { continue };
+            // An element that has gone has no node. One behind a modal is ignored for now, and so tells nothing.
+            let Some(node) = node.ok().filter(|node| node["ignored"] != true) else { continue };
             let attributes = attributes_of(&node);
             if attributes.is_some() {
                 world.components.lock().insert(*key);
