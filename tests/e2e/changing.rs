@@ -57,11 +57,11 @@ fn what_a_script_hides_beside_a_change_of_text_is_gone_and_a_new_checkout_is_not
 #[test]
 fn a_saved_card_in_a_component_that_replaces_another_is_noticed() {
     let (site, jawb) = visit(
-        "<div><div id=step></div></div><button onclick=\"show('Visa ending in 4242')\">Next</button>
+        "<div><div id=step></div></div><button onclick=\"show('You will be charged $24.00 now to Visa 4242.')\">Next</button>
         <button onclick=\"fetch('/placed', { method: 'POST' })\">Continue</button><script>
         function show(text) {
             step.replaceChildren(document.createElement('div'));
-            step.firstChild.attachShadow({ mode: 'open' }).innerHTML = `<p>${text}<p>Total $28.50`;
+            step.firstChild.attachShadow({ mode: 'open' }).innerHTML = `<p>${text}`;
         }
         show('Your address')</script>",
     );

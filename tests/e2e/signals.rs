@@ -129,8 +129,12 @@ fn send_signals(rounds: u32) {
             "round {round}: {found} {acknowledged}"
         );
         assert!(site.received("/placed").is_empty(), "round {round}");
-        jawb.ok("daemon stop");
-        until("Chromium has ended", || chromium_processes(&jawb).is_empty().then_some(()));
+        jawb.ok("close --all");
+        // An orphan would stay, so it is enough to look for one once each kind of process has had its signal.
+        if round % 7 == 6 || round + 1 == rounds {
+            jawb.ok("daemon stop");
+            until("Chromium has ended", || chromium_processes(&jawb).is_empty().then_some(()));
+        }
     }
 }
 
