@@ -2,18 +2,17 @@
 
 import { execFile } from 'node:child_process';
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { FILE_BYTES, SUBRESOURCES } from './pages.js';
+import { startPlainChromium } from './plain-chromium.js';
 import { median } from './round.js';
 
 /**
  * @typedef {object} Setting
  * @property {(...args: string[]) => Promise<string>} run Runs `jawb`.
  * @property {string} origin
- * @property {string} libraries The folder of npm packages.
  * @property {string} chromium The wrapper that the peers use.
  * @property {string} scratch
  */
@@ -49,18 +48,16 @@ function check(shown, expected) {
 }
 
 /** @param {Setting} setting @returns {Promise<Row>} */
-async function subresources({ run, origin, libraries, chromium }) {
-  const playwright = createRequire(join(libraries, '/'))('playwright-core');
-  const browser = await playwright.chromium.launch({ executablePath: chromium });
-  const page = await browser.newPage();
+async function subresources({ run, origin, chromium, scratch }) {
+  const browser = await startPlainChromium(chromium, join(scratch, 'plain'));
   const [tab] = (await run('open', `${origin}/counter.html`)).split(' ');
   const url = `${origin}/subresources.html`;
   const [ours, plain] = await byTurns(7, [
     async () => check(await run('open', url, '--tab', tab), 'All loaded'),
-    () => page.goto(url),
+    () => browser.load(url),
   ]);
-  await browser.close();
-  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of Chromium under Playwright`;
+  browser.close();
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of plain Chromium`;
   return [`Opening a page of ${SUBRESOURCES} subresources`, result, '1.3 times', ours <= 1.3 * plain];
 }
 
@@ -79,7 +76,7 @@ async function reading({ run, origin }) {
 
 /** @param {Setting} setting @returns {Promise<Row>} */
 async function download({ run, origin, scratch }) {
-  const [url, file] = [`${origin}/large.zip`, join(scratch, 'large.zip')];
+  const [url, file] = [`${origin}/large.csv`, join(scratch, 'large.csv')];
   /** @param {() => Promise<unknown>} fetch */
   const checked = (fetch) => async () => {
     await fetch();
@@ -133,7 +130,7 @@ async function growth({ run, origin }) {
   /** @param {number} count */
   const costs = async (count) => {
     await run('daemon', 'stop');
-    await run('open', `${origin}/rows.html?${count}`, '--timeout-ms', '120000');
+    await run('open', `${origin}/rows.html?${count}`, '--incognito', '--timeout-ms', '120000');
     const [time] = await byTurns(1, [async () => check(await run('observe', '--full'), `Item ${count - 1}`)]);
     return [time, await daemonsPeak(run)];
   };

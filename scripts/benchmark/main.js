@@ -75,7 +75,6 @@ try {
     await measureLoads({
       run: cli(program, setUp(program, join(scratch, 'loads'))),
       origin,
-      libraries,
       chromium: join(scratch, 'chromium'),
       scratch,
     }),

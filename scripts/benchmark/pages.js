@@ -68,7 +68,7 @@ const WRITTEN = {
   '/part.css': '',
   '/part.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
   '/article.html': `<!doctype html><h1>News</h1>${`<p>${'Opening hours are nine to five. '.repeat(20)}`.repeat(10)}`,
-  '/large.zip': Buffer.alloc(FILE_BYTES, 'large'),
+  '/large.csv': Buffer.alloc(FILE_BYTES, 'large'),
   '/database.html': DATABASE,
   '/counter.html': '<!doctype html>',
   '/ant.html': ANT,
@@ -78,7 +78,13 @@ const WRITTEN = {
 /** @type {Record<string, string>} */
 const ADDITIONS = { '?changing': CLOCK, '?shifting': SHIFTER, '?counting': COUNTER };
 /** @type {Record<string, string>} */
-const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+const TYPES = {
+  '.html': 'text/html',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+  '.csv': 'text/csv',
+};
 
 /**
  * @param {string} docs The Rust toolchain's documentation.

@@ -57,7 +57,7 @@ export async function takeTurn(tool, origin) {
     }
     for (const { name, word, far, path } of PAGES) {
       await time(`Open and observe ${name}`, 1, word, () => tool.open(`${origin}${path}?changing`));
-      const shown = await time(`Observe ${name}`, 3, word, tool.observe, tick);
+      const shown = await time(`Observe ${name}`, 5, word, tool.observe, tick);
       figures[`Observe ${name} (KB)`] = Buffer.byteLength(shown) / 1000;
       // A peer has one kind of snapshot, which it always takes anew, and which its agent also searches.
       const others = [
@@ -70,6 +70,8 @@ export async function takeTurn(tool, origin) {
       const { observeAll, find } = tool;
       if (find) await time(`Find text in ${name}`, 3, far, () => find(far), tick);
       if (!observeAll) continue;
+      // A search may have left a walk of the whole page.
+      await tool.open(`${origin}${path}?changing`);
       await time(`Observe all of ${name}, the first time`, 1, far, observeAll, tick);
       await time(`Observe all of ${name}`, 3, far, observeAll, tick);
       await tool.open(`${origin}${path}?shifting`);

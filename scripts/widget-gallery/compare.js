@@ -42,7 +42,10 @@ function hasName(control, line) {
 
 /** @type {{test: Test, fault?: FaultKind}[]} */
 const PASSES = [
-  { test: (control, line) => control.operable && hasRole(control, line) && hasVisibleName(control, line) },
+  {
+    test: (control, line) =>
+      control.operable && hasRole(control, line) && hasVisibleName(control, line) && /[\p{L}\p{N}]/u.test(line.label),
+  },
   // The tree names some selects by the prompt that they show, which jawb gives as their placeholder.
   {
     test: (control, line) =>

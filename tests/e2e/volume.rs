@@ -93,7 +93,8 @@ fn in_a_large_profile_each_change_survives_a_kill() {
         // The second change of a database is saved as a difference from the first.
         for times in ["once", "twice"] {
             jawb.ok(&format!("click --text {label}"));
-            jawb.ok(&format!("wait 'text:Done {times}'"));
+            let waited = jawb.envelope(&format!("wait 'text:Done {times}'"));
+            assert_eq!(waited["ok"], true, "{label} {times}: {}", jawb.ok("console"));
         }
         jawb.kill();
     };
@@ -104,4 +105,8 @@ fn in_a_large_profile_each_change_survives_a_kill() {
     jawb.ok("wait 'text:Holds 2000 whole rows, 2 edits and the note 2'");
     assert_has(&site.received("/").pop().unwrap().cookie, &["script=set"]);
     assert_has(&site.received("/").pop().unwrap().cookie, &["server=set"]);
+    jawb.ok("close --all");
+    after_a_kill("Reset");
+    jawb.open(&url);
+    jawb.ok("wait 'text:Holds 0 whole rows'");
 }

@@ -38,13 +38,18 @@ const pathOf = ({ keyPath }) =>
 const fieldFrom = async (field, value) =>
   isPlain(value) ? { [field]: value } : { [`${field}Encoded`]: await encodeValue(value) };
 
-/** @param {IDBObjectStore} store Its form and its rows, which are all read within its transaction. */
-async function readStore(store) {
+/** @param {IDBObjectStore} store */
+function formOfStore(store) {
   const indexes = [...store.indexNames].map((name) => {
     const index = store.index(name);
     return { name, ...pathOf(index), multiEntry: index.multiEntry, unique: index.unique };
   });
-  const form = { name: store.name, autoIncrement: store.autoIncrement, ...pathOf(store), indexes };
+  return { name: store.name, autoIncrement: store.autoIncrement, ...pathOf(store), indexes };
+}
+
+/** @param {IDBObjectStore} store Its form and its rows, which are all read within its transaction. */
+async function readStore(store) {
+  const form = formOfStore(store);
   /** @type {[IDBValidKey, unknown][]} */
   const rows = [];
   for (let /** @type {IDBKeyRange | null} */ rest = null; ;) {
@@ -85,7 +90,7 @@ async function storeAsJson({ form, rows, keyed }, problems) {
 
 /**
  * A database as it was given out.
- * @typedef {{json: string, sum: string, version: number, stores: Map<string, {json: string, sum: string}>}} Dumped
+ * @typedef {{json: string, sum: string, version: number, stores: Map<string, {json: string, sum: string, outline: string}>}} Dumped
  */
 
 /** @type {Map<string, Dumped>} */
@@ -109,14 +114,17 @@ async function dumpDatabase(name, saved, hasChanged, problems) {
   const transaction = names.length ? database.transaction(names) : null;
   // It closes once the transaction has ended, so the page's own upgrade is not kept waiting.
   database.close();
-  /** @param {string} store */
+  /** @param {IDBObjectStore} store */
   const dumpStore = async (store) => {
-    const known = saved?.version === version && !hasChanged(store) && saved.stores.get(store);
-    if (known || !transaction) return known || null;
-    const json = await storeAsJson(await readStore(transaction.objectStore(store)), problems);
-    return json ? { json, sum: sumOf(json) } : null;
+    // A database that is deleted and made again has no write to show for it, but its stores are empty.
+    const outline = JSON.stringify([formOfStore(store), await resultOf(store.count())]);
+    const known = saved?.version === version && !hasChanged(store.name) ? saved.stores.get(store.name) : undefined;
+    if (known?.outline === outline) return known;
+    const json = await storeAsJson(await readStore(store), problems);
+    return json ? { json, sum: sumOf(json), outline } : null;
   };
-  const dumped = (await Promise.all(names.map(dumpStore))).filter((store) => store !== null);
+  const all = transaction ? names.map((store) => dumpStore(transaction.objectStore(store))) : [];
+  const dumped = (await Promise.all(all)).filter((store) => store !== null);
   const json = `${JSON.stringify({ name, version }).slice(0, -1)},"stores":[${dumped.map((store) => store.json)}]}`;
   if (dumped.length < names.length || json.length > LARGEST_DATABASE) return null;
   const sum = sumOf([version, ...dumped.map((store) => store.sum)].join());
@@ -173,10 +181,11 @@ function dumpLocal(saved) {
 /**
  * The parts of this document's origin that have changed, or null if it is of another origin.
  * @param {string} wanted
- * @param {[database: string, store: string][] | null} names The stores to look at, or null for all.
+ * @param {[database: string, store: string][]} names The stores that have been written to.
+ * @param {boolean} looksAtAll Whether a database may have come or gone.
  * @param {Record<string, string>} sums Of the parts as they are saved.
  */
-export async function dumpStorage(wanted, names, sums) {
+export async function dumpStorage(wanted, names, looksAtAll, sums) {
   if (origin !== wanted) return null;
   /** @type {[part: string, sum: string, text: ReturnType<typeof withoutShared> | null][]} */
   const changed = [];
@@ -191,10 +200,9 @@ export async function dumpStorage(wanted, names, sums) {
   };
   /** @param {string} database @param {string} [store] */
   const isNamed = (database, store) =>
-    names?.some((name) => name[0] === database.toWellFormed() && name[1] === (store?.toWellFormed() ?? name[1])) ??
-    true;
+    names.some((name) => name[0] === database.toWellFormed() && name[1] === (store?.toWellFormed() ?? name[1]));
   const local = dumpLocal(sums[LOCAL_PART] ?? 'none');
-  if (names?.length !== 0) {
+  if (looksAtAll || names.length) {
     const existing = (await indexedDB.databases()).map(({ name = '' }) => name);
     for (const part of Object.keys(sums))
       if (part !== LOCAL_PART && !existing.includes(JSON.parse(part))) note(part, null);
@@ -227,7 +235,7 @@ export async function dumpStorage(wanted, names, sums) {
         );
       }
     };
-    await Promise.all(existing.filter((name) => isNamed(name)).map(dump));
+    await Promise.all(existing.filter((name) => looksAtAll || isNamed(name)).map(dump));
   }
   return { local, changed, problems: [...problems] };
 }

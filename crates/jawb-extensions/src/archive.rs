@@ -9,7 +9,7 @@ use jawb_protocol::text::{cut, excerpt, line};
 use jawb_protocol::{Code, Error, Reason, Result, hex, limit};
 use sha2::{Digest, Sha256};
 
-use crate::MANIFEST;
+use crate::{HUB_MANIFEST, MANIFEST};
 
 const MOST_BYTES: u64 = 64 << 20;
 const MOST_FILES: usize = 5000;
@@ -122,7 +122,8 @@ impl Contents {
             contents.files =
                 contents.files.into_iter().map(|(path, bytes)| (path[top.len()..].into(), bytes)).collect();
         }
-        contents.files.contains_key(MANIFEST).then_some(contents).ok_or_else(|| bad(format!("it has no {MANIFEST}")))
+        let has_manifest = [MANIFEST, HUB_MANIFEST].iter().any(|name| contents.files.contains_key(*name));
+        has_manifest.then_some(contents).ok_or_else(|| bad(format!("it has no {MANIFEST}, and no {HUB_MANIFEST}")))
     }
 
     /// A `.tar.gz` of them, which is the same for the same files.

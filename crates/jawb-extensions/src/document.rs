@@ -85,6 +85,15 @@ impl Document {
         Ok(Self { root: reader.read(document.as_item(), "")?, lines: reader.lines })
     }
 
+    /// Puts `root` in place of what was read. Each of `places` is a pointer into `root`, and the one that it comes from.
+    pub fn replace(&mut self, root: Value, places: &[(&str, &str)]) {
+        self.root = root;
+        for (new, old) in places {
+            let line = self.mistake(old, "").line;
+            self.lines.insert((*new).into(), line);
+        }
+    }
+
     /// A mistake on the line of what `pointer` names, or of what holds that.
     pub fn mistake(&self, mut pointer: &str, message: impl Display) -> Mistake {
         while !self.lines.contains_key(pointer) && !pointer.is_empty() {

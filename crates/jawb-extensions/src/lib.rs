@@ -10,13 +10,16 @@ pub mod template;
 
 mod archive;
 mod document;
+mod hub_manifest;
 mod manifest;
 mod package;
 mod placeholder;
+mod runners;
 
 pub use archive::{Contents, sha256};
 pub use document::{Document, Mistake};
-pub use package::{BUILT_IN, Body, MANIFEST, Package, validator};
+pub use package::{BUILT_IN, Body, HUB_MANIFEST, MANIFEST, Package, validator};
+pub use runners::SharedRunner;
 
 /// Whether `given` is `name`, or an ending of it that begins after a dot.
 pub fn is_called(name: &str, given: &str) -> bool {

@@ -1,5 +1,7 @@
 //! `jawb-extension.toml`, and the rules that it must keep.
 
+use std::collections::BTreeMap;
+
 use jawb_policy::origin::OriginPattern;
 use jawb_policy::pack::Pack;
 use jawb_protocol::commands::Runtime;
@@ -10,7 +12,9 @@ use serde_json::Value;
 
 use crate::document::{Document, Mistake};
 use crate::request::Template;
-use crate::{is_file_name, is_id};
+use crate::{SharedRunner, is_file_name, is_id};
+
+pub const LONGEST_RUN_SECONDS: u64 = 3600;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +29,9 @@ pub struct Manifest {
     secrets: Vec<String>,
     #[serde(default)]
     files: Vec<String>,
+    /// The maker's reason for a grant, by the grant's key.
+    #[serde(default)]
+    pub why: BTreeMap<String, String>,
     #[serde(default)]
     matches: Matches,
     #[serde(default)]
@@ -81,6 +88,10 @@ impl Tool {
     pub fn ceiling(&self) -> Effect {
         self.max_effect.unwrap_or(self.effect)
     }
+
+    pub fn shared_runner(&self) -> Option<SharedRunner> {
+        SharedRunner::of("", &self.runner)
+    }
 }
 
 fn is_word(word: &str) -> bool {
@@ -94,7 +105,7 @@ fn is_relative(path: &str) -> bool {
 /// Brings the words and paths whose letter case or slashes mean nothing into one form.
 fn normalise(key: &str, value: &mut Value) {
     match value {
-        Value::Object(fields) if !matches!(key, "steps" | "request") => {
+        Value::Object(fields) if !matches!(key, "steps" | "request" | "why") => {
             fields.iter_mut().for_each(|(key, value)| normalise(key, value))
         }
         Value::Array(items) => items.iter_mut().for_each(|item| normalise(key, item)),
@@ -113,8 +124,7 @@ fn normalise(key: &str, value: &mut Value) {
 }
 
 impl Manifest {
-    pub fn parse(text: &str, built_in: bool) -> Result<(Self, Document), Mistake> {
-        let mut document = Document::parse(text)?;
+    pub fn parse(mut document: Document, built_in: bool) -> Result<(Self, Document), Mistake> {
         normalise("", &mut document.root);
         let mut manifest: Self = document.typed()?;
         for (index, origin) in manifest.matches.origins.iter_mut().enumerate() {
@@ -138,7 +148,7 @@ impl Manifest {
         };
         check(is_id(&self.id), "/id", "an id is a reversed domain and a name, such as com.example.notes")?;
         check(built_in || !self.id.starts_with("app.jawb."), "/id", "app.jawb is for built-in extensions")?;
-        prose(&self.publisher, "/publisher", 60)?;
+        prose(&self.publisher, "/publisher", 64)?;
         let claims_jawb =
             self.publisher.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "jawb");
         check(built_in || !claims_jawb, "/publisher", "the publisher jawb is for built-in extensions")?;
@@ -150,10 +160,19 @@ impl Manifest {
         each(&self.secrets, "/secrets", &is_file_name, "the name of a secret")?;
         let is_folder = |own: &str| own.strip_prefix("write:").is_some_and(is_relative);
         each(&self.files, "/files", &is_folder, "write:FOLDER, with a plain folder under the working directory")?;
+        for (grant, reason) in &self.why {
+            let is_grant = matches!(grant.as_str(), "browser_sessions" | "secrets" | "files");
+            check(is_grant, "/why", "a reason is for browser_sessions, secrets or files")?;
+            prose(reason, "/why", 200)?;
+        }
         let runner = self.check_shape(document)?;
         let Limits { max_steps, max_run_seconds, memory_mb } = self.limits;
         check((1..=10_000).contains(&max_steps), "/limits/max_steps", "max_steps is from 1 to 10000")?;
-        check((1..=3600).contains(&max_run_seconds), "/limits/max_run_seconds", "max_run_seconds is from 1 to 3600")?;
+        check(
+            (1..=LONGEST_RUN_SECONDS).contains(&max_run_seconds),
+            "/limits/max_run_seconds",
+            "max_run_seconds is from 1 to 3600",
+        )?;
         check((16..=4096).contains(&memory_mb), "/limits/memory_mb", "memory_mb is from 16 to 4096")?;
         self.tools.iter().enumerate().try_for_each(|(index, tool)| {
             let at = |key: &str| format!("/tools/{index}/{key}");
@@ -163,14 +182,18 @@ impl Manifest {
                 &at("name"),
                 "an earlier tool has this name",
             )?;
-            prose(&tool.description, &at("description"), 1000)?;
+            prose(&tool.description, &at("description"), 1024)?;
             check(tool.ceiling().includes(tool.effect), &at("max_effect"), "max_effect cannot be below effect")?;
+            let shared = tool.shared_runner().filter(|_| self.shape == Shape::Workflow);
+            let others = if runner == "steps" { ", scenario.validate, scenario.run or screens.capture" } else { "" };
             check(
-                tool.runner == runner || built_in,
+                tool.runner == runner || built_in || shared.is_some(),
                 &at("runner"),
-                &format!("a tool of this shape has runner = {runner:?}"),
+                &format!("a tool of this shape has runner = {runner:?}{others}"),
             )?;
-            check(tool.steps.is_empty() || runner == "steps", &at("steps"), "only a workflow's tool has steps")?;
+            let has_folder = !self.files.is_empty() || !shared.is_some_and(SharedRunner::opens_pages);
+            check(has_folder, &at("runner"), "this runner writes reports, so it needs the grant write:FOLDER")?;
+            check(tool.steps.is_empty() || tool.runner == "steps", &at("steps"), "only a workflow's tool has steps")?;
             check(
                 tool.request.is_some() == (runner == "http"),
                 &at("request"),
@@ -207,7 +230,7 @@ impl Manifest {
             ),
             (counted(self.tools.len()), "/tools", "an extension has 1 to 20 [[tools]], and a policy pack none"),
             (
-                self.sessions().is_empty() != self.has_pages(),
+                self.sessions().is_empty() != self.has_pages() || self.only_validates(),
                 "/browser_sessions",
                 "a workflow or code needs a session, such as incognito, and no other shape has one",
             ),
@@ -239,6 +262,11 @@ impl Manifest {
         }
         let fault = self.policy.as_ref().and_then(Pack::fault);
         fault.map_or(Ok(runner), |(key, cause)| Err(document.mistake(&format!("/policy/{key}"), cause)))
+    }
+
+    fn only_validates(&self) -> bool {
+        let validates = |tool: &Tool| tool.shared_runner() == Some(SharedRunner::ValidateScenario);
+        self.has_pages() && self.tools.iter().all(validates)
     }
 
     fn has_pages(&self) -> bool {

@@ -12,9 +12,11 @@ use crate::document::{Document, Mistake};
 use crate::manifest::{Manifest, Tool};
 use crate::request::Template;
 use crate::step::{Action, Step};
-use crate::{Contents, sha256, template};
+use crate::{Contents, SharedRunner, builtin, hub_manifest, sha256, template};
 
 pub const MANIFEST: &str = "jawb-extension.toml";
+/// The manifest in the form of jawb's public hub. It counts only where there is no [`MANIFEST`].
+pub const HUB_MANIFEST: &str = "extension.toml";
 /// The source of what comes with jawb.
 pub const BUILT_IN: &str = "built-in";
 const MOST_BYTES: usize = 1 << 20;
@@ -85,6 +87,8 @@ impl Package {
     }
 
     pub(crate) fn read(source: &str, built_in: bool, read: impl Fn(&str) -> Result<String>) -> Result<Self> {
+        let is_hub_form = read(MANIFEST).is_err() && read(HUB_MANIFEST).is_ok();
+        let file = if is_hub_form { HUB_MANIFEST } else { MANIFEST };
         let mut files = BTreeMap::new();
         let mut read = |path: &str| {
             let text = read(path)?.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
@@ -92,20 +96,28 @@ impl Package {
             let too_large = || Error::new(Code::Limit, "an extension's files have 1 MB at most", "Make it smaller.");
             (files.values().map(String::len).sum::<usize>() <= MOST_BYTES).then_some(text).ok_or_else(too_large)
         };
-        let (manifest, document) = Manifest::parse(&read(MANIFEST)?, built_in).map_err(|own| invalid(MANIFEST, own))?;
+        let mut document = Document::parse(&read(file)?).map_err(|own| invalid(file, own))?;
+        if is_hub_form {
+            hub_manifest::translate(&mut document).map_err(|own| invalid(file, own))?;
+        }
+        let (manifest, document) = Manifest::parse(document, built_in).map_err(|own| invalid(file, own))?;
         let (grants, mut tools, mut bodies) = (manifest.grants(), Vec::new(), BTreeMap::new());
         let mut does = manifest.policy.as_ref().map(Pack::in_words).unwrap_or_default();
         for (index, tool) in manifest.tools.iter().enumerate() {
             let mut schema =
                 |path: &Option<String>| path.as_ref().map(|path| parse_schema(path, &read(path)?)).transpose();
-            let mut input_schema =
-                schema(&tool.input_schema)?.unwrap_or(json!({ "type": "object", "additionalProperties": false }));
+            let mut input_schema = schema(&tool.input_schema)?
+                .or_else(|| usual_schema(tool.shared_runner()?))
+                .unwrap_or(json!({ "type": "object", "additionalProperties": false }));
             input_schema.as_object_mut().map(|schema| schema.entry("properties").or_insert(json!({})));
             if tool.runner == "steps" {
-                check_steps(tool, &input_schema, &grants, &document, index).map_err(|own| invalid(MANIFEST, own))?;
+                check_steps(tool, &input_schema, &grants, &document, index).map_err(|own| invalid(file, own))?;
+            }
+            if let Some(runner) = tool.shared_runner() {
+                does.push(format!("{}: {}", tool.name, runner.in_words(tool.ceiling().includes(Effect::Credential))));
             }
             if let Some(request) = &tool.request {
-                let wrong = |cause| invalid(MANIFEST, document.mistake(&format!("/tools/{index}/request"), cause));
+                let wrong = |cause| invalid(file, document.mistake(&format!("/tools/{index}/request"), cause));
                 check_request(tool, request, &input_schema, &grants).map_err(wrong)?;
                 does.push(format!("{}: {}", tool.name, request.in_words()));
             }
@@ -129,7 +141,7 @@ impl Package {
             });
         }
         let (runtime, trust) = (manifest.runtime(), if built_in { Backing::Builtin } else { Backing::Dev });
-        let Manifest { id, version, publisher, purpose, shape, policy, .. } = manifest;
+        let Manifest { id, version, publisher, purpose, shape, policy, why, .. } = manifest;
         let extension = Extension {
             about: About {
                 id,
@@ -142,6 +154,7 @@ impl Package {
                 sha256: None,
                 grants,
                 does,
+                why,
             },
             consent: None,
             enabled: false,
@@ -152,6 +165,12 @@ impl Package {
         };
         Ok(Self { extension, files, bodies, policy })
     }
+}
+
+/// All the input that `runner` takes.
+fn usual_schema(runner: SharedRunner) -> Option<Value> {
+    let mut tools = builtin::ALL.iter().flat_map(|package| &package.extension.tools);
+    Some(tools.find(|tool| tool.name == runner.built_in_tool())?.input_schema.clone())
 }
 
 fn check_request(tool: &Tool, request: &Template, schema: &Value, grants: &Grants) -> Result<(), String> {

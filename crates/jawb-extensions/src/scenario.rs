@@ -1,7 +1,7 @@
 //! A scenario of `app.jawb.uat`: acceptance criteria, each with its steps.
 
-use jawb_protocol::Grants;
 use jawb_protocol::text::excerpt;
+use jawb_protocol::{Effect, Grants};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
@@ -98,6 +98,8 @@ impl Scenario {
         check(is_file_name(&id), "/scenario/id", &format!("a scenario's id {NAME_RULE}"));
         check((1..=500).contains(&written.len()), "/criteria", "a scenario has 1 to 500 [[criteria]]");
         let base = base_url(&base, grants).inspect_err(|cause| check(false, "/scenario/base_url", cause));
+        let parse_step =
+            if grants.max_effect.includes(Effect::Credential) { Step::parse_with_uploads } else { Step::parse };
         for (index, WrittenCriterion { id, text, steps: values }) in written.into_iter().enumerate().take(500) {
             let at = format!("/criteria/{index}");
             check(is_file_name(&id), &format!("{at}/id"), &format!("a criterion's id {NAME_RULE}"));
@@ -110,7 +112,7 @@ impl Scenario {
             let mut steps = Vec::new();
             for (index, value) in values.iter().enumerate() {
                 let at = format!("{at}/steps/{index}");
-                let Ok(step) = Step::parse(value).inspect_err(|cause| check(false, &at, cause)) else { continue };
+                let Ok(step) = parse_step(value).inspect_err(|cause| check(false, &at, cause)) else { continue };
                 let opens = matches!(step.action, Action::Open(_));
                 check(
                     index > 0 || opens,

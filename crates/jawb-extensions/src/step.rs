@@ -72,6 +72,8 @@ pub enum Action {
     Hover(Target),
     Scroll(Option<Target>, Direction),
     Submit(Target),
+    /// The paths are from the scenario's folder.
+    Upload(Target, Vec<String>),
     Viewport(String),
     Emulate(Emulate),
     Screenshot {
@@ -82,7 +84,7 @@ pub enum Action {
     /// A condition of `wait`, and its target.
     Expect(String, Option<Target>),
     ExpectNoConsoleErrors,
-    /// A step that is known, and that no run can take.
+    /// A step that is known, and that this run cannot take.
     Unsupported,
 }
 
@@ -361,6 +363,18 @@ impl Step {
         };
         let detail = if *given == true { String::new() } else { written(given) };
         Ok(Self { name: name.into(), detail, action, timeout_ms, dialog: dialog.unwrap_or_default() })
+    }
+
+    /// Like [`Self::parse`], for a run that may upload.
+    pub fn parse_with_uploads(value: &Value) -> Parsed<Self> {
+        let step = Self::parse(value)?;
+        let Some(given) = value.get("upload") else { return Ok(step) };
+        let mut table = Table::new(given, "files");
+        let mut parse =
+            || Ok(Action::Upload(table.required(&["target"], target)?, table.required(&["files", "file"], list)?));
+        let form = r#"{ upload = { target = "Photo", file = "cat.png" } }"#;
+        let action = parse().and_then(|action| table.end(action));
+        Ok(Self { action: action.map_err(|cause| format!("upload: {cause}; write it as {form}"))?, ..step })
     }
 }
 

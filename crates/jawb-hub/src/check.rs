@@ -8,14 +8,13 @@ use jawb_extensions::{Contents, Package, sha256};
 use jawb_sdk::protocol::commands::Offer;
 use jawb_sdk::protocol::text::line;
 use jawb_sdk::protocol::{Code, Error, Result, limit};
-use serde_json::Value;
 
 use crate::fetch::{Fetcher, is_address};
 use crate::listing::{self, Listing, Version};
 use crate::report::Report;
-use crate::{Services, flags};
+use crate::{Services, flags, npm};
 
-const FETCHER: Fetcher = Fetcher { client: None, timeout: Duration::from_secs(60) };
+const FETCHER: Fetcher = Fetcher { client: None, allows_plain_loopback: false, timeout: Duration::from_secs(60) };
 
 type Keep<'a> = &'a mut dyn FnMut(&Offer, Vec<u8>) -> Result<()>;
 
@@ -53,15 +52,8 @@ impl Hub {
             let path = self.folder.join(source).to_string_lossy().into_owned();
             return FETCHER.get(if is_address(source) { source } else { &path }, limit::PACKAGE_BYTES);
         };
-        let (name, version) = name.rsplit_once('@').filter(|(name, _)| !name.is_empty()).unwrap_or((name, version));
-        let url =
-            format!("{}/{}/{version}", self.services.npm_registry.trim_end_matches('/'), name.replace('/', "%2F"));
-        let about: Value = serde_json::from_slice(&FETCHER.get(&url, limit::INDEX_BYTES)?).unwrap_or_default();
-        let no_tarball = || Error::new(Code::NotFound, format!("{url} names no tarball"), "Check the package's name.");
-        FETCHER.get(
-            about["dist"]["tarball"].as_str().filter(|own| is_address(own)).ok_or_else(no_tarball)?,
-            limit::PACKAGE_BYTES,
-        )
+        let wanted = npm::Wanted::parse(name, version)?;
+        npm::fetch(&FETCHER, &self.services.npm_registry, &wanted).map(|fetched| fetched.archive)
     }
 
     /// The package of a version, and its bytes. With `copy`, those in that file will do if they are the right ones.
@@ -103,12 +95,12 @@ impl Hub {
             survey.report.listings += 1;
         }
         survey.revocations = survey.listings.iter().flat_map(Listing::revocations).collect();
-        match Some(self.folder.join("revocations.toml"))
-            .filter(|path| path.exists())
-            .map(|path| listing::revocations(&path))
+        for name in ["revocations.toml", "revocations.json"].into_iter().filter(|name| self.folder.join(name).exists())
         {
-            Some(Err(cause)) => survey.report.note("revocations.toml", "listing", cause),
-            more => survey.revocations.extend(more.into_iter().flatten().flatten()),
+            match listing::revocations(&self.folder.join(name)) {
+                Ok(more) => survey.revocations.extend(more),
+                Err(cause) => survey.report.note(name, "listing", cause),
+            }
         }
         if let Some(text) = FETCHER.look(&self.site.join(index::FILE).to_string_lossy(), "", limit::INDEX_BYTES)? {
             survey.published = Index::parse(&String::from_utf8_lossy(&text))?;

@@ -11,9 +11,11 @@ use jawb_sdk::protocol::commands::{
 use jawb_sdk::protocol::text::{cut, excerpt, line};
 use jawb_sdk::protocol::{Backing, Code, Error, Reason, Result, Warning, limit};
 
-use crate::fetch::Fetcher;
+use crate::fetch::{Fetched, Fetcher, is_address};
+use crate::{git, npm};
 
 const SIGNATURE_BYTES: usize = 4096;
+const FOR_A_PACKAGE: Duration = Duration::from_secs(300);
 
 fn text(bytes: Vec<u8>) -> String {
     String::from_utf8_lossy(&bytes).into()
@@ -22,7 +24,11 @@ fn text(bytes: Vec<u8>) -> String {
 /// Hands the daemon each index, or with `older_than` those that it has had for so long. That is for the way to something
 /// else, so it waits only a moment. Each failure is a warning, since the last good index stays.
 pub fn refresh(client: &Client, older_than: Option<Duration>) -> Vec<Warning> {
-    let fetcher = Fetcher { client: Some(client), timeout: Duration::from_secs(older_than.map_or(20, |_| 3)) };
+    let fetcher = Fetcher {
+        client: Some(client),
+        allows_plain_loopback: false,
+        timeout: Duration::from_secs(older_than.map_or(20, |_| 3)),
+    };
     let keys = client.run(&TrustList {}).map(|trusted| trusted.keys).unwrap_or_default();
     let is_due = |own: &TrustedKey| own.age_s.zip(older_than).is_none_or(|(age, most)| age >= most.as_secs());
     let update = |TrustedKey { key, index, .. }| {
@@ -40,16 +46,40 @@ pub fn refresh(client: &Client, older_than: Option<Duration>) -> Vec<Warning> {
 }
 
 fn package(client: &Client, source: String, sha256: Option<String>, may_be_signed: bool) -> Result<PackageFile> {
-    let fetcher = Fetcher { client: Some(client), timeout: Duration::from_secs(300) };
+    let fetcher = Fetcher { client: Some(client), allows_plain_loopback: false, timeout: FOR_A_PACKAGE };
     let data = BASE64_STANDARD.encode(fetcher.get(&source, limit::PACKAGE_BYTES)?);
     // Without its signature a package is only less trusted, and some servers answer 403 for what they do not have.
     let beside = may_be_signed.then(|| fetcher.get(&format!("{source}{}", signature::ENDING), SIGNATURE_BYTES).ok());
     Ok(PackageFile { data, source, sha256, signature: beside.flatten().map(text) })
 }
 
-/// The command that installs the package at a path or an address.
+/// What follows `prefix` in `source`, in any letter case of the prefix.
+fn after<'a>(source: &'a str, prefix: &str) -> Option<&'a str> {
+    source
+        .trim()
+        .split_at_checked(prefix.len())
+        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
+}
+
+/// Whether `given` says where a package is, and so is no extension's id.
+pub fn is_source(given: &str) -> bool {
+    is_address(given) || after(given, "npm:").is_some() || after(given, "git+").is_some()
+}
+
+/// The command that installs the package at a path, an address, `npm:NAME@VERSION` or `git+URL#REV`.
 pub fn from_source(client: &Client, source: String, sha256: Option<String>) -> Result<ExtensionInstall> {
-    Ok(ExtensionInstall { id: String::new(), package: Some(package(client, source, sha256, true)?) })
+    let Fetched { archive, source } = if let Some(name) = after(&source, "npm:") {
+        let wanted = npm::Wanted::parse(name, "latest")?;
+        let fetcher = Fetcher { client: Some(client), allows_plain_loopback: true, timeout: FOR_A_PACKAGE };
+        npm::fetch(&fetcher, &wanted.registry(), &wanted)?
+    } else if let Some(repository) = after(&source, "git+") {
+        git::fetch(client, repository)?
+    } else {
+        return Ok(ExtensionInstall { id: String::new(), package: Some(package(client, source, sha256, true)?) });
+    };
+    let package = PackageFile { data: BASE64_STANDARD.encode(archive), source, sha256, signature: None };
+    Ok(ExtensionInstall { id: String::new(), package: Some(package) })
 }
 
 /// The command that installs a built-in extension, or the listed `ID` or `ID@VERSION`.

@@ -5,19 +5,41 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_sdk::Client;
-use jawb_sdk::protocol::commands::EgressCheck;
+use jawb_sdk::protocol::commands::{Clearance, EgressCheck};
 use jawb_sdk::protocol::text::{excerpt, line};
 use jawb_sdk::protocol::{Code, Error, Reason, Result, VERSION};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
-use url::Url;
+use url::{Host, Url};
 
 const MOST_REDIRECTS: usize = 5;
 
 pub struct Fetcher<'a> {
     /// The daemon whose egress rules each address must pass.
     pub client: Option<&'a Client>,
+    /// Whether plain HTTP will do for a server on this machine, as a local npm registry is.
+    pub allows_plain_loopback: bool,
     /// For each request.
     pub timeout: Duration,
+}
+
+/// A package, and a source that names exactly that package.
+pub struct Fetched {
+    pub archive: Vec<u8>,
+    pub source: String,
+}
+
+/// The system's roots, and those that the daemon trusts for the server of `clearance`, in DER.
+pub fn trusted_certificates(clearance: Option<&Clearance>) -> Vec<Vec<u8>> {
+    let local = clearance.iter().flat_map(|own| &own.certificates).flat_map(|own| BASE64_STANDARD.decode(own));
+    rustls_native_certs::load_native_certs().certs.into_iter().map(|own| own.to_vec()).chain(local).collect()
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
+    }
 }
 
 fn failed(source: &str, cause: impl std::fmt::Display) -> Error {
@@ -32,9 +54,8 @@ pub fn is_address(source: &str) -> bool {
 impl Fetcher<'_> {
     fn agent(&self, url: &Url) -> Result<ureq::Agent> {
         let clearance = self.client.map(|client| client.run(&EgressCheck { url: url.to_string() })).transpose()?;
-        let local = clearance.iter().flat_map(|own| &own.certificates).flat_map(|own| BASE64_STANDARD.decode(own));
-        let all = rustls_native_certs::load_native_certs().certs.into_iter().map(|own| own.to_vec()).chain(local);
-        let roots: Vec<_> = all.map(|der| Certificate::from_der(&der).to_owned()).collect();
+        let all = trusted_certificates(clearance.as_ref());
+        let roots: Vec<_> = all.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
         #[expect(
             deprecated,
             reason = "it lacks post-quantum key exchange, and the one that has it needs CMake to build"
@@ -51,10 +72,14 @@ impl Fetcher<'_> {
         Ok(config.build().into())
     }
 
+    fn takes_scheme_of(&self, url: &Url) -> bool {
+        url.scheme() == "https" || (url.scheme() == "http" && self.allows_plain_loopback && is_loopback(url))
+    }
+
     fn download(&self, source: &str, accept: &str) -> Result<Option<Box<dyn Read>>> {
         let mut next = Url::parse(source).ok();
         for _ in 0..=MOST_REDIRECTS {
-            let url = next.filter(|url| url.scheme() == "https" && url.username().is_empty()).ok_or_else(|| {
+            let url = next.filter(|url| self.takes_scheme_of(url) && url.username().is_empty()).ok_or_else(|| {
                 let message = format!(
                     "{} is not HTTPS, has a user, or redirects to what is not HTTPS",
                     excerpt(source.rsplit('@').next().unwrap_or_default())

@@ -6,12 +6,15 @@ mod check;
 mod client;
 mod fetch;
 mod flags;
+mod git;
+mod hub_form;
 mod listing;
+mod npm;
 mod owner;
 mod report;
 
 pub use self::build::{Built, build, write_new};
 pub use self::check::{Hub, check};
-pub use self::client::{from_source, outdated, refresh, to_install};
+pub use self::client::{from_source, is_source, outdated, refresh, to_install};
 pub use self::owner::Services;
 pub use self::report::Report;

@@ -1,4 +1,4 @@
-//! `listings/ID.toml` and `revocations.toml`.
+//! `listings/ID.toml`, and the files of revocations.
 
 use std::path::Path;
 
@@ -7,6 +7,8 @@ use jawb_extensions::{Document, Mistake, is_file_name, is_id};
 use jawb_sdk::protocol::limit;
 use jawb_sdk::protocol::text::line;
 use serde::Deserialize;
+
+use crate::hub_form;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,10 +38,12 @@ struct Revocations {
     revocations: Vec<Revocation>,
 }
 
+fn text_of(path: &Path) -> Result<String, String> {
+    jawb_sdk::files::text(std::fs::File::open(path), "it", limit::VALUE_BYTES).map_err(|error| error.message)
+}
+
 fn read(path: &Path) -> Result<Document, String> {
-    let text =
-        jawb_sdk::files::text(std::fs::File::open(path), "it", limit::VALUE_BYTES).map_err(|error| error.message)?;
-    Document::parse(&text).map_err(|mistake| mistake.to_string())
+    Document::parse(&text_of(path)?).map_err(|mistake| mistake.to_string())
 }
 
 fn fold(text: &mut String) {
@@ -62,7 +66,8 @@ fn first_fault(
 
 impl Listing {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let document = read(path)?;
+        let mut document = read(path)?;
+        hub_form::translate_listing(&mut document).map_err(|mistake| mistake.to_string())?;
         let mut listing: Self = document.typed().map_err(|mistake: Mistake| mistake.to_string())?;
         fold(&mut listing.id);
         for owner in &mut listing.owners {
@@ -124,20 +129,26 @@ impl Listing {
     }
 }
 
-/// Those of packages that need not be listed.
+const REVOCATION_RULE: &str = "a revocation has a reason, and a sha256, an id, or an id and a version such as 1.2.0";
+
+fn is_sound(revocation: &mut Revocation) -> bool {
+    [&mut revocation.id, &mut revocation.sha256].into_iter().flatten().for_each(fold);
+    let Revocation { id, version, sha256, reason } = revocation;
+    let names_one = id.as_deref().map_or(sha256.is_some() && version.is_none(), is_id);
+    let is_version = version.as_deref().is_none_or(|own| semver::Version::parse(own).is_ok());
+    names_one && is_version && sha256.as_deref().is_none_or(is_sha256) && is_prose(reason)
+}
+
+/// The revocations in `revocations.toml` or `revocations.json`. They are of packages that need not be listed.
 pub fn revocations(path: &Path) -> Result<Vec<Revocation>, String> {
+    if path.extension().is_some_and(|ending| ending == "json") {
+        let mut revocations = hub_form::revocations_in(&text_of(path)?)?;
+        return revocations.iter_mut().all(is_sound).then_some(revocations).ok_or(REVOCATION_RULE.into());
+    }
     let document = read(path)?;
     let Revocations { mut revocations } = document.typed().map_err(|mistake| mistake.to_string())?;
-    revocations.iter_mut().flat_map(|own| [&mut own.id, &mut own.sha256]).flatten().for_each(fold);
-    let rules = revocations.iter().enumerate().map(|(index, Revocation { id, version, sha256, reason })| {
-        let names_one = id.as_deref().map_or(sha256.is_some() && version.is_none(), is_id);
-        let is_version = version.as_deref().is_none_or(|own| semver::Version::parse(own).is_ok());
-        let fits = names_one && is_version && sha256.as_deref().is_none_or(is_sha256) && is_prose(reason);
-        (
-            fits,
-            format!("/revocations/{index}"),
-            "a revocation has a reason, and a sha256, an id, or an id and a version such as 1.2.0",
-        )
-    });
-    first_fault(&document, rules).map(|()| revocations)
+    match revocations.iter_mut().position(|revocation| !is_sound(revocation)) {
+        Some(index) => Err(document.mistake(&format!("/revocations/{index}"), REVOCATION_RULE).to_string()),
+        None => Ok(revocations),
+    }
 }

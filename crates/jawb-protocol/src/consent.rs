@@ -60,6 +60,16 @@ impl About {
         [("Reads", words[0].into()), ("Sends", words[1].into()), ("Writes", words[2].into())]
     }
 
+    /// What is granted, followed by its maker's reason if there is one.
+    #[cfg_attr(not(feature = "latest"), expect(unused_variables, reason = "only `latest` has the reasons"))]
+    fn with_reason(&self, grant: &str, granted: String) -> String {
+        #[cfg(feature = "latest")]
+        if let Some(reason) = self.why.get(grant) {
+            return format!("{granted}; its maker says {}", quote(reason));
+        }
+        granted
+    }
+
     /// What a person is shown of it: headings, and their texts.
     pub fn rows(&self) -> Vec<[String; 2]> {
         let Grants { origins, sessions, secrets, files, max_effect, max_steps, max_run_seconds } = &self.grants;
@@ -75,9 +85,9 @@ impl About {
         if self.shape != Shape::PolicyPack {
             rows.extend([
                 ("Origins", list(origins)),
-                ("Sessions", list(sessions)),
-                ("Secrets", list(secrets)),
-                ("Files", list(files)),
+                ("Sessions", self.with_reason("browser_sessions", list(sessions))),
+                ("Secrets", self.with_reason("secrets", list(secrets))),
+                ("Files", self.with_reason("files", list(files))),
                 (
                     "Ceiling",
                     match self.shape {

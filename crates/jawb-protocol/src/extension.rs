@@ -141,9 +141,13 @@ pub struct About {
     pub sha256: Option<String>,
     /// What it may do.
     pub grants: Grants,
-    /// The requests of API tools, or the rules of a policy pack.
+    /// The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
     #[serde(default)]
     pub does: Vec<String>,
+    /// Its maker's reasons for `browser_sessions`, `secrets` and `files`.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub why: std::collections::BTreeMap<String, String>,
 }
 
 /// What a person is asked to install.

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use jawb_extensions::builtin;
+use jawb_extensions::{SharedRunner, builtin};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
 use jawb_sdk::protocol::{Backing, Code, Envelope, Error, Options, Reason, Result, RunId, Warning, hint};
 use serde_json::Value;
 
 use crate::session::Session;
-use crate::{COMMAND, Canceler, Ending, Host, Ran, api, code, read_package, screens, uat, workflow};
+use crate::{COMMAND, Canceler, Ending, Host, Ran, api, code, hub_output, read_package, screens, uat, workflow};
 
 /// Before a third party's tool runs, an index is fetched again if it is this old.
 const INDEX_AGE: Duration = Duration::from_secs(3600);
@@ -79,13 +79,17 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
     }
     canceler.run.get_or_init(|| run.id.clone());
     let mut session = Session::new(client, options, &run, host, canceler, broken);
-    let ending = match run.tool.name.as_str() {
-        "app.jawb.uat.validate" => uat::validate(&session),
-        "app.jawb.uat.run" => uat::run(&mut session),
-        "app.jawb.screens.capture" => screens::capture(&mut session),
-        _ if run.extension.runtime.is_some() => code::run(&mut session),
-        _ => workflow::run(&mut session),
+    let shared = SharedRunner::of(&run.tool.name, &run.tool.runner);
+    let mut ending = match shared {
+        Some(SharedRunner::ValidateScenario) => uat::validate(&mut session),
+        Some(SharedRunner::RunScenario) => uat::run(&mut session),
+        Some(SharedRunner::CaptureScreens) => screens::capture(&mut session),
+        None if run.extension.runtime.is_some() => code::run(&mut session),
+        None => workflow::run(&mut session),
     };
+    if let (Ok(Ending(output, ..)), true) = (&mut ending, shared.is_some() && about.trust != Backing::Builtin) {
+        hub_output::adapt(output);
+    }
     let (output, keep_held) = match &ending {
         Ok(Ending(output, _, None)) => (Some(output.clone()).filter(|_| run.tool.runner != "builtin"), false),
         Ok(Ending(_, _, Some(error))) => (None, error.code == Code::ConfirmationRequired),

@@ -39,6 +39,12 @@ impl Folder {
         Ok(Self { path })
     }
 
+    /// The folder `given`, or else the folder `name` in the first that the extension was granted.
+    pub fn given_or_named(session: &Session, given: Option<&str>, name: &str) -> Result<Self> {
+        let granted = session.run.extension.about.grants.folders().next().unwrap_or_default();
+        Self::new(session, given.unwrap_or(&format!("{granted}/{name}")))
+    }
+
     pub fn place(&self, name: &str) -> String {
         format!("{}/{name}", self.path)
     }

@@ -4,6 +4,7 @@ mod api;
 mod call;
 mod code;
 mod folder;
+mod hub_output;
 mod junit;
 mod markdown;
 mod perform;
@@ -13,6 +14,7 @@ mod screens;
 mod session;
 mod source;
 mod uat;
+mod uploads;
 mod verdict;
 mod workflow;
 

@@ -146,6 +146,10 @@ impl Session<'_> {
             Action::FillSecret(target, name) => {
                 self.act(&Fill { secret_ref: Some(name), ..fill(&target) }, Some(&target), ms)
             }
+            Action::Upload(target, names) => {
+                let files = self.files_to_upload(&names)?;
+                act!(Upload, target, files)
+            }
             Action::Viewport(size) => self.send(&Viewport { size }, ms).map(drop),
             Action::Emulate(emulate) => self.send(&emulate, ms).map(drop),
             Action::Screenshot { target, full } => album.shoot(self, &format!("step{n}"), target, full),

@@ -16,6 +16,8 @@ use crate::session::{STEP_TIMEOUT_MS, Session};
 use crate::verdict::{Verdict, ended_by, reason_of};
 use crate::{Ending, Progress, bad_input, markdown};
 
+const MOST_PAGES: usize = 20;
+
 #[derive(Deserialize)]
 struct Input {
     base_url: String,
@@ -86,12 +88,15 @@ pub fn capture(session: &mut Session) -> Result<Ending> {
         Screens::new(input.viewports, input.schemes).map_err(wrong)?,
     );
     let given = input.pages.unwrap_or_else(|| vec!["/".into()]);
+    if !(1..=MOST_PAGES).contains(&given.len()) {
+        return Err(wrong(format!("pages has 1 to {MOST_PAGES} entries")));
+    }
     let urls = given.iter().map(|page| page_url(&base, page, grants)).collect::<Result<Vec<_>, _>>().map_err(wrong)?;
     let name = Some(input.name.unwrap_or("screens".into())).filter(|name| jawb_extensions::is_file_name(name));
     let name = name.ok_or_else(|| wrong("name has 1 to 64 letters, digits, -, _ and .".into()))?;
-    let folder = Folder::new(session, &input.out_dir.unwrap_or_else(|| format!("jawb-screens/{name}")))?;
+    let folder = Folder::given_or_named(session, input.out_dir.as_deref(), &name)?;
     folder.clear_last_run();
-    session.options.profile = None;
+    session.options.profile = session.usual_profile();
     session.expect_steps(urls.len() * screens.0.len());
     let (mut pages, mut names, mut error) = (Vec::new(), Vec::new(), None);
     for (page, url) in given.iter().zip(urls) {
@@ -133,6 +138,9 @@ pub fn capture(session: &mut Session) -> Result<Ending> {
     (output["base_url"], output["pages"]) = (base.as_str().trim_end_matches('/').into(), json!(pages));
     folder.write("report.json", format!("{output:#}\n"))?;
     folder.write("report.md", markdown::of_screens(&name, &header, &pages))?;
+    for (index, name) in names.into_iter().enumerate() {
+        output["pages"][index]["id"] = name.into();
+    }
     (output["out_dir"], output["report"]) = (folder.path.clone().into(), folder.place("report.md").into());
     let unmet: String = pages
         .iter()

@@ -1,5 +1,7 @@
 //! Sends a run's commands, and keeps what they leave behind.
 
+use std::path::PathBuf;
+
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Close, Run};
 use jawb_sdk::protocol::{Code, Command, Error, Options, Reason, Result, TraceId, Warning};
@@ -27,6 +29,8 @@ pub struct Session<'a> {
     pub bad_status: Option<u16>,
     /// Whether a tab must stay open at the end, for something in it that waits for a person.
     pub has_hold: bool,
+    /// The folder of the scenario's file, if the run has one.
+    pub scenario_folder: Option<PathBuf>,
     pub stepper: Client,
     canceler: &'a Canceler,
     /// Why no command can be sent.
@@ -55,6 +59,7 @@ impl<'a> Session<'a> {
             is_warm: false,
             bad_status: None,
             has_hold: false,
+            scenario_folder: None,
             stepper: client.clone().within(&run.id),
             canceler,
             broken,
@@ -64,6 +69,17 @@ impl<'a> Session<'a> {
 
     pub fn input<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_value(self.run.input.clone().into()).map_err(|error| bad_input(error, "Correct the input."))
+    }
+
+    /// The first profile that the extension is granted.
+    pub fn granted_profile(&self) -> Option<String> {
+        self.run.extension.about.grants.sessions.iter().find_map(|own| own.strip_prefix("profile:")).map(String::from)
+    }
+
+    /// The profile to use where none is named: none, if the extension may use incognito tabs.
+    pub fn usual_profile(&self) -> Option<String> {
+        self.granted_profile()
+            .filter(|_| !self.run.extension.about.grants.sessions.iter().any(|own| own == "incognito"))
     }
 
     pub fn expect_steps(&mut self, total: usize) {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use jawb_extensions::{Contents, MANIFEST, Package};
+use jawb_extensions::{Contents, HUB_MANIFEST, MANIFEST, Package};
 use jawb_sdk::protocol::text::line;
 use jawb_sdk::protocol::{About, Code, Error, Result, limit};
 
 /// Its manifest, and the schemas that this names.
 pub fn read_package(folder: &Path) -> Result<Package> {
-    let folder = if folder.ends_with(MANIFEST) { &folder.with_file_name(".") } else { folder };
+    let folder =
+        if folder.ends_with(MANIFEST) || folder.ends_with(HUB_MANIFEST) { &folder.with_file_name(".") } else { folder };
     let folder = folder.canonicalize().map_err(|error| {
         Error::new(
             Code::Usage,

@@ -1,4 +1,4 @@
-//! `app.jawb.uat`: a verdict on each criterion of a scenario.
+//! The runners `scenario.validate` and `scenario.run`, which `app.jawb.uat` has: a verdict on each criterion of a scenario.
 
 use std::time::Instant;
 
@@ -6,7 +6,7 @@ use jawb_extensions::Mistake;
 use jawb_extensions::scenario::{Criterion, Scenario};
 use jawb_extensions::step::Action;
 use jawb_sdk::protocol::text::{cut, excerpt, line};
-use jawb_sdk::protocol::{Code, Error, Reason, Result, Warning, limit};
+use jawb_sdk::protocol::{Backing, Code, Effect, Error, Reason, Result, Warning, limit};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -35,11 +35,13 @@ struct Input {
 }
 
 /// The scenario or its mistakes, and where it is from.
-fn read(session: &Session, given: &str) -> Result<(Result<Scenario, Vec<Mistake>>, String)> {
+fn read(session: &mut Session, given: &str) -> Result<(Result<Scenario, Vec<Mistake>>, String)> {
     let (text, source) = if given.contains('\n') || given.contains('=') {
         (given.into(), "inline".into())
     } else {
-        let file = std::fs::File::open(session.client.local_file(given.as_ref())?);
+        let place = session.client.local_file(given.as_ref())?;
+        session.scenario_folder = place.parent().map(Into::into);
+        let file = std::fs::File::open(place);
         (jawb_sdk::files::text(file, given, limit::VALUE_BYTES)?, line(&given.replace('\\', "/")))
     };
     Ok((Scenario::parse(&text, &session.run.extension.about.grants), source))
@@ -53,8 +55,9 @@ fn invalid(source: &str, mistakes: &[Mistake]) -> Ending {
     Ending(json!({ "ok": false, "errors": mistakes, "unsupported_steps": [] }), text, Some(error))
 }
 
-pub fn validate(session: &Session) -> Result<Ending> {
-    let (scenario, source) = read(session, &session.input::<Input>()?.scenario)?;
+pub fn validate(session: &mut Session) -> Result<Ending> {
+    let input: Input = session.input()?;
+    let (scenario, source) = read(session, &input.scenario)?;
     Ok(scenario.map_or_else(
         |mistakes| invalid(&source, &mistakes),
         |Scenario { criteria, unsupported_steps, .. }| {
@@ -130,23 +133,25 @@ fn prepare(session: &mut Session, input: &Input, scenario: &Scenario) -> Result<
     if profile.is_some() && input.incognito == Some(true) {
         return Err(bad_input("profile and incognito do not go together", "Give one of them."));
     }
-    let profile = profile.or((input.incognito == Some(false)).then(|| "uat".into()));
-    if profile
-        .as_ref()
-        .is_some_and(|name| !session.run.extension.about.grants.sessions.contains(&format!("profile:{name}")))
-    {
-        return Err(Error::new(
-            Code::PolicyDenied,
-            "app.jawb.uat is not granted that profile",
-            "Give the profile uat, or none.",
-        )
-        .with_reason(Reason::SessionNotGranted));
+    let usual = if input.incognito == Some(false) { session.granted_profile() } else { session.usual_profile() };
+    let profile = profile.or(usual.filter(|_| input.incognito != Some(true)));
+    let about = &session.run.extension.about;
+    if profile.as_ref().is_some_and(|name| !about.grants.sessions.contains(&format!("profile:{name}"))) {
+        let hint = session
+            .granted_profile()
+            .map_or("Give no profile.".into(), |name| format!("Give the profile {name}, or none."));
+        let error = Error::new(Code::PolicyDenied, format!("{} is not granted that profile", about.id), hint);
+        return Err(error.with_reason(Reason::SessionNotGranted));
     }
     let mut steps = scenario.criteria.iter().flat_map(|criterion| &criterion.steps);
-    if profile.is_none() && steps.any(|step| matches!(step.action, Action::FillSecret(..))) {
+    let fills_secret = steps.any(|step| matches!(step.action, Action::FillSecret(..)));
+    if about.trust == Backing::Builtin && profile.is_none() && fills_secret {
         return Err(bad_input("fill_secret needs the profile uat", r#"Add "profile": "uat" to the input."#));
     }
-    (session.options.profile, session.options.yes) = (profile, false);
+    session.options.profile = profile;
+    // Below this ceiling no step could use a confirm.
+    session.asks = session.run.tool.max_effect.includes(Effect::Credential);
+    session.options.yes &= session.asks;
     let named = |name: &String| {
         let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.to_string().eq_ignore_ascii_case(name.trim()));
         verdict.ok_or_else(|| {
@@ -163,7 +168,7 @@ pub fn run(session: &mut Session) -> Result<Ending> {
         (Err(mistakes), source) => return Ok(invalid(&source, &mistakes)),
     };
     let fail_on = prepare(session, &input, &scenario)?;
-    let folder = Folder::new(session, &input.out_dir.unwrap_or_else(|| format!("jawb-uat/{}", scenario.id)))?;
+    let folder = Folder::given_or_named(session, input.out_dir.as_deref(), &scenario.id)?;
     folder.clear_last_run();
     session.expect_steps(scenario.criteria.iter().map(|criterion| criterion.steps.len()).sum());
     let (mut criteria, mut error, mut stopped) = (Vec::new(), None, false);

@@ -355,7 +355,7 @@ export interface Api {}
  */
 export interface About {
   /**
-   * The requests of API tools, or the rules of a policy pack.
+   * The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
    */
   does?: string[];
   grants: Grants;
@@ -385,6 +385,12 @@ export interface About {
    * Such as `1.0.0`.
    */
   version: string;
+  /**
+   * Its maker's reasons for `browser_sessions`, `secrets` and `files`.
+   */
+  why?: {
+    [k: string]: string;
+  };
 }
 /**
  * All that a run of an extension may use.
@@ -1043,7 +1049,7 @@ export interface Summary {
  */
 export interface Consent {
   /**
-   * The requests of API tools, or the rules of a policy pack.
+   * The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
    */
   does?: string[];
   grants: Grants;
@@ -1077,6 +1083,12 @@ export interface Consent {
    * Such as `1.0.0`.
    */
   version: string;
+  /**
+   * Its maker's reasons for `browser_sessions`, `secrets` and `files`.
+   */
+  why?: {
+    [k: string]: string;
+  };
   /**
    * What it asks for beyond the version that is installed, if one is.
    */
@@ -1477,7 +1489,7 @@ export interface Extension {
    */
   digest: string;
   /**
-   * The requests of API tools, or the rules of a policy pack.
+   * The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
    */
   does?: string[];
   /**
@@ -1523,6 +1535,12 @@ export interface Extension {
    * Such as `1.0.0`.
    */
   version: string;
+  /**
+   * Its maker's reasons for `browser_sessions`, `secrets` and `files`.
+   */
+  why?: {
+    [k: string]: string;
+  };
 }
 /**
  * How an extension's code starts. Its files are in `extensions/DIGEST` of the data directory.

@@ -2714,7 +2714,7 @@ class About(TypedDict):
 
     does: NotRequired[list[str]]
     """
-    The requests of API tools, or the rules of a policy pack.
+    The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
     """
     grants: Grants
     id: str
@@ -2742,6 +2742,10 @@ class About(TypedDict):
     version: str
     """
     Such as `1.0.0`.
+    """
+    why: NotRequired[dict[str, str]]
+    """
+    Its maker's reasons for `browser_sessions`, `secrets` and `files`.
     """
 
 
@@ -2797,7 +2801,7 @@ class Consent(TypedDict):
 
     does: NotRequired[list[str]]
     """
-    The requests of API tools, or the rules of a policy pack.
+    The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
     """
     grants: Grants
     id: str
@@ -2829,6 +2833,10 @@ class Consent(TypedDict):
     version: str
     """
     Such as `1.0.0`.
+    """
+    why: NotRequired[dict[str, str]]
+    """
+    Its maker's reasons for `browser_sessions`, `secrets` and `files`.
     """
     wider: list[str]
     """
@@ -2942,7 +2950,7 @@ class Extension(TypedDict):
     """
     does: NotRequired[list[str]]
     """
-    The requests of API tools, or the rules of a policy pack.
+    The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
     """
     enabled: bool
     """
@@ -2986,6 +2994,10 @@ class Extension(TypedDict):
     version: str
     """
     Such as `1.0.0`.
+    """
+    why: NotRequired[dict[str, str]]
+    """
+    Its maker's reasons for `browser_sessions`, `secrets` and `files`.
     """
 
 

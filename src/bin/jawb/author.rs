@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use jawb_extensions::{Contents, MANIFEST, Package, sha256, signature};
+use jawb_extensions::{Contents, HUB_MANIFEST, MANIFEST, Package, sha256, signature};
 use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Result};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use crate::output::Text;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
-/// An example: its name, its files, and how to try it once it is loaded, with `ID` for its id.
+/// An example: its name, its files, and how to try it once it is loaded, with `ID` for its id and `FOLDER` for its folder.
 type Example = (&'static str, &'static [(&'static str, &'static str)], &'static str);
 
 macro_rules! example {
@@ -21,7 +21,7 @@ macro_rules! example {
     };
 }
 
-pub const SHAPES: [(&str, Example); 4] = [
+pub const SHAPES: [(&str, Example); 5] = [
     (
         "workflow",
         example!("snapshot": "jawb-extension.toml" "look.json"; r#"jawb tool call ID.look --input '{"url": "localhost:3000"}'"#),
@@ -36,6 +36,11 @@ pub const SHAPES: [(&str, Example); 4] = [
   jawb tool call ID.list --input '{"owner": "me", "repo": "notes"}'"#),
     ),
     ("policy-pack", example!("bookings": "jawb-extension.toml"; "jawb extension show ID")),
+    (
+        "scenarios",
+        example!("staging-checks": "extension.toml" "schemas/run.input.json" "schemas/run.output.json" "avatar.toml" "avatar.svg"; r#"jawb secret set staging.password --origin https://staging.example.com
+  jawb tool call ID.run --input '{"scenario": "FOLDER/avatar.toml"}'"#),
+    ),
 ];
 
 pub fn scaffold(folder: &Path, shape: &str) -> Result<Text> {
@@ -60,11 +65,16 @@ pub fn scaffold(folder: &Path, shape: &str) -> Result<Text> {
     if std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(refused(&"it is not empty"));
     }
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| files.iter().try_for_each(|(path, text)| std::fs::write(folder.join(path), text)));
-    written.map_err(|error| refused(&error))?;
-    let (quoted, trial) = (shlex::try_quote(&shown).unwrap_or_default(), trial.replace("ID", &id));
-    Ok(Text { text: format!("made {shown}/{MANIFEST}. To try it:\n  jawb extension load --dev {quoted}\n  {trial}\n") })
+    for (path, text) in &files {
+        let path = folder.join(path);
+        let written =
+            std::fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| std::fs::write(&path, text));
+        written.map_err(|error| refused(&error))?;
+    }
+    let quoted = shlex::try_quote(&shown).unwrap_or_default();
+    let trial = trial.replace("ID", &id).replace("FOLDER", &shown);
+    let manifest = if files.contains_key(MANIFEST) { MANIFEST } else { HUB_MANIFEST };
+    Ok(Text { text: format!("made {shown}/{manifest}. To try it:\n  jawb extension load --dev {quoted}\n  {trial}\n") })
 }
 
 #[derive(Serialize)]

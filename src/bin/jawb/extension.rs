@@ -19,7 +19,7 @@ use crate::{author, confirm};
 pub enum ExtensionVerb {
     /// Install a built-in extension, a listed one or a package. It waits for a person
     Install {
-        /// An id such as app.jawb.uat, ID@VERSION, or the HTTPS address of a package
+        /// An id such as app.jawb.uat, ID@VERSION, the HTTPS address of a package, npm:NAME@VERSION or git+URL#REV
         #[arg(value_name = "ID|URL", required_unless_present = "file")]
         id: Option<String>,
         /// A package on this machine
@@ -31,7 +31,7 @@ pub enum ExtensionVerb {
     },
     /// Install an extension from its folder. It waits for a person
     Load {
-        /// The folder that has jawb-extension.toml
+        /// The folder that has jawb-extension.toml or extension.toml
         #[arg(long, value_name = "DIR")]
         dev: PathBuf,
     },
@@ -105,7 +105,7 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
                     "a built-in extension is no package, and has no digest",
                     "Leave --sha256 out.",
                 )),
-                None if id.contains("://") => jawb_hub::from_source(&cli.client, id, sha256),
+                None if jawb_hub::is_source(&id) => jawb_hub::from_source(&cli.client, id, sha256),
                 None => jawb_hub::to_install(&cli.client, &id).map(|mut command| {
                     command
                         .package
@@ -133,6 +133,10 @@ pub fn run(cli: &Cli, verb: ExtensionVerb) -> u8 {
                 let warnings = refresh();
                 let command = match about.trust {
                     Backing::Listed => jawb_hub::to_install(&cli.client, &about.id),
+                    // One version on npm, or one commit, must always be the same bytes.
+                    _ if about.source.starts_with("npm:") || about.source.starts_with("git+") => {
+                        jawb_hub::from_source(&cli.client, about.source, about.sha256)
+                    }
                     _ => jawb_hub::from_source(&cli.client, about.source, None),
                 };
                 send(cli, command.map(|command| ExtensionInstall { id: about.id, ..command }), warnings)

@@ -26,7 +26,7 @@ enum Change {
     Local,
     /// The records of a store, which is given by its database's name and its own.
     Store(String, String),
-    /// A database was made, upgraded or deleted.
+    /// A database may have been made, upgraded or deleted. Chromium also reports this after every write.
     List,
 }
 
@@ -179,13 +179,13 @@ impl Session {
         };
         let began = saving.now();
         let changes: Vec<_> = record.changes.lock().keys().cloned().collect();
-        let names = changes.iter().filter_map(|change| match change {
+        let stores = changes.iter().filter_map(|change| match change {
             Change::Store(database, store) => Some((database, store)),
             Change::Local | Change::List => None,
         });
-        let names = (!changes.contains(&Change::List)).then(|| names.collect::<Vec<_>>());
-        let patience = if names.as_ref().is_some_and(Vec::is_empty) { FOR_LOCAL } else { FOR_DATABASES };
-        let args = json!([origin, names, sums]);
+        let stores: Vec<_> = stores.collect();
+        let patience = if changes.iter().all(|change| *change == Change::Local) { FOR_LOCAL } else { FOR_DATABASES };
+        let args = json!([origin, stores, changes.contains(&Change::List), sums]);
 
         // No lock is held while the page is asked, because the page may be frozen.
         let asking = async { tab?.dump_storage(args.clone()).await };
