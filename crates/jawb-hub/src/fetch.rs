@@ -84,7 +84,7 @@ impl Fetcher<'_> {
                     "{} is not HTTPS, has a user, or redirects to what is not HTTPS",
                     excerpt(source.rsplit('@').next().unwrap_or_default())
                 );
-                Error::new(Code::Usage, message, "Give an https:// address, or download it and use --file.")
+                Error::new(Code::Usage, message, "Give an https:// address, or download it and use --file. For a git repository, put git+ before its address.")
                     .with_reason(Reason::NotHttps)
             })?;
             let response = self.agent(&url)?.get(url.as_str()).header("accept", accept).call();

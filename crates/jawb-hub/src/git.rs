@@ -30,7 +30,7 @@ fn usage(message: String) -> Error {
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     let message = cut(&line(&format!("cannot fetch the repository: {cause}")), 400);
-    let hint = "Check the address, and that REV is a branch, a tag or a whole commit id. This needs git on PATH.";
+    let hint = "Check the address, and that REV is a branch, a tag or a whole commit id.";
     Error::new(Code::Navigation, message, hint).with_reason(Reason::FetchFailed)
 }
 
@@ -59,7 +59,9 @@ fn git(folder: &Path) -> Command {
 }
 
 fn output_of(command: &mut Command) -> Result<String> {
-    let output = command.output().map_err(failed)?;
+    let missing =
+        |error| Error::new(Code::Config, format!("cannot run git: {error}"), "Install git, and put it on PATH.");
+    let output = command.output().map_err(missing)?;
     if !output.status.success() {
         return Err(failed(String::from_utf8_lossy(&output.stderr)));
     }

@@ -59,7 +59,13 @@ pub fn fetch(fetcher: &Fetcher, registry: &str, Wanted { name, version }: &Wante
         return Err(Error::new(Code::Config, message, "Correct npm_config_registry, or .npmrc."));
     }
     let url = format!("{}/{}/{version}", registry.trim_end_matches('/'), name.replace('/', "%2F"));
-    let about: Value = serde_json::from_slice(&fetcher.get(&url, limit::INDEX_BYTES)?).unwrap_or_default();
+    let missing = || {
+        let message =
+            format!("the registry {} has no package {name} with the version or tag {version}", excerpt(registry));
+        Error::new(Code::NotFound, message, format!("Run `npm view {name} versions` to see what it has."))
+    };
+    let about = fetcher.look(&url, "*/*", limit::INDEX_BYTES)?.ok_or_else(missing)?;
+    let about: Value = serde_json::from_slice(&about).unwrap_or_default();
     let no_tarball = || Error::new(Code::NotFound, format!("{url} names no tarball"), "Check the package's name.");
     let tarball = about["dist"]["tarball"].as_str().filter(|own| is_address(own)).ok_or_else(no_tarball)?;
     let archive = fetcher.get(tarball, limit::PACKAGE_BYTES)?;

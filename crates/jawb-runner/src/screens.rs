@@ -147,13 +147,14 @@ pub fn capture(session: &mut Session) -> Result<Ending> {
         .filter_map(|own| Some(format!("{} {}: {}\n", own.verdict?, own.page, own.reason.as_ref()?)))
         .collect();
     let count: usize = pages.iter().map(|page| page.evidence.len()).sum();
+    let noun = if count == 1 { "picture" } else { "pictures" };
     let example = pages
         .iter()
         .find_map(|page| page.paths.first())
         .map(|first| format!(", such as {}", line(first)))
         .unwrap_or_default();
     let text = format!(
-        "{name}: {}\n{unmet}{count} pictures{example}\nreport: {}\n",
+        "{name}: {}\n{unmet}{count} {noun}{example}\nreport: {}\n",
         header.tally(),
         line(&folder.place("report.md"))
     );
