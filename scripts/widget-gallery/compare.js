@@ -44,7 +44,11 @@ function hasName(control, line) {
 const PASSES = [
   {
     test: (control, line) =>
-      control.operable && hasRole(control, line) && hasVisibleName(control, line) && /[\p{L}\p{N}]/u.test(line.label),
+      control.operable &&
+      control.name !== '' &&
+      hasRole(control, line) &&
+      hasVisibleName(control, line) &&
+      /[\p{L}\p{N}]/u.test(line.label),
   },
   // The tree names some selects by the prompt that they show, which jawb gives as their placeholder.
   {
