@@ -8,7 +8,7 @@ import { loadPackage } from './bundle.js';
  * @property {string} role
  * @property {string} name
  * @property {boolean} operable
- * @property {string[]} visibleTexts The words that are drawn on it, on its labels, and on the widget around it.
+ * @property {string[]} visibleTexts Its own text, and that of its labels.
  * @property {string} placeholder
  * @property {string} html
  */
@@ -50,7 +50,9 @@ export async function launchChromium(build) {
 /** The controls of the main frame, in the tree's order. @param {import('playwright-core').Page} page */
 export async function controlsOf(page) {
   // A person can operate a control that is hidden only from screen readers, so the tree should have it too.
-  await page.locator('[aria-hidden]').evaluateAll((all) => all.forEach((each) => each.removeAttribute('aria-hidden')));
+  await page
+    .locator('[aria-hidden=true]')
+    .evaluateAll((all) => all.forEach((each) => each.removeAttribute('aria-hidden')));
   const session = await page.context().newCDPSession(page);
   const { nodes } = await session.send('Accessibility.getFullAXTree');
   const nodesById = new Map(nodes.map((node) => [node.nodeId, node]));

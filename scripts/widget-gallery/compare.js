@@ -3,7 +3,7 @@
 
 /**
  * @typedef {import('./accessibility.js').Control} Control
- * @typedef {{id?: number, role: string, label: string, placeholder?: string}} Line
+ * @typedef {{id?: number, role: string, label: string}} Line
  * @typedef {'missing' | 'doubled' | 'wrong role' | 'wrong name'} FaultKind
  * @typedef {{kind: FaultKind, control: Control, line?: Line}} Fault
  * @typedef {(control: Control, line: Line) => boolean} Test
@@ -20,13 +20,6 @@ const hasRole = (control, line) => control.role === line.role;
 /** @type {Test} */
 const hasSameName = (control, line) => plain(control.name) === plain(line.label);
 
-/** @type {Test} A long label is cut, and then ends with an ellipsis. */
-const hasVisibleName = (control, { label }) =>
-  plain(label) !== '' &&
-  control.visibleTexts.some((text) =>
-    label.endsWith('…') ? plain(text).startsWith(plain(label)) : plain(text) === plain(label),
-  );
-
 /**
  * jawb prefers visible words to an unseen name. So its name is right if either name contains the other, or if it is
  * the control's visible text.
@@ -37,28 +30,11 @@ function hasName(control, line) {
   const label = plain(line.label);
   if (!label) return false;
   if (name && (name.includes(label) || label.includes(name))) return true;
-  return hasVisibleName(control, line);
+  return control.visibleTexts.some((text) => plain(text) === label);
 }
 
 /** @type {{test: Test, fault?: FaultKind}[]} */
 const PASSES = [
-  {
-    test: (control, line) =>
-      control.operable &&
-      control.name !== '' &&
-      hasRole(control, line) &&
-      hasVisibleName(control, line) &&
-      /[\p{L}\p{N}]/u.test(line.label),
-  },
-  // The tree names some selects by the prompt that they show, which jawb gives as their placeholder.
-  {
-    test: (control, line) =>
-      control.operable &&
-      hasRole(control, line) &&
-      control.name !== '' &&
-      control.name === line.placeholder &&
-      control.role === 'combobox',
-  },
   { test: (control, line) => hasRole(control, line) && hasSameName(control, line) && plain(line.label) !== '' },
   { test: (control, line) => hasRole(control, line) && hasName(control, line) },
   // jawb may give any name to a control that has none in the tree, or only its placeholder.

@@ -79,24 +79,16 @@ export function describeControl() {
     }
   }
 
-  const drawn = '[role=combobox], [role=checkbox], [role=switch], [role=radio], [role=textbox]';
+  const drawn = '[role=combobox], [role=checkbox], [role=switch], [role=radio]';
   const isTwin =
-    control.matches('input[tabindex="-1"]:not([role]), select[tabindex="-1"], textarea[tabindex="-1"][readonly]') &&
+    control.matches('input[tabindex="-1"]:not([role]), select[tabindex="-1"]') &&
     Boolean(control.closest(drawn) ?? control.parentElement?.querySelector(drawn));
-
-  // A label that names no element still labels the field after it, for a person.
-  const before = control.previousElementSibling;
-  if (before?.matches('label') && !before.control) labels.push(before);
-  const wordsOf = (element) =>
-    (element.innerText ?? '').replace(element === control ? '' : (control.innerText ?? ''), '');
-  const visibleTexts = [...new Set([...(control.matches('[type=file]') ? parts : [control]), ...labels])].map(wordsOf);
-  if (control.matches('input:is([type=submit], [type=button], [type=reset])')) visibleTexts.push(control.value);
 
   return {
     operable: !isTwin && parts.some(isDrawnAndReachable),
     placeholder: control.getAttribute('placeholder') ?? '',
     isNative: control.matches('input, select'),
-    visibleTexts,
+    visibleTexts: [control, ...labels].map((element) => element.innerText ?? ''),
     html: control.outerHTML.slice(0, 240).replace(/\s+/g, ' '),
   };
 }
