@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': ['error', { destructuring: 'all' }], 'no-var': 'error' } },
   {
-    files: ['crates/jawb-browser/**', 'crates/jawb-desktop/**', 'tests/**'],
+    files: ['crates/jawb-browser/**', 'crates/jawb-desktop/**', 'examples/todo-tools/**', 'tests/**'],
     languageOptions: { globals: globals.browser },
   },
   { files: ['tests/pages/shop.js'], languageOptions: { sourceType: 'script' } },

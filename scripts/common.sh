@@ -57,10 +57,12 @@ need_binaries() {
   PATH="${JAWB_BINARIES:-${CARGO_TARGET_DIR:-$PWD/target}/release}:$PATH"
 }
 
-# copy_binaries FOLDER copies the jawb and jawbd that need_binaries has found.
+# copy_binaries FOLDER copies the three programs that need_binaries has found.
 copy_binaries() {
   mkdir -p "$1"
-  cp "$(command -v jawb.exe || command -v jawb)" "$(command -v jawbd.exe || command -v jawbd)" "$1"
+  for name in jawb jawbd jawb-wasm; do
+    cp "$(command -v $name.exe || command -v $name)" "$1"
+  done
 }
 
 # need_python FOLDER PIP-ARGUMENT…

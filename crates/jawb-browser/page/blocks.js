@@ -19,6 +19,8 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./scene.js').Scene} Scene */
 
+/** @typedef {{text: string, url: string}} Link */
+
 /**
  * @typedef {object} Block
  * @property {string} type `heading`, `paragraph`, `item`, `row`, `code` or `frame`.
@@ -28,6 +30,11 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
  * @property {number} [key] Of a frame.
  * @property {string} [name] Of a frame.
  * @property {import('./describe.js').Item['framing']} [framing]
+ * @property {Link[]} [links]
+ * @property {string[]} [cells] Of a row.
+ * @property {number} [table] Tells a row's table from the others.
+ * @property {boolean} [header] Whether a row and all above it are headers.
+ * @property {string} [drawn] Of a note on a virtual list: which part is drawn.
  * @property {boolean} [joined] Whether it goes on the line after the last block, as items and rows do.
  */
 
@@ -62,7 +69,10 @@ export class Blocks {
   /** How many open elements keep their content in one block: a heading, a cell, a link or code. */
   #held = 0;
   #literal = 0;
-  #links = 0;
+  /** The links that are open, each with its words so far. @type {Link[]} */
+  #openLinks = [];
+  /** The links that have ended in the block that is being written. @type {Link[]} */
+  #links = [];
   #follows = false;
   #quotes = 0;
   /** @type {{next: number | null, step: number, marker: string, indent: number, begun: boolean}[]} */
@@ -72,7 +82,7 @@ export class Blocks {
   /** @type {MarkdownTable | null} */
   #lastTable = null;
   #virtualLists = new VirtualLists();
-  /** What to say on leaving an element. @type {Map<Box, string>} */
+  /** How much is drawn of each virtual list, which is said on leaving it. @type {Map<Box, string>} */
   #notes = new Map();
 
   /** @param {Scene} scene @param {boolean} showHidden */
@@ -104,8 +114,8 @@ export class Blocks {
     this.#write(wordsAtEnd(this.scene, box, '::after'), box);
     this.#closers.pop()?.();
     if (box.tag !== 'br') this.#edge(box);
-    const note = this.#notes.get(box);
-    if (note) this.#note(box, note);
+    const drawn = this.#notes.get(box);
+    if (drawn) this.#note(box, `[drawn: ${drawn}]`, { drawn });
   }
 
   /** @param {string} reason */
@@ -122,7 +132,8 @@ export class Blocks {
     if (/\S/.test(text)) this.#box ??= box;
     this.#text += text;
     this.#markdown += this.#literal ? text : escapeMarkdown(text);
-    if (this.#links) this.#linked += text.length;
+    if (this.#openLinks.length) this.#linked += text.length;
+    for (const link of this.#openLinks) link.text += text;
   }
 
   /** @param {Text} node @param {Box} box */
@@ -177,6 +188,7 @@ export class Blocks {
   #take() {
     const taken = /** @type {[string, string]} */ ([squeeze(this.#text), squeeze(this.#markdown)]);
     this.#text = this.#markdown = this.#code = '';
+    for (const link of this.#openLinks) link.text += ' ';
     return taken;
   }
 
@@ -203,7 +215,14 @@ export class Blocks {
       [list.marker, list.begun] = ['', true];
     }
     if (this.#quotes) block.markdown = block.markdown.replace(/^/gm, '> '.repeat(Math.min(this.#quotes, 8)));
-    this.blocks.push({ ...block, joined: block.joined || this.#follows, box, linked, code });
+    this.blocks.push({
+      ...block,
+      joined: block.joined || this.#follows,
+      box,
+      linked,
+      code,
+      links: this.#links.splice(0),
+    });
     this.#follows = false;
   }
 
@@ -255,7 +274,7 @@ export class Blocks {
     if (role === 'checkbox' && this.#lists.length && !this.#text.trim() && !hiddenBox(this.scene, box))
       return this.#write(isMatch(box.element, ':checked') ? '[x] ' : '[ ] ', box);
     if (
-      !(role === 'button' || box.tag === 'select' || (role === 'img' && (this.#links || isSign(box)))) ||
+      !(role === 'button' || box.tag === 'select' || (role === 'img' && (this.#openLinks.length || isSign(box)))) ||
       hiddenBox(this.scene, box)
     )
       return;
@@ -380,13 +399,13 @@ export class Blocks {
   /** @param {Box} box Notes how much of a virtual grid or list is drawn, to be said after its last row. */
   #drawnPart(box) {
     const part = this.#virtualLists.drawnPart(box);
-    if (part) this.#notes.set(box, `[drawn: ${part.states.join(', ')}]`);
+    if (part) this.#notes.set(box, part.states.join(', '));
   }
 
-  /** @param {Box} box @param {string} note Adds a paragraph in jawb's own words. */
-  #note(box, note) {
+  /** @param {Box} box @param {string} note @param {Partial<Block>} [more] Adds a paragraph in jawb's own words. */
+  #note(box, note, more) {
     this.#end('paragraph');
-    this.blocks.push({ type: 'paragraph', text: note, markdown: note, box, linked: 0 });
+    this.blocks.push({ type: 'paragraph', text: note, markdown: note, box, linked: 0, ...more });
   }
 
   /** @param {Box} canvas */
@@ -401,6 +420,22 @@ export class Blocks {
       if (block) this.blocks.push({ type: 'row', ...block, box: canvas, linked: 0 });
     }
     this.#note(canvas, '[/hidden]');
+  }
+
+  /** @param {Link} link @param {Box} box @param {Placed | undefined} first The first block that has ended inside it. */
+  #keepLink(link, box, first) {
+    link.text = squeeze(link.text);
+    if (!link.text) {
+      // A link whose words cannot be read is left out. One that is only a picture is kept.
+      if (box.element.textContent.trim() || hiddenBox(this.scene, box)) return;
+      link.text = nameOf(this.scene, box.element, 'link').label;
+    }
+    (first?.links ?? this.#links).push(link);
+  }
+
+  /** The links after the last block, which have no words of their own. */
+  get leftoverLinks() {
+    return this.#links;
   }
 
   /**
@@ -430,9 +465,11 @@ export class Blocks {
         /[() <>]/g,
         (c) => `%${c.charCodeAt(0).toString(16)}`,
       );
-      this.#links++;
+      const link = { text: '', url };
+      this.#openLinks.push(link);
       return () => {
-        this.#links--;
+        this.#openLinks.pop();
+        if (/^(https?|mailto|tel):/.test(url)) this.#keepLink(link, box, this.blocks[count]);
         if (elsewhere) mark((inner) => `[${inner}](${url})`);
       };
     }

@@ -11,6 +11,7 @@ import { waitingIn, withReveals } from './reveal.js';
 import { isChrome } from './roles.js';
 import { Scene, framing } from './scene.js';
 
+/** @typedef {import('./blocks.js').Block} Block */
 /** @typedef {import('./blocks.js').Placed} Placed */
 /** @typedef {import('./box.js').Box} Box */
 
@@ -78,9 +79,21 @@ function isShell(scene, blocks) {
   );
 }
 
+/** @param {Placed} block @returns {Block} */
+function forDocument({ type, text, markdown, level, key, name, framing, joined }) {
+  return { type, text, markdown, level, key, name, framing, joined };
+}
+
+/** @param {Placed} block @returns {Block} */
+function forReader({ type, text, level, key, name, framing, links, cells, table, header, drawn }) {
+  if (drawn) return { type: 'drawn', text: drawn, markdown: '' };
+  return { type, text, markdown: '', level, key, name, framing, links, cells, table, header };
+}
+
 /**
  * @param {object} request
  * @param {boolean} request.full
+ * @param {boolean} request.forReader
  * @param {boolean} request.showHidden
  * @param {boolean} request.scriptless
  * @param {number | null} request.root
@@ -96,19 +109,13 @@ export function readPage(request) {
   if (!root) return {};
   const look = () => {
     const scene = new Scene();
-    const { blocks, hidden } = new Blocks(scene, request.showHidden).over(root);
+    const { blocks, hidden, leftoverLinks } = new Blocks(scene, request.showHidden).over(root);
     const main = request.root || file ? blocks : mainContent(blocks);
     const chosen = request.full ? blocks : request.root || file ? blocks : (articleIn(blocks, main) ?? main);
-    const plain = chosen.map(({ type, text, markdown, level, key, name, framing, joined }) => ({
-      type,
-      text,
-      markdown,
-      level,
-      key,
-      name,
-      framing,
-      joined,
-    }));
+    const plain = chosen.map(request.forReader ? forReader : forDocument);
+    if (request.forReader && leftoverLinks.length) {
+      plain.push({ type: 'paragraph', text: '', markdown: '', links: leftoverLinks });
+    }
     const instead = request.scriptless && isShell(scene, main) ? 'shell' : null;
     return {
       scene,

@@ -3,7 +3,7 @@
 import { attribute } from './dom.js';
 import { TABLE_CELLS, TABLE_ROWS, countIn, isAriaTable, isHeaderRow, rowStates, sortOrderOf } from './tables.js';
 
-/** A cell's text and Markdown. @typedef {[string, string]} Cell */
+/** A cell's text, its Markdown, and if those have a note of jawb's, the text without it. @typedef {[string, string, string?]} Cell */
 
 const WIDEST_SPAN = 20;
 
@@ -20,9 +20,16 @@ export function isDataTable(table) {
 }
 
 /** @type {(cell: Cell, note: string) => Cell} */
-const withNote = ([text, markdown], note) => [`${text} (${note})`.trim(), `${markdown} (${note})`.trim()];
+const withNote = ([text, markdown, plain = text], note) => [
+  `${text} (${note})`.trim(),
+  `${markdown} (${note})`.trim(),
+  plain,
+];
+
+let tablesMade = 0;
 
 export class MarkdownTable {
+  #number = ++tablesMade;
   /** How many rows have been written. */
   rows = 0;
   /** Whether every row so far is a row of headers. */
@@ -53,7 +60,9 @@ export class MarkdownTable {
     const rows = isNative ? element.rowSpan : 1;
     const order = sortOrderOf(element);
     this.#carryDown();
-    const padding = Array(Math.min(columns, WIDEST_SPAN) - 1).fill(['', '']);
+    // For a reader, a header names each column that it spans.
+    const isHeader = element.localName === 'th' || attribute(element, 'role') === 'columnheader';
+    const padding = Array(Math.min(columns, WIDEST_SPAN) - 1).fill(['', '', isHeader ? content[0] : '']);
     for (const cell of [order ? withNote(content, order) : content, ...padding]) {
       this.#tall[this.#cells.length] = [cell, rows - 1];
       this.#cells.push(cell);
@@ -72,6 +81,13 @@ export class MarkdownTable {
       isHeaderRow(row) || [...row.querySelectorAll(TABLE_CELLS)].every(({ localName }) => localName === 'th');
     const line = `| ${cells.map(([, markdown]) => markdown.replaceAll('|', '\\|')).join(' | ')} |`;
     const markdown = this.rows ? line : `${line}\n|${' --- |'.repeat(cells.length)}`;
-    return { text: cells.map(([text]) => text).join(' | '), markdown, joined: this.rows++ > 0 };
+    return {
+      text: cells.map(([text]) => text).join(' | '),
+      markdown,
+      joined: this.rows++ > 0,
+      cells: cells.map(([text, , plain = text]) => plain),
+      table: this.#number,
+      header: this.hasOnlyHeaders,
+    };
   }
 }

@@ -15,13 +15,13 @@ mod profile;
 mod see;
 mod tab;
 
-pub use act::{Act, Action, Destination, ExpectedDownload, Gesture, Prepared, Sent, TypedField, Vet};
+pub use act::{Act, Action, Destination, ExpectedDownload, Gesture, Prepared, Sent, SiteTool, TypedField, Vet};
 pub use chromium::{Browser, Kind, Launch, Paused, Session, Windows, read_whole};
 pub use guard::{Guard, KeptFile, Lane, Source, Stream};
 pub use job::Job;
 pub use origin::without_credentials;
 pub use profile::Keeper;
-pub use see::Readable;
+pub use see::{Readable, page_of};
 pub use tab::{Credentials, Go, Tab, parse_url};
 
 /// A fixed seed, so that every property test runs the same cases each time.

@@ -1,7 +1,9 @@
 //! What an extension is made of, and the steps that workflows and scenarios share. Nothing here reaches a page.
 
 pub mod builtin;
+pub mod component;
 pub mod index;
+pub mod reader;
 pub mod request;
 pub mod scenario;
 pub mod signature;
@@ -15,6 +17,7 @@ mod manifest;
 mod package;
 mod placeholder;
 mod runners;
+mod shapes;
 
 pub use archive::{Contents, sha256};
 pub use document::{Document, Mistake};

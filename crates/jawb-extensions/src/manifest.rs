@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jawb_policy::origin::OriginPattern;
 use jawb_policy::pack::Pack;
-use jawb_protocol::commands::Runtime;
+use jawb_protocol::commands::{Component, Runtime};
 use jawb_protocol::text::{excerpt, line};
 use jawb_protocol::{Effect, Grants, Shape};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::document::{Document, Mistake};
+use crate::reader::Rule;
 use crate::request::Template;
 use crate::{SharedRunner, is_file_name, is_id};
 
@@ -26,17 +27,17 @@ pub struct Manifest {
     pub shape: Shape,
     browser_sessions: Option<Vec<String>>,
     #[serde(default)]
-    secrets: Vec<String>,
+    pub secrets: Vec<String>,
     #[serde(default)]
-    files: Vec<String>,
+    pub files: Vec<String>,
     /// The maker's reason for a grant, by the grant's key.
     #[serde(default)]
     pub why: BTreeMap<String, String>,
     #[serde(default)]
-    matches: Matches,
+    pub matches: Matches,
     #[serde(default)]
     limits: Limits,
-    runtime: Option<Start>,
+    pub runtime: Option<Start>,
     pub policy: Option<Pack>,
     #[serde(default)]
     pub tools: Vec<Tool>,
@@ -44,15 +45,15 @@ pub struct Manifest {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Start {
-    node: Option<String>,
-    entry: String,
+pub struct Start {
+    pub node: Option<String>,
+    pub entry: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Matches {
-    origins: Vec<String>,
+pub struct Matches {
+    pub origins: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -61,11 +62,13 @@ struct Limits {
     max_steps: u32,
     max_run_seconds: u64,
     memory_mb: u32,
+    max_cpu_seconds: u32,
+    max_output_mb: u32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_steps: 100, max_run_seconds: 60, memory_mb: 256 }
+        Self { max_steps: 100, max_run_seconds: 60, memory_mb: 256, max_cpu_seconds: 10, max_output_mb: 16 }
     }
 }
 
@@ -82,6 +85,9 @@ pub struct Tool {
     #[serde(default)]
     pub steps: Vec<Value>,
     pub request: Option<Template>,
+    /// A declarative reader's rules, by the key that each fills.
+    #[serde(default)]
+    pub fields: BTreeMap<String, Rule>,
 }
 
 impl Tool {
@@ -98,14 +104,14 @@ fn is_word(word: &str) -> bool {
     is_file_name(word) && !word.contains('.')
 }
 
-fn is_relative(path: &str) -> bool {
+pub fn is_relative(path: &str) -> bool {
     path.split('/').all(is_file_name)
 }
 
 /// Brings the words and paths whose letter case or slashes mean nothing into one form.
 fn normalise(key: &str, value: &mut Value) {
     match value {
-        Value::Object(fields) if !matches!(key, "steps" | "request" | "why") => {
+        Value::Object(fields) if !matches!(key, "steps" | "request" | "why" | "fields") => {
             fields.iter_mut().for_each(|(key, value)| normalise(key, value))
         }
         Value::Array(items) => items.iter_mut().for_each(|item| normalise(key, item)),
@@ -126,6 +132,12 @@ fn normalise(key: &str, value: &mut Value) {
 impl Manifest {
     pub fn parse(mut document: Document, built_in: bool) -> Result<(Self, Document), Mistake> {
         normalise("", &mut document.root);
+        if document.root["shape"] == "reader" {
+            let tools = document.root.get_mut("tools").and_then(Value::as_array_mut).into_iter().flatten();
+            for tool in tools.filter_map(Value::as_object_mut) {
+                tool.entry("effect").or_insert("read".into());
+            }
+        }
         let mut manifest: Self = document.typed()?;
         for (index, origin) in manifest.matches.origins.iter_mut().enumerate() {
             let wrong = |error: jawb_protocol::Error| {
@@ -165,8 +177,10 @@ impl Manifest {
             check(is_grant, "/why", "a reason is for browser_sessions, secrets or files")?;
             prose(reason, "/why", 200)?;
         }
-        let runner = self.check_shape(document)?;
-        let Limits { max_steps, max_run_seconds, memory_mb } = self.limits;
+        self.check_shape(document)?;
+        let Limits { max_steps, max_run_seconds, memory_mb, max_cpu_seconds, max_output_mb } = self.limits;
+        check((1..=600).contains(&max_cpu_seconds), "/limits/max_cpu_seconds", "max_cpu_seconds is from 1 to 600")?;
+        check((1..=100).contains(&max_output_mb), "/limits/max_output_mb", "max_output_mb is from 1 to 100")?;
         check((1..=10_000).contains(&max_steps), "/limits/max_steps", "max_steps is from 1 to 10000")?;
         check(
             (1..=LONGEST_RUN_SECONDS).contains(&max_run_seconds),
@@ -184,21 +198,7 @@ impl Manifest {
             )?;
             prose(&tool.description, &at("description"), 1024)?;
             check(tool.ceiling().includes(tool.effect), &at("max_effect"), "max_effect cannot be below effect")?;
-            let shared = tool.shared_runner().filter(|_| self.shape == Shape::Workflow);
-            let others = if runner == "steps" { ", scenario.validate, scenario.run or screens.capture" } else { "" };
-            check(
-                tool.runner == runner || built_in || shared.is_some(),
-                &at("runner"),
-                &format!("a tool of this shape has runner = {runner:?}{others}"),
-            )?;
-            let has_folder = !self.files.is_empty() || !shared.is_some_and(SharedRunner::opens_pages);
-            check(has_folder, &at("runner"), "this runner writes reports, so it needs the grant write:FOLDER")?;
-            check(tool.steps.is_empty() || tool.runner == "steps", &at("steps"), "only a workflow's tool has steps")?;
-            check(
-                tool.request.is_some() == (runner == "http"),
-                &at("request"),
-                "each API tool has a request, and no other tool",
-            )?;
+            self.check_runner(tool, built_in).map_err(|(key, rule)| document.mistake(&at(key), rule))?;
             [("input_schema", &tool.input_schema), ("output_schema", &tool.output_schema)].iter().try_for_each(
                 |(key, path)| {
                     check(
@@ -211,76 +211,29 @@ impl Manifest {
         })
     }
 
-    /// Checks that it has what its shape needs and nothing that only another uses, and gives the runner of its tools.
-    fn check_shape(&self, document: &Document) -> Result<&'static str, Mistake> {
-        let runner = match self.shape {
-            Shape::Workflow => "steps",
-            Shape::Code => "exec",
-            Shape::ApiTools => "http",
-            Shape::PolicyPack => "",
-        };
-        let (is_pack, start) = (self.shape == Shape::PolicyPack, self.runtime.as_ref());
-        let counted = |count: usize| if is_pack { count == 0 } else { (1..=20).contains(&count) };
-        let is_range = |range: &String| semver::VersionReq::parse(range).is_ok();
-        let rules = [
-            (
-                counted(self.matches.origins.len()),
-                "/matches/origins",
-                "an extension has 1 to 20 [matches] origins, and a policy pack none",
-            ),
-            (counted(self.tools.len()), "/tools", "an extension has 1 to 20 [[tools]], and a policy pack none"),
-            (
-                self.sessions().is_empty() != self.has_pages() || self.only_validates(),
-                "/browser_sessions",
-                "a workflow or code needs a session, such as incognito, and no other shape has one",
-            ),
-            (self.has_pages() || self.files.is_empty(), "/files", "only a workflow or code writes files"),
-            (!is_pack || self.secrets.is_empty(), "/secrets", "a policy pack has no secrets"),
-            (
-                is_pack == self.policy.as_ref().is_some_and(|pack| *pack != Pack::default()),
-                "/policy",
-                "a policy pack has rules under [policy], and no other shape does",
-            ),
-            (
-                (self.shape == Shape::Code) == start.is_some(),
-                "/runtime",
-                "code has a [runtime] with its entry, and no other shape does",
-            ),
-            (
-                start.is_none_or(|start| is_relative(&start.entry)),
-                "/runtime/entry",
-                "the entry is a file in the extension's folder",
-            ),
-            (
-                start.and_then(|start| start.node.as_ref()).is_none_or(is_range),
-                "/runtime/node",
-                r#"node is a range such as ">=22" or ">=22, <25""#,
-            ),
-        ];
-        if let Some((_, at, rule)) = rules.into_iter().find(|(holds, ..)| !holds) {
-            return Err(document.mistake(at, rule));
-        }
-        let fault = self.policy.as_ref().and_then(Pack::fault);
-        fault.map_or(Ok(runner), |(key, cause)| Err(document.mistake(&format!("/policy/{key}"), cause)))
-    }
-
-    fn only_validates(&self) -> bool {
-        let validates = |tool: &Tool| tool.shared_runner() == Some(SharedRunner::ValidateScenario);
-        self.has_pages() && self.tools.iter().all(validates)
-    }
-
-    fn has_pages(&self) -> bool {
+    pub fn has_pages(&self) -> bool {
         matches!(self.shape, Shape::Workflow | Shape::Code)
     }
 
-    fn sessions(&self) -> Vec<String> {
+    pub fn sessions(&self) -> Vec<String> {
         self.browser_sessions
             .clone()
             .unwrap_or_else(|| self.has_pages().then(|| "incognito".into()).into_iter().collect())
     }
 
+    pub fn component(&self) -> Option<Component> {
+        let entry = self.runtime.as_ref().filter(|_| self.runner() == "wasm")?.entry.clone();
+        let Limits { memory_mb, max_cpu_seconds, max_output_mb, .. } = self.limits;
+        Some(Component { entry, memory_mb, max_cpu_seconds, max_output_mb })
+    }
+
+    /// The file of the script of site tools.
+    pub fn script(&self) -> Option<&str> {
+        Some(&self.runtime.as_ref().filter(|_| self.runner() == "script")?.entry)
+    }
+
     pub fn runtime(&self) -> Option<Runtime> {
-        let Start { node, entry } = self.runtime.as_ref()?;
+        let Start { node, entry } = self.runtime.as_ref().filter(|_| self.runner() == "exec")?;
         Some(Runtime {
             node: node.clone().unwrap_or(">=22".into()),
             entry: entry.clone(),

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::document::{Document, Mistake};
 use crate::manifest::{Manifest, Tool};
+use crate::reader::Rule;
 use crate::request::Template;
 use crate::step::{Action, Step};
 use crate::{Contents, SharedRunner, builtin, hub_manifest, sha256, template};
@@ -20,6 +21,8 @@ pub const HUB_MANIFEST: &str = "extension.toml";
 /// The source of what comes with jawb.
 pub const BUILT_IN: &str = "built-in";
 const MOST_BYTES: usize = 1 << 20;
+/// The magic number of WebAssembly, and the version and layer of a component.
+const START_OF_A_COMPONENT: &[u8] = b"\0asm\x0d\0\x01\0";
 
 #[derive(Clone)]
 pub struct Package {
@@ -29,6 +32,8 @@ pub struct Package {
     /// By each tool's full name.
     pub bodies: BTreeMap<String, Body>,
     pub policy: Option<Pack>,
+    /// The script of site tools.
+    pub script: Option<String>,
 }
 
 /// What a tool has besides its listing.
@@ -36,6 +41,7 @@ pub struct Package {
 pub struct Body {
     pub steps: Vec<Value>,
     pub request: Option<Template>,
+    pub fields: BTreeMap<String, Rule>,
     pub output_schema: Option<Value>,
 }
 
@@ -81,6 +87,13 @@ impl Package {
         let mut package = Self::from_folder(source, text)?;
         if let Some(runtime) = &package.extension.runtime {
             bytes(&runtime.entry)?;
+        }
+        if let Some(component) = &package.extension.about.component
+            && !bytes(&component.entry)?.starts_with(START_OF_A_COMPONENT)
+        {
+            return Err(invalid(&component.entry, "is no WebAssembly component; a core module is not enough"));
+        }
+        if package.extension.has_code_files() {
             package.extension.digest = contents.digest();
         }
         Ok(package)
@@ -127,6 +140,7 @@ impl Package {
                 Body {
                     steps: tool.steps.clone(),
                     request: tool.request.clone(),
+                    fields: tool.fields.clone(),
                     output_schema: schema(&tool.output_schema)?,
                 },
             );
@@ -140,6 +154,8 @@ impl Package {
                 input_schema,
             });
         }
+        let script = manifest.script().map(&mut read).transpose()?;
+        let component = manifest.component();
         let (runtime, trust) = (manifest.runtime(), if built_in { Backing::Builtin } else { Backing::Dev });
         let Manifest { id, version, publisher, purpose, shape, policy, why, .. } = manifest;
         let extension = Extension {
@@ -155,6 +171,7 @@ impl Package {
                 grants,
                 does,
                 why,
+                component,
             },
             consent: None,
             enabled: false,
@@ -163,7 +180,7 @@ impl Package {
             revoked: None,
             runtime,
         };
-        Ok(Self { extension, files, bodies, policy })
+        Ok(Self { extension, files, bodies, policy, script })
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jawb_runner::{Canceler, Host, Processes, Progress, Ran};
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Extension, ExtensionList, RunStart, ToolCall};
-use jawb_sdk::protocol::{Code, Effect, Options, hex};
+use jawb_sdk::protocol::{Code, Effect, Options, Shape, hex};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc::UnboundedSender;
@@ -97,6 +97,10 @@ fn listings(installed: &[Extension]) -> BTreeMap<String, Value> {
     let names = names_in(installed);
     let mut listings = BTreeMap::new();
     for Extension { about, tools, .. } in installed.iter().filter(|extension| extension.enabled) {
+        // These work on an open page, through `jawb_tool_call` and `jawb_read`.
+        if matches!(about.shape, Shape::SiteTools | Shape::Reader) {
+            continue;
+        }
         for tool in tools {
             let name = name_of(&tool.name, &names);
             let mut schema = tool.input_schema.clone();

@@ -169,13 +169,14 @@ pub fn usual() -> Vec<Tool> {
         // It loads an address with the user's logins, and a site may act on that, so it is not read-only.
         Tool::moves::<Read>(
             "The main content of the tab, or of url without leaving a tab, as Markdown with links, in 40 KB pages. \
-             Reads PDFs. full: with menus and footers. js: run url's scripts.",
+             Reads PDFs. full: with menus. js: run url's scripts. reader: tables or links.",
         )
         .by(|mut call| {
             // Given both, it would take the tab to that address.
             let url: Option<String> = call.take("url")?;
             call.options.tab.take_if(|_| url.is_some());
-            let envelope = call.or("url", url).ask::<Read>()?;
+            // Without a page, a reader gives all of its output at once.
+            let envelope = call.or("url", url).or("page", 1).ask::<Read>()?;
             let hints = envelope.result.as_ref().map(Reading::hints).unwrap_or_default();
             Ok(Reply { hints, ..Reply::of(&envelope) })
         }),

@@ -52,6 +52,11 @@ pub fn find_cli() -> Option<PathBuf> {
     find_own_program("jawb")
 }
 
+/// The `jawb-wasm` beside the running program, or else the one on `PATH`.
+pub fn find_wasm_host() -> Option<PathBuf> {
+    find_own_program("jawb-wasm")
+}
+
 fn find_own_program(name: &str) -> Option<PathBuf> {
     let beside = std::env::current_exe().ok()?.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     if beside.is_file() { Some(beside) } else { which::which(name).ok() }

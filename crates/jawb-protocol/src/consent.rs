@@ -31,6 +31,19 @@ impl Grants {
         };
         [("Reads", reads), ("Sends", sends.into()), ("Writes", writes)]
     }
+
+    #[cfg(feature = "latest")]
+    fn what_site_tools_send(&self) -> &'static str {
+        match self.max_effect {
+            Effect::Read => "requests that only fetch, to any address; it can put what it has read into the address",
+            Effect::Act => "whatever a script of those pages can, to any address, after a confirm; but no form",
+            Effect::Submit => "whatever a script of those pages can, to any address, and forms, after a confirm",
+            Effect::Credential => "whatever a script of those pages can, forms and passwords, after a confirm",
+            Effect::Purchase => {
+                "whatever a script of those pages can, after a confirm, and orders once you approve each"
+            }
+        }
+    }
 }
 
 impl About {
@@ -48,13 +61,23 @@ impl About {
     /// What it reads, sends and writes, in plain words.
     fn in_words(&self) -> [(&'static str, String); 3] {
         let words = match self.shape {
-            Shape::Code => ["anything that you can", "anything, to anyone", "any file that you can"],
+            Shape::Code if !self.has_confined_code() => {
+                ["anything that you can", "anything, to anyone", "any file that you can"]
+            }
             Shape::ApiTools => [
                 "the replies to those requests",
                 "those requests, with its input and those secrets; a write after a confirm, an order once you approve",
                 "no files",
             ],
             Shape::PolicyPack => ["nothing", "nothing", "nothing; it only makes jawb's decisions stricter"],
+            #[cfg(feature = "latest")]
+            Shape::SiteTools => [
+                "all of a page of those origins, also what is hidden, as you are signed in there",
+                self.grants.what_site_tools_send(),
+                "no files; it can change those pages, and what they store",
+            ],
+            #[cfg(feature = "latest")]
+            Shape::Reader => ["what a person sees of the page that it is asked to read", "nothing", "nothing"],
             _ => return self.grants.in_words(),
         };
         [("Reads", words[0].into()), ("Sends", words[1].into()), ("Writes", words[2].into())]
@@ -70,35 +93,60 @@ impl About {
         granted
     }
 
-    /// What a person is shown of it: headings, and their texts.
-    pub fn rows(&self) -> Vec<[String; 2]> {
+    /// What a person must know of its code, if it has any.
+    fn about_its_code(&self) -> Option<(&'static str, String)> {
+        #[cfg(feature = "latest")]
+        if let Some(component) = &self.component {
+            let crate::commands::Component { memory_mb, max_cpu_seconds, max_output_mb, .. } = component;
+            let confined = "Its code has no network, environment or files beyond what is listed here.";
+            let quotas = format!(
+                "{memory_mb} MB of memory, {max_cpu_seconds} s of processor time and {max_output_mb} MB of output"
+            );
+            return Some(("Confined", format!("{confined} A call has {quotas}.")));
+        }
+        let warning = match self.shape {
+            Shape::Code => {
+                "This code has your FULL ACCESS to this machine. The grants bound only its use of jawb's pages."
+            }
+            #[cfg(feature = "latest")]
+            Shape::SiteTools => {
+                "This script can do what you can on pages of those origins. Its ceiling holds while a call lasts, and \
+                 it could leave something running in the page."
+            }
+            _ => return None,
+        };
+        Some(("Warning", warning.into()))
+    }
+
+    fn granted(&self) -> Vec<(&'static str, String)> {
         let Grants { origins, sessions, secrets, files, max_effect, max_steps, max_run_seconds } = &self.grants;
         let list = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
+        let effect = crate::wire_name(max_effect);
+        let ceiling = match self.shape {
+            Shape::PolicyPack => return Vec::new(),
+            #[cfg(feature = "latest")]
+            Shape::Reader => return vec![("Origins", if origins.is_empty() { "any".into() } else { list(origins) })],
+            #[cfg(feature = "latest")]
+            Shape::SiteTools => return vec![("Origins", list(origins)), ("Ceiling", effect)],
+            Shape::ApiTools => format!("{effect}; {max_run_seconds} s a call"),
+            Shape::Workflow | Shape::Code => format!("{effect}; {max_steps} steps and {max_run_seconds} s a run"),
+        };
+        vec![
+            ("Origins", list(origins)),
+            ("Sessions", self.with_reason("browser_sessions", list(sessions))),
+            ("Secrets", self.with_reason("secrets", list(secrets))),
+            ("Files", self.with_reason("files", list(files))),
+            ("Ceiling", ceiling),
+        ]
+    }
+
+    /// What a person is shown of it: headings, and their texts.
+    pub fn rows(&self) -> Vec<[String; 2]> {
         let mut rows = vec![("Id", format!("{} {} ({})", self.id, self.version, self.shape)), ("By", self.by())];
         rows.extend(self.sha256.clone().map(|sha256| ("SHA-256", sha256)));
         rows.push(("Purpose", quote(&self.purpose)));
-        if self.shape == Shape::Code {
-            let warning =
-                "This code has your FULL ACCESS to this machine. The grants bound only its use of jawb's pages.";
-            rows.push(("Warning", warning.into()));
-        }
-        if self.shape != Shape::PolicyPack {
-            rows.extend([
-                ("Origins", list(origins)),
-                ("Sessions", self.with_reason("browser_sessions", list(sessions))),
-                ("Secrets", self.with_reason("secrets", list(secrets))),
-                ("Files", self.with_reason("files", list(files))),
-                (
-                    "Ceiling",
-                    match self.shape {
-                        Shape::ApiTools => format!("{}; {max_run_seconds} s a call", crate::wire_name(max_effect)),
-                        _ => {
-                            format!("{}; {max_steps} steps and {max_run_seconds} s a run", crate::wire_name(max_effect))
-                        }
-                    },
-                ),
-            ]);
-        }
+        rows.extend(self.about_its_code());
+        rows.extend(self.granted());
         rows.extend(self.does.iter().map(|what| ("Does", what.clone())).chain(self.in_words()));
         rows.into_iter().map(|(name, text)| [name.into(), line(&text)]).collect()
     }

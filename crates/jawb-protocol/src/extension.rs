@@ -83,12 +83,20 @@ pub struct Grants {
 pub enum Shape {
     /// Steps in pages.
     Workflow,
-    /// JavaScript, with the user's full access.
+    /// JavaScript with the user's full access, or a WebAssembly component that is confined.
+    // A program without `latest` reads the newer shapes as this one, so that it can still list the extensions.
+    #[cfg_attr(not(feature = "latest"), serde(alias = "site-tools", alias = "reader"))]
     Code,
     /// Requests that the daemon sends.
     ApiTools,
     /// Stricter rules.
     PolicyPack,
+    /// A script that adds tools to matching pages.
+    #[cfg(feature = "latest")]
+    SiteTools,
+    /// Rules or a WebAssembly component that turn a page into data.
+    #[cfg(feature = "latest")]
+    Reader,
 }
 
 /// Who stands for an extension.
@@ -148,6 +156,10 @@ pub struct About {
     #[cfg(feature = "latest")]
     #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
     pub why: std::collections::BTreeMap<String, String>,
+    /// Its WebAssembly component, if it has one.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub component: Option<crate::commands::Component>,
 }
 
 /// What a person is asked to install.
@@ -191,6 +203,15 @@ impl Grants {
 }
 
 impl About {
+    /// Whether its code is a WebAssembly component, which has only what it is granted.
+    pub fn has_confined_code(&self) -> bool {
+        #[cfg(feature = "latest")]
+        if self.component.is_some() {
+            return true;
+        }
+        false
+    }
+
     /// How it differs from `old`, of what a person has agreed to.
     pub fn changes_from(&self, old: &Self) -> Vec<String> {
         let changed = [
@@ -201,6 +222,9 @@ impl About {
         let changed = changed.into_iter().filter(|(_, old, new)| old != new);
         let mut changes = self.grants.beyond(&old.grants);
         changes.extend(changed.map(|(name, old, new)| format!("{name} {old} -> {new}")));
+        if old.has_confined_code() && !self.has_confined_code() {
+            changes.push("it is no longer a confined component".into());
+        }
         changes.extend((self.source != old.source).then(|| format!("source {}", self.source)));
         changes.extend(self.does.iter().filter(|what| !old.does.contains(what)).cloned());
         changes

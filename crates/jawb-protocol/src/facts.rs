@@ -180,3 +180,52 @@ pub struct Field {
     /// In a [`Form`]: what it holds, with secrets masked.
     pub value: String,
 }
+
+/// What a person sees of a page, as a reader gets it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct View {
+    /// The page's address.
+    pub url: String,
+    /// The page's title.
+    pub title: String,
+    /// Its content, in reading order.
+    pub blocks: Vec<ViewBlock>,
+}
+
+/// A heading, a paragraph, an item of a list, a row of a table, or code.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewBlock {
+    /// `heading`, `paragraph`, `item`, `row` or `code`; or `drawn`, which says how much of a virtual list is there.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Its plain text.
+    pub text: String,
+    /// A heading's level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u8>,
+    /// The links in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+    /// A row's cells.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<String>,
+    /// Which table a row is in, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<usize>,
+    /// Whether a row is one of the headers at the top of its table.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub header: bool,
+    /// The origin of its frame, if that is not the page's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<String>,
+}
+
+/// A link that a person can see.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Link {
+    /// Its words.
+    pub text: String,
+    /// Where it leads.
+    pub url: String,
+}

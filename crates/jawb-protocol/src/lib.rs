@@ -4,6 +4,9 @@
 
 pub mod access;
 pub mod commands;
+#[cfg(feature = "latest")]
+#[doc(hidden)]
+pub mod component;
 pub mod discovery;
 #[doc(hidden)]
 pub mod facts;
@@ -37,7 +40,7 @@ pub use target::*;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The API level. It rises whenever the API gains something.
-pub const API_LEVEL: u32 = 44;
+pub const API_LEVEL: u32 = 45;
 
 /// The names of jawb's own HTTP headers.
 pub mod header {

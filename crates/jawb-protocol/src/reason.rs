@@ -187,6 +187,7 @@ reasons! {
     ProfileExists = "profile_exists",
     ProfileInUse = "profile_in_use",
     RestoreFailed = "restore_failed",
+    ScriptInPage = "script_in_page",
     SecretInTab = "secret_in_tab",
     SecretOriginMismatch = "secret_origin_mismatch",
     StoreBusy = "store_busy",
@@ -224,8 +225,10 @@ reasons! {
     InvalidOutput = "invalid_output",
     InvalidScenario = "invalid_scenario",
     MemoryLimit = "memory_limit",
+    OutputLimit = "output_limit",
     OutsideFolder = "outside_folder",
     RuntimeMissing = "runtime_missing",
+    UnknownReader = "unknown_reader",
     UnsupportedStep = "unsupported_step",
 }
 

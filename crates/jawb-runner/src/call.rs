@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
+use jawb_extensions::component::{GrantsNothing, Guest};
 use jawb_extensions::{SharedRunner, builtin};
 use jawb_sdk::Client;
-use jawb_sdk::protocol::commands::{Run, RunEnd, RunStart};
+use jawb_sdk::protocol::commands::{Extension, Run, RunEnd, RunStart};
 use jawb_sdk::protocol::{Backing, Code, Envelope, Error, Options, Reason, Result, RunId, Warning, hint};
 use serde_json::Value;
 
 use crate::session::Session;
-use crate::{COMMAND, Canceler, Ending, Host, Ran, api, code, hub_output, read_package, screens, uat, workflow};
+use crate::{
+    COMMAND, Canceler, Ending, Host, Ran, api, code, component, hub_output, read_contents, read_package, screens, uat,
+    workflow,
+};
 
 /// Before a third party's tool runs, an index is fetched again if it is this old.
 const INDEX_AGE: Duration = Duration::from_secs(3600);
@@ -40,6 +44,13 @@ pub fn call(
     let owners = api::owners(client, &start.tool);
     let is_third_party = owners.iter().any(|own| own.is_third_party());
     let mut warnings = if is_third_party { jawb_hub::refresh(client, Some(INDEX_AGE)) } else { Vec::new() };
+    // Compiling must not use up the time of the run.
+    if let [owner] = owners.as_slice()
+        && let Some(guest) = Guest::of(owner, client.data_dir()).filter(|_| owner.enabled)
+        && let Err(error) = guest.compile(&mut GrantsNothing(|| canceler.check()))
+    {
+        return Envelope { warnings, ..Envelope::new(COMMAND, Err(error)) };
+    }
     let mut envelope = match api::is_api(&owners) {
         true => api::call(client, options, start, host),
         false => run(client, options, start, host, canceler),
@@ -67,10 +78,7 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
         },
     };
     let about = &run.extension.about;
-    if about.trust == Backing::Dev
-        && run.extension.runtime.is_none()
-        && read_package(about.source.as_ref()).map_or(true, |now| now.extension.digest != run.extension.digest)
-    {
+    if about.trust == Backing::Dev && run.extension.runtime.is_none() && has_changed(&run.extension) {
         let message = hint![
             text("this is {} as it was loaded, and its folder has changed; ", about.id),
             run("extension update {}", about.id)
@@ -85,7 +93,10 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
         Some(SharedRunner::RunScenario) => uat::run(&mut session),
         Some(SharedRunner::CaptureScreens) => screens::capture(&mut session),
         None if run.extension.runtime.is_some() => code::run(&mut session),
-        None => workflow::run(&mut session),
+        None => match Guest::of(&run.extension, client.data_dir()) {
+            Some(guest) => component::run(&mut session, &guest),
+            None => workflow::run(&mut session),
+        },
     };
     if let (Ok(Ending(output, ..)), true) = (&mut ending, shared.is_some() && about.trust != Backing::Builtin) {
         hub_output::adapt(output);
@@ -114,6 +125,16 @@ fn run(client: &Client, options: &Options, start: RunStart, host: &dyn Host, can
         Err(error) => Envelope::new(COMMAND, Err(error)),
     };
     Envelope { warnings, ..envelope.untrusted() }
+}
+
+/// Whether the folder that `extension` was loaded from is different now.
+fn has_changed(extension: &Extension) -> bool {
+    let digest = if extension.has_code_files() {
+        read_contents(&extension.about).map(|contents| contents.digest())
+    } else {
+        read_package(extension.about.source.as_ref()).map(|package| package.extension.digest)
+    };
+    !digest.is_ok_and(|digest| digest == extension.digest)
 }
 
 /// A run of a built-in that can take no step. Its report takes the place of an older one, which might be a pass.

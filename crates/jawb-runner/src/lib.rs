@@ -3,11 +3,13 @@
 mod api;
 mod call;
 mod code;
+mod component;
 mod folder;
 mod hub_output;
 mod junit;
 mod markdown;
 mod perform;
+mod relay;
 mod replay;
 mod report;
 mod screens;
@@ -72,6 +74,14 @@ impl Canceler {
         self.canceled.store(true, Ordering::SeqCst);
         let end = |run: &RunId| RunEnd { run: run.clone(), canceled: true, keep_held: false, output: None };
         self.run.get().inspect(|run| drop(client.clone().attached().run(&end(run))));
+    }
+
+    /// Fails if the run has been canceled.
+    fn check(&self) -> Result<(), Error> {
+        if !self.is_canceled() {
+            return Ok(());
+        }
+        Err(Error::new(Code::RunFailed, "the run was canceled", "Call the tool again.").with_reason(Reason::Canceled))
     }
 
     fn is_canceled(&self) -> bool {

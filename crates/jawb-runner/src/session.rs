@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Close, Run};
-use jawb_sdk::protocol::{Code, Command, Error, Options, Reason, Result, TraceId, Warning};
+use jawb_sdk::protocol::{Code, Command, Error, Options, Result, TraceId, Warning};
 use serde::de::DeserializeOwned;
 
 use crate::{Canceler, Host, Progress, bad_input};
@@ -93,10 +93,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn check_going(&self) -> Result<()> {
-        let canceled = || {
-            Error::new(Code::RunFailed, "the run was canceled", "Call the tool again.").with_reason(Reason::Canceled)
-        };
-        self.canceler.is_canceled().then(canceled).or(self.broken.clone()).map_or(Ok(()), Err)
+        self.canceler.check()?;
+        self.broken.clone().map_or(Ok(()), Err)
     }
 
     pub fn send<C: Command>(&mut self, command: &C, timeout_ms: u64) -> Result<C::Output> {

@@ -189,8 +189,11 @@ pub enum Verb {
         #[command(flatten)]
         look: LookArgs,
         /// The form of the content
-        #[arg(long, value_parser = ["md", "text", "json"], default_value = "md", ignore_case = true)]
+        #[arg(long, value_parser = ["md", "text", "json", "csv"], default_value = "md", ignore_case = true)]
         format: String,
+        /// Give data as JSON or CSV instead: tables, links, or an extension's reader
+        #[arg(long, value_name = "NAME")]
+        reader: Option<String>,
     },
     #[command(flatten)]
     Act(ActVerb),

@@ -12,40 +12,58 @@ use crate::output::Text;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
-/// An example: its name, its files, and how to try it once it is loaded, with `ID` for its id and `FOLDER` for its folder.
-type Example = (&'static str, &'static [(&'static str, &'static str)], &'static str);
+/// One of the folders in `examples`.
+pub struct Example {
+    /// The value of `--shape` that chooses it.
+    pub shape: &'static str,
+    name: &'static str,
+    /// The path and the text of each file.
+    files: &'static [(&'static str, &'static str)],
+    /// The commands that build it, if it needs any. In these and in `trial`, ID and FOLDER stand for its id and folder.
+    build: &'static str,
+    /// The commands that try it once it is loaded.
+    trial: &'static str,
+}
 
-macro_rules! example {
-    ($name:literal: $($file:literal)*; $try:literal) => {
-        ($name, &[$(($file, include_str!(concat!("../../../examples/", $name, "/", $file)))),*], $try)
+macro_rules! file_of {
+    ($name:literal, $file:literal) => {
+        ($file, include_str!(concat!("../../../examples/", $name, "/", $file)))
     };
 }
 
-pub const SHAPES: [(&str, Example); 5] = [
-    (
-        "workflow",
-        example!("snapshot": "jawb-extension.toml" "look.json"; r#"jawb tool call ID.look --input '{"url": "localhost:3000"}'"#),
-    ),
-    (
-        "code",
-        example!("link-check": "jawb-extension.toml" "extension.mjs" "jawb.d.ts" "check.in.json" "check.out.json"; r#"jawb tool call ID.check --input '{"url": "localhost:3000"}'"#),
-    ),
-    (
-        "api-tools",
-        example!("gitea-issues": "jawb-extension.toml" "list.json" "create.json"; r#"jawb secret set gitea.token --origin http://localhost:3000
+macro_rules! example {
+    ($shape:literal, $name:literal: $($file:literal)* $(, $more:expr)?; $build:literal, $trial:literal) => {
+        Example { shape: $shape, name: $name, files: &[$(file_of!($name, $file),)* $($more)?], build: $build, trial: $trial }
+    };
+}
+
+const WIT: (&str, &str) = ("extension.wit", include_str!("../../../crates/jawb-wasm/wit/extension.wit"));
+
+pub const EXAMPLES: [Example; 8] = [
+    example!("workflow", "snapshot": "jawb-extension.toml" "look.json";
+        "", r#"jawb tool call ID.look --input '{"url": "localhost:3000"}'"#),
+    example!("reader", "recipes": "jawb-extension.toml" "recipe.json";
+        "", "jawb read URL --reader ID.recipe"),
+    example!("site-tools", "todo-tools": "jawb-extension.toml" "tools.js" "jawb.d.ts" "add.json";
+        "", "jawb open localhost:3000\n  jawb tool call ID.list"),
+    example!("wasm", "outline": "jawb-extension.toml" "extension.js" "imports.d.ts" "package.json" "save.json", WIT;
+        "npm --prefix FOLDER install\n  npm --prefix FOLDER run build\n  ",
+        r#"jawb tool call ID.save --input '{"url": "localhost:3000"}'"#),
+    example!("code", "link-check": "jawb-extension.toml" "extension.mjs" "jawb.d.ts" "check.in.json" "check.out.json";
+        "", r#"jawb tool call ID.check --input '{"url": "localhost:3000"}'"#),
+    example!("api-tools", "gitea-issues": "jawb-extension.toml" "list.json" "create.json";
+        "", r#"jawb secret set gitea.token --origin http://localhost:3000
   jawb tool call ID.list --input '{"owner": "me", "repo": "notes"}'"#),
-    ),
-    ("policy-pack", example!("bookings": "jawb-extension.toml"; "jawb extension show ID")),
-    (
-        "scenarios",
-        example!("staging-checks": "extension.toml" "schemas/run.input.json" "schemas/run.output.json" "avatar.toml" "avatar.svg"; r#"jawb secret set staging.password --origin https://staging.example.com
+    example!("policy-pack", "bookings": "jawb-extension.toml";
+        "", "jawb extension show ID"),
+    example!("scenarios", "staging-checks": "extension.toml" "schemas/run.input.json" "schemas/run.output.json" "avatar.toml" "avatar.svg";
+        "", r#"jawb secret set staging.password --origin https://staging.example.com
   jawb tool call ID.run --input '{"scenario": "FOLDER/avatar.toml"}'"#),
-    ),
 ];
 
 pub fn scaffold(folder: &Path, shape: &str) -> Result<Text> {
-    let (example, files, trial) =
-        SHAPES.iter().find(|(own, _)| own.eq_ignore_ascii_case(shape)).unwrap_or(&SHAPES[0]).1;
+    let chosen = EXAMPLES.iter().find(|example| example.shape.eq_ignore_ascii_case(shape));
+    let Example { name: example, files, build, trial, .. } = chosen.unwrap_or(&EXAMPLES[0]);
     let shown = line(&folder.to_string_lossy());
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
@@ -73,8 +91,11 @@ pub fn scaffold(folder: &Path, shape: &str) -> Result<Text> {
     }
     let quoted = shlex::try_quote(&shown).unwrap_or_default();
     let trial = trial.replace("ID", &id).replace("FOLDER", &shown);
+    let build = build.replace("FOLDER", &quoted);
     let manifest = if files.contains_key(MANIFEST) { MANIFEST } else { HUB_MANIFEST };
-    Ok(Text { text: format!("made {shown}/{manifest}. To try it:\n  jawb extension load --dev {quoted}\n  {trial}\n") })
+    Ok(Text {
+        text: format!("made {shown}/{manifest}. To try it:\n  {build}jawb extension load --dev {quoted}\n  {trial}\n"),
+    })
 }
 
 #[derive(Serialize)]

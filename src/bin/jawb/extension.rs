@@ -51,12 +51,12 @@ pub enum ExtensionVerb {
     Remove { id: String },
     /// Give the steps of the trace to the hooks of code extensions, until it is interrupted
     Watch,
-    /// Make an extension that loads as it stands
+    /// Make an extension from a working example
     New {
         /// A new folder. Its name is the extension's id, or the end of it
         #[arg(default_value = "my-workflow")]
         dir: PathBuf,
-        #[arg(long, default_value = "workflow", ignore_case = true, value_parser = author::SHAPES.map(|(shape, _)| shape))]
+        #[arg(long, default_value = "workflow", ignore_case = true, value_parser = author::EXAMPLES.map(|example| example.shape))]
         shape: String,
     },
     /// Make a package of an extension's folder
@@ -167,7 +167,8 @@ fn send<C: Command>(cli: &Cli, command: Result<C>, warnings: Vec<Warning>) -> u8
 
 fn to_load(folder: &Path) -> Result<ExtensionLoad> {
     let Package { extension, files, .. } = jawb_runner::read_package(folder)?;
-    let archive = extension.runtime.map(|_| jawb_runner::read_contents(&extension.about)?.pack()).transpose()?;
+    let archive =
+        extension.has_code_files().then(|| jawb_runner::read_contents(&extension.about)?.pack()).transpose()?;
     Ok(ExtensionLoad { folder: extension.about.source, files, archive: archive.map(|own| BASE64_STANDARD.encode(own)) })
 }
 

@@ -17,6 +17,7 @@ mod login;
 mod manuals;
 mod mcp;
 mod output;
+mod read;
 mod run;
 mod setup;
 mod state;

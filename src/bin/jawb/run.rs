@@ -62,17 +62,7 @@ impl Cli {
                 find,
                 urls,
             } => self.send(&Observe { url, full, interactive_only, element, find, page, show_hidden, urls, js }),
-            Verb::Read { look: LookArgs { url, full, element, page, show_hidden, js }, format } => {
-                self.try_send(variant(&format, "a format").map(|format| Read {
-                    url,
-                    format,
-                    element,
-                    full,
-                    page,
-                    show_hidden,
-                    js,
-                }))
-            }
+            Verb::Read { look, format, reader } => crate::read::run(self, look, &format, reader),
             Verb::Act(verb) => acts::run(self, verb),
             Verb::Download { target, out } => files::download(self, target, out),
             Verb::Downloads(DownloadsVerb::List) => self.send(&Downloads {}),

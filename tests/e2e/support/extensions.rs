@@ -37,6 +37,24 @@ impl Jawb {
         self
     }
 
+    /// Writes the extension `com.example.NAME`, whose component is the test's guest. Each of `tools` takes and gives any object.
+    pub fn with_guest(mut self, name: &str, top: &str, tools: &[&str]) -> Self {
+        let is_reader = top.contains("'reader'");
+        let schema = if is_reader { "output_schema = 'any.json'" } else { "effect = 'act'\ninput_schema = 'any.json'" };
+        let tool = |name| format!("[[tools]]\nname = '{name}'\ndescription = 'A test'\nrunner = 'wasm'\n{schema}\n");
+        let manifest = format!(
+            "id = 'com.example.{name}'\nversion = '1.0.0'\npublisher = 'Example'\npurpose = 'A test'\n{top}\n\
+            runtime.entry = 'guest.wasm'\n{}",
+            tools.iter().map(tool).collect::<String>()
+        );
+        self.write(&format!("{name}/jawb-extension.toml"), &manifest);
+        self.write(&format!("{name}/any.json"), r#"{"type": "object"}"#);
+        let guest = wat::parse_str(include_str!("../../samples/guests/guest.wat")).unwrap();
+        std::fs::write(self.outside(&format!("{name}/guest.wasm")), guest).unwrap();
+        self.env.push(("XDG_CACHE_HOME", self.outside("cache")));
+        self
+    }
+
     /// Packs `folder` into the hub, and adds that version to its listing, whose owner is `ada`. It gives what `pack` did.
     #[track_caller]
     pub fn list(&self, folder: &str) -> Value {

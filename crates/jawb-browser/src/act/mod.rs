@@ -19,6 +19,7 @@ mod prepare;
 mod read_only_eval;
 mod scroll;
 mod secret;
+mod site_tool;
 mod tools;
 mod upload;
 mod verify;
@@ -39,6 +40,7 @@ use self::field::FieldPlan;
 use self::keys::Stroke;
 pub use self::person::TypedField;
 pub use self::pointer::Gesture;
+pub use self::site_tool::SiteTool;
 use self::upload::Delivery;
 use self::verify::Expect;
 use crate::Job;
@@ -56,6 +58,8 @@ pub enum Action {
     Eval(String),
     /// Calls one of the page's tools, with this input.
     Tool(String, Map<String, Value>),
+    /// Calls an extension's site tool.
+    SiteTool(Arc<SiteTool>),
     /// Submits the target's form.
     Submit,
     /// Checks or unchecks the target.
@@ -79,6 +83,15 @@ pub enum Action {
 }
 
 impl Action {
+    /// The name and the input of the tool that it calls, be that the page's or an extension's.
+    pub fn tool(&self) -> Option<(&str, &Map<String, Value>)> {
+        match self {
+            Self::Tool(name, input) => Some((name, input)),
+            Self::SiteTool(tool) => Some((&tool.name, &tool.input)),
+            _ => None,
+        }
+    }
+
     fn target_kind(&self) -> TargetKind {
         match self {
             Self::Fill(_) | Self::FillSecret(..) | Self::Type(_) | Self::Paste(_) | Self::Select(_) => {
@@ -134,6 +147,7 @@ enum Plan {
     Drag(Aim, DragEnd),
     Eval(String),
     Tool(PageTool, Arc<World>, Map<String, Value>),
+    SiteTool(Arc<SiteTool>, Arc<World>),
     RequestSubmit(Node),
     Field(FieldPlan),
     Press(Option<Node>, Stroke),
@@ -200,6 +214,11 @@ impl Prepared {
     /// The origin of the frame that the target is in, unless that is the main frame.
     pub fn frame(&self) -> Option<&str> {
         self.target.as_ref()?.element.frame.as_deref()
+    }
+
+    /// The origin of the document that a site tool would run in.
+    pub fn site_tool_origin(&self) -> Option<&str> {
+        if let Plan::SiteTool(_, world) = &self.plan { Some(&world.origin) } else { None }
     }
 
     /// What stands for the act if it is stopped part of the way, or `None` if it is not made of several steps.

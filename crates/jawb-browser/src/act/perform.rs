@@ -118,6 +118,7 @@ impl Tab {
             Plan::Drag(aim, end) => self.drag(aim, &end, vet, job).await.map(|()| Expect::Change),
             Plan::Eval(script) => self.eval(&script).await.map(Expect::Returned),
             Plan::Tool(tool, world, input) => self.call_tool(&tool, &world, input, job).await.map(Expect::Returned),
+            Plan::SiteTool(tool, world) => self.call_site_tool(&tool, &world).await.map(Expect::Returned),
             Plan::RequestSubmit(form) => {
                 let send = self.unless_leaving(self.ask_of::<()>(form, "requestSubmit", &[]));
                 self.watch_input(form, false, true, async { send.await.map(drop) }).await.map(|_| Expect::Change)

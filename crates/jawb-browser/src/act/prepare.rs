@@ -32,6 +32,8 @@ impl Tab {
         let stroke = if let Action::Press(key) = &act.action { Stroke::parse(key)? } else { Stroke::default() };
         if matches!(act.action, Action::Eval(_)) {
             self.refuse_after_secret("eval")?;
+        } else if matches!(act.action, Action::FillSecret(..)) {
+            self.refuse_secret_after_foreign_script()?;
         } else if stroke.copies() {
             self.refuse_after_secret("copying")?;
         }
@@ -56,6 +58,7 @@ impl Tab {
                 plan: Plan::Eval(script.clone()),
             },
             (Action::Tool(name, input), _) => self.prepare_tool(name, input, job).await?,
+            (Action::SiteTool(tool), _) => self.prepare_site_tool(tool).await?,
             (_, None) => {
                 return Err(Error::new(
                     Code::Usage,
@@ -114,6 +117,9 @@ impl Tab {
     pub fn summary_target(&self, prepared: &Prepared) -> Option<SummaryTarget> {
         if let Plan::Tool(tool, ..) = &prepared.plan {
             return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.display_name() });
+        }
+        if let Plan::SiteTool(tool, _) = &prepared.plan {
+            return Some(SummaryTarget { id: None, role: "tool".into(), label: tool.name.clone() });
         }
         let Element { id, role, label, .. } = self.present(prepared.target.as_ref()?);
         Some(SummaryTarget { id, role, label })

@@ -41,6 +41,15 @@ impl Tab {
         self.secrets.has_had_person()
     }
 
+    /// Fails if an extension's script may still be running in the page, where it could read a secret.
+    pub(super) fn refuse_secret_after_foreign_script(&self) -> Result<()> {
+        if !self.secrets.has_had_site_tool(self.document()) {
+            return Ok(());
+        }
+        let message = "a secret is not filled into a page in which a site tool has run";
+        Err(Error::new(Code::PolicyDenied, message, hint![run("reload"), " first."]).with_reason(Reason::ScriptInPage))
+    }
+
     /// Fails if the tab has held a secret. `what` names the operation, which could get the secret past the mask.
     pub(crate) fn refuse_after_secret(&self, what: &str) -> Result<()> {
         if !self.secrets.has_had_secret() {

@@ -101,14 +101,20 @@ impl Tab {
                 facts.sends = None;
             }
         }
+        let mut facts = self.facts_of_tool(facts, name, input);
+        facts.read_only = tool.annotations["readOnly"] == true;
+        facts.consequential = tool.annotations["consequential"] == true;
+        Ok(Prepared { facts, target: None, plan: Plan::Tool(tool, world, input.clone()) })
+    }
+
+    /// Adds to `facts` what the name and the input of a tool say of it.
+    pub(super) fn facts_of_tool(&self, mut facts: ActFacts, name: &str, input: &Map<String, Value>) -> ActFacts {
         // The policy judges the tool's name as a button's label, so `place_order` counts as "Place order".
         facts.activates.push(Control { key: 0, role: "button".into(), labels: vec![name_as_words(name)], href: None });
         let mut named = input.keys().map(|name| Field { kind: "text".into(), name: name.clone(), ..Field::default() });
         facts.writes = facts.writes.or_else(|| named.find(|field| self.session.guard.is_secret(field)));
         facts.script = true;
-        facts.read_only = tool.annotations["readOnly"] == true;
-        facts.consequential = tool.annotations["consequential"] == true;
-        Ok(Prepared { facts, target: None, plan: Plan::Tool(tool, world, input.clone()) })
+        facts
     }
 
     /// Runs a tool, and returns its output.

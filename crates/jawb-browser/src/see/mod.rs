@@ -25,5 +25,5 @@ mod wait;
 pub(crate) use self::budget::BUDGET;
 pub(crate) use self::locate::TargetKind;
 pub(crate) use self::memory::Memory;
-pub use self::read::Readable;
+pub use self::read::{Readable, page_of};
 pub(crate) use self::snapshot::{Item, RawItem};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jawb_protocol::commands::{Format, Read, Reading};
-use jawb_protocol::facts::FileText;
+use jawb_protocol::facts::{FileText, Link, View, ViewBlock};
 use jawb_protocol::text::{MASK, excerpt, line};
 use jawb_protocol::{Hidden, Result, Warning};
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,19 @@ struct Block {
     name: String,
     #[serde(skip_serializing)]
     framing: Value,
+    /// This and the next three are there only for a reader.
+    #[serde(skip_serializing)]
+    links: Vec<Link>,
+    #[serde(skip_serializing)]
+    cells: Vec<String>,
+    /// Tells a row's table from the others in its document.
+    #[serde(skip_serializing)]
+    table: Option<u32>,
+    #[serde(skip_serializing)]
+    header: bool,
+    /// The world of its document.
+    #[serde(skip)]
+    world: u64,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,6 +93,8 @@ pub enum Readable {
 
 impl Tab {
     /// Reads the page that the tab is on. A PDF in one of its frames is read in its place, with `parse_pdf`.
+    ///
+    /// If the request names a reader, the content is the [`View`] for that reader, as JSON.
     pub async fn read(&self, request: &Read, parse_pdf: PdfParser<'_>, job: &Job) -> Result<Readable> {
         let scriptless = self.is_scriptless();
         let root = request.element.map(|id| self.memory.lock().ids.node(id)).transpose()?;
@@ -87,7 +102,8 @@ impl Tab {
             let world = self.world_for(root).await?;
             let reader = Reader { origin: self.main_world().await?.origin.clone(), parse_pdf, job };
             let ask = json!({
-                "full": request.full,
+                "full": request.full || request.reader.is_some(),
+                "forReader": request.reader.is_some(),
                 "showHidden": request.show_hidden,
                 "root": root.map(|root| root.key),
                 "scriptless": scriptless,
@@ -186,8 +202,13 @@ impl Tab {
                     if block.markdown.matches(MASK).count() < block.text.matches(MASK).count() {
                         block.markdown = escape(&block.text);
                     }
+                    let link_texts = block.links.iter_mut().flat_map(|link| [&mut link.text, &mut link.url]);
+                    for text in block.cells.iter_mut().chain(link_texts) {
+                        *text = self.session.guard.conceal(&clean(text, &mut Hidden::new()));
+                    }
+                    block.world = world.id;
                     block.frame = (world.origin != reader.origin).then(|| line(&world.origin));
-                    if !block.text.trim().is_empty() {
+                    if !block.text.trim().is_empty() || !block.links.is_empty() {
                         content.blocks.push(block);
                     }
                 }
@@ -210,8 +231,11 @@ fn reading(
     route: &str,
     request: &Read,
 ) -> Result<Reading> {
-    let mut pages = paginate(&blocks, request.format);
-    let (page, count) = (request.page.unwrap_or(1), pages.len());
+    let (mut pages, page) = match request.reader {
+        Some(_) => (vec![json!(view_of(blocks, &url, &title)).to_string()], 1),
+        None => (paginate(&blocks, request.format), request.page.unwrap_or(1)),
+    };
+    let count = pages.len();
     check_page(page, count)?;
     Ok(Reading {
         url,
@@ -223,7 +247,28 @@ fn reading(
         article: trimmed,
         content: pages.swap_remove(page - 1),
         hidden,
+        reader: None,
+        data: None,
     })
+}
+
+fn view_of(blocks: Vec<Block>, url: &str, title: &str) -> View {
+    let mut tables = std::collections::HashMap::new();
+    let blocks = blocks.into_iter().map(|block| {
+        let next = tables.len() + 1;
+        let table = block.table.map(|table| *tables.entry((block.world, table)).or_insert(next));
+        let Block { kind, text, level, links, cells, header, frame, .. } = block;
+        ViewBlock { kind, text, level, links, cells, table, header, frame }
+    });
+    View { url: crate::without_credentials(url), title: title.into(), blocks: blocks.collect() }
+}
+
+/// One page of a reader's output, and how many there are.
+pub fn page_of(output: &str, page: usize) -> Result<(String, usize)> {
+    let pages: Vec<_> = split(output, PAGE_BYTES).collect();
+    let count = pages.len().max(1);
+    check_page(page, count)?;
+    Ok((pages.get(page - 1).copied().unwrap_or_default().into(), count))
 }
 
 /// Renders `blocks` in `format`, and splits the result into pages. Pages end between blocks where possible.
@@ -246,7 +291,7 @@ fn paginate(blocks: &[Block], format: Format) -> Vec<String> {
                     ..Block::default()
                 })
                 .to_string(),
-                Format::Md | Format::Text => piece.into(),
+                Format::Md | Format::Text | Format::Csv => piece.into(),
             };
             if page.len() + body.len() + 300 > PAGE_BYTES {
                 pages.push(std::mem::take(&mut page));

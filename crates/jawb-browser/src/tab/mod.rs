@@ -30,7 +30,7 @@ use tokio::time::{Instant, timeout};
 
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::load_failed;
-pub(crate) use self::script::STORAGE;
+pub(crate) use self::script::{SITE_TOOL, STORAGE};
 pub use self::secrets::Credentials;
 use self::secrets::Secrets;
 pub(crate) use self::state::{Asker, DialogAnswers, End, Entry, FilesSent, PageTool, Pointer, Progress, State};

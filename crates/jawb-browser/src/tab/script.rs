@@ -4,3 +4,5 @@
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 /// An expression whose value has the functions of `storage.js`.
 pub const STORAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/storage.js"));
+/// An expression whose value has the functions of `site-tool.js`.
+pub const SITE_TOOL: &str = include_str!(concat!(env!("OUT_DIR"), "/site-tool.js"));

@@ -22,6 +22,8 @@ pub struct Secrets {
     had_person: Arc<AtomicBool>,
     /// The fields of this tab that have been filled with a vault secret, or that a person has typed into.
     filled_fields: Mutex<HashSet<Node>>,
+    /// The latest document in which a site tool has run.
+    site_tool_document: Mutex<Option<u64>>,
     credentials: Mutex<Option<Credentials>>,
     /// The latest requests that have been given the credentials.
     challenged: Mutex<VecDeque<String>>,
@@ -50,6 +52,14 @@ impl Secrets {
 
     pub fn has_had_person(&self) -> bool {
         self.had_person.load(Ordering::SeqCst)
+    }
+
+    pub fn note_site_tool(&self, document: u64) {
+        *self.site_tool_document.lock() = Some(document);
+    }
+
+    pub fn has_had_site_tool(&self, document: u64) -> bool {
+        *self.site_tool_document.lock() == Some(document)
     }
 
     pub fn set_credentials(&self, credentials: Credentials) {

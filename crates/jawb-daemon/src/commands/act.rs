@@ -8,6 +8,7 @@ use jawb_protocol::commands::{
 };
 use jawb_protocol::{Code, Diff, Error, Result, Target, Warning, hint, limit};
 
+use super::site_tools::find_site_tool;
 use crate::call::Call;
 use crate::gate;
 use crate::handler::Handler;
@@ -97,8 +98,11 @@ impl Handler for ToolCall {
 
     async fn run(self, call: &Call) -> Result<Acted> {
         let Self { name, input, dialog, dialog_text } = self;
-        let name = name.strip_prefix("page:").unwrap_or(&name).into();
-        run(call, Act::new(Action::Tool(name, input), None, dialog, dialog_text)).await
+        let action = match find_site_tool(call, &name, &input)? {
+            Some(tool) => Action::SiteTool(tool.into()),
+            None => Action::Tool(name.strip_prefix("page:").unwrap_or(&name).into(), input),
+        };
+        run(call, Act::new(action, None, dialog, dialog_text)).await
     }
 }
 

@@ -33,11 +33,11 @@ fn needs_verification() -> Error {
 
 /// Stores `package`, and if it has code the files of its `archive`.
 fn put(daemon: &Daemon, mut package: Package, archive: Option<Vec<u8>>, consent: &str) -> Result<()> {
-    let has_code = package.extension.runtime.is_some();
-    if has_code && consent != "verified" {
+    if package.extension.runtime.is_some() && consent != "verified" {
         return Err(needs_verification());
     }
-    let code = archive.filter(|_| has_code).map(|archive| Contents::unpack(&archive)).transpose()?;
+    let code =
+        archive.filter(|_| package.extension.has_code_files()).map(|archive| Contents::unpack(&archive)).transpose()?;
     let about = package.extension.about.clone();
     let store = || {
         replace(daemon, &about.id, code.as_ref(), |old| {
@@ -165,7 +165,7 @@ impl Handler for ExtensionLoad {
             Some(archive) => open(&self.folder, archive)?,
             None => Package::from_files(&cut(&line(&self.folder), 1000), &self.files)?,
         };
-        if package.extension.runtime.is_some() && archive.is_none() {
+        if package.extension.has_code_files() && archive.is_none() {
             return Err(Error::new(Code::Usage, "code needs all of its files", "Give them as `archive`."));
         }
         install(call, package, archive).await

@@ -6,6 +6,7 @@ use jawb_protocol::commands::{Image, Media, MediaList, Observe, Pdf, Printed, Re
 use jawb_protocol::facts::FileText;
 use jawb_protocol::{Code, Error, Observation, Reason, Result, hint};
 
+use super::readers::Reader;
 use super::tabs::{Blank, tab_for};
 use crate::call::Call;
 use crate::call::Place;
@@ -44,34 +45,43 @@ impl Handler for Observe {
 impl Handler for Read {
     async fn run(self, call: &Call) -> Result<Reading> {
         check_element(self.url.as_deref(), self.element)?;
-        let show_hidden = self.show_hidden;
-        let parse_pdf = move |bytes: Vec<u8>| async move { crate::pdf::read(&bytes, show_hidden).await }.boxed();
-        let Some(url) = &self.url else {
-            let tab = call.tab().await?;
-            let found = tab.read(&self, &parse_pdf, &call.job).await;
-            return finish(call, &tab, &self, tab.url(), found).await;
-        };
-        let mut scriptless = !self.js && call.options.tab.is_none();
-        let address = parse_url(url)?;
-        // With a fragment, a used tab might not load the page anew. A password in the address stays with its tab.
-        let may_share = address.fragment().is_none() && address.username().is_empty() && address.password().is_none();
-        loop {
-            let blank = if scriptless && may_share { Blank::NewOrSpare } else { Blank::New };
-            let (go, tab, mut new) = tab_for(call, url, Place::Profile, blank).await?;
-            let url = address.to_string();
-            tab.set_scriptless(scriptless);
-            let found = gate::navigate(call, &tab, go, tab.read(&self, &parse_pdf, &call.job)).await;
-            if blank == Blank::NewOrSpare && matches!(found, Ok(Readable::Page(_))) && new.leave_spare() {
-                return finish(call, &tab, &self, url, found).await;
-            }
-            // If a hold keeps this tab open, its next page must have scripts.
-            tab.set_scriptless(false);
-            let needs_scripts = scriptless && matches!(found, Ok(Readable::Shell));
-            if !needs_scripts {
-                return finish(call, &tab, &self, url, found).await;
-            }
-            scriptless = false;
+        let reader = Reader::of(call, &self)?;
+        let reading = read(call, &self).await?;
+        match reader {
+            Some(reader) => reader.apply(call, &self, reading).await,
+            None => Ok(reading),
         }
+    }
+}
+
+async fn read(call: &Call, request: &Read) -> Result<Reading> {
+    let show_hidden = request.show_hidden;
+    let parse_pdf = move |bytes: Vec<u8>| async move { crate::pdf::read(&bytes, show_hidden).await }.boxed();
+    let Some(url) = &request.url else {
+        let tab = call.tab().await?;
+        let found = tab.read(request, &parse_pdf, &call.job).await;
+        return finish(call, &tab, request, tab.url(), found).await;
+    };
+    let mut scriptless = !request.js && call.options.tab.is_none();
+    let address = parse_url(url)?;
+    // With a fragment, a used tab might not load the page anew. A password in the address stays with its tab.
+    let may_share = address.fragment().is_none() && address.username().is_empty() && address.password().is_none();
+    loop {
+        let blank = if scriptless && may_share { Blank::NewOrSpare } else { Blank::New };
+        let (go, tab, mut new) = tab_for(call, url, Place::Profile, blank).await?;
+        let url = address.to_string();
+        tab.set_scriptless(scriptless);
+        let found = gate::navigate(call, &tab, go, tab.read(request, &parse_pdf, &call.job)).await;
+        if blank == Blank::NewOrSpare && matches!(found, Ok(Readable::Page(_))) && new.leave_spare() {
+            return finish(call, &tab, request, url, found).await;
+        }
+        // If a hold keeps this tab open, its next page must have scripts.
+        tab.set_scriptless(false);
+        let needs_scripts = scriptless && matches!(found, Ok(Readable::Shell));
+        if !needs_scripts {
+            return finish(call, &tab, request, url, found).await;
+        }
+        scriptless = false;
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jawb_browser::Tab;
 use jawb_protocol::commands::{self, Closed, RunEnd, RunStart};
-use jawb_protocol::{Class, Code, Effect, Error, Reason, Result};
+use jawb_protocol::{Class, Code, Effect, Error, Reason, Result, Shape, hint};
 
 use super::tool_lookup::{Chosen, choose, misfit};
 use crate::call::Call;
@@ -26,6 +26,7 @@ impl Handler for RunStart {
             let message = format!("{} is an API tool, which has no run", tool.name);
             return Err(Error::new(Code::Usage, message, "Send it to /v1/tools/call.").with_reason(Reason::ApiTool));
         }
+        check_has_runs(extension.about.shape, &tool.name)?;
         let writes = !matches!(tool.max_effect, Effect::Read | Effect::Act);
         let check_rate = |counting| match call.caller.key() {
             Some(key) if writes => call.daemon.keys.check_rate(key, &tool.name, counting),
@@ -40,6 +41,22 @@ impl Handler for RunStart {
         call.record.note_run(&run);
         tokio::spawn(clean_up_after(call.daemon.clone(), run.clone()));
         Ok(commands::Run { id: run.id.clone(), extension, tool, input, steps: body.steps })
+    }
+}
+
+/// Fails for a tool that works on an open page.
+fn check_has_runs(shape: Shape, name: &str) -> Result<()> {
+    match shape {
+        // A client that is told this goes on to call the tool in its tab.
+        Shape::SiteTools => {
+            let message = format!("{name} is a site tool, which is called in a tab");
+            let hint = hint![run("open URL"), " of its site first."];
+            Err(Error::new(Code::NotFound, message, hint).with_reason(Reason::UnknownTool))
+        }
+        Shape::Reader => {
+            Err(Error::new(Code::Usage, format!("{name} is a reader"), hint![run("read --reader {name}"), "."]))
+        }
+        _ => Ok(()),
     }
 }
 

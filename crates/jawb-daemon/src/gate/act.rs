@@ -46,7 +46,9 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     {
         return Ok(acted);
     }
-    match gate_of_tab(daemon, tab) {
+    // An extension's order is held whatever `purchase.gate` allows.
+    let least = if matches!(act.action, Action::SiteTool(_)) { Gate::Approve } else { Gate::Allow };
+    match gate_of_tab(daemon, tab).stricter(least) {
         Gate::Deny => Err(purchase_denied(&case.summary)),
         Gate::Allow if rule.is_none() => {
             // No person sees this order, so whatever else the act is still needs its confirm.

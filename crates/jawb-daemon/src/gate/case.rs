@@ -42,6 +42,9 @@ impl Case {
             check_secret_origin(&tab.origin_of(&prepared).unwrap_or_default(), origins)?;
         }
         let daemon = &call.daemon;
+        if let Action::SiteTool(tool) = &act.action {
+            super::site_tool::check_call(daemon, tool, &prepared)?;
+        }
         let page = daemon.gate.page(&tab.id);
         // In a checkout, a tool's claim that it changes nothing counts for nothing.
         if page.stage() != Stage::Outside {
@@ -118,6 +121,7 @@ fn summarize(call: &Call, tab: &Tab, act: &Act, prepared: &Prepared) -> Summary 
         }
         (Action::Eval(script), _) => vec![rules::field_of("script", &script.as_str().into())],
         (Action::Tool(_, input), None) => rules::fields_of(input),
+        (Action::SiteTool(tool), _) => rules::fields_of(&tool.input),
         (_, form) => {
             let visible = form.iter().flat_map(|form| &form.fields).filter(|field| field.visible);
             let shown = visible.take(40).map(|field| FormField {
@@ -197,7 +201,7 @@ pub fn rule_on_act(call: &Call, tab: &Tab, act: &Act, frame: Option<&str>, facts
     let pressing = Operation {
         classes: always::classes_of(facts),
         urls: [Some(tab.url()), frame.map(String::from), form_action].into_iter().flatten().collect(),
-        tool: if let Action::Tool(name, _) = &act.action { Some(name) } else { None },
+        tool: act.action.tool().map(|(name, _)| name),
         ..Operation::default()
     };
     let mut rules = rules::rules_on(call, pressing, always::is_write(facts));

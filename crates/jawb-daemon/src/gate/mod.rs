@@ -20,6 +20,7 @@ mod outgoing;
 mod perform;
 mod person;
 mod request;
+mod site_tool;
 mod source;
 
 pub use self::act::{act, confirm_fields, finish_early};

@@ -77,12 +77,16 @@ pub async fn perform(call: &Call, tab: &Arc<Tab>, act: &Act, case: Case, permiss
     };
 
     call.note_effect();
+    let _bounds = match &act.action {
+        Action::SiteTool(tool) => Some(call.daemon.gate.begin_site_tool(&tab.id, tool.clone())),
+        _ => None,
+    };
     let (view, began) = (view_of(tab), Instant::now());
     let facts = gate::Act { facts: &prepared.facts, is_press, url: &view.url, frame: prepared.frame() };
     let running = call.daemon.gate.begin_act(&view, &facts, command.clone(), is_approved_order);
     let may_go_on = |facts: &ActFacts| later_steps.allow(facts);
     // A script, or a widget's next step, may be waiting for the very request that is held.
-    let stops_at_a_hold = unfinished.is_some() || matches!(act.action, Action::Eval(_) | Action::Tool(..));
+    let stops_at_a_hold = unfinished.is_some() || matches!(act.action, Action::Eval(_)) || act.action.tool().is_some();
     // An approved act that has failed must not leave its approval to whatever the page sends later.
     let end_approval = |error: &Error| {
         if is_approved_order && error.code != Code::ConfirmationRequired {
@@ -149,14 +153,14 @@ fn mask_input(call: &Call, act: &Act, facts: &ActFacts) {
     let typed: Vec<&str> = match &act.action {
         Action::FillSecret(secret, _) => return call.daemon.vault.note_given_out(secret),
         Action::Fill(text) | Action::Type(text) | Action::Paste(text) if writes_secret(facts) => vec![text],
-        Action::Tool(_, input) => {
+        action => {
             let is_secret = |name: &str| {
                 jawb_policy::field::kind(&Field { kind: "text".into(), name: name.into(), ..Field::default() })
                     .is_secret()
             };
-            input.iter().filter(|(name, _)| is_secret(name)).filter_map(|(_, value)| value.as_str()).collect()
+            let input = action.tool().into_iter().flat_map(|(_, input)| input);
+            input.filter(|(name, _)| is_secret(name)).filter_map(|(_, value)| value.as_str()).collect()
         }
-        _ => Vec::new(),
     };
     for text in typed.into_iter().filter(|text| text.len() > 3) {
         call.daemon.masks.add_typed(text);

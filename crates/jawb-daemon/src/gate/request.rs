@@ -80,6 +80,13 @@ pub async fn dialog(daemon: Arc<Daemon>, tab: Arc<Tab>, text: String) -> bool {
 
 /// Applies the bounds of the tab's owner to a navigation, and the local-network rule to any request.
 async fn check_destination(daemon: &Daemon, request: &Request, source: &Source) -> Result<()> {
+    if let Some(tab) = &source.tab
+        && let Some(tool) = daemon.gate.site_tool_in(tab)
+    {
+        // A script does not see every refusal, so its call fails too.
+        super::site_tool::check_request(&tool, request)
+            .inspect_err(|error| daemon.gate.refuse(&tab.id, error.clone()))?;
+    }
     if let Some(tab) = source.tab.as_ref().filter(|_| matches!(request.route, Route::Navigation | Route::OwnNavigation))
     {
         let owner = daemon.fleet.owner_of(tab).unwrap_or_default();

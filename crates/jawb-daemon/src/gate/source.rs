@@ -80,11 +80,13 @@ impl RequestSource {
     }
 }
 
-/// The value of `purchase.gate` for `tab`. It is never `allow` for a run, for a key, or against a rule.
+/// The value of `purchase.gate` for `tab`. It is never `allow` for an extension, for a key, or against a rule.
 pub fn gate_of_tab(daemon: &Daemon, tab: &Tab) -> Gate {
     let Some(owner) = daemon.fleet.owner_of(tab) else { return gate_of_unknown_owner(daemon) };
     let gate = daemon.config.settings().gate_of(tab.session.profile());
-    let needs_person = owner.is_bounded() || is_ruled(daemon, Class::PurchaseLike, vec![tab.url()]);
+    let needs_person = owner.is_bounded()
+        || daemon.gate.site_tool_in(tab).is_some()
+        || is_ruled(daemon, Class::PurchaseLike, vec![tab.url()]);
     if needs_person { gate.stricter(Gate::Approve) } else { gate }
 }
 

@@ -96,7 +96,7 @@ impl Stored {
             files: if about.source == BUILT_IN { BTreeMap::new() } else { files.clone() },
             consent: extension.consent.clone(),
             enabled: extension.enabled,
-            digest: extension.runtime.as_ref().map(|_| extension.digest.clone()),
+            digest: extension.has_code_files().then(|| extension.digest.clone()),
             package: about.sha256.map(|sha256| Provenance {
                 sha256,
                 trust: about.trust,

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use jawb_browser::{Sent, Tab};
+use jawb_browser::{Sent, SiteTool, Tab};
 use jawb_policy::purchase::gate::{Act, Attempt, Decision, PurchaseGate, Release, Source, TabView, Ticket};
 use jawb_policy::purchase::judge::Verdict;
 use jawb_policy::purchase::page::Page;
@@ -51,6 +51,8 @@ struct TabRecord {
     being_judged: usize,
     /// How many running commands let the tab's page reach the local network.
     local_network_permits: usize,
+    /// The site tool whose call is under way.
+    site_tool: Option<Arc<SiteTool>>,
     /// Whether a write has been sent since an order was last approved.
     has_sent_order: bool,
 }
@@ -320,6 +322,18 @@ impl GateState {
     pub fn may_reach_local_network(&self, tab: &Tab) -> bool {
         let mut inner = self.inner.lock();
         [&tab.id].into_iter().chain(&tab.opener).any(|id| inner.tab(id).local_network_permits > 0)
+    }
+
+    /// Holds what the tab sends to the bounds of `tool`, for as long as the guard lives.
+    pub fn begin_site_tool(&self, tab: &TabId, tool: Arc<SiteTool>) -> TabGuard<'_> {
+        self.inner.lock().tab(tab).site_tool = Some(tool);
+        TabGuard { state: self, tab: tab.clone(), undo: |inner, tab| inner.tab(tab).site_tool = None }
+    }
+
+    /// The site tool that is running in `tab`, or in the tab that opened it.
+    pub fn site_tool_in(&self, tab: &Tab) -> Option<Arc<SiteTool>> {
+        let mut inner = self.inner.lock();
+        [&tab.id].into_iter().chain(&tab.opener).find_map(|id| inner.tab(id).site_tool.clone())
     }
 
     // What pages send.

@@ -119,6 +119,19 @@ wire! {
         pub memory_mb: u32,
     }
 
+    /// An extension's WebAssembly component, and its quotas for one call. It is in `extensions/DIGEST` of the data directory.
+    #[derive(Eq)]
+    pub struct Component {
+        /// Its file.
+        pub entry: String,
+        /// All of its memory.
+        pub memory_mb: u32,
+        /// The time that it may compute for. Waiting for a page does not count.
+        pub max_cpu_seconds: u32,
+        /// Its result, its files and its log together.
+        pub max_output_mb: u32,
+    }
+
     /// One tool of an extension.
     pub struct ExtensionTool {
         /// The extension's id, a dot, and its own name.
@@ -129,7 +142,7 @@ wire! {
         pub effect: Effect,
         /// The most that a step of it may do.
         pub max_effect: Effect,
-        /// `steps`, `exec`, `http` or `builtin`.
+        /// `steps`, `exec`, `wasm`, `script`, `fields`, `http`, or one of jawb's own.
         pub runner: String,
         /// The JSON Schema of its input.
         pub input_schema: Value,
@@ -142,10 +155,16 @@ impl Extension {
             Some(self.about.trust.to_string()),
             Some(self.consent.as_ref().map_or("not installed".into(), |consent| format!("consent {consent}"))),
             self.runtime.as_ref().map(|_| "code with your full access".into()),
+            self.about.has_confined_code().then(|| "confined code".into()),
             (!self.enabled && self.consent.is_some()).then(|| "disabled".into()),
             self.revoked.as_ref().map(|reason| format!("REVOKED {}", quote(reason))),
         ];
         standing.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether it is installed with all the files of its folder, which its digest then covers.
+    pub fn has_code_files(&self) -> bool {
+        self.runtime.is_some() || self.about.has_confined_code()
     }
 
     /// Whether it is neither jawb's nor in a folder of the user's.

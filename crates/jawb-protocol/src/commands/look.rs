@@ -54,6 +54,10 @@ wire! {
         pub show_hidden: bool,
         /// With `url`: run the page's scripts, even if it has content without them.
         pub js: bool,
+        /// Give data instead, from this reader: `tables`, `links` or an extension's. It is whole unless `page` is given.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub reader: Option<String>,
     }
 
     /// A page's content.
@@ -70,13 +74,21 @@ wire! {
         pub page: usize,
         /// How many pages the output has.
         pub pages: usize,
-/// Whether this is only the page's article. `full` has what stands around it, such as its date and comments.
-#[serde(default)]
-pub article: bool,
+        /// Whether this is only the page's article. `full` has what stands around it, such as its date and comments.
+        #[serde(default)]
+        pub article: bool,
         /// The content.
         pub content: String,
         /// Text that a person could not read.
         pub hidden: Hidden,
+        /// The reader that made `content`, which is then JSON or CSV.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub reader: Option<String>,
+        /// A reader's output, unless a `page` or CSV was asked for.
+        #[cfg(feature = "latest")]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub data: Option<serde_json::Value>,
     }
 
     /// Takes a picture of the viewport, the whole page or one element.
@@ -122,6 +134,9 @@ pub enum Format {
     Text,
     /// A JSON array of blocks, each with `type` and `text`.
     Json,
+    /// CSV, from a reader.
+    #[cfg(feature = "latest")]
+    Csv,
 }
 
 impl Reading {

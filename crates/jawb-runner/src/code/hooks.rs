@@ -11,7 +11,8 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use super::node::checked_folder;
-use super::process::{Process, log};
+use super::process::Process;
+use crate::relay::log;
 
 #[derive(Default)]
 pub struct Processes {

@@ -9,52 +9,19 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use jawb_sdk::protocol::text::{cut, line, map_strings, strip};
-use jawb_sdk::protocol::{Code, Envelope, Error, Options, Reason, Result};
-use serde_json::{Map, Value, json};
+use jawb_sdk::protocol::{Code, Error, Reason, Result};
+use serde_json::{Value, json};
 
 pub use self::hooks::Processes;
 use self::process::{Process, Said};
 use crate::Ending;
 use crate::folder::Folder;
+use crate::relay::{relay, returned};
 use crate::session::Session;
 
-const SHOWN_BYTES: usize = 6000;
 /// The process keeps its own time. It is killed from here this much later, in case it cannot.
 const GRACE: Duration = Duration::from_secs(2);
 const LOOK_EVERY: Duration = Duration::from_millis(50);
-
-/// Sends one command as the code gave it, but with no confirm: those are the caller's to give.
-fn relay(session: &mut Session, name: &str, mut fields: Map<String, Value>) -> Envelope<Value> {
-    let given = Options::FIELDS.iter().filter_map(|name| fields.remove_entry(*name)).collect();
-    let mut options = match serde_json::from_value(Value::Object(given)) {
-        Ok(given) => Options { yes: session.options.yes, confirm_token: None, ..given },
-        Err(error) => {
-            return Envelope::new(name, Err(Error::new(Code::Usage, line(&error.to_string()), "See jawb.d.ts.")));
-        }
-    };
-    let has_session =
-        options.tab.is_some() || options.profile.is_some() || fields.get("incognito") == Some(&true.into());
-    if name == "open" && !has_session {
-        let first = session.run.extension.about.grants.sessions.first().and_then(|own| own.strip_prefix("profile:"));
-        options.profile = session.options.profile.clone().or(first.map(String::from));
-        fields.insert("incognito".into(), options.profile.is_none().into());
-    }
-    session.announce(name);
-    let mut envelope = session.stepper.call_by_name(name, &fields, &options);
-    while let Some(Options { confirm_token, await_confirm, .. }) =
-        envelope.error.as_ref().and_then(|own| session.host.confirm(own))
-    {
-        envelope =
-            session.stepper.call_by_name(name, &fields, &Options { confirm_token, await_confirm, ..options.clone() });
-    }
-    if let Some(Error { code: Code::ConfirmationRequired, details, hint, .. }) = &mut envelope.error {
-        session.has_hold |= details.pending.is_some();
-        if details.confirm_token.take().is_some() {
-            *hint = "If the user wants this, they can run `jawb tool call` in a terminal, or with `--yes`.".into();
-        }
-    }
-    envelope
-}
 
 /// The error of a tool that threw. One of jawb's own that it passes on keeps its code.
 fn thrown(message: &str, cause: Value) -> Error {
@@ -95,9 +62,7 @@ pub fn run(session: &mut Session) -> Result<Ending> {
             }
             Ok(Said::Returned { mut value, .. }) => {
                 map_strings(&mut value, &mut |text| strip(text).0);
-                let json = line(&value.to_string());
-                let rest = if json.len() > SHOWN_BYTES { "\nomitted: the rest; the JSON form has it" } else { "" };
-                return Ok(Ending(value, format!("{}{rest}\n", &json[..json.floor_char_boundary(SHOWN_BYTES)]), None));
+                return Ok(returned(value));
             }
             Ok(Said::Threw { message, cause, .. }) => return Err(thrown(&message, cause)),
             Ok(_) | Err(RecvTimeoutError::Timeout) => {}

@@ -18,6 +18,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::node;
+use crate::relay::log;
 
 const SUPERVISOR: &str = include_str!("../../host/supervisor.js");
 const WORKER: &str = include_str!("../../host/worker.js");
@@ -74,10 +75,6 @@ fn lines(source: impl Read) -> impl Iterator<Item = String> {
         let length = source.by_ref().take(limit::REQUEST_BYTES as u64).read_until(b'\n', &mut bytes).ok()?;
         (length > 0).then(|| String::from_utf8_lossy(&bytes).trim_end().into())
     })
-}
-
-pub fn log(id: &str, text: &str) {
-    text.lines().for_each(|own| drop(writeln!(std::io::stderr(), "[{id}] {}", cut(&line(own), 2000))));
 }
 
 impl Link {
