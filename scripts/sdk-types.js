@@ -42,6 +42,13 @@ const METHODS = {
   emulate: [],
   console: [],
   network: [],
+  inspect: ['target'],
+  audit: [],
+  'mock-add': ['glob'],
+  'mock-list': [],
+  'mock-clear': [],
+  'record-start': [],
+  'record-stop': [],
   handoff: ['reason'],
   close: [],
 };
@@ -67,6 +74,9 @@ const schemas = document.components.schemas;
 /** @param {string} reference */
 const nameIn = (reference) => reference.slice('#/$defs/'.length);
 
+/** @param {string} name `mockAdd` for `mock-add`. */
+const inCamelCase = (name) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
 /**
  * Describes a command, and adds a schema for those of its fields that are given by name.
  * @param {string} name
@@ -84,7 +94,7 @@ function describe(name, positional) {
   for (const given of ['tab', 'await_confirm', ...parameters.map((parameter) => parameter.name)]) {
     delete properties[given];
   }
-  const fields = `${name[0].toUpperCase()}${name.slice(1)}Fields`;
+  const fields = `${name[0].toUpperCase()}${inCamelCase(name.slice(1))}Fields`;
   schemas[fields] = { type: 'object', properties, additionalProperties: false };
   const envelope = schemas[nameIn(responses[200].content['application/json'].schema.$ref)];
   const result = nameIn(envelope.properties.result.anyOf[0].$ref);
@@ -102,7 +112,7 @@ function inJavaScript({ name, summary, parameters, fields, result }) {
     ${typed.join('')}* @param {api.${fields}} [fields]
     * @returns {Promise<Reply<api.${result}>>}
     */
-    ${name}(${[...names, 'fields']}) { return this.#send('${name}', { ${['...fields', ...names]} }); }\n`;
+    ${inCamelCase(name)}(${[...names, 'fields']}) { return this.#send('${name}', { ${['...fields', ...names]} }); }\n`;
 }
 
 /**
@@ -116,7 +126,7 @@ function inPython({ name, summary, parameters, fields, result }, isAsync) {
   const passed = [`"${name}"`, ...parameters.map(({ name }) => `${name}=${name}`), '**fields'];
   const [prefix, reply] = isAsync ? ['async ', 'AsyncReply'] : ['', 'Reply'];
   return `
-    ${prefix}def ${name}(
+    ${prefix}def ${name.replace('-', '_')}(
         ${['self', ...typed, `**fields: Unpack[types.${fields}]`].join(', ')}
     ) -> ${reply}[types.${result}]:
         """${summary}"""
@@ -134,6 +144,7 @@ function write(name, text) {
 }
 
 describe('open', ['url']);
+describe('open-files', ['page', 'files']);
 const methods = Object.entries(METHODS).map(([name, positional]) => describe(name, positional));
 const level = document.info['x-api-level'];
 // The clients open the envelope themselves.

@@ -11,6 +11,8 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=page");
     let folder = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(folder.join("main.js"), script("main.js", "api")?)?;
+    fs::write(folder.join("audit.js"), script("audit.js", "{audit}")?)?;
+    fs::write(folder.join("encoder.js"), script("encoder.js", "{addFrame, finish}")?)?;
     fs::write(folder.join("site-tool.js"), script("site-tool.js", "{run, end}")?)?;
     fs::write(folder.join("storage.js"), script("storage.js", "{dumpStorage, restoreStorage}")?)
 }

@@ -63,13 +63,27 @@ export interface Page {
   close: Plain<{ all?: boolean }>;
   wait: Command<{ condition: string; target?: Target }>;
   observe: Plain<Look & { interactive_only?: boolean; find?: string }, Observation>;
-  read: Plain<Look & { format?: 'md' | 'text' | 'json' }, Reading>;
+  read: Plain<Look & { format?: 'md' | 'text' | 'json' | 'csv'; reader?: 'tables' | 'links' }, Reading>;
   screenshot: Plain<{ target?: Target; full?: boolean; annotate?: boolean }>;
   pdf: Plain;
   viewport: Command<{ size: string }>;
   emulate: Command<Result>;
   console: Plain<Log & { level?: 'error' | 'warning' | 'info' | 'debug' }>;
   network: Plain<Log & { id?: number; failed?: boolean; type?: string }>;
+  inspect: Command<{ target: Target; styles?: string[] }>;
+  audit: Plain;
+  mockAdd: Command<{
+    glob: string;
+    status?: number;
+    body?: string;
+    content_type?: string;
+    delay_ms?: number;
+    abort?: boolean;
+  }>;
+  mockList: Plain;
+  mockClear: Plain;
+  recordStart: Plain;
+  recordStop: Plain;
   media: Plain<{ page?: number }>;
   mediaSave: Command<{ id: number }>;
   tools: Plain<{ name?: string }>;

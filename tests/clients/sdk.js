@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 
-import { Client, loadFile } from '../../packages/npm/src/index.js';
+import { Client, loadFile, loadFolder } from '../../packages/npm/src/index.js';
 
 const [page, stranger] = process.argv.slice(2);
 const client = new Client();
@@ -15,6 +15,9 @@ assert.match(JSON.stringify((await first.observe()).result), /Zoë/);
 assert.doesNotMatch(JSON.stringify((await second.observe()).result), /Zoë/);
 await assert.rejects(first.click({ css: '(' }), { reason: 'bad_selector' });
 await first.upload('Proof', [await loadFile('proof.txt')], { yes: true });
+
+const local = await client.openFiles('index.html', await loadFolder('site'));
+assert.match(JSON.stringify((await local.observe()).result), /Proof/);
 
 const { details } = await first.eval('6 * 7').catch((error) => error);
 assert.equal((await first.eval('6 * 7', { confirm_token: details.confirm_token })).result.returned, 42);

@@ -26,6 +26,8 @@ assert "Zoë" in str(first.observe().result) and "Zoë" not in str(second.observ
 assert failure(lambda: first.click({"css": "("})).reason == "bad_selector"
 first.upload("Proof", [jawb.load_file("proof.txt")], yes=True)
 
+assert "Proof" in str(client.open_files("index.html", jawb.load_folder("site")).observe().result)
+
 asked = failure(lambda: first.eval("6 * 7"))
 assert first.eval("6 * 7", confirm_token=asked.details["confirm_token"]).result["returned"] == 42
 

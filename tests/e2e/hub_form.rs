@@ -66,6 +66,13 @@ fn the_example_signs_in_with_a_secret_and_uploads_only_from_its_scenarios_folder
     }
     assert_has(&run(&uploading("notes.txt"), "--yes").to_string(), &["an inline scenario has no folder"]);
     assert_eq!(site.count("private"), 0);
+
+    site.page("/list", "<script>fetch('/api').then((r) => r.text()).then((text) => document.write(text))</script>");
+    let steps = "[{ open = '/account' }, { mock = { glob = '/api', body = 'Made up' } }, { open = '/list' }, { expect_text = 'Made up' }]";
+    let header = format!("[scenario]\nid = 'm'\nbase_url = '{}'", site.url(""));
+    let mocked = run(&format!("{header}\n[[criteria]]\nid = 'A'\ntext = 'A'\nsteps = {steps}"), "--yes");
+    assert_eq!(mocked["result"]["output"]["summary"]["PASS"], 1, "{mocked}");
+    assert!(site.received("/api").is_empty());
 }
 
 #[test]

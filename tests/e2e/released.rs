@@ -101,18 +101,22 @@ fn every_mcp_tool_and_argument() {
 /// Adds what the help of `jawb WORDS` says, and that of each command under it.
 fn describe_command(facts: &mut Facts, jawb: &Jawb, words: &str) {
     let help = stdout_of(jawb.command(&format!("{words} --help")).env("COLUMNS", "1000"));
+    // A long description goes on in a line that is indented further than any name.
+    let help = help.replace(&format!("\n{}", " ".repeat(12)), " ");
     let command = format!("jawb{words}");
     facts.insert(format!("{command} exists"));
     let mut section = "";
     for line in help.lines() {
         let first_word = line.split_whitespace().next().unwrap_or_default();
-        let listed = |label: &str| line.split_once(label).map(|(_, rest)| rest.split(']').next().unwrap().split(", "));
+        let listed = |label: &str| {
+            line.split_once(label).map(|(_, rest)| rest.split(']').next().unwrap().split(',').map(str::trim))
+        };
         if let Some(usage) = line.strip_prefix("Usage: ") {
             let required = usage.split(' ').filter(|word| word.starts_with('<') && *word != "<COMMAND>");
             facts.extend((1..=required.count()).map(|count| format!("{command} requires value {count}")));
         } else if !line.starts_with(' ') {
             section = line;
-        } else if section == "Commands:" && first_word != "help" {
+        } else if lists_commands(section) && first_word != "help" {
             describe_command(facts, jawb, &format!("{words} {first_word}"));
             facts.extend(listed("[alias: ").into_iter().flatten().map(|alias| format!("{command} has {alias}")));
         } else if section == "Arguments:" {

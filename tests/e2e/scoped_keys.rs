@@ -22,11 +22,11 @@ const ROUTES: [(&str, &str); 5] = [
         "run",
         "open back forward reload close wait observe read screenshot pdf viewport emulate console network media media-save tools \
          tool-call click dblclick rightclick drag eval hover submit check uncheck fill type paste press select scroll upload download \
-         files/{ticket}",
+         files/{ticket} inspect audit mock-add mock-list mock-clear record-start record-stop",
     ),
     (
         "key",
-        "status tabs trace outcome cancel handoff run-start run-end tools/call extension-list confirmations confirmations/{pending} openapi.json",
+        "open-files status tabs trace outcome cancel handoff run-start run-end tools/call extension-list confirmations confirmations/{pending} openapi.json",
     ),
     (
         "token",

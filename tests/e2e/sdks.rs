@@ -77,6 +77,8 @@ fn the_clients_keep_warnings_survive_a_restart_and_give_the_token_to_no_other_se
         let health = serde_json::json!({ "ok": true, "warnings": [], "result": { "api_level": 999, "proof": "00" } });
         stranger.reply("/v1/health", Reply::json(health));
         jawb.write("proof.txt", "Proof");
+        jawb.write("site/index.html", "<body><script src=js/main.js></script>");
+        jawb.write("site/js/main.js", "document.body.append('Proof')");
         stdout_of(program(&jawb, &words).args([site.url("/"), stranger.url("")]));
         assert_eq!(site.first("/file").path, "/file?text/plain");
         assert!(!stranger.first("/v1/health").headers.contains("authorization"));

@@ -10,7 +10,8 @@ use crate::support::*;
 fn help() {
     fn of(jawb: &Jawb, words: &str) -> String {
         let help = stdout_of(jawb.command(&format!("{words} --help")).env("COLUMNS", "120"));
-        let commands = help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
+        let sections = help.split("\n\n").filter(|section| section.lines().next().is_some_and(lists_commands));
+        let commands = sections.flat_map(str::lines);
         let names = commands.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
         let inner: String = names
             .filter(|name| !["help", ""].contains(name))
@@ -20,6 +21,15 @@ fn help() {
         format!("$ jawb{words} --help\n{}\n\n{inner}", own.trim_end())
     }
     insta::assert_snapshot!(of(&Jawb::new(), ""));
+}
+
+#[test]
+fn a_bare_group_lists_what_it_has() {
+    let jawb = Jawb::new();
+    for group in ["downloads", "profile", "key", "grant", "secret", "config"] {
+        assert_eq!(jawb.envelope(group)["command"], jawb.envelope(&format!("{group} list"))["command"]);
+    }
+    assert_has(&jawb.text("profile"), &["default"]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts, t
 import { fieldCalls } from './field-calls.js';
 import { hiddenFrame } from './frames.js';
 import { listenerRoots, takeHosts } from './hosts.js';
+import { inspect } from './inspect.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save, saveBlobPages, savePicture } from './media.js';
 import { expectAct, outcome } from './outcome.js';
@@ -107,6 +108,8 @@ const calls = {
   },
   /** @param {number} key */
   describe: (key) => describeOne(elementOf(key)),
+  /** @param {number} key @param {string[]} styles */
+  inspect: (key, styles) => inspect(elementOf(key), styles),
   /** @param {string} selector The matches that a person can see, and the frames in which there may be more. */
   query(selector) {
     const scene = new Scene();

@@ -19,10 +19,10 @@ pub use act::{Act, Action, Destination, ExpectedDownload, Gesture, Prepared, Sen
 pub use chromium::{Browser, Kind, Launch, Paused, Session, Windows, read_whole};
 pub use guard::{Guard, KeptFile, Lane, Source, Stream};
 pub use job::Job;
-pub use origin::without_credentials;
+pub use origin::{origin_of, without_credentials};
 pub use profile::Keeper;
-pub use see::{Readable, page_of};
-pub use tab::{Credentials, Go, Tab, parse_url};
+pub use see::{Encoder, Readable, page_of};
+pub use tab::{Credentials, Go, HeaderValue, Tab, parse_url};
 
 /// A fixed seed, so that every property test runs the same cases each time.
 #[cfg(test)]

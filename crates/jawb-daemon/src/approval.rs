@@ -147,7 +147,8 @@ async fn ask_system(held: &Held, all_steps: bool) -> Result<(), Unverified> {
         Some(HoldKind::Step) => format!("jawb: approve one step of a checkout on {host} ({profile})"),
         None => format!("jawb: approve {}", held.summary),
     };
-    let message = cut(&line(&message), 400);
+    let mocked = if held.summary.mocked { "; its tab is MOCKED" } else { "" };
+    let message = cut(&line(&message), 400) + mocked;
     tokio::select! {
         biased;
         () = held.answered() => Err(Unverified::Failed),

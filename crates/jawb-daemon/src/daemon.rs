@@ -19,6 +19,7 @@ use crate::state::holds::Holds;
 use crate::state::keys::Keys;
 use crate::state::masks::Masks;
 use crate::state::purchases::PurchaseLog;
+use crate::state::recordings::Recordings;
 use crate::state::runs::Runs;
 use crate::state::shutdown::Shutdown;
 use crate::state::spare_tabs::SpareTabs;
@@ -51,6 +52,7 @@ pub struct Daemon {
     pub confirms: Confirms,
     pub cancels: Cancels,
     pub spare_tabs: SpareTabs,
+    pub recordings: Recordings,
     pub tickets: Tickets,
     pub shutdown: Shutdown,
 }
@@ -85,6 +87,7 @@ impl Daemon {
             confirms: Confirms::default(),
             cancels: Cancels::default(),
             spare_tabs: SpareTabs::default(),
+            recordings: Recordings::default(),
             tickets: Tickets::default(),
             shutdown: Shutdown::default(),
             dir,

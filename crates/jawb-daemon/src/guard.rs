@@ -35,10 +35,12 @@ impl KeptFile for StoredDownload {
 
 impl Guard for PolicyGuard {
     fn request(&self, paused: Paused) {
-        match (self.egress.check_url(&paused.request.url), self.daemon.upgrade()) {
-            (Ok(()), Some(daemon)) => gate::request(daemon, paused),
-            (Err(refusal), _) => paused.refuse(refusal),
-            (_, None) => {}
+        let Some(daemon) = self.daemon.upgrade() else { return };
+        // What a mock answers is never sent, so no rule on where requests go applies to it.
+        let Some(paused) = gate::apply_mocks(&daemon, paused) else { return };
+        match self.egress.check_url(&paused.request.url) {
+            Ok(()) => gate::request(daemon, paused),
+            Err(refusal) => paused.refuse(refusal),
         }
     }
 

@@ -97,6 +97,7 @@ export class HoldCard {
       h('p', 'kind', h('span', '', heading), this.#clock),
       h('h2', '', h('bdi', '', title)),
       amount ?? (kind === 'order' && h('p', 'bad', 'The page does not make the amount clear.')),
+      summary.mocked && h('p', 'bad', 'This tab has mocks, so what is shown here may not come from the site.'),
       summary.repeats && h('p', 'bad', summary.repeats),
       facts([...actionRows(hold), ...changeRows(hold), ...askerRows(hold)]),
     );

@@ -11,6 +11,7 @@
  * @property {string} [dialog]
  * @property {string} [checkout]
  * @property {string} [repeats]
+ * @property {boolean} [mocked]
  * @property {string} [rule]
  * @property {string} [access]
  * @property {string} [input]

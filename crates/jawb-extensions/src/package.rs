@@ -219,7 +219,7 @@ fn parse_schema(path: &str, text: &str) -> Result<Value> {
 fn check_steps(tool: &Tool, schema: &Value, grants: &Grants, document: &Document, index: usize) -> Result<(), Mistake> {
     // One of these passes wherever a placeholder may stand. The run checks each step again, with its real input.
     let names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
-    let samples = ["mobile", "down", "idle", "light", "accept", "button"]
+    let samples = ["mobile", "down", "idle", "light", "accept", "button", "popup"]
         .map(|word| names.clone().map(|name| (name.clone(), word.into())).collect::<Map<_, _>>());
     let at = format!("/tools/{index}/steps");
     if tool.steps.is_empty() {
@@ -238,6 +238,7 @@ fn check_steps(tool: &Tool, schema: &Value, grants: &Grants, document: &Document
             Action::Open(_) => Ok(()),
             _ if index == 0 => Err(wrong("a run has a tab of its own, so its first step is open")),
             Action::Unsupported => Err(wrong(&format!("a workflow cannot {}", step.name))),
+            Action::ExpectScreenshot(_) => Err(wrong("only a scenario has a folder of stored pictures")),
             Action::Screenshot { .. } | Action::Screens(_) if grants.files.is_empty() => {
                 Err(wrong(r#"pictures need a folder; add files = ["write:FOLDER"]"#))
             }

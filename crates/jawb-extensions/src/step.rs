@@ -1,13 +1,13 @@
 //! One step of a workflow or a scenario.
 
 use jawb_protocol::Target;
-use jawb_protocol::commands::{DialogAnswer, Direction, Emulate, Modifier};
+use jawb_protocol::commands::{DialogAnswer, Direction, Emulate, MockAdd, Modifier};
 use jawb_protocol::text::excerpt;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// Each step's name, and an example of what it takes.
-const FORMS: [(&str, &str); 27] = [
+const FORMS: [(&str, &str); 31] = [
     ("open", r#""/path""#),
     ("click", r#""Sign in""#),
     ("dblclick", r#""report.txt""#),
@@ -27,6 +27,8 @@ const FORMS: [(&str, &str); 27] = [
     ("wait", r#""idle""#),
     ("viewport", r#""mobile""#),
     ("emulate", r#"{ color_scheme = "dark" }"#),
+    ("mock", r#"{ glob = "/api/*", status = 500 }"#),
+    ("switch", r#""popup""#),
     ("screenshot", "true"),
     ("screens", r#"{ viewports = ["mobile", "desktop"], schemes = ["light", "dark"] }"#),
     ("expect_text", r#""Thank you""#),
@@ -34,6 +36,8 @@ const FORMS: [(&str, &str); 27] = [
     ("expect_element", r#"{ role = "button", text = "Save" }"#),
     ("expect_no_element", r#"{ css = ".spinner" }"#),
     ("expect_url", r#""**/search*""#),
+    ("expect_screenshot", r#""pictures/home.png""#),
+    ("expect_accessible", "true"),
     ("expect_no_console_errors", "true"),
 ];
 const UNSUPPORTED: [&str; 3] = ["upload", "download", "media"];
@@ -75,7 +79,9 @@ pub enum Action {
     /// The paths are from the scenario's folder.
     Upload(Target, Vec<String>),
     Viewport(String),
-    Emulate(Emulate),
+    Emulate(Box<Emulate>),
+    Mock(MockAdd),
+    Switch(Switch),
     Screenshot {
         target: Option<Target>,
         full: bool,
@@ -83,9 +89,32 @@ pub enum Action {
     Screens(Screens),
     /// A condition of `wait`, and its target.
     Expect(String, Option<Target>),
+    ExpectScreenshot(StoredPicture),
+    ExpectAccessible,
     ExpectNoConsoleErrors,
     /// A step that is known, and that this run cannot take.
     Unsupported,
+}
+
+/// The tab in which the later steps are taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Switch {
+    /// The one that the page has last opened.
+    Popup,
+    /// The one that opened this popup.
+    Opener,
+}
+
+/// What the page must look like.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StoredPicture {
+    /// A PNG, by its path from the scenario's folder.
+    pub file: String,
+    pub target: Option<Target>,
+    pub full: bool,
+    /// How many pixels may differ.
+    pub tolerance: u64,
 }
 
 /// Each viewport in each colour scheme.
@@ -289,6 +318,17 @@ impl Action {
             })?,
             "viewport" => Self::Viewport(viewport(words(value)?)?),
             "emulate" => Self::Emulate(typed(value)?),
+            "mock" => Self::Mock(typed(value)?),
+            "switch" => Self::Switch(choice(value)?),
+            "expect_screenshot" => within("file", |table| {
+                Ok(Self::ExpectScreenshot(StoredPicture {
+                    file: table.required(&["file"], words)?,
+                    target: table.optional(&["target"], target)?,
+                    full: table.optional(&["full"], typed)? == Some(true),
+                    tolerance: table.optional(&["tolerance"], typed)?.unwrap_or(0),
+                }))
+            })?,
+            "expect_accessible" if is_bare => Self::ExpectAccessible,
             "screenshot" if is_bare => Self::Screenshot { target: None, full: false },
             "screenshot" => within("target", |own| {
                 Ok(Self::Screenshot {
@@ -361,7 +401,9 @@ impl Step {
                 .map_err(|cause| format!("{name}: {cause}; write it as {{ {name} = {form} }}"))?,
             None => Action::Unsupported,
         };
-        let detail = if *given == true { String::new() } else { written(given) };
+        // A header is often a credential, and a report is made to be shared.
+        let is_private = matches!(&action, Action::Emulate(emulate) if !emulate.headers.is_empty());
+        let detail = if *given == true || is_private { String::new() } else { written(given) };
         Ok(Self { name: name.into(), detail, action, timeout_ms, dialog: dialog.unwrap_or_default() })
     }
 

@@ -1,6 +1,7 @@
 //! Both ends of a hub. `client` fetches indexes and packages for the daemon, which alone verifies them. `check` and
 //! `build` are for whoever runs one, and need no daemon.
 
+mod axe;
 mod build;
 mod check;
 mod client;
@@ -13,6 +14,7 @@ mod npm;
 mod owner;
 mod report;
 
+pub use self::axe::provide_axe;
 pub use self::build::{Built, build, write_new};
 pub use self::check::{Hub, check};
 pub use self::client::{from_source, is_source, outdated, refresh, to_install};

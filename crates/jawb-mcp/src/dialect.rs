@@ -25,6 +25,7 @@ fn tool_call(command: &str, offers: &dyn Fn(&str) -> bool) -> Option<String> {
     let (name, rest) = command.split_once(' ').unwrap_or((command, ""));
     let (name, arguments) = match name {
         "back" | "forward" | "reload" => ("history", format!("op {name}")),
+        "mock" | "record" if !rest.is_empty() => return tool_call(&format!("{name}_{rest}"), offers),
         "uncheck" => ("check", "checked false".into()),
         "wait" if !rest.is_empty() => (name, format!("condition {rest}")),
         _ => (name, rest.strip_prefix("--").map_or(rest.into(), argument)),

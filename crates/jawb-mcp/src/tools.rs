@@ -155,11 +155,12 @@ impl Tool {
 pub fn usual() -> Vec<Tool> {
     vec![
         Tool::moves::<Open>(
-            "Open a URL in a new tab, which becomes current, or in tab. Returns the page, with ids to act on. It has \
-             the user's saved logins, unless incognito or in a named session.",
+            "Open a URL or ./page.html in a new, current tab, or in tab. Returns the page, with ids to act on. It has \
+             the user's logins, unless incognito or in a session.",
         )
         .and("confirm_token allow_local_network")
-        .without("viewport color_scheme"),
+        .without("viewport color_scheme")
+        .by(files::open),
         Tool::looks::<Observe>(
             "List the controls and text near the viewport. Acts already return what changed. find: search the \
              whole page. element: inside that id. page: 8 KB pages of all. full: all at once.",
@@ -196,7 +197,7 @@ pub fn usual() -> Vec<Tool> {
              an option's label, or \"true\"/\"false\" for a box.",
         ),
         Tool::acts::<Type>("Type key by key. Prefer jawb_fill."),
-        Tool::acts::<Paste>("Insert text at the caret, as in a code editor."),
+        Tool::acts::<Paste>("Insert text at the caret, as in an editor."),
         Tool::acts::<Select>("Pick options of a select or combobox by label."),
         Tool::acts::<Check>("Turn a checkbox, radio or switch on, or with checked false off.")
             .with::<bool>("checked")
@@ -244,7 +245,7 @@ pub fn usual() -> Vec<Tool> {
         ),
         Tool::looks::<Tabs>("List the tabs. * is the current one."),
         Tool::moves::<Close>("Close the tab, or all of yours. What is held there is dropped."),
-        Tool::looks::<Screenshot>("A picture of the viewport, the full page or target. annotate draws the ids.")
+        Tool::looks::<Screenshot>("A picture of the viewport, full page or target. annotate draws ids.")
             .and("tab")
             .without("max_side")
             .by(|call| {
@@ -255,7 +256,7 @@ pub fn usual() -> Vec<Tool> {
         Tool::moves::<Viewport>("Set the size: mobile, desktop or WxH."),
         Tool::looks::<Console>("The page's console, errors first.").and("tab"),
         Tool::looks::<Network>("The page's requests, failed first. id: one, with its bodies.").and("tab"),
-        Tool::looks::<Tools>("List the page's own tools and the extensions'.").and("tab"),
+        Tool::looks::<Tools>("List the page's tools and the extensions'.").and("tab"),
         Tool::acts::<ToolCall>("Call one of jawb_tools.").by(crate::extensions::call_tool),
         Tool::looks::<Trace>("The latest commands and decisions.")
             .and("tab")
@@ -285,8 +286,32 @@ pub fn further() -> Vec<Tool> {
                 None => call.send::<Media>(),
             }),
         Tool::moves::<Emulate>(
-            "Set color_scheme (light, dark), reduced_motion (reduce), locale, timezone, geolocation (LAT,LON) or offline.",
-        ),
+            "Set color_scheme (light, dark), reduced_motion (reduce), locale, timezone, geolocation (LAT,LON), offline, \
+             user_agent, throttle (slow-3g, slow-4g, 4g), permissions ([\"notifications\"]) or headers ([\"NAME: VALUE\"]).",
+        )
+        .and("confirm_token"),
+        Tool::acts::<OpenFiles>("Open a page under the working directory, and let it reach other origins, after a confirm.")
+            .named("open_files")
+            .without("page files")
+            .with::<String>("path")
+            .needing(&["path"])
+            .by(files::open_with_choice),
+        Tool::looks::<Inspect>("An element's box, styles and attributes, and why it is hidden or covered.").and("tab"),
+        Tool::looks::<Audit>("The page's timings, failed requests, console errors, overflow and accessibility faults.")
+            .and("tab")
+            .by(|mut call| {
+                let without_axe = jawb_hub::provide_axe(&call.client);
+                let mut envelope = call.ask::<Audit>()?;
+                envelope.warnings.extend(without_axe.filter(|_| envelope.ok));
+                Ok(Reply::of(&envelope))
+            }),
+        Tool::acts::<MockAdd>("Answer the tab's requests that match glob with status and body, or abort or delay them."),
+        Tool::looks::<MockList>("List the tab's mocks.").and("tab"),
+        Tool::moves::<MockClear>("Remove the tab's mocks."),
+        Tool::moves::<RecordStart>("Start a video of the tab."),
+        Tool::moves::<RecordStop>("End the video, and save it as the new .webm file out, under the working directory.")
+            .with::<String>("out")
+            .by(files::save_video),
         Tool::acts::<Drag>("Drag target onto to, which may be a place {at: [x, y]}. Or move it by [dx, dy] pixels."),
         Tool::acts::<Eval>(
             "Run JavaScript in the page, which may await. Its result may hold text that no person sees.",

@@ -144,7 +144,7 @@ pub(crate) fn kill_tree(Tree { child }: &mut Tree) {
     let _ = child.wait();
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "services"))]
 pub(crate) fn terminate(child: &mut Child) {
     // SAFETY: the child has not been waited for, so the id is still its own.
     unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) };

@@ -167,6 +167,10 @@ pub struct Summary {
     #[cfg(feature = "latest")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeats: Option<String>,
+    /// Whether the tab has mocks, so that what is shown may not be the site's.
+    #[cfg(feature = "latest")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub mocked: bool,
     /// The text, the options, the key or the script that the command would give the page. A secret is masked.
     #[cfg(feature = "latest")]
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -157,6 +157,8 @@ warnings! {
     extension_unreadable = "W_EXTENSION_UNREADABLE";
     /// The page asked the browser to prompt for a passkey, a password or a file, and jawb canceled the prompt.
     prompt_canceled = "W_PROMPT_CANCELED";
+    /// The tab has mocks, so its page may not be what the site would show.
+    mocked = "W_MOCKED";
     /// Some of a file was not imported.
     not_imported = "W_NOT_IMPORTED";
 }

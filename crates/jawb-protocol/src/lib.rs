@@ -104,7 +104,7 @@ pub mod limit {
     /// The most bytes in a request for `command`.
     pub fn request_bytes(command: &str) -> usize {
         match command {
-            "upload" | "input" | "storage-import" => UPLOAD_REQUEST_BYTES,
+            "upload" | "open-files" | "input" | "storage-import" => UPLOAD_REQUEST_BYTES,
             "extension-install" | "extension-load" => 2 * PACKAGE_BYTES,
             _ => REQUEST_BYTES,
         }

@@ -111,8 +111,11 @@ reasons! {
     SchemeNotAllowed = "scheme_not_allowed",
 
     // Why an act needs a confirm.
+    AddedHeader = "added_header",
     ApiWrite = "api_write",
+    LocalFiles = "local_files",
     PasswordForm = "password_form",
+    Permission = "permission",
     Script = "script",
     SecretField = "secret_field",
     UnknownType = "unknown_type",
@@ -129,6 +132,7 @@ reasons! {
     FinalPage = "final_page",
     FinalPath = "final_path",
     MarkedForm = "marked_form",
+    MockInCheckout = "mock_in_checkout",
     NotExamined = "not_examined",
     NothingToFill = "nothing_to_fill",
     OrderCall = "order_call",

@@ -70,8 +70,13 @@ impl Folder {
         let report: serde_json::Value = report.unwrap_or_default();
         let entries = ["criteria", "pages"].into_iter().filter_map(|key| report[key].as_array()).flatten();
         let names = entries.filter_map(|entry| entry["evidence"].as_array()).flatten().filter_map(|name| name.as_str());
-        let reports = ["report.json", "report.md", "junit.xml"].into_iter().filter(|_| report["run_id"].is_string());
-        for name in names.filter(|name| name.ends_with(".png") && !name.contains(['/', '\\', ':'])).chain(reports) {
+        let reports = ["report.json", "report.md", "report.html", "junit.xml"]
+            .into_iter()
+            .filter(|_| report["run_id"].is_string());
+        for name in names
+            .filter(|name| (name.ends_with(".png") || name.ends_with(".webm")) && !name.contains(['/', '\\', ':']))
+            .chain(reports)
+        {
             let _ = std::fs::remove_file(self.place(name));
         }
     }

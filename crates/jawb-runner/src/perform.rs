@@ -29,17 +29,26 @@ pub struct Album<'a> {
 
 impl Album<'_> {
     pub fn shoot(&mut self, session: &mut Session, suffix: &str, target: Option<Target>, full: bool) -> Result<()> {
+        let png = self.picture(session, target, full)?;
+        self.keep(suffix, &png).map(drop)
+    }
+
+    pub fn picture(&self, session: &mut Session, target: Option<Target>, full: bool) -> Result<Vec<u8>> {
         let image =
             session.send(&Screenshot { target, full, annotate: false, max_side: self.max_side }, 3 * TO_LOOK_MS)?;
+        Ok(BASE64_STANDARD.decode(image.data).unwrap_or_default())
+    }
+
+    /// Writes a picture, and returns its path.
+    pub fn keep(&mut self, suffix: &str, png: &[u8]) -> Result<String> {
         let name = format!("{}-{suffix}.png", self.name);
-        let bytes = BASE64_STANDARD.decode(image.data).unwrap_or_default();
-        self.folder.map_or(Ok(()), |folder| folder.write(&name, bytes))?;
-        self.pictures.push(name);
-        Ok(())
+        self.folder.map_or(Ok(()), |folder| folder.write(&name, png))?;
+        self.pictures.push(name.clone());
+        Ok(self.folder.map_or(name.clone(), |folder| folder.place(&name)))
     }
 }
 
-fn unmet(message: String) -> Error {
+pub fn unmet(message: String) -> Error {
     Error::new(Code::RunFailed, message, "Correct the page, or the step.").with_reason(Reason::ExpectationFailed)
 }
 
@@ -69,16 +78,18 @@ impl Session<'_> {
     }
 
     /// Sends an act. If its target is not there yet, it waits for that and sends it again.
-    fn act<C: Command>(&mut self, command: &C, target: Option<&Target>, timeout_ms: u64) -> Result<()> {
+    fn act<C: Command<Output = Acted>>(&mut self, command: &C, target: Option<&Target>, timeout_ms: u64) -> Result<()> {
         let began = Instant::now();
         let missed = match self.send(command, timeout_ms) {
             Err(error) if target.is_some() && matches!(error.code, Code::NotFound | Code::Stale) => error,
-            outcome => return outcome.map(drop),
+            outcome => return outcome.map(|acted| self.note_popups(&acted.diff)),
         };
         let left = timeout_ms.saturating_sub(u64::try_from(began.elapsed().as_millis()).unwrap_or(u64::MAX));
         match self.send(&Wait { condition: "element".into(), target: target.cloned() }, left.max(1)) {
             Err(error) if error.code == Code::Timeout => Err(missed),
-            appeared => appeared.and_then(|_| self.send(command, timeout_ms)).map(drop),
+            appeared => {
+                appeared.and_then(|_| self.send(command, timeout_ms)).map(|acted| self.note_popups(&acted.diff))
+            }
         }
     }
 
@@ -104,6 +115,20 @@ impl Session<'_> {
         }
         let size = if before.mobile { "mobile".into() } else { format!("{}x{}", before.width, before.height) };
         turn(self, size, before.color_scheme.unwrap_or("default".into()))
+    }
+
+    fn expect_accessible(&mut self) -> Result<()> {
+        let without_axe = jawb_hub::provide_axe(self.client);
+        let Some(faults) = self.send(&Audit {}, 6 * TO_LOOK_MS)?.accessibility else {
+            let message = without_axe.map_or("axe-core is missing".into(), |warning| warning.message);
+            return Err(Error::new(Code::Config, message, "Run `jawb audit` to see how to get it."));
+        };
+        let Some(worst) = faults.first() else { return Ok(()) };
+        Err(unmet(format!(
+            "expected no accessibility faults, and the worst of {} is {}",
+            faults.len(),
+            worst.to_string().trim()
+        )))
     }
 
     /// Takes step `n`, from 1. An address may be relative to `base`.
@@ -151,7 +176,11 @@ impl Session<'_> {
                 act!(Upload, target, files)
             }
             Action::Viewport(size) => self.send(&Viewport { size }, ms).map(drop),
-            Action::Emulate(emulate) => self.send(&emulate, ms).map(drop),
+            Action::Emulate(emulate) => self.send(&*emulate, ms).map(drop),
+            Action::Mock(mock) => self.send(&mock, ms).map(drop),
+            Action::Switch(to) => self.switch(to, ms),
+            Action::ExpectScreenshot(stored) => self.expect_picture(&stored, n, ms, album),
+            Action::ExpectAccessible => self.expect_accessible(),
             Action::Screenshot { target, full } => album.shoot(self, &format!("step{n}"), target, full),
             Action::Screens(screens) => self.screens(&screens, n, album),
             Action::Expect(condition, target) => {
@@ -164,7 +193,9 @@ impl Session<'_> {
                         false => Err(error),
                     }
                 });
-                waited.map(drop).map_err(|error| if error.has_reason(Reason::NotMet) { unmet(message) } else { error })
+                waited
+                    .map(|waited| self.note_popups(&waited.diff))
+                    .map_err(|error| if error.has_reason(Reason::NotMet) { unmet(message) } else { error })
             }
             Action::ExpectNoConsoleErrors => {
                 let console = self.send(&Console { level: Some(Level::Error), all: true, ..Console::default() }, ms)?;

@@ -14,7 +14,7 @@ use crate::perform::Album;
 use crate::report::{Clock, Header};
 use crate::session::{STEP_TIMEOUT_MS, Session};
 use crate::verdict::{Verdict, ended_by, reason_of};
-use crate::{Ending, Progress, bad_input, markdown};
+use crate::{Ending, Progress, bad_input, html, markdown};
 
 const MOST_PAGES: usize = 20;
 
@@ -137,6 +137,7 @@ pub fn capture(session: &mut Session) -> Result<Ending> {
     let mut output = json!(header);
     (output["base_url"], output["pages"]) = (base.as_str().trim_end_matches('/').into(), json!(pages));
     folder.write("report.json", format!("{output:#}\n"))?;
+    folder.write("report.html", html::of_screens(&name, &header, &pages, &folder))?;
     folder.write("report.md", markdown::of_screens(&name, &header, &pages))?;
     for (index, name) in names.into_iter().enumerate() {
         output["pages"][index]["id"] = name.into();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jawb_sdk::Client;
 use jawb_sdk::protocol::commands::{Close, Run};
-use jawb_sdk::protocol::{Code, Command, Error, Options, Result, TraceId, Warning};
+use jawb_sdk::protocol::{Code, Command, Error, Options, Result, TabId, TraceId, Warning};
 use serde::de::DeserializeOwned;
 
 use crate::{Canceler, Host, Progress, bad_input};
@@ -31,6 +31,10 @@ pub struct Session<'a> {
     pub has_hold: bool,
     /// The folder of the scenario's file, if the run has one.
     pub scenario_folder: Option<PathBuf>,
+    /// The tabs that pages have opened, and that have not been switched to.
+    pub popups: Vec<TabId>,
+    /// The tabs that were left for a popup, latest last.
+    pub openers: Vec<TabId>,
     pub stepper: Client,
     canceler: &'a Canceler,
     /// Why no command can be sent.
@@ -60,6 +64,8 @@ impl<'a> Session<'a> {
             bad_status: None,
             has_hold: false,
             scenario_folder: None,
+            popups: Vec::new(),
+            openers: Vec::new(),
             stepper: client.clone().within(&run.id),
             canceler,
             broken,
@@ -131,8 +137,8 @@ impl<'a> Session<'a> {
                     return Err(error.with(|details| details.pending = Some(hold.pending)));
                 }
             }
-            let is_news =
-                !matches!(&*warning.code, "W_NO_CHANGE" | "W_UNVERIFIED") && !self.warnings.contains(&warning);
+            let is_news = !matches!(&*warning.code, "W_NO_CHANGE" | "W_UNVERIFIED" | "W_TAB_CLOSED")
+                && !self.warnings.contains(&warning);
             self.warnings.extend((is_news && self.warnings.len() < MOST_WARNINGS).then_some(warning));
         }
         Ok(())
@@ -141,6 +147,8 @@ impl<'a> Session<'a> {
     /// Closes its tab and any that this opened, which expires what is held there.
     pub fn close_tabs(&mut self) {
         self.options.tab = None;
+        self.popups.clear();
+        self.openers.clear();
         // If this is refused, the end of the run closes them.
         let _ = self.stepper.run(&Close { all: true });
     }

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_extensions::Mistake;
 use jawb_extensions::scenario::{Criterion, Scenario};
 use jawb_extensions::step::Action;
+use jawb_sdk::protocol::commands::{RecordStart, RecordStop};
 use jawb_sdk::protocol::text::{cut, excerpt, line};
 use jawb_sdk::protocol::{Backing, Code, Effect, Error, Reason, Result, Warning, limit};
 use serde::Deserialize;
@@ -16,7 +18,7 @@ use crate::perform::Album;
 use crate::report::{Clock, Header, Judged, Logged, Report, Subject, elapsed_ms};
 use crate::session::{STEP_TIMEOUT_MS, Session};
 use crate::verdict::{Verdict, ended_by, reason_of};
-use crate::{Ending, Progress, bad_input, junit, markdown};
+use crate::{Ending, Progress, bad_input, html, junit, markdown};
 
 const MOST_LINES: usize = 20;
 /// Of the picture at a failure.
@@ -30,6 +32,7 @@ struct Input {
     incognito: Option<bool>,
     out_dir: Option<String>,
     stop_on_first_fail: bool,
+    record: bool,
     step_timeout_ms: Option<u64>,
     fail_on: Vec<String>,
 }
@@ -75,19 +78,26 @@ fn judge(
     session: &mut Session,
     criterion: &Criterion,
     base: &Url,
-    timeout_ms: u64,
+    input: &Input,
     folder: &Folder,
     judged: &mut Judged,
 ) -> Result<()> {
+    let timeout_ms = input.step_timeout_ms.unwrap_or(STEP_TIMEOUT_MS);
     let mut album = Album { folder: Some(folder), name: &criterion.id, pictures: Vec::new(), max_side: None };
     for (step, n) in criterion.steps.iter().zip(1..) {
         session.announce(&format!("{} step {n}: {}", criterion.id, step.name));
         let began = Instant::now();
         let outcome = session.perform(step, n, Some(base), timeout_ms, &mut album);
+        if input.record && n == 1 && outcome.is_ok() {
+            session.send(&RecordStart {}, timeout_ms)?;
+        }
         let verdict =
             outcome.as_ref().map_or_else(|error| Verdict::of(error, step.name == "open"), |()| Some(Verdict::Pass));
         let (duration_ms, trace_ids) = (elapsed_ms(began), std::mem::take(&mut session.trace_ids));
-        if verdict.is_some_and(|verdict| verdict != Verdict::Pass) && session.options.tab.is_some() {
+        let has_own_pictures =
+            album.pictures.len() > judged.evidence.len() && matches!(step.action, Action::ExpectScreenshot(_));
+        if verdict.is_some_and(|verdict| verdict != Verdict::Pass) && session.options.tab.is_some() && !has_own_pictures
+        {
             // A page that is stuck gives neither, and the verdict stands without.
             judged.showed = session.showing();
             album.max_side = Some(LONGEST_SIDE);
@@ -125,6 +135,20 @@ fn judge(
     }
     (judged.verdict, judged.reason) = (Some(Verdict::Pass), None);
     Ok(())
+}
+
+/// Ends the video of a criterion's first tab. A verdict stands without its video.
+fn keep_video(session: &mut Session, folder: &Folder, judged: &mut Judged) {
+    session.options.tab = session.openers.first().cloned().or(session.options.tab.take());
+    let name = format!("{}.webm", judged.id);
+    let video = session.send(&RecordStop {}, STEP_TIMEOUT_MS);
+    session.trace_ids.clear();
+    match video.and_then(|video| folder.write(&name, BASE64_STANDARD.decode(video.data).unwrap_or_default())) {
+        Ok(()) => judged.evidence.push(name),
+        Err(error) => {
+            session.warnings.push(Warning::truncated(format!("{} has no video: {}", judged.id, error.message)))
+        }
+    }
 }
 
 /// Checks the input against the scenario, chooses the session, and gives the verdicts to fail on.
@@ -185,8 +209,10 @@ pub fn run(session: &mut Session) -> Result<Ending> {
             showed: None,
         };
         if !stopped {
-            let timeout_ms = input.step_timeout_ms.unwrap_or(STEP_TIMEOUT_MS);
-            error = judge(session, criterion, &scenario.base_url, timeout_ms, &folder, &mut judged).err().map(ended_by);
+            error = judge(session, criterion, &scenario.base_url, &input, &folder, &mut judged).err().map(ended_by);
+            if input.record && error.is_none() && session.options.tab.is_some() {
+                keep_video(session, &folder, &mut judged);
+            }
             session.close_tabs();
             stopped = error.is_some() || (input.stop_on_first_fail && judged.verdict == Some(Verdict::Fail));
             if let Some(verdict) = judged.verdict.filter(|_| error.is_none()) {
@@ -229,6 +255,7 @@ fn finish(report: &Report, folder: &Folder, error: Option<Error>) -> Result<Endi
     let mut output = json!(report);
     folder.write("report.json", format!("{output:#}\n"))?;
     folder.write("report.md", markdown::of_scenario(report))?;
+    folder.write("report.html", html::of_scenario(report, folder))?;
     folder.write("junit.xml", junit::of(report))?;
     // The step logs are in the files.
     for judged in output["criteria"].as_array_mut().into_iter().flatten().filter_map(|own| own.as_object_mut()) {

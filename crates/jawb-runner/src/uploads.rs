@@ -1,4 +1,4 @@
-//! The files that a scenario may upload: those in its own folder, which whoever wrote the scenario has put there.
+//! The files that a scenario may upload or compare with: those in its own folder, which whoever wrote the scenario has put there.
 
 use std::path::{Path, PathBuf};
 
@@ -15,18 +15,20 @@ fn refused(name: &str, why: &str) -> Error {
 
 impl Session<'_> {
     pub fn files_to_upload(&self, names: &[String]) -> Result<Vec<File>> {
-        let places = names.iter().map(|name| self.place_to_upload(name)).collect::<Result<Vec<_>>>()?;
+        let place_of = |name: &String| self.place_beside_scenario(name).map_err(|why| refused(name, &why));
+        let places = names.iter().map(place_of).collect::<Result<Vec<_>>>()?;
         jawb_sdk::files::read(&places)
     }
 
-    fn place_to_upload(&self, name: &str) -> Result<PathBuf> {
+    /// Where the file `name` is, or why the scenario may not use it.
+    pub fn place_beside_scenario(&self, name: &str) -> Result<PathBuf, String> {
         // An extension's schema could supply an inline scenario, and so choose which of the user's files are sent to it.
-        let folder = self.scenario_folder.as_ref().ok_or_else(|| refused(name, "an inline scenario has no folder"))?;
+        let folder = self.scenario_folder.as_ref().ok_or("an inline scenario has no folder")?;
         let place = self.client.local_file(&folder.join(Path::new(&name.replace('\\', "/"))));
-        let place = place.map_err(|error| refused(name, &error.message))?;
-        let inside = place.strip_prefix(folder).map_err(|_| refused(name, "it is outside the scenario's folder"))?;
+        let place = place.map_err(|error| error.message)?;
+        let inside = place.strip_prefix(folder).map_err(|_| "it is outside the scenario's folder")?;
         if inside.iter().any(|part| part.as_encoded_bytes().starts_with(b".")) {
-            return Err(refused(name, "it is hidden"));
+            return Err("it is hidden".into());
         }
         Ok(place)
     }

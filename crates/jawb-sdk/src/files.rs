@@ -68,10 +68,17 @@ impl Client {
         let root = Path::new(".").canonicalize().map_err(|_| refused("is in a working directory that has gone"))?;
         let place = resolved(&root.join(path)).filter(|place| place.starts_with(&root));
         let place = place.ok_or_else(|| refused("leads out of the working directory"))?;
+        if self.own_files().iter().any(|own| place.starts_with(own)) {
+            return Err(refused("is one of jawb's own files"));
+        }
+        Ok(place)
+    }
+
+    /// The data directory and the keyfiles, which no page may get.
+    pub(crate) fn own_files(&self) -> Vec<PathBuf> {
         let keyfiles = [std::env::var_os("JAWB_VAULT_KEYFILE").map(PathBuf::from), jawb_os::usual_keyfile()];
         let keyfiles = keyfiles.iter().flatten().map(PathBuf::as_path);
-        let mut own = keyfiles.chain([self.data_dir()]).flat_map(Path::canonicalize);
-        if own.any(|own| place.starts_with(own)) { Err(refused("is one of jawb's own files")) } else { Ok(place) }
+        keyfiles.chain([self.data_dir()]).flat_map(Path::canonicalize).collect()
     }
 }
 

@@ -26,6 +26,7 @@ mod connection;
 pub mod files;
 #[cfg(feature = "latest")]
 pub mod folder;
+pub mod local_page;
 mod start;
 mod tab;
 

@@ -188,6 +188,7 @@ impl DataDir {
             "extensions.json",
             "extensions",
             "packs.json",
+            jawb_protocol::commands::Audit::AXE_FILE,
             "trust.json",
             "keys.json",
             "desktop",

@@ -7,7 +7,7 @@ export type Effect = 'read' | 'act' | 'submit' | 'credential' | 'purchase';
 /**
  * What an extension is made of.
  */
-export type Shape = 'workflow' | 'code' | 'api-tools' | 'policy-pack';
+export type Shape = 'workflow' | 'code' | 'api-tools' | 'policy-pack' | 'site-tools' | 'reader';
 /**
  * Who stands for an extension.
  */
@@ -60,6 +60,10 @@ export type PendingId = string;
  * Names a tab: `t_…`.
  */
 export type TabId = string;
+/**
+ * How grave a console message is. Graver ones come first.
+ */
+export type Level = 'error' | 'warning' | 'info' | 'debug';
 /**
  * What kind of thing a command does. Later classes are stricter, and the strictest that fits wins.
  */
@@ -133,7 +137,7 @@ export type Ending = 'done' | 'not_sent' | 'failed' | 'uncertain';
 /**
  * The form of a reading's content.
  */
-export type Format = 'md' | 'text' | 'json';
+export type Format = 'md' | 'text' | 'json' | 'csv';
 /**
  * One thing that a person does.
  */
@@ -267,10 +271,6 @@ export type InputEvent =
  */
 export type Modifier = 'Shift' | 'Control' | 'Alt' | 'Meta';
 /**
- * How grave a console message is. Graver ones come first.
- */
-export type Level = 'error' | 'warning' | 'info' | 'debug';
-/**
  * What a browser would show outside the page, where no picture of the viewport has it.
  */
 export type Prompt =
@@ -355,6 +355,10 @@ export interface Api {}
  */
 export interface About {
   /**
+   * Its WebAssembly component, if it has one.
+   */
+  component?: Component | null;
+  /**
    * The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
    */
   does?: string[];
@@ -393,6 +397,27 @@ export interface About {
   };
 }
 /**
+ * An extension's WebAssembly component, and its quotas for one call. It is in `extensions/DIGEST` of the data directory.
+ */
+export interface Component {
+  /**
+   * Its file.
+   */
+  entry: string;
+  /**
+   * The time that it may compute for. Waiting for a page does not count.
+   */
+  max_cpu_seconds: number;
+  /**
+   * Its result, its files and its log together.
+   */
+  max_output_mb: number;
+  /**
+   * All of its memory.
+   */
+  memory_mb: number;
+}
+/**
  * All that a run of an extension may use.
  */
 export interface Grants {
@@ -421,6 +446,31 @@ export interface Grants {
    * `incognito`, or `profile:NAME`.
    */
   sessions: string[];
+}
+/**
+ * One of axe-core's rules that the page breaks.
+ */
+export interface AccessibilityFault {
+  /**
+   * How many elements break it.
+   */
+  count: number;
+  /**
+   * A CSS selector for each of the first few.
+   */
+  elements: string[];
+  /**
+   * What the rule asks for.
+   */
+  help: string;
+  /**
+   * `critical`, `serious`, `moderate` or `minor`.
+   */
+  impact: string;
+  /**
+   * Such as `label`.
+   */
+  rule: string;
 }
 /**
  * An act that happened.
@@ -716,6 +766,19 @@ export interface TabInfo {
   url: string;
 }
 /**
+ * A header that a tab sends to one origin.
+ */
+export interface AddedHeader {
+  /**
+   * In lower case.
+   */
+  name: string;
+  /**
+   * Where it goes.
+   */
+  origin: string;
+}
+/**
  * What an API answered, with a status of success.
  */
 export interface ApiReply {
@@ -754,6 +817,161 @@ export interface Approval {
    * For a `step`: let this tab's further steps on this site pass for 10 minutes too.
    */
   steps?: boolean;
+}
+/**
+ * What an audit has found.
+ */
+export interface AuditReport {
+  /**
+   * What axe-core has found in the main frame, worst first. It is null if axe-core has not run.
+   */
+  accessibility?: AccessibilityFault[] | null;
+  /**
+   * Errors in the console.
+   */
+  console_errors: Message[];
+  /**
+   * Requests that failed, or have a status of 400 or more.
+   */
+  failed_requests: Exchange[];
+  /**
+   * How many requests, errors and faults are left out for lack of room.
+   */
+  omitted: number;
+  /**
+   * Present if the page is wider than its viewport.
+   */
+  overflow?: Overflow | null;
+  tab: TabId;
+  timings: Timings;
+  /**
+   * The page's address.
+   */
+  url: string;
+}
+/**
+ * One console message.
+ */
+export interface Message {
+  /**
+   * How many times in a row it was logged.
+   */
+  count: number;
+  level: Level;
+  /**
+   * The script and line that it came from.
+   */
+  source?: string | null;
+  /**
+   * Its text.
+   */
+  text: string;
+}
+/**
+ * One request, and what became of it.
+ */
+export interface Exchange {
+  /**
+   * How long it took, once it has ended.
+   */
+  duration_ms?: number | null;
+  /**
+   * Why it failed.
+   */
+  error?: string | null;
+  /**
+   * Its number in the tab.
+   */
+  id?: number;
+  /**
+   * Its method.
+   */
+  method?: string;
+  /**
+   * With `id`: what was sent.
+   */
+  request?: Payload | null;
+  /**
+   * With `id`: what came back.
+   */
+  response?: Payload | null;
+  /**
+   * The HTTP status, once there is one.
+   */
+  status?: number | null;
+  /**
+   * Such as `document`, `fetch`, `script` or `image`.
+   */
+  type?: string;
+  /**
+   * Its address.
+   */
+  url?: string;
+}
+/**
+ * One direction of an exchange.
+ */
+export interface Payload {
+  /**
+   * The start of the body, unless it is binary or the browser no longer has it.
+   */
+  body?: string | null;
+  /**
+   * Their names are in lower case. Cookies are never among them.
+   */
+  headers: {
+    [k: string]: string;
+  };
+}
+/**
+ * A page that is wider than its viewport.
+ */
+export interface Overflow {
+  /**
+   * The outermost elements that stick out, widest first.
+   */
+  elements: string[];
+  /**
+   * In pixels.
+   */
+  page_width: number;
+  /**
+   * In pixels.
+   */
+  viewport_width: number;
+}
+/**
+ * How the page loaded in this tab. A time is in milliseconds from the start of its navigation, or null if it has not come.
+ */
+export interface Timings {
+  /**
+   * Cumulative Layout Shift.
+   */
+  cls: number;
+  /**
+   * The end of `DOMContentLoaded`.
+   */
+  dom_content_loaded_ms?: number | null;
+  /**
+   * First Contentful Paint.
+   */
+  fcp_ms?: number | null;
+  /**
+   * The slowest interaction so far. Apart from the first, Chromium keeps only those of 104 ms or more.
+   */
+  inp_ms?: number | null;
+  /**
+   * Largest Contentful Paint.
+   */
+  lcp_ms?: number | null;
+  /**
+   * The end of `load`.
+   */
+  load_ms?: number | null;
+  /**
+   * The first byte of the document.
+   */
+  ttfb_ms?: number | null;
 }
 /**
  * The browser behind the daemon.
@@ -1023,6 +1241,10 @@ export interface Summary {
    */
   input?: string | null;
   /**
+   * Whether the tab has mocks, so that what is shown may not be the site's.
+   */
+  mocked?: boolean;
+  /**
    * For an order: says so if the same site and amount were approved in the last 10 minutes.
    */
   repeats?: string | null;
@@ -1048,6 +1270,10 @@ export interface Summary {
  * What a person is asked to install.
  */
 export interface Consent {
+  /**
+   * Its WebAssembly component, if it has one.
+   */
+  component?: Component | null;
   /**
    * The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
    */
@@ -1347,6 +1573,10 @@ export interface Emulated {
    */
   geolocation?: [number, number] | null;
   /**
+   * The headers that it adds. Their values are never given.
+   */
+  headers?: AddedHeader[];
+  /**
    * The viewport's, in pixels.
    */
   height?: number;
@@ -1363,18 +1593,50 @@ export interface Emulated {
    */
   offline?: boolean;
   /**
+   * The permissions that it has set.
+   */
+  permissions?: Permission[];
+  /**
    * `reduce` or `no-preference`.
    */
   reduced_motion?: string | null;
   tab: TabId;
   /**
+   * The kilobits a second and the milliseconds of latency of its network.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  throttle?: [number, number] | null;
+  /**
    * Its time zone.
    */
   timezone?: string | null;
   /**
+   * What it calls its browser.
+   */
+  user_agent?: string | null;
+  /**
    * The viewport's, in pixels.
    */
   width?: number;
+}
+/**
+ * A permission of one origin. It holds in every tab of the session.
+ */
+export interface Permission {
+  /**
+   * Whether it is granted. Otherwise it is denied.
+   */
+  granted: boolean;
+  /**
+   * Such as `notifications`.
+   */
+  name: string;
+  /**
+   * Whose it is.
+   */
+  origin: string;
 }
 /**
  * A failure, with its cause and the next step.
@@ -1390,62 +1652,6 @@ export interface Error {
    * The cause. Page text in it is quoted.
    */
   message: string;
-}
-/**
- * One request, and what became of it.
- */
-export interface Exchange {
-  /**
-   * How long it took, once it has ended.
-   */
-  duration_ms?: number | null;
-  /**
-   * Why it failed.
-   */
-  error?: string | null;
-  /**
-   * Its number in the tab.
-   */
-  id?: number;
-  /**
-   * Its method.
-   */
-  method?: string;
-  /**
-   * With `id`: what was sent.
-   */
-  request?: Payload | null;
-  /**
-   * With `id`: what came back.
-   */
-  response?: Payload | null;
-  /**
-   * The HTTP status, once there is one.
-   */
-  status?: number | null;
-  /**
-   * Such as `document`, `fetch`, `script` or `image`.
-   */
-  type?: string;
-  /**
-   * Its address.
-   */
-  url?: string;
-}
-/**
- * One direction of an exchange.
- */
-export interface Payload {
-  /**
-   * The start of the body, unless it is binary or the browser no longer has it.
-   */
-  body?: string | null;
-  /**
-   * Their names are in lower case. Cookies are never among them.
-   */
-  headers: {
-    [k: string]: string;
-  };
 }
 /**
  * A profile's state.
@@ -1480,6 +1686,10 @@ export interface Exported {
  * One extension.
  */
 export interface Extension {
+  /**
+   * Its WebAssembly component, if it has one.
+   */
+  component?: Component | null;
   /**
    * `verified`, `asserted` or `machine`; or null if it is not installed.
    */
@@ -1580,7 +1790,7 @@ export interface ExtensionTool {
    */
   name: string;
   /**
-   * `steps`, `exec`, `http` or `builtin`.
+   * `steps`, `exec`, `wasm`, `script`, `fields`, `http`, or one of jawb's own.
    */
   runner: string;
 }
@@ -1897,6 +2107,59 @@ export interface Image {
  */
 export interface InputTaken {}
 /**
+ * What an element is, and how it is laid out.
+ */
+export interface Inspection {
+  /**
+   * Its attributes. They may hold text that no person sees.
+   */
+  attributes: {
+    [k: string]: string;
+  };
+  /**
+   * Its left, top, width and height, in the viewport of its frame.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  box: [number, number, number, number];
+  /**
+   * What a click on its middle would land on instead.
+   */
+  covered_by?: string | null;
+  element: Element;
+  /**
+   * Why a person cannot see it, such as `not_displayed`.
+   */
+  hidden?: string | null;
+  /**
+   * The element and the style that hide it, where one can be named.
+   */
+  hidden_by?: string | null;
+  /**
+   * How it does not fit the page, or its content does not fit it.
+   */
+  overflow: string[];
+  /**
+   * Its tag, id and classes, such as `button#save.primary`.
+   */
+  selector: string;
+  /**
+   * Computed styles.
+   */
+  styles: {
+    [k: string]: string;
+  };
+  tab: TabId;
+  /**
+   * The width and the height of that viewport.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  viewport: [number, number];
+}
+/**
  * The keys.
  */
 export interface Keys {
@@ -2001,24 +2264,6 @@ export interface Medium {
   width: number;
 }
 /**
- * One console message.
- */
-export interface Message {
-  /**
-   * How many times in a row it was logged.
-   */
-  count: number;
-  level: Level;
-  /**
-   * The script and line that it came from.
-   */
-  source?: string | null;
-  /**
-   * Its text.
-   */
-  text: string;
-}
-/**
  * A page's console.
  */
 export interface Messages {
@@ -2030,6 +2275,45 @@ export interface Messages {
    * What is left out.
    */
   omitted?: Omitted | null;
+  tab: TabId;
+}
+/**
+ * One mock.
+ */
+export interface Mock {
+  /**
+   * Whether it fails the request.
+   */
+  abort: boolean;
+  /**
+   * The size of its body.
+   */
+  body_bytes: number;
+  /**
+   * How long it waits.
+   */
+  delay_ms: number;
+  /**
+   * The addresses that it answers.
+   */
+  glob: string;
+  /**
+   * How many requests it has matched.
+   */
+  hits: number;
+  /**
+   * The status that it answers with, unless it aborts or only delays.
+   */
+  status?: number | null;
+}
+/**
+ * A tab's mocks.
+ */
+export interface Mocks {
+  /**
+   * Oldest first. Of several that match a request, the newest answers.
+   */
+  mocks: Mock[];
   tab: TabId;
 }
 /**
@@ -2222,6 +2506,12 @@ export interface Reading {
    */
   content: string;
   /**
+   * A reader's output, unless a `page` or CSV was asked for.
+   */
+  data?: {
+    [k: string]: unknown;
+  };
+  /**
    * Text that a person could not read.
    */
   hidden: {
@@ -2235,6 +2525,10 @@ export interface Reading {
    * How many pages the output has.
    */
   pages: number;
+  /**
+   * The reader that made `content`, which is then JSON or CSV.
+   */
+  reader?: string | null;
   /**
    * `js` when the page's scripts ran, or else `static`.
    */
@@ -2251,6 +2545,12 @@ export interface Reading {
    * The page's address.
    */
   url: string;
+}
+/**
+ * A video that has begun.
+ */
+export interface Recording {
+  tab: TabId;
 }
 /**
  * A command's input, in a form that outlasts its page.
@@ -2663,6 +2963,32 @@ export interface TrustedKey {
   serial?: number | null;
 }
 /**
+ * A video of a tab.
+ */
+export interface Video {
+  /**
+   * The WebM file, in base64. The CLI gives `path` instead.
+   */
+  data?: string;
+  /**
+   * Its length. A pause in which the page stood still is shortened.
+   */
+  duration_ms: number;
+  /**
+   * In pixels.
+   */
+  height: number;
+  /**
+   * The file that the CLI wrote.
+   */
+  path?: string | null;
+  tab: TabId;
+  /**
+   * In pixels.
+   */
+  width: number;
+}
+/**
  * The end of a wait.
  */
 export interface Waited {
@@ -2733,6 +3059,34 @@ export interface OpenFields {
    * Set this viewport before the page loads.
    */
   viewport?: string | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface OpenFilesFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * Let the page reach other origins. That needs a confirm.
+   */
+  allow_other_origins?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
   /**
    * Confirms in advance. It never satisfies a hold.
    */
@@ -2830,6 +3184,10 @@ export interface ReadFields {
    * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
    */
   profile?: string | null;
+  /**
+   * Give data instead, from this reader: `tables`, `links` or an extension's. It is whole unless `page` is given.
+   */
+  reader?: string | null;
   /**
    * Keep what a person could not see, marked with the reason.
    */
@@ -3595,6 +3953,11 @@ export interface EmulateFields {
    */
   geolocation?: string | null;
   /**
+   * `NAME: VALUE` for each header to send to the page's present origin. It needs a confirm. A value may end in
+   * `vault:NAME`, and an empty value removes the header.
+   */
+  headers?: string[];
+  /**
    * Such as `de-DE`.
    */
   locale?: string | null;
@@ -3602,6 +3965,10 @@ export interface EmulateFields {
    * Whether the network is cut.
    */
   offline?: boolean | null;
+  /**
+   * `NAME` to grant each to the page's present origin, or `NAME=denied`, or `NAME=default`.
+   */
+  permissions?: string[];
   /**
    * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
    */
@@ -3615,6 +3982,10 @@ export interface EmulateFields {
    */
   reset?: boolean;
   /**
+   * `slow-3g`, `slow-4g`, `4g`, or `KILOBITS_A_SECOND,LATENCY_MS`.
+   */
+  throttle?: string | null;
+  /**
    * The deadline. The default is 30,000.
    */
   timeout_ms?: number | null;
@@ -3622,6 +3993,10 @@ export interface EmulateFields {
    * Such as `Europe/Berlin`.
    */
   timezone?: string | null;
+  /**
+   * What the tab calls its browser.
+   */
+  user_agent?: string | null;
   /**
    * Confirms in advance. It never satisfies a hold.
    */
@@ -3718,6 +4093,198 @@ export interface NetworkFields {
    * Only this type, such as `fetch`, `document`, `script` or `image`.
    */
   type?: string | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface InspectFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * These CSS properties, in place of those that usually matter.
+   */
+  styles?: string[];
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface AuditFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface MockAddFields {
+  /**
+   * Fail the request, as a lost connection does.
+   */
+  abort?: boolean;
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The response's text.
+   */
+  body?: string | null;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The response's media type. By default it is told from the address and the body.
+   */
+  content_type?: string | null;
+  /**
+   * Wait this long first. By itself, it delays the real request.
+   */
+  delay_ms?: number | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The HTTP status. With a body, it is 200 by default.
+   */
+  status?: number | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface MockListFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface MockClearFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface RecordStartFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
+  /**
+   * Confirms in advance. It never satisfies a hold.
+   */
+  yes?: boolean;
+}
+/**
+ */
+export interface RecordStopFields {
+  /**
+   * Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+   */
+  allow_local_network?: boolean;
+  /**
+   * The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+   */
+  confirm_token?: ConfirmToken | null;
+  /**
+   * The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+   */
+  profile?: string | null;
+  /**
+   * The deadline. The default is 30,000.
+   */
+  timeout_ms?: number | null;
   /**
    * Confirms in advance. It never satisfies a hold.
    */

@@ -4,7 +4,7 @@
 /** @import { Reply } from './reply.js' */
 
 /** The least API level that has these commands. */
-export const API_LEVEL = 44;
+export const API_LEVEL = 45;
 
 /** The commands of a tab. A target may be given as an id, or as a label or text. */
 export class TabCommands {
@@ -296,6 +296,71 @@ export class TabCommands {
    */
   network(fields) {
     return this.#send('network', { ...fields });
+  }
+
+  /**
+   * Gives an element's box, styles and attributes, and says why it is hidden or covered. The target may be hidden.
+   * @param {api.Target | number | string} target
+   * @param {api.InspectFields} [fields]
+   * @returns {Promise<Reply<api.Inspection>>}
+   */
+  inspect(target, fields) {
+    return this.#send('inspect', { ...fields, target });
+  }
+
+  /**
+   * Reports the page's timings, failed requests, console errors, overflow and accessibility faults, within 8 KB.
+   * @param {api.AuditFields} [fields]
+   * @returns {Promise<Reply<api.AuditReport>>}
+   */
+  audit(fields) {
+    return this.#send('audit', { ...fields });
+  }
+
+  /**
+   * Answers the tab's requests that match a glob. It needs the same confirm as a script.
+   * @param {string} glob
+   * @param {api.MockAddFields} [fields]
+   * @returns {Promise<Reply<api.Mocks>>}
+   */
+  mockAdd(glob, fields) {
+    return this.#send('mock-add', { ...fields, glob });
+  }
+
+  /**
+   * Lists the tab's mocks.
+   * @param {api.MockListFields} [fields]
+   * @returns {Promise<Reply<api.Mocks>>}
+   */
+  mockList(fields) {
+    return this.#send('mock-list', { ...fields });
+  }
+
+  /**
+   * Removes all of the tab's mocks.
+   * @param {api.MockClearFields} [fields]
+   * @returns {Promise<Reply<api.Mocks>>}
+   */
+  mockClear(fields) {
+    return this.#send('mock-clear', { ...fields });
+  }
+
+  /**
+   * Starts a video of the tab.
+   * @param {api.RecordStartFields} [fields]
+   * @returns {Promise<Reply<api.Recording>>}
+   */
+  recordStart(fields) {
+    return this.#send('record-start', { ...fields });
+  }
+
+  /**
+   * Ends the tab's video, and gives it.
+   * @param {api.RecordStopFields} [fields]
+   * @returns {Promise<Reply<api.Video>>}
+   */
+  recordStop(fields) {
+    return this.#send('record-stop', { ...fields });
   }
 
   /**

@@ -7,7 +7,7 @@ import { TabCommands } from './commands.js';
 import { Daemon } from './daemon.js';
 import { Reply } from './reply.js';
 
-export { loadFile } from './files.js';
+export { loadFile, loadFolder } from './files.js';
 export { Hold, JawbError, Reply } from './reply.js';
 
 /** A client of the daemon, which it starts if none is running. */
@@ -40,8 +40,22 @@ export class Client {
    * @returns {Promise<Tab>}
    */
   async open(url, fields) {
-    /** @type {Reply<api.Opened>} */
-    let reply = await this.call('open', { ...fields, url });
+    return this.#opened(await this.call('open', { ...fields, url }));
+  }
+
+  /**
+   * Opens the file `page` of `files`, which `loadFolder` gives, in an incognito tab.
+   * @param {string} page
+   * @param {Record<string, string>} files
+   * @param {api.OpenFilesFields} [fields]
+   * @returns {Promise<Tab>}
+   */
+  async openFiles(page, files, fields) {
+    return this.#opened(await this.call('open-files', { ...fields, page, files }));
+  }
+
+  /** @param {Reply<api.Opened>} reply */
+  async #opened(reply) {
     while (reply.hold) reply = await reply.hold;
     return new Tab(this, reply);
   }

@@ -7,8 +7,8 @@
 """
 
 from ._async import AsyncClient, AsyncTab
-from ._files import load_file
+from ._files import load_file, load_folder
 from ._reply import AsyncHold, AsyncReply, Hold, JawbError, Reply
 from ._sync import Client, Tab
 
-__all__ = ["AsyncClient", "AsyncHold", "AsyncReply", "AsyncTab", "Client", "Hold", "JawbError", "Reply", "Tab", "load_file"]
+__all__ = ["AsyncClient", "AsyncHold", "AsyncReply", "AsyncTab", "Client", "Hold", "JawbError", "Reply", "Tab", "load_file", "load_folder"]

@@ -49,7 +49,13 @@ class AsyncClient:
 
     async def open(self, url: str, **fields: Unpack[types.OpenFields]) -> "AsyncTab":
         """Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person."""
-        reply = await self.call("open", url=url, **fields)
+        return await self._opened(await self.call("open", url=url, **fields))
+
+    async def open_files(self, page: str, files: dict[str, str], **fields: Unpack[types.OpenFilesFields]) -> "AsyncTab":
+        """Opens the file `page` of `files`, which `load_folder` gives, in an incognito tab."""
+        return await self._opened(await self.call("open-files", page=page, files=files, **fields))
+
+    async def _opened(self, reply: AsyncReply[types.Opened]) -> "AsyncTab":
         while reply.hold:
             reply = await reply.hold
         return AsyncTab(self, reply)

@@ -7,7 +7,7 @@ from . import types
 from ._reply import AsyncReply, Reply
 
 # The least API level that has these commands.
-API_LEVEL = 44
+API_LEVEL = 45
 
 
 class TabCommands(ABC):
@@ -187,6 +187,48 @@ class TabCommands(ABC):
     ) -> Reply[types.Requests]:
         """Lists the page's requests within 8 KB, failed ones first and then documents and fetches; or gives one whole."""
         return self.call("network", **fields)
+
+    def inspect(
+        self, target: types.Target | int | str, **fields: Unpack[types.InspectFields]
+    ) -> Reply[types.Inspection]:
+        """Gives an element's box, styles and attributes, and says why it is hidden or covered. The target may be hidden."""
+        return self.call("inspect", target=target, **fields)
+
+    def audit(
+        self, **fields: Unpack[types.AuditFields]
+    ) -> Reply[types.AuditReport]:
+        """Reports the page's timings, failed requests, console errors, overflow and accessibility faults, within 8 KB."""
+        return self.call("audit", **fields)
+
+    def mock_add(
+        self, glob: str, **fields: Unpack[types.MockAddFields]
+    ) -> Reply[types.Mocks]:
+        """Answers the tab's requests that match a glob. It needs the same confirm as a script."""
+        return self.call("mock-add", glob=glob, **fields)
+
+    def mock_list(
+        self, **fields: Unpack[types.MockListFields]
+    ) -> Reply[types.Mocks]:
+        """Lists the tab's mocks."""
+        return self.call("mock-list", **fields)
+
+    def mock_clear(
+        self, **fields: Unpack[types.MockClearFields]
+    ) -> Reply[types.Mocks]:
+        """Removes all of the tab's mocks."""
+        return self.call("mock-clear", **fields)
+
+    def record_start(
+        self, **fields: Unpack[types.RecordStartFields]
+    ) -> Reply[types.Recording]:
+        """Starts a video of the tab."""
+        return self.call("record-start", **fields)
+
+    def record_stop(
+        self, **fields: Unpack[types.RecordStopFields]
+    ) -> Reply[types.Video]:
+        """Ends the tab's video, and gives it."""
+        return self.call("record-stop", **fields)
 
     def handoff(
         self, reason: str, **fields: Unpack[types.HandoffFields]
@@ -378,6 +420,48 @@ class AsyncTabCommands(ABC):
     ) -> AsyncReply[types.Requests]:
         """Lists the page's requests within 8 KB, failed ones first and then documents and fetches; or gives one whole."""
         return await self.call("network", **fields)
+
+    async def inspect(
+        self, target: types.Target | int | str, **fields: Unpack[types.InspectFields]
+    ) -> AsyncReply[types.Inspection]:
+        """Gives an element's box, styles and attributes, and says why it is hidden or covered. The target may be hidden."""
+        return await self.call("inspect", target=target, **fields)
+
+    async def audit(
+        self, **fields: Unpack[types.AuditFields]
+    ) -> AsyncReply[types.AuditReport]:
+        """Reports the page's timings, failed requests, console errors, overflow and accessibility faults, within 8 KB."""
+        return await self.call("audit", **fields)
+
+    async def mock_add(
+        self, glob: str, **fields: Unpack[types.MockAddFields]
+    ) -> AsyncReply[types.Mocks]:
+        """Answers the tab's requests that match a glob. It needs the same confirm as a script."""
+        return await self.call("mock-add", glob=glob, **fields)
+
+    async def mock_list(
+        self, **fields: Unpack[types.MockListFields]
+    ) -> AsyncReply[types.Mocks]:
+        """Lists the tab's mocks."""
+        return await self.call("mock-list", **fields)
+
+    async def mock_clear(
+        self, **fields: Unpack[types.MockClearFields]
+    ) -> AsyncReply[types.Mocks]:
+        """Removes all of the tab's mocks."""
+        return await self.call("mock-clear", **fields)
+
+    async def record_start(
+        self, **fields: Unpack[types.RecordStartFields]
+    ) -> AsyncReply[types.Recording]:
+        """Starts a video of the tab."""
+        return await self.call("record-start", **fields)
+
+    async def record_stop(
+        self, **fields: Unpack[types.RecordStopFields]
+    ) -> AsyncReply[types.Video]:
+        """Ends the tab's video, and gives it."""
+        return await self.call("record-stop", **fields)
 
     async def handoff(
         self, reason: str, **fields: Unpack[types.HandoffFields]

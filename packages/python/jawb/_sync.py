@@ -35,7 +35,13 @@ class Client:
 
     def open(self, url: str, **fields: Unpack[types.OpenFields]) -> "Tab":
         """Opens `url` in a new tab. If that is held, as a key's first use is, this waits for the person."""
-        reply = self.call("open", url=url, **fields)
+        return self._opened(self.call("open", url=url, **fields))
+
+    def open_files(self, page: str, files: dict[str, str], **fields: Unpack[types.OpenFilesFields]) -> "Tab":
+        """Opens the file `page` of `files`, which `load_folder` gives, in an incognito tab."""
+        return self._opened(self.call("open-files", page=page, files=files, **fields))
+
+    def _opened(self, reply: Reply[types.Opened]) -> "Tab":
         while reply.hold:
             reply = reply.hold.wait()
         return Tab(self, reply)

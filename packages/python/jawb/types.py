@@ -5,6 +5,48 @@ from __future__ import annotations
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 
+class AccessibilityFault(TypedDict):
+    """
+    One of axe-core's rules that the page breaks.
+    """
+
+    count: int
+    """
+    How many elements break it.
+    """
+    elements: list[str]
+    """
+    A CSS selector for each of the first few.
+    """
+    help: str
+    """
+    What the rule asks for.
+    """
+    impact: str
+    """
+    `critical`, `serious`, `moderate` or `minor`.
+    """
+    rule: str
+    """
+    Such as `label`.
+    """
+
+
+class AddedHeader(TypedDict):
+    """
+    A header that a tab sends to one origin.
+    """
+
+    name: str
+    """
+    In lower case.
+    """
+    origin: str
+    """
+    Where it goes.
+    """
+
+
 class ApiReply(TypedDict):
     """
     What an API answered, with a status of success.
@@ -164,6 +206,29 @@ Code: TypeAlias = Literal[
 """
 What kind of failure this is.
 """
+
+
+class Component(TypedDict):
+    """
+    An extension's WebAssembly component, and its quotas for one call. It is in `extensions/DIGEST` of the data directory.
+    """
+
+    entry: str
+    """
+    Its file.
+    """
+    max_cpu_seconds: int
+    """
+    The time that it may compute for. Waiting for a page does not count.
+    """
+    max_output_mb: int
+    """
+    Its result, its files and its log together.
+    """
+    memory_mb: int
+    """
+    All of its memory.
+    """
 
 
 ConfirmToken: TypeAlias = str
@@ -357,6 +422,9 @@ class Element(TypedDict):
     """
 
 
+ThrottleItem: TypeAlias = int
+
+
 Ending: TypeAlias = Literal["done", "not_sent", "failed", "uncertain"]
 """
 What came of a hold.
@@ -415,7 +483,7 @@ class ExtensionTool(TypedDict):
     """
     runner: str
     """
-    `steps`, `exec`, `http` or `builtin`.
+    `steps`, `exec`, `wasm`, `script`, `fields`, `http`, or one of jawb's own.
     """
 
 
@@ -476,7 +544,7 @@ class FormField(TypedDict):
     """
 
 
-Format: TypeAlias = Literal["md", "text", "json"]
+Format: TypeAlias = Literal["md", "text", "json", "csv"]
 """
 The form of a reading's content.
 """
@@ -930,6 +998,37 @@ class Message(TypedDict):
     """
 
 
+class Mock(TypedDict):
+    """
+    One mock.
+    """
+
+    abort: bool
+    """
+    Whether it fails the request.
+    """
+    body_bytes: int
+    """
+    The size of its body.
+    """
+    delay_ms: int
+    """
+    How long it waits.
+    """
+    glob: str
+    """
+    The addresses that it answers.
+    """
+    hits: int
+    """
+    How many requests it has matched.
+    """
+    status: NotRequired[int | None]
+    """
+    The status that it answers with, unless it aborts or only delays.
+    """
+
+
 Modifier: TypeAlias = Literal["Shift", "Control", "Alt", "Meta"]
 """
 A key that is held down during a click.
@@ -983,6 +1082,25 @@ class Offers(TypedDict):
     offers: list[Offer]
     """
     By id, with the newest version first. None is revoked.
+    """
+
+
+class Overflow(TypedDict):
+    """
+    A page that is wider than its viewport.
+    """
+
+    elements: list[str]
+    """
+    The outermost elements that stick out, widest first.
+    """
+    page_width: int
+    """
+    In pixels.
+    """
+    viewport_width: int
+    """
+    In pixels.
     """
 
 
@@ -1043,6 +1161,25 @@ PendingId: TypeAlias = str
 """
 Names a hold: `pc_…`.
 """
+
+
+class Permission(TypedDict):
+    """
+    A permission of one origin. It holds in every tab of the session.
+    """
+
+    granted: bool
+    """
+    Whether it is granted. Otherwise it is denied.
+    """
+    name: str
+    """
+    Such as `notifications`.
+    """
+    origin: str
+    """
+    Whose it is.
+    """
 
 
 class Printed(TypedDict):
@@ -1261,6 +1398,10 @@ class Reading(TypedDict):
     """
     The content.
     """
+    data: NotRequired[Any]
+    """
+    A reader's output, unless a `page` or CSV was asked for.
+    """
     hidden: dict[str, int]
     """
     Text that a person could not read.
@@ -1272,6 +1413,10 @@ class Reading(TypedDict):
     pages: int
     """
     How many pages the output has.
+    """
+    reader: NotRequired[str | None]
+    """
+    The reader that made `content`, which is then JSON or CSV.
     """
     route: str
     """
@@ -1406,7 +1551,9 @@ class Setting(TypedDict):
     """
 
 
-Shape: TypeAlias = Literal["workflow", "code", "api-tools", "policy-pack"]
+Shape: TypeAlias = Literal[
+    "workflow", "code", "api-tools", "policy-pack", "site-tools", "reader"
+]
 """
 What an extension is made of.
 """
@@ -1615,6 +1762,41 @@ class Target(TypedDict):
     """
 
 
+class Timings(TypedDict):
+    """
+    How the page loaded in this tab. A time is in milliseconds from the start of its navigation, or null if it has not come.
+    """
+
+    cls: float
+    """
+    Cumulative Layout Shift.
+    """
+    dom_content_loaded_ms: NotRequired[int | None]
+    """
+    The end of `DOMContentLoaded`.
+    """
+    fcp_ms: NotRequired[int | None]
+    """
+    First Contentful Paint.
+    """
+    inp_ms: NotRequired[int | None]
+    """
+    The slowest interaction so far. Apart from the first, Chromium keeps only those of 104 ms or more.
+    """
+    lcp_ms: NotRequired[int | None]
+    """
+    Largest Contentful Paint.
+    """
+    load_ms: NotRequired[int | None]
+    """
+    The end of `load`.
+    """
+    ttfb_ms: NotRequired[int | None]
+    """
+    The first byte of the document.
+    """
+
+
 class Tool(TypedDict):
     """
     One tool. All but `source` and `origin` is its maker's claim.
@@ -1697,6 +1879,34 @@ class TrustedKey(TypedDict):
     """
 
 
+class Video(TypedDict):
+    """
+    A video of a tab.
+    """
+
+    data: NotRequired[str]
+    """
+    The WebM file, in base64. The CLI gives `path` instead.
+    """
+    duration_ms: int
+    """
+    Its length. A pause in which the page stood still is shortened.
+    """
+    height: int
+    """
+    In pixels.
+    """
+    path: NotRequired[str | None]
+    """
+    The file that the CLI wrote.
+    """
+    tab: TabId
+    width: int
+    """
+    In pixels.
+    """
+
+
 class OpenFields(TypedDict):
     allow_local_network: NotRequired[bool]
     """
@@ -1733,6 +1943,33 @@ class OpenFields(TypedDict):
     viewport: NotRequired[str | None]
     """
     Set this viewport before the page loads.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class OpenFilesFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    allow_other_origins: NotRequired[bool]
+    """
+    Let the page reach other origins. That needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
     """
     yes: NotRequired[bool]
     """
@@ -1828,6 +2065,10 @@ class ReadFields(TypedDict):
     profile: NotRequired[str | None]
     """
     The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    reader: NotRequired[str | None]
+    """
+    Give data instead, from this reader: `tables`, `links` or an extension's. It is whole unless `page` is given.
     """
     show_hidden: NotRequired[bool]
     """
@@ -2529,6 +2770,11 @@ class EmulateFields(TypedDict):
     """
     `LATITUDE,LONGITUDE`.
     """
+    headers: NotRequired[list[str]]
+    """
+    `NAME: VALUE` for each header to send to the page's present origin. It needs a confirm. A value may end in
+    `vault:NAME`, and an empty value removes the header.
+    """
     locale: NotRequired[str | None]
     """
     Such as `de-DE`.
@@ -2536,6 +2782,10 @@ class EmulateFields(TypedDict):
     offline: NotRequired[bool | None]
     """
     Whether the network is cut.
+    """
+    permissions: NotRequired[list[str]]
+    """
+    `NAME` to grant each to the page's present origin, or `NAME=denied`, or `NAME=default`.
     """
     profile: NotRequired[str | None]
     """
@@ -2549,6 +2799,10 @@ class EmulateFields(TypedDict):
     """
     Undo all of these first.
     """
+    throttle: NotRequired[str | None]
+    """
+    `slow-3g`, `slow-4g`, `4g`, or `KILOBITS_A_SECOND,LATENCY_MS`.
+    """
     timeout_ms: NotRequired[int | None]
     """
     The deadline. The default is 30,000.
@@ -2556,6 +2810,10 @@ class EmulateFields(TypedDict):
     timezone: NotRequired[str | None]
     """
     Such as `Europe/Berlin`.
+    """
+    user_agent: NotRequired[str | None]
+    """
+    What the tab calls its browser.
     """
     yes: NotRequired[bool]
     """
@@ -2657,6 +2915,191 @@ class NetworkFields(TypedDict):
     """
 
 
+class InspectFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    styles: NotRequired[list[str]]
+    """
+    These CSS properties, in place of those that usually matter.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class AuditFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class MockAddFields(TypedDict):
+    abort: NotRequired[bool]
+    """
+    Fail the request, as a lost connection does.
+    """
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    body: NotRequired[str | None]
+    """
+    The response's text.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    content_type: NotRequired[str | None]
+    """
+    The response's media type. By default it is told from the address and the body.
+    """
+    delay_ms: NotRequired[int | None]
+    """
+    Wait this long first. By itself, it delays the real request.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    status: NotRequired[int | None]
+    """
+    The HTTP status. With a body, it is 200 by default.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class MockListFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class MockClearFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class RecordStartFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
+class RecordStopFields(TypedDict):
+    allow_local_network: NotRequired[bool]
+    """
+    Lets a public page reach loopback and the LAN while this command runs. It needs a confirm.
+    """
+    confirm_token: NotRequired[ConfirmToken | None]
+    """
+    The token from this exact request's `E_CONFIRMATION_REQUIRED`.
+    """
+    profile: NotRequired[str | None]
+    """
+    The profile of a new tab, or of a command on cookies or storage. A tab of another profile is refused.
+    """
+    timeout_ms: NotRequired[int | None]
+    """
+    The deadline. The default is 30,000.
+    """
+    yes: NotRequired[bool]
+    """
+    Confirms in advance. It never satisfies a hold.
+    """
+
+
 class HandoffFields(TypedDict):
     allow_local_network: NotRequired[bool]
     """
@@ -2712,6 +3155,10 @@ class About(TypedDict):
     An extension as it presents itself. All but `source`, `trust` and `sha256` is its maker's claim.
     """
 
+    component: NotRequired[Component | None]
+    """
+    Its WebAssembly component, if it has one.
+    """
     does: NotRequired[list[str]]
     """
     The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
@@ -2799,6 +3246,10 @@ class Consent(TypedDict):
     What a person is asked to install.
     """
 
+    component: NotRequired[Component | None]
+    """
+    Its WebAssembly component, if it has one.
+    """
     does: NotRequired[list[str]]
     """
     The requests of API tools, the rules of a policy pack, or what one of jawb's own runners does.
@@ -2940,6 +3391,10 @@ class Extension(TypedDict):
     One extension.
     """
 
+    component: NotRequired[Component | None]
+    """
+    Its WebAssembly component, if it has one.
+    """
     consent: NotRequired[str | None]
     """
     `verified`, `asserted` or `machine`; or null if it is not installed.
@@ -3149,6 +3604,63 @@ One thing that a person does.
 """
 
 
+class Inspection(TypedDict):
+    """
+    What an element is, and how it is laid out.
+    """
+
+    attributes: dict[str, str]
+    """
+    Its attributes. They may hold text that no person sees.
+    """
+    box: list[float]
+    """
+    Its left, top, width and height, in the viewport of its frame.
+    """
+    covered_by: NotRequired[str | None]
+    """
+    What a click on its middle would land on instead.
+    """
+    element: Element
+    hidden: NotRequired[str | None]
+    """
+    Why a person cannot see it, such as `not_displayed`.
+    """
+    hidden_by: NotRequired[str | None]
+    """
+    The element and the style that hide it, where one can be named.
+    """
+    overflow: list[str]
+    """
+    How it does not fit the page, or its content does not fit it.
+    """
+    selector: str
+    """
+    Its tag, id and classes, such as `button#save.primary`.
+    """
+    styles: dict[str, str]
+    """
+    Computed styles.
+    """
+    tab: TabId
+    viewport: list[float]
+    """
+    The width and the height of that viewport.
+    """
+
+
+class Mocks(TypedDict):
+    """
+    A tab's mocks.
+    """
+
+    mocks: list[Mock]
+    """
+    Oldest first. Of several that match a request, the newest answers.
+    """
+    tab: TabId
+
+
 class Omitted(TypedDict):
     """
     What a result leaves out to stay in its budget.
@@ -3200,6 +3712,14 @@ Prompt: TypeAlias = Prompt1 | Prompt2 | Prompt3 | Prompt4 | Prompt5
 """
 What a browser would show outside the page, where no picture of the viewport has it.
 """
+
+
+class Recording(TypedDict):
+    """
+    A video that has begun.
+    """
+
+    tab: TabId
 
 
 class Replay(TypedDict):
@@ -3367,6 +3887,10 @@ class Summary(TypedDict):
     """
     The text, the options, the key or the script that the command would give the page. A secret is masked.
     """
+    mocked: NotRequired[bool]
+    """
+    Whether the tab has mocks, so that what is shown may not be the site's.
+    """
     repeats: NotRequired[str | None]
     """
     For an order: says so if the same site and amount were approved in the last 10 minutes.
@@ -3468,6 +3992,39 @@ class FillFields(TypedDict):
     yes: NotRequired[bool]
     """
     Confirms in advance. It never satisfies a hold.
+    """
+
+
+class AuditReport(TypedDict):
+    """
+    What an audit has found.
+    """
+
+    accessibility: NotRequired[list[AccessibilityFault] | None]
+    """
+    What axe-core has found in the main frame, worst first. It is null if axe-core has not run.
+    """
+    console_errors: list[Message]
+    """
+    Errors in the console.
+    """
+    failed_requests: list[Exchange]
+    """
+    Requests that failed, or have a status of 400 or more.
+    """
+    omitted: int
+    """
+    How many requests, errors and faults are left out for lack of room.
+    """
+    overflow: NotRequired[Overflow | None]
+    """
+    Present if the page is wider than its viewport.
+    """
+    tab: TabId
+    timings: Timings
+    url: str
+    """
+    The page's address.
     """
 
 
@@ -3747,6 +4304,10 @@ class Emulated(TypedDict):
     """
     Its latitude and longitude.
     """
+    headers: NotRequired[list[AddedHeader]]
+    """
+    The headers that it adds. Their values are never given.
+    """
     height: NotRequired[int]
     """
     The viewport's, in pixels.
@@ -3763,14 +4324,26 @@ class Emulated(TypedDict):
     """
     Whether its network is cut.
     """
+    permissions: NotRequired[list[Permission]]
+    """
+    The permissions that it has set.
+    """
     reduced_motion: NotRequired[str | None]
     """
     `reduce` or `no-preference`.
     """
     tab: TabId
+    throttle: NotRequired[list[ThrottleItem] | None]
+    """
+    The kilobits a second and the milliseconds of latency of its network.
+    """
     timezone: NotRequired[str | None]
     """
     Its time zone.
+    """
+    user_agent: NotRequired[str | None]
+    """
+    What it calls its browser.
     """
     width: NotRequired[int]
     """

@@ -128,6 +128,18 @@ pub struct EmulateArgs {
     /// Cut the network, or with false restore it
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub offline: Option<bool>,
+    /// Send this header to the page's origin. It needs a confirm. The value may end in vault:NAME
+    #[arg(long, value_name = "NAME: VALUE")]
+    pub header: Vec<String>,
+    /// What the tab calls its browser
+    #[arg(long, value_name = "TEXT")]
+    pub user_agent: Option<String>,
+    /// Grant this to the page's origin, such as notifications. NAME=denied denies it
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub permission: Vec<String>,
+    /// slow-3g, slow-4g, 4g, or KBIT_PER_S,LATENCY_MS
+    #[arg(long, value_name = "NETWORK")]
+    pub throttle: Option<String>,
     /// Undo all of these first
     #[arg(long)]
     pub reset: bool,
@@ -153,8 +165,11 @@ pub enum ToolVerb {
 pub enum Verb {
     /// Open a page in a new tab, or in --tab, and observe it
     Open {
-        /// Such as example.com or localhost:3000
+        /// Such as example.com or localhost:3000, or a local page such as ./report/index.html
         url: String,
+        /// Let a local page reach other origins. It needs a confirm
+        #[arg(long)]
+        allow_other_origins: bool,
         /// Use a fresh in-memory session
         #[arg(long)]
         incognito: bool,
@@ -207,8 +222,10 @@ pub enum Verb {
         out: Option<PathBuf>,
     },
     /// List the downloads that pages have started, or save one
-    #[command(subcommand)]
-    Downloads(DownloadsVerb),
+    Downloads {
+        #[command(subcommand)]
+        verb: Option<DownloadsVerb>,
+    },
     /// Wait until something holds, and print what changed
     Wait {
         /// text:TEXT, no-text:TEXT, element:CSS, gone:CSS, url:GLOB or idle
@@ -274,6 +291,25 @@ pub enum Verb {
         #[command(flatten)]
         log: LogArgs,
     },
+    /// Show an element's box, styles and attributes, and why it is hidden or covered
+    #[command(override_usage = "jawb inspect TARGET [--style NAME,…]")]
+    Inspect {
+        #[command(flatten)]
+        target: TargetArgs,
+        /// These CSS properties, in place of those that usually matter
+        #[arg(long, visible_alias = "styles", value_name = "NAME", value_delimiter = ',', allow_hyphen_values = true)]
+        style: Vec<String>,
+    },
+    /// Report the page's timings, failed requests, console errors, overflow and accessibility faults
+    Audit,
+    /// Answer the tab's requests in place of the server
+    Mock {
+        #[command(subcommand)]
+        verb: Option<crate::checking::MockVerb>,
+    },
+    /// Make a video of the tab
+    #[command(subcommand)]
+    Record(crate::checking::RecordVerb),
     /// List the page's tools and the extensions'
     Tools {
         /// Show only this one
@@ -319,11 +355,15 @@ pub enum Verb {
     /// Open the app in which a person approves, watches and takes over
     Desktop(crate::desktop::DesktopArgs),
     /// Make, list or revoke keys for programs that should not hold the daemon's token
-    #[command(subcommand)]
-    Key(crate::keys::KeyVerb),
+    Key {
+        #[command(subcommand)]
+        verb: Option<crate::keys::KeyVerb>,
+    },
     /// Let a key's tool use a stored secret
-    #[command(subcommand)]
-    Grant(crate::keys::GrantVerb),
+    Grant {
+        #[command(subcommand)]
+        verb: Option<crate::keys::GrantVerb>,
+    },
     /// List the orders that were held for a person, and what came of each
     Purchases {
         /// Only the order that was held as this
@@ -338,8 +378,10 @@ pub enum Verb {
     /// List the latest commands and decisions
     Trace(crate::trace::TraceArgs),
     /// List, make, choose or delete the profiles that logins are saved in
-    #[command(subcommand)]
-    Profile(ProfileVerb),
+    Profile {
+        #[command(subcommand)]
+        verb: Option<ProfileVerb>,
+    },
     /// List or clear a profile's cookies
     #[command(subcommand)]
     Cookies(CookiesVerb),
@@ -347,11 +389,15 @@ pub enum Verb {
     #[command(subcommand)]
     Storage(StorageVerb),
     /// Keep passwords that an agent can fill and cannot read
-    #[command(subcommand)]
-    Secret(SecretVerb),
+    Secret {
+        #[command(subcommand)]
+        verb: Option<SecretVerb>,
+    },
     /// Show or change the settings
-    #[command(subcommand)]
-    Config(ConfigVerb),
+    Config {
+        #[command(subcommand)]
+        verb: Option<ConfigVerb>,
+    },
     /// Show the daemon's state
     Status,
     /// Start, stop or restart the daemon, or print its log

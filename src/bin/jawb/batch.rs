@@ -119,7 +119,7 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
             | Verb::Desktop { .. }
             | Verb::Login { .. }
             | Verb::Mcp { .. }
-            | Verb::Secret(crate::state::SecretVerb::Set { .. })
+            | Verb::Secret { verb: Some(crate::state::SecretVerb::Set { .. }) }
             | Verb::Extension(crate::extension::ExtensionVerb::Watch)
             | Verb::Trace(crate::trace::TraceArgs { follow: true, .. }) => {
                 Err(wrong(number, "that command cannot be a step"))

@@ -32,6 +32,9 @@ impl Display for Card<'_> {
         if let Some(repeats) = &summary.repeats {
             writeln!(f, "  AGAIN    {}", line(repeats))?;
         }
+        if summary.mocked {
+            writeln!(f, "  MOCKED   This tab has mocks, so what is shown here may not come from the site.")?;
+        }
         for change in &summary.changes {
             writeln!(f, "  Setting  {}: {} -> {}", line(&change.key), line(&change.from), line(&change.to))?;
         }

@@ -92,11 +92,8 @@ pub fn export(cli: &Cli, command: &StorageExport, out: Option<PathBuf>) -> u8 {
     // An approval is spent once, so the place is tried before a person is asked.
     let place = out.as_ref().and_then(|out| std::path::absolute(out).ok());
     let folder = place.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, PathBuf::from);
-    let draft = tempfile::Builder::new().prefix("jawb-").suffix(".json").tempfile_in(&folder);
-    if let Some(error) =
-        draft.err().or(place.as_ref().filter(|place| place.is_dir()).map(|_| ErrorKind::IsADirectory.into()))
-    {
-        return cli.output.fail(StorageExport::NAME, unwritable(out, &error.kind().into()));
+    if let Err(error) = check_writable(place.as_ref().unwrap_or(&folder.join("jawb.json"))) {
+        return cli.output.fail(StorageExport::NAME, error);
     }
     print_saved(cli, confirm::call(cli, command), |exported| {
         let mut write = || {
@@ -113,6 +110,15 @@ pub fn export(cli: &Cli, command: &StorageExport, out: Option<PathBuf>) -> u8 {
     })
 }
 
+/// Fails unless a file can be made at `out`.
+pub fn check_writable(out: &Path) -> Result<()> {
+    let tried = std::path::absolute(out).and_then(|place| match place.parent() {
+        Some(folder) if !place.is_dir() => draft_in(folder).map(drop),
+        _ => Err(ErrorKind::IsADirectory.into()),
+    });
+    tried.map_err(|error| unwritable(Some(out.into()), &error.kind().into()))
+}
+
 /// A JSON object, or after `@` the file that holds one.
 pub fn json_object(given: &str) -> Result<Map<String, Value>> {
     let json = given
@@ -127,7 +133,7 @@ pub fn json_object(given: &str) -> Result<Map<String, Value>> {
     })
 }
 
-fn print_saved<T: serde::Serialize + std::fmt::Display>(
+pub fn print_saved<T: serde::Serialize + std::fmt::Display>(
     cli: &Cli,
     mut envelope: Envelope<T>,
     save: impl FnOnce(&mut T) -> Result<()>,
@@ -139,7 +145,7 @@ fn print_saved<T: serde::Serialize + std::fmt::Display>(
 }
 
 /// Like [`write`], for `data` in base64.
-fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
+pub fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> {
     write(DecoderReader::new(data.as_bytes(), &BASE64_STANDARD), out, suffix)
 }
 

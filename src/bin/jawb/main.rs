@@ -5,17 +5,20 @@ mod args;
 mod author;
 mod batch;
 mod card;
+mod checking;
 mod confirm;
 mod daemon;
 mod demo;
 mod desktop;
 mod extension;
 mod files;
+mod help;
 mod hub;
 mod keys;
 mod login;
 mod manuals;
 mod mcp;
+mod open;
 mod output;
 mod read;
 mod run;
@@ -28,7 +31,7 @@ mod trace;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use jawb_protocol::text::strip;
 use jawb_protocol::{Code, Error};
 
@@ -36,7 +39,7 @@ use crate::args::Arguments;
 use crate::output::Output;
 
 fn main() -> ExitCode {
-    match parse_one_command().map_or_else(Arguments::try_parse, Ok) {
+    match parse_one_command().map_or_else(parse_any_command, Ok) {
         Ok(arguments) => run::run(arguments),
         Err(error) => misused(&error),
     }
@@ -49,6 +52,10 @@ fn parse_one_command() -> Option<Arguments> {
     let named = all.find_subcommand(std::env::args_os().nth(1)?)?.clone();
     let matches = clap::Command::new("jawb").args(all.get_arguments()).subcommand(named).try_get_matches().ok()?;
     Arguments::from_arg_matches(&matches).ok()
+}
+
+fn parse_any_command() -> Result<Arguments, clap::Error> {
+    Arguments::from_arg_matches(&help::with_groups(Arguments::command()).try_get_matches()?)
 }
 
 /// Prints the help that was asked for, or a usage error in the same form as any other error.

@@ -7,8 +7,10 @@ use jawb_sdk::Client;
 use serde::de::DeserializeOwned;
 
 use crate::args::*;
+use crate::keys::{GrantVerb, KeyVerb};
 use crate::output::Output;
-use crate::{acts, batch, confirm, demo, files, manuals};
+use crate::state::{ProfileVerb, SecretVerb};
+use crate::{acts, batch, checking, confirm, demo, files, manuals};
 
 /// A client, with the flags that every command takes.
 pub struct Cli {
@@ -52,8 +54,8 @@ impl Cli {
 
     pub fn run(&self, verb: Verb) -> u8 {
         match verb {
-            Verb::Open { url, incognito, session, auth } => {
-                self.send(&Open { url, incognito, session, auth, ..Open::default() })
+            Verb::Open { url, allow_other_origins, incognito, session, auth } => {
+                crate::open::run(self, Open { url, incognito, session, auth, ..Open::default() }, allow_other_origins)
             }
             Verb::Login { url } => crate::login::run(self, url),
             Verb::Observe {
@@ -65,34 +67,34 @@ impl Cli {
             Verb::Read { look, format, reader } => crate::read::run(self, look, &format, reader),
             Verb::Act(verb) => acts::run(self, verb),
             Verb::Download { target, out } => files::download(self, target, out),
-            Verb::Downloads(DownloadsVerb::List) => self.send(&Downloads {}),
-            Verb::Downloads(DownloadsVerb::Save { id, out }) => {
+            Verb::Downloads { verb: None | Some(DownloadsVerb::List) } => self.send(&Downloads {}),
+            Verb::Downloads { verb: Some(DownloadsVerb::Save { id, out }) } => {
                 files::fetch(self, &DownloadsSave { id: id.into() }, out)
             }
-            Verb::Profile(verb) => crate::state::profile(self, verb),
+            Verb::Profile { verb } => crate::state::profile(self, verb.unwrap_or(ProfileVerb::List)),
             Verb::Cookies(verb) => crate::state::cookies(self, verb),
             Verb::Storage(verb) => crate::state::storage(self, verb),
-            Verb::Secret(verb) => crate::state::secret(self, verb),
-            Verb::Config(ConfigVerb::List) => self.send(&ConfigList {}),
-            Verb::Config(ConfigVerb::Get { key }) => self.send(&ConfigGet { key }),
-            Verb::Config(ConfigVerb::Set { key, value }) => self.send(&ConfigSet { key, value }),
-            Verb::Config(ConfigVerb::Unset { key }) => self.send(&ConfigUnset { key }),
-            Verb::Config(ConfigVerb::Reload) => self.send(&ConfigReload {}),
+            Verb::Secret { verb } => crate::state::secret(self, verb.unwrap_or(SecretVerb::List)),
+            Verb::Config { verb } => match verb.unwrap_or(ConfigVerb::List) {
+                ConfigVerb::List => self.send(&ConfigList {}),
+                ConfigVerb::Get { key } => self.send(&ConfigGet { key }),
+                ConfigVerb::Set { key, value } => self.send(&ConfigSet { key, value }),
+                ConfigVerb::Unset { key } => self.send(&ConfigUnset { key }),
+                ConfigVerb::Reload => self.send(&ConfigReload {}),
+            },
             Verb::Wait { condition } => self.send(&Wait { condition, target: None }),
             Verb::Screenshot { target, full, annotate, out } => files::screenshot(self, target, full, annotate, out),
             Verb::Pdf { out } => files::pdf(self, out),
             Verb::Media { id: Some(id), out, .. } => files::fetch(self, &MediaSave { id }, out),
             Verb::Media { page, .. } => self.send(&Media { page }),
             Verb::Viewport { size } => self.send(&Viewport { size }),
-            Verb::Emulate(EmulateArgs {
-                color_scheme,
-                reduced_motion,
-                locale,
-                timezone,
-                geolocation,
-                offline,
-                reset,
-            }) => self.send(&Emulate { color_scheme, reduced_motion, locale, timezone, geolocation, offline, reset }),
+            Verb::Emulate(arguments) => checking::emulate(self, arguments),
+            Verb::Inspect { mut target, style } => {
+                self.try_send(target.alone().map(|target| Inspect { target, styles: style }))
+            }
+            Verb::Audit => checking::audit(self),
+            Verb::Mock { verb } => checking::mock(self, verb),
+            Verb::Record(verb) => checking::record(self, verb),
             Verb::Console { level, log: LogArgs { filter, last, all, clear } } => {
                 let level = level.map(|level| variant(&level, "error, warning, info or debug")).transpose();
                 self.try_send(level.map(|level| Console { level, filter, last, all, clear }))
@@ -129,8 +131,8 @@ impl Cli {
                 self.output.print(&self.client.call(&Handoff { reason }, &options))
             }
             Verb::Desktop(arguments) => crate::desktop::run(self, &arguments),
-            Verb::Key(verb) => crate::keys::run(self, verb),
-            Verb::Grant(verb) => crate::keys::grant(self, verb),
+            Verb::Key { verb } => crate::keys::run(self, verb.unwrap_or(KeyVerb::List)),
+            Verb::Grant { verb } => crate::keys::grant(self, verb.unwrap_or(GrantVerb::List)),
             Verb::Hub(verb) => crate::hub::run(self, verb),
             Verb::Purchases { pending, last, out } => {
                 files::purchases(self, &Purchases { pending: pending.map(Into::into), last }, out)

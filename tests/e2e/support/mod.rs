@@ -147,3 +147,8 @@ pub fn manifest(name: &str, grants: &str, tool: &str) -> String {
         [[tools]]\nname = 'go'\ndescription = 'Goes'\nrunner = 'steps'\ninput_schema = 'in.json'\n{tool}\n"
     )
 }
+
+/// Whether `line` is a heading in `--help` that has commands under it.
+pub fn lists_commands(line: &str) -> bool {
+    line.ends_with(':') && !line.starts_with("Options") && line != "Arguments:"
+}

@@ -84,6 +84,13 @@ pub struct Received {
     pub headers: String,
 }
 
+impl Received {
+    /// The value of the header `name`, which is in lower case; or nothing if it was not sent.
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
+    }
+}
+
 #[derive(Default)]
 struct Shared {
     replies: Mutex<HashMap<String, Reply>>,

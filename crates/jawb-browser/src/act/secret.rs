@@ -41,13 +41,17 @@ impl Tab {
         self.secrets.has_had_person()
     }
 
-    /// Fails if an extension's script may still be running in the page, where it could read a secret.
-    pub(super) fn refuse_secret_after_foreign_script(&self) -> Result<()> {
-        if !self.secrets.has_had_site_tool(self.document()) {
+    /// Fails if a mock or an extension may have a script in the page, where it could read a secret.
+    pub(crate) fn refuse_secret_after_foreign_script(&self) -> Result<()> {
+        let (cause, hint) = if self.is_mocked() {
+            ("that is mocked", hint![run("mock clear"), ", and load the page again."])
+        } else if self.secrets.has_had_site_tool(self.document()) {
+            ("in which a site tool has run", hint![run("reload"), " first."])
+        } else {
             return Ok(());
-        }
-        let message = "a secret is not filled into a page in which a site tool has run";
-        Err(Error::new(Code::PolicyDenied, message, hint![run("reload"), " first."]).with_reason(Reason::ScriptInPage))
+        };
+        let message = format!("a secret is not given to a page {cause}");
+        Err(Error::new(Code::PolicyDenied, message, hint).with_reason(Reason::ScriptInPage))
     }
 
     /// Fails if the tab has held a secret. `what` names the operation, which could get the secret past the mask.

@@ -1,6 +1,7 @@
 //! Hands each paused request to the guard, together with where the request comes from.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::FutureExt;
@@ -76,12 +77,30 @@ pub struct Paused {
     id: Option<String>,
     /// The id under which the tab tracks the request, if it is a write that has not been sent.
     write_id: Option<String>,
+    /// Whether `request` has headers that Chromium does not know of yet.
+    has_added_headers: bool,
+    /// How long it waits once it may proceed.
+    delay: Duration,
+}
+
+/// An answer that comes from no server.
+#[derive(Clone, Default)]
+pub struct Response {
+    pub status: u16,
+    /// Its media type. Text is taken to be UTF-8.
+    pub media: String,
+    /// Its body, in base64.
+    pub data: String,
 }
 
 impl Paused {
     /// Sends the request unchanged. A profile's request for a document first waits until its origin's storage has been
     /// restored. The future says whether the page still wanted the request, and need not be awaited.
-    pub fn proceed(self) -> BoxFuture<'static, bool> {
+    pub fn proceed(mut self) -> BoxFuture<'static, bool> {
+        if !self.delay.is_zero() {
+            let delay = tokio::time::sleep(std::mem::take(&mut self.delay));
+            return tokio::spawn(delay.then(|()| self.proceed())).map(Result::unwrap_or_default).boxed();
+        }
         let tab =
             self.source.tab.clone().filter(|tab| self.request.route != Route::Fetch && tab.session.saving.is_some());
         let Some((tab, origin)) = tab.zip(origin_of(&self.request.url)) else { return self.send().boxed() };
@@ -108,6 +127,11 @@ impl Paused {
         if self.request.route != Route::Fetch && self.source.tab.as_ref().is_some_and(|tab| tab.expects_download()) {
             params["interceptResponse"] = true.into();
         }
+        if self.has_added_headers {
+            // Chromium does not carry these over a redirect, so each hop gets only the headers for its own origin.
+            let headers = self.request.headers.iter().map(|(name, value)| json!({ "name": name, "value": value }));
+            params["headers"] = headers.collect();
+        }
         let reply = self.cdp.run(BROWSER, "Fetch.continueRequest", params);
         async { reply.await.is_ok() }
     }
@@ -121,12 +145,51 @@ impl Paused {
     }
 
     /// Drops the request, but tells the page that it succeeded, so that the page neither waits nor retries.
-    pub fn swallow(mut self) {
+    pub fn swallow(self) {
+        self.answer(Response { status: 204, ..Response::default() });
+    }
+
+    /// Has it wait for `delay`, if and when it proceeds.
+    pub fn delay(&mut self, delay: Duration) {
+        self.delay = delay;
+    }
+
+    /// Whether it only asks if another origin would take a request.
+    pub fn is_preflight(&self) -> bool {
+        self.request.method == "OPTIONS" && self.request.headers.contains_key("access-control-request-method")
+    }
+
+    /// Gives the page `response`, and sends nothing. The page may read it from any origin, and no cache keeps it.
+    pub fn answer(mut self, Response { status, media, data }: Response) {
         let origin = Some(self.request.header("origin")).filter(|origin| !origin.is_empty()).unwrap_or("*");
-        let headers = [("access-control-allow-origin", origin), ("access-control-allow-credentials", "true")];
-        let headers = headers.map(|(name, value)| json!({ "name": name, "value": value }));
-        let answer = json!({ "requestId": self.id.take(), "responseCode": 204, "responseHeaders": headers });
+        let media = if media.is_empty() { "text/plain".into() } else { media };
+        let is_bare_text = media.starts_with("text/") && !media.contains(';');
+        let headers = [
+            ("access-control-allow-origin", origin),
+            ("access-control-allow-credentials", "true"),
+            ("access-control-allow-methods", self.request.header("access-control-request-method")),
+            ("access-control-allow-headers", self.request.header("access-control-request-headers")),
+            ("access-control-max-age", "0"),
+            ("cache-control", "no-store"),
+            ("content-type", &if is_bare_text { format!("{media}; charset=utf-8") } else { media }),
+        ];
+        let headers = headers.iter().filter(|(_, value)| !value.is_empty());
+        let headers: Vec<_> = headers.map(|(name, value)| json!({ "name": name, "value": value })).collect();
+        let answer = json!({
+            "requestId": self.id.take(),
+            "responseCode": status,
+            // Chromium refuses a status that it knows no phrase for.
+            "responsePhrase": "From jawb",
+            "responseHeaders": headers,
+            "body": data,
+        });
         self.cdp.post(BROWSER, "Fetch.fulfillRequest", answer);
+    }
+
+    /// Fails the request as a lost connection does.
+    pub fn fail(mut self) {
+        let failure = json!({ "requestId": self.id.take(), "errorReason": "ConnectionFailed" });
+        self.cdp.post(BROWSER, "Fetch.failRequest", failure);
     }
 }
 
@@ -173,7 +236,8 @@ impl Targets {
         }
         let body = paused.request.body();
         let ChromiumRequest { url, method, headers, .. } = paused.request;
-        let headers: HashMap<_, _> = headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
+        let mut headers: HashMap<_, _> =
+            headers.into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect();
         let mut source = self.source_of(&paused.frame_id);
         let is_decoration = matches!(paused.resource_type.as_str(), "Image" | "Font" | "Media" | "Script");
         if source.tab.as_ref().is_some_and(|tab| tab.is_spare() || (is_decoration && tab.is_scriptless())) {
@@ -202,6 +266,10 @@ impl Targets {
             // A page that is unloading is no longer its tab's current page, so only the headers name it.
             source.pages.extend(["referer", "origin"].iter().filter_map(|name| headers.get(*name).cloned()));
         }
+        // They are added before the guard sees the request, so that it judges what would really be sent.
+        let added = source.tab.as_ref().map(|tab| tab.headers_for(&url, route)).unwrap_or_default();
+        let has_added_headers = !added.is_empty();
+        headers.extend(added);
         let (id, previous) = self.note_request(&paused.request_id, paused.redirected_request_id.as_deref(), &url);
         source.pages.extend(previous);
         let is_redirect = paused.redirected_request_id.is_some();
@@ -210,6 +278,18 @@ impl Targets {
             (Some(tab), Some(network_id)) => track_write(tab, &request, &paused.frame_id, network_id),
             _ => None,
         };
-        self.guard.request(Paused { request, source, cdp: self.cdp.clone(), id: Some(paused.request_id), write_id });
+        let session = match &source.tab {
+            Some(tab) => Some(tab.session.clone()),
+            None => self.sessions().into_iter().find(|session| Some(session.id) == source.session),
+        };
+        let (cdp, id) = (self.cdp.clone(), Some(paused.request_id));
+        let paused = Paused { request, source, cdp, id, write_id, has_added_headers, delay: Duration::ZERO };
+        let unanswered = match session {
+            Some(session) => session.answer_from_files(paused),
+            None => Some(paused),
+        };
+        if let Some(paused) = unanswered {
+            self.guard.request(paused);
+        }
     }
 }

@@ -8,6 +8,7 @@ mod inline_files;
 mod intercept;
 pub mod json;
 mod launch;
+mod local_files;
 mod proxy;
 mod sockets;
 mod socks;
@@ -36,7 +37,7 @@ use tokio::sync::{oneshot, watch};
 use self::cdp::{BROWSER, Cdp, Failure};
 pub(crate) use self::challenge::send_credentials;
 pub use self::downloads::read_whole;
-pub use self::intercept::Paused;
+pub use self::intercept::{Paused, Response};
 use self::launch::Spawned;
 pub use self::launch::{Launch, Windows};
 use self::proxy::Proxy;
@@ -93,6 +94,7 @@ pub struct Session {
     pub(crate) saving: Option<SavedProfile>,
     /// Chromium's ids of the hidden pages that read and restore this session's storage.
     pub(crate) hidden: Mutex<std::collections::VecDeque<String>>,
+    local_files: Mutex<Option<local_files::LocalFiles>>,
     pub(crate) proxy: Proxy,
     pub(crate) watchdog: Arc<Watchdog>,
     pub(crate) cdp: Cdp,
@@ -271,6 +273,7 @@ impl Browser {
             name,
             saving,
             hidden: Mutex::default(),
+            local_files: Mutex::default(),
             proxy,
             watchdog: self.watchdog.clone(),
             cdp: cdp.clone(),

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Weak};
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
 use super::connection::Connection;
+use super::local_files::{is_local_files_host, sealed};
 use super::socks::{destination, reply};
 use super::targets::Targets;
 use crate::tab::load_failed;
@@ -50,6 +51,8 @@ struct Context {
     targets: Weak<Targets>,
     session: u64,
     failures: Failures,
+    /// Whether it makes no connection at all.
+    is_sealed: Arc<AtomicBool>,
     /// The HTTP and HTTPS connections that are open.
     connections: Arc<Mutex<Vec<Weak<Connection>>>>,
     /// How many bytes servers have sent on those connections.
@@ -65,6 +68,7 @@ impl Proxy {
             targets: Arc::downgrade(targets),
             session,
             failures: Failures::default(),
+            is_sealed: Arc::default(),
             connections: Arc::default(),
             bytes_received: Arc::default(),
             closed_by_server: Arc::default(),
@@ -86,6 +90,15 @@ impl Proxy {
     pub fn rules(&self) -> String {
         let rules = LANES.iter().zip(&self.ports).map(|((scheme, _), port)| format!("{scheme}={}", address(*port)));
         rules.collect::<Vec<_>>().join(";")
+    }
+
+    /// A sealed proxy also stops what is never paused as a request, such as WebSockets and WebRTC.
+    pub fn set_sealed(&self, is_sealed: bool) {
+        self.context.is_sealed.store(is_sealed, Ordering::SeqCst);
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        self.context.is_sealed.load(Ordering::SeqCst)
     }
 
     /// How many bytes of HTTP and HTTPS responses the session has been sent.
@@ -154,7 +167,12 @@ async fn relay(mut client: TcpStream, lane: Lane, context: Context) -> io::Resul
     client.set_nodelay(true)?;
     let (host, port) = tokio::time::timeout(GREETING_TIMEOUT, destination(&mut client)).await??;
 
-    let server = match context.guard.connect(host.clone(), port, lane).await {
+    let connected = if context.is_sealed.load(Ordering::SeqCst) || is_local_files_host(&host) {
+        Err(sealed())
+    } else {
+        context.guard.connect(host.clone(), port, lane).await
+    };
+    let server = match connected {
         Ok(server) => server,
         Err(error) => {
             context.failures.lock().push_front((host, port, error));

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::browser_failed;
 use crate::Session;
-use crate::chromium::cdp::{BROWSER, Failure};
+use crate::chromium::cdp::{BROWSER, Cdp, Failure};
 use crate::tab::STORAGE;
 
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -17,15 +17,17 @@ const PATIENCE: Duration = Duration::from_secs(20);
 /// at once.
 const REMEMBERED: usize = 256;
 
-/// Closes the page when it is dropped.
-struct HiddenPage<'a> {
-    session: &'a Session,
+/// A page that is no tab. It closes when this is dropped.
+pub struct HiddenPage {
+    cdp: Cdp,
     target: String,
+    /// Its DevTools session.
+    pub devtools: String,
 }
 
-impl Drop for HiddenPage<'_> {
+impl Drop for HiddenPage {
     fn drop(&mut self) {
-        self.session.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.target }));
+        self.cdp.post(BROWSER, "Target.closeTarget", json!({ "targetId": self.target }));
     }
 }
 
@@ -33,6 +35,26 @@ impl Session {
     /// The address at which a hidden page starts. No web page can know this address.
     pub(crate) fn hidden_url(&self) -> String {
         format!("about:blank#{}", self.context)
+    }
+
+    pub(crate) async fn open_hidden(&self) -> Result<HiddenPage, Failure> {
+        let text = |reply: Value, field: &str| reply[field].as_str().unwrap_or_default().to_owned();
+        let create = |how: &str| {
+            let options = json!({ "url": self.hidden_url(), "browserContextId": self.context, how: true });
+            self.cdp.call(BROWSER, "Target.createTarget", options)
+        };
+        let created = match create("hidden").await {
+            // Chromium creates a hidden page only when the session already has another page.
+            Err(Failure::Refused(_)) => create("newWindow").await,
+            created => created,
+        };
+        let mut page =
+            HiddenPage { cdp: self.cdp.clone(), target: text(created?, "targetId"), devtools: String::new() };
+        self.hidden.lock().push_front(page.target.clone());
+        self.hidden.lock().truncate(REMEMBERED);
+        let attach = json!({ "targetId": page.target, "flatten": true });
+        page.devtools = text(self.cdp.call(BROWSER, "Target.attachToTarget", attach).await?, "sessionId");
+        Ok(page)
     }
 
     /// Calls a function of `storage.js` at `origin`. The kinds of storage in `emptied` are cleared first.
@@ -44,33 +66,20 @@ impl Session {
         args: Value,
     ) -> Result<Value> {
         let cdp = &self.cdp;
-        let text = |reply: Value, field: &str| reply[field].as_str().unwrap_or_default().to_owned();
         let calling = async {
-            let create = |how: &str| {
-                let options = json!({ "url": self.hidden_url(), "browserContextId": self.context, how: true });
-                cdp.call(BROWSER, "Target.createTarget", options)
-            };
-            let created = match create("hidden").await {
-                // Chromium creates a hidden page only when the session already has another page.
-                Err(Failure::Refused(_)) => create("newWindow").await,
-                created => created,
-            };
-            let page = HiddenPage { session: self, target: text(created?, "targetId") };
-            self.hidden.lock().push_front(page.target.clone());
-            self.hidden.lock().truncate(REMEMBERED);
-            let attach = json!({ "targetId": page.target, "flatten": true });
-            let devtools = text(cdp.call(BROWSER, "Target.attachToTarget", attach).await?, "sessionId");
+            let page = self.open_hidden().await?;
+            let devtools = &page.devtools;
             // The site's service worker would serve the real page instead of an empty one.
-            cdp.post(&devtools, "Network.enable", json!({}));
-            cdp.run(&devtools, "Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
+            cdp.post(devtools, "Network.enable", json!({}));
+            cdp.run(devtools, "Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
             if let Some(kinds) = emptied {
                 let what = json!({ "origin": origin, "storageTypes": kinds });
-                cdp.run(&devtools, "Storage.clearDataForOrigin", what).await?;
+                cdp.run(devtools, "Storage.clearDataForOrigin", what).await?;
             }
-            cdp.run(&devtools, "Page.navigate", json!({ "url": origin })).await?;
+            cdp.run(devtools, "Page.navigate", json!({ "url": origin })).await?;
             let expression = format!("{}.{function}(...{args})", STORAGE);
             let call = json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
-            cdp.call::<Value>(&devtools, "Runtime.evaluate", call).await
+            cdp.call::<Value>(devtools, "Runtime.evaluate", call).await
         };
         let mut answer = match tokio::time::timeout(PATIENCE, calling).await {
             Ok(Ok(answer)) => answer,

@@ -4,7 +4,7 @@
 //! An origin is never saved before it has been restored, so a failed restore cannot overwrite the saved data.
 
 mod cookies;
-mod hidden;
+pub(crate) mod hidden;
 mod origins;
 mod tab;
 

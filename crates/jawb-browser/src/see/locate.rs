@@ -33,7 +33,7 @@ pub fn normalize(text: &str) -> String {
 
 /// The items that match `selector` best. A whole name beats part of a name. After that the wanted kind of element wins,
 /// and then an element that is not behind a modal.
-fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<&'a Item> {
+pub fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<&'a Item> {
     let (role, name) = match selector {
         Selector::Role(role, name) => (Some(role.to_lowercase()), name.map(normalize)),
         Selector::Text(text) => (None, Some(normalize(text))),
@@ -306,7 +306,7 @@ impl Tab {
     }
 }
 
-fn pick<T: Copy>(matches: &[T], nth: Option<usize>) -> Option<T> {
+pub fn pick<T: Copy>(matches: &[T], nth: Option<usize>) -> Option<T> {
     match (nth, matches) {
         (Some(nth), _) => matches.get(nth.checked_sub(1)?).copied(),
         (None, [only]) => Some(*only),

@@ -1,5 +1,6 @@
 //! What the agent is shown of a tab.
 
+mod audit;
 mod blackout;
 mod budget;
 mod compare;
@@ -8,6 +9,7 @@ mod diff;
 mod discover;
 mod find;
 mod ids;
+mod inspect;
 mod locate;
 mod logs;
 mod media;
@@ -20,6 +22,7 @@ mod rerender;
 mod screenshot;
 mod signs;
 mod snapshot;
+mod video;
 mod wait;
 
 pub(crate) use self::budget::BUDGET;
@@ -27,3 +30,5 @@ pub(crate) use self::locate::TargetKind;
 pub(crate) use self::memory::Memory;
 pub use self::read::{Readable, page_of};
 pub(crate) use self::snapshot::{Item, RawItem};
+pub use self::video::Encoder;
+pub(crate) use self::wait::url_matches;

@@ -46,7 +46,7 @@ impl Condition {
 }
 
 /// Whether `glob` matches the whole address, or the part of it from the host or the path on. Only `*` is special.
-fn url_matches(glob: &str, url: &str) -> bool {
+pub fn url_matches(glob: &str, url: &str) -> bool {
     let from_host = url.split_once("://").map_or(url, |(_, rest)| rest);
     let from_path = from_host.find('/').map_or("", |start| &from_host[start..]);
     let pattern = WildMatchPattern::<'*', '\0'>::new(glob);

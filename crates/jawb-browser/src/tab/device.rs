@@ -7,8 +7,8 @@ use jawb_protocol::{Code, Error, Result};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::Tab;
 use super::state::desktop;
+use super::{HeaderValue, Tab};
 use crate::Job;
 use crate::chromium::cdp::BROWSER;
 
@@ -36,6 +36,13 @@ fn emulation_calls(device: &Device) -> [(&'static str, Value); 7] {
     let place = device
         .geolocation
         .map(|[latitude, longitude]| json!({ "latitude": latitude, "longitude": longitude, "accuracy": 10 }));
+    let bytes_a_second = device.throttle.map_or(-1, |[kilobits, _]| i64::from(kilobits) * 125);
+    let network = json!({
+        "offline": device.offline,
+        "latency": device.throttle.map_or(0, |[_, latency]| latency),
+        "downloadThroughput": bytes_a_second,
+        "uploadThroughput": bytes_a_second,
+    });
     [
         ("Emulation.setTouchEmulationEnabled", json!({ "enabled": device.mobile })),
         (
@@ -43,14 +50,28 @@ fn emulation_calls(device: &Device) -> [(&'static str, Value); 7] {
             json!({ "features": features.map(|(name, value)| json!({ "name": name, "value": or_empty(value) })) }),
         ),
         ("Emulation.setLocaleOverride", json!({ "locale": or_empty(&device.locale) })),
-        ("Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": or_empty(&device.locale) })),
+        (
+            "Emulation.setUserAgentOverride",
+            json!({ "userAgent": or_empty(&device.user_agent), "acceptLanguage": or_empty(&device.locale) }),
+        ),
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": or_empty(&device.timezone) })),
         ("Emulation.setGeolocationOverride", place.unwrap_or(json!({}))),
-        (
-            "Network.emulateNetworkConditions",
-            json!({ "offline": device.offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 }),
-        ),
+        ("Network.emulateNetworkConditions", network),
     ]
+}
+
+/// The kilobits a second and the latency of a kind of network, or of `KILOBITS,LATENCY`.
+fn parse_throttle(given: &str) -> Option<[u32; 2]> {
+    match given.to_lowercase().as_str() {
+        "slow-3g" | "3g" => Some([400, 2000]),
+        "slow-4g" | "fast-3g" => Some([1440, 560]),
+        "4g" | "fast-4g" => Some([8100, 165]),
+        given => {
+            let (kilobits, latency) = given.split_once(',').unwrap_or((given, "0"));
+            let kilobits = kilobits.trim().parse().ok().filter(|kilobits| *kilobits > 0)?;
+            Some([kilobits, latency.trim().parse().ok().filter(|latency| *latency <= 60_000)?])
+        }
+    }
 }
 
 impl Tab {
@@ -103,7 +124,7 @@ impl Tab {
             self.viewport(size, job).await?;
         }
         if color_scheme.is_some() {
-            self.emulate(&Emulate { color_scheme, ..Emulate::default() }, job).await?;
+            self.emulate(&Emulate { color_scheme, ..Emulate::default() }, Vec::new(), job).await?;
         }
         Ok(())
     }
@@ -125,8 +146,8 @@ impl Tab {
         self.apply_device(device, job).await
     }
 
-    /// Changes what the tab tells its pages about the user.
-    pub async fn emulate(&self, request: &Emulate, job: &Job) -> Result<Emulated> {
+    /// Changes what the tab tells its pages about the user. `headers` stands for those of `request`.
+    pub async fn emulate(&self, request: &Emulate, headers: Vec<HeaderValue>, job: &Job) -> Result<Emulated> {
         /// Parses `given` into `setting`. The word `default` clears the setting.
         fn set<T>(
             setting: &mut Option<T>,
@@ -188,17 +209,26 @@ impl Tab {
             },
         )?;
         device.offline = request.offline.unwrap_or(device.offline);
+        set(&mut device.user_agent, &request.user_agent, "a user agent", "up to 500 characters of ASCII", |given| {
+            let is_plain = given.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+            (is_plain && (1..=500).contains(&given.len())).then(|| given.into())
+        })?;
+        let networks = "slow-3g, slow-4g, 4g, kilobits a second and latency such as 1000,150";
+        set(&mut device.throttle, &request.throttle, "a kind of network", networks, parse_throttle)?;
+        self.await_commit(job).await?;
+        if let Some(zone) = device.timezone.as_ref().filter(|_| request.timezone.is_some())
+            && !self.ask::<bool>(&*self.main_world().await?, "isZone", json!([zone])).await?
+        {
+            return Err(usage(zone, "a time zone", "a name such as Europe/Berlin"));
+        }
+        device.headers = self.set_headers(headers, request.reset)?;
+        device.permissions = self.set_permissions(request).await?;
         self.apply_device(device, job).await
     }
 
     async fn apply_device(&self, device: Device, job: &Job) -> Result<Emulated> {
         self.await_commit(job).await?;
         let (cdp, began) = (&self.session.cdp, Instant::now());
-        if let Some(zone) = &device.timezone
-            && !self.ask::<bool>(&*self.main_world().await?, "isZone", json!([zone])).await?
-        {
-            return Err(usage(zone, "a time zone", "a name such as Europe/Berlin"));
-        }
         if device.geolocation.is_some() {
             let grant = json!({
                 "permission": { "name": "geolocation" },

@@ -4,9 +4,12 @@ mod components;
 mod device;
 mod events;
 mod frames;
+mod headers;
 mod live;
 mod logs;
+mod mocks;
 mod navigate;
+mod permissions;
 mod problem;
 mod script;
 mod secrets;
@@ -28,9 +31,10 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
 use tokio::time::{Instant, timeout};
 
+pub use self::headers::HeaderValue;
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::load_failed;
-pub(crate) use self::script::{SITE_TOOL, STORAGE};
+pub(crate) use self::script::{AUDIT, ENCODER, SITE_TOOL, STORAGE};
 pub use self::secrets::Credentials;
 use self::secrets::Secrets;
 pub(crate) use self::state::{Asker, DialogAnswers, End, Entry, FilesSent, PageTool, Pointer, Progress, State};
@@ -63,6 +67,8 @@ pub struct Tab {
     state: watch::Sender<State>,
     pub(crate) memory: Mutex<Memory>,
     pub(crate) secrets: Secrets,
+    mocks: Mutex<mocks::TabMocks>,
+    headers: Mutex<Vec<HeaderValue>>,
     queue: Arc<tokio::sync::Mutex<()>>,
     is_spare: AtomicBool,
     weak_self: Weak<Self>,
@@ -85,6 +91,8 @@ impl Tab {
             state: watch::Sender::new(State::new(target, devtools, opener.map(Tab::url))),
             memory: Mutex::default(),
             secrets: opener.map(|opener| opener.secrets.for_popup()).unwrap_or_default(),
+            mocks: Mutex::default(),
+            headers: Mutex::default(),
             queue: Arc::default(),
             is_spare: AtomicBool::new(false),
         });

@@ -6,3 +6,7 @@ pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 pub const STORAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/storage.js"));
 /// An expression whose value has the functions of `site-tool.js`.
 pub const SITE_TOOL: &str = include_str!(concat!(env!("OUT_DIR"), "/site-tool.js"));
+/// An expression whose value has the functions of `audit.js`.
+pub const AUDIT: &str = include_str!(concat!(env!("OUT_DIR"), "/audit.js"));
+/// An expression whose value has the functions of `encoder.js`.
+pub const ENCODER: &str = include_str!(concat!(env!("OUT_DIR"), "/encoder.js"));

@@ -40,6 +40,10 @@ impl Secrets {
         self.filled_fields.lock().insert(field);
     }
 
+    pub fn note_sent(&self) {
+        self.had_secret.store(true, Ordering::SeqCst);
+    }
+
     pub fn note_person(&self) {
         self.had_secret.store(true, Ordering::SeqCst);
         self.had_person.store(true, Ordering::SeqCst);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jawb_browser::{Job, Tab};
 use jawb_protocol::text::cut;
-use jawb_protocol::{Class, Code, Envelope, Error, Options, PendingId, Reason, Result, TabId, hint, limit};
+use jawb_protocol::{Class, Code, Envelope, Error, Options, PendingId, Reason, Result, TabId, Warning, hint, limit};
 use parking_lot::Mutex;
 use serde_json::value::RawValue;
 use tokio::sync::watch;
@@ -198,6 +198,11 @@ impl Call {
             let of_tab = self.daemon.gate.take_warnings(&tab.id, step.pending.as_ref());
             answer.warnings.retain(|warning| !of_tab.contains(warning));
             answer.warnings.extend(of_tab);
+        }
+        if self.tab_use.tab().is_some_and(|tab| tab.is_mocked()) && !step.command.starts_with("mock-") {
+            answer
+                .warnings
+                .push(Warning::mocked("this tab is mocked, so its page may not be what the site would show"));
         }
         if is_traced && let Some(step) = as_traced(step, &self.caller) {
             answer.trace_id = Some(step.id.clone());

@@ -7,7 +7,7 @@ use jawb_protocol::commands::{
     Pause, Resume, TabList, Watch,
 };
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Code, Error, Reason, Result, limit};
+use jawb_protocol::{Code, Error, Reason, Result, hint, limit};
 
 use super::act::check_files;
 use crate::call::Call;
@@ -25,6 +25,11 @@ impl Handler for Handoff {
         let reason = cut(&line(self.reason.trim()), 300);
         if reason.is_empty() {
             return Err(Error::new(Code::Usage, "the reason is empty", "Say what the person is to do."));
+        }
+        if tab.is_mocked() {
+            let message = "a person is not asked to use a tab that is mocked, since its page may not be the site's";
+            let hint = hint![run("mock clear"), ", and load the page again."];
+            return Err(Error::new(Code::PolicyDenied, message, hint).with_reason(Reason::ScriptInPage));
         }
         let answer = tokio::select! {
             answer = call.daemon.desk.ask(&tab, reason) => answer,

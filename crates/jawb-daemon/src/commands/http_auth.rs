@@ -2,16 +2,13 @@
 
 use jawb_browser::Credentials;
 use jawb_policy::origin::covers;
-use jawb_protocol::text::excerpt;
-use jawb_protocol::{Class, Code, Error, Reason, Result, hint};
+use jawb_protocol::{Code, Error, Result, hint};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use super::secret_use::secret_for;
 use crate::call::Call;
 use crate::names::secret_name;
-use crate::rules;
-use crate::state::keys::outside_scope;
-use crate::state::owner::Owner;
 
 fn for_origins(origins: Vec<String>, user: String, password: String) -> Credentials {
     Box::new(move |origin| covers(&origins, origin).then(|| (user.clone(), password.clone())))
@@ -20,21 +17,8 @@ fn for_origins(origins: Vec<String>, user: String, password: String) -> Credenti
 /// The credentials in the secret `reference`, which must be for the origin of `url`.
 pub async fn from_vault(call: &Call, reference: &str, url: &Url) -> Result<Credentials> {
     let name = secret_name(reference)?;
-    match &call.caller.owner {
-        Owner::Agent(_) => {}
-        Owner::Key(..) => return Err(outside_scope("use the vault's secrets")),
-        Owner::Run(run) => run.use_secret(&name, &call.daemon.keys)?,
-    }
-    call.caller.owner.check_class(Class::Credential)?;
-    let secret = call.store().await?.secret(&name)?;
-    if !covers(&secret.origins, url.as_str()) {
-        let origin = url.origin().ascii_serialization();
-        let message =
-            format!("that page is on {}, and the secret is only for {}", excerpt(&origin), secret.origins.join(", "));
-        let hint = "This may not be the site that it seems. If it is, the user sets the secret again with that origin.";
-        return Err(Error::new(Code::PolicyDenied, message, hint).with_reason(Reason::SecretOriginMismatch));
-    }
-    let Some((user, password)) = secret.value.split_once(':') else {
+    let (secret, origins) = secret_for(call, reference, url).await?;
+    let Some((user, password)) = secret.split_once(':') else {
         let hint = hint!["The user sets it again as USER:PASSWORD, with ", command("secret set {name}"), "."];
         return Err(Error::new(
             Code::Usage,
@@ -42,11 +26,8 @@ pub async fn from_vault(call: &Call, reference: &str, url: &Url) -> Result<Crede
             hint,
         ));
     };
-    rules::pass(call, &[Class::Credential], Some(url.as_str()), None)?;
-    call.record.note_class(Class::Credential);
-    call.daemon.vault.note_given_out(&secret.value);
     call.daemon.vault.note_given_out(password);
-    Ok(for_origins(secret.origins.clone(), user.into(), password.into()))
+    Ok(for_origins(origins, user.into(), password.into()))
 }
 
 /// Takes the credentials out of `url`, so that neither the page nor any answer has them.

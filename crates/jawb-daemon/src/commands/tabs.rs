@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jawb_browser::{Go, Tab, parse_url};
 use jawb_protocol::commands::{Back, Close, Closed, Forward, Open, Opened, Reload, TabList, Tabs, Wait, Waited};
-use jawb_protocol::{Code, Error, Hint, Result, TabInfo, hint};
+use jawb_protocol::{Code, Error, Hint, Result, TabInfo, Warning, hint};
 
 use super::http_auth;
 use crate::call::{Call, Place, Turn};
@@ -144,6 +144,10 @@ macro_rules! moves {
         impl Handler for $command {
             async fn run(self, call: &Call) -> Result<Opened> {
                 let tab = call.tab().await?;
+                if matches!(Go::$command, Go::Reload) && tab.session.has_local_files() {
+                    let hint = hint!["this is the folder as it was when it was opened; ", run("open PATH --tab {}", tab.id), " for its changes"];
+                    call.job.warn(Warning::not_updated(hint));
+                }
                 gate::navigate(call, &tab, Go::$command, tab.opened(&call.job)).await
             }
 

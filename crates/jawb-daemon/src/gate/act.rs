@@ -10,6 +10,7 @@ use jawb_protocol::{Class, ConfirmedVia, Diff, Reason, Result, Summary, Target};
 
 use super::case::{Case, rule_on_act};
 use super::held_act::hold_act;
+use super::mocks;
 use super::perform::{Permission, check_write_rate, perform};
 use super::source::{gate_of_tab, ungated_warning};
 use crate::call::Call;
@@ -49,6 +50,7 @@ pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     // An extension's order is held whatever `purchase.gate` allows.
     let least = if matches!(act.action, Action::SiteTool(_)) { Gate::Approve } else { Gate::Allow };
     match gate_of_tab(daemon, tab).stricter(least) {
+        Gate::Deny if mocks::forbids_purchases(tab) => Err(mocks::in_checkout()),
         Gate::Deny => Err(purchase_denied(&case.summary)),
         Gate::Allow if rule.is_none() => {
             // No person sees this order, so whatever else the act is still needs its confirm.

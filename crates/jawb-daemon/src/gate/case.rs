@@ -43,7 +43,7 @@ impl Case {
         }
         let daemon = &call.daemon;
         if let Action::SiteTool(tool) = &act.action {
-            super::site_tool::check_call(daemon, tool, &prepared)?;
+            super::site_tool::check_call(daemon, tool, &prepared, writes_secret(&prepared.facts))?;
         }
         let page = daemon.gate.page(&tab.id);
         // In a checkout, a tool's claim that it changes nothing counts for nothing.

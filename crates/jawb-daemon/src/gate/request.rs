@@ -14,6 +14,7 @@ use tokio::time::timeout;
 
 use super::examine::{Depth, Examination, examine};
 use super::held_request::{hold_request, summarize};
+use super::mocks;
 use super::outgoing::Outgoing;
 use super::source::{RequestSource, ungated_warning};
 use crate::clock::monotonic_ms;
@@ -160,7 +161,12 @@ async fn judge(daemon: &Arc<Daemon>, outgoing: Outgoing, from: &Source) {
         Decision::RefuseRepeat | Decision::Join(_) => return,
         Decision::Deny => {
             if let Some(tab) = &source.acting_tab {
-                daemon.gate.refuse(&tab.id, purchase_denied(&summarize(daemon, &outgoing, &source)));
+                let denial = if mocks::forbids_purchases(tab) {
+                    mocks::in_checkout()
+                } else {
+                    purchase_denied(&summarize(daemon, &outgoing, &source))
+                };
+                daemon.gate.refuse(&tab.id, denial);
             }
             return;
         }

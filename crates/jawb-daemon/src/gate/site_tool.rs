@@ -5,19 +5,18 @@ use jawb_protocol::facts::{Request, Route};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Effect, Reason, Result, wire_name};
 
-use super::case::writes_secret;
 use crate::daemon::Daemon;
 use crate::state::runs::refusal;
 
 /// Fails unless `tool` may run in the document that it was prepared for.
-pub fn check_call(daemon: &Daemon, tool: &SiteTool, prepared: &Prepared) -> Result<()> {
+pub fn check_call(daemon: &Daemon, tool: &SiteTool, prepared: &Prepared, writes_secret: bool) -> Result<()> {
     // It may have been disabled or changed while its call was held.
     let installed = daemon.extensions.installed()?;
     if !installed.packages.iter().any(|package| package.extension.enabled && package.extension.digest == tool.digest) {
         return Err(refusal(Reason::NoRun, format!("{} was changed, disabled or removed", tool.name)));
     }
     check_origin(tool, prepared.site_tool_origin().unwrap_or_default())?;
-    if writes_secret(&prepared.facts) {
+    if writes_secret {
         check_ceiling(tool, Effect::Credential, "take a password or a card number")?;
     }
     Ok(())

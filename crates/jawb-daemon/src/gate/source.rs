@@ -82,6 +82,9 @@ impl RequestSource {
 
 /// The value of `purchase.gate` for `tab`. It is never `allow` for an extension, for a key, or against a rule.
 pub fn gate_of_tab(daemon: &Daemon, tab: &Tab) -> Gate {
+    if super::mocks::forbids_purchases(tab) {
+        return Gate::Deny;
+    }
     let Some(owner) = daemon.fleet.owner_of(tab) else { return gate_of_unknown_owner(daemon) };
     let gate = daemon.config.settings().gate_of(tab.session.profile());
     let needs_person = owner.is_bounded()

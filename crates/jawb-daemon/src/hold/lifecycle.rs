@@ -46,6 +46,7 @@ pub fn hold(daemon: &Arc<Daemon>, caller: &Caller, mut request: NewHold, action:
         request.summary.input = None;
         picture = None;
     }
+    request.summary.mocked = tab.as_ref().is_some_and(|tab| tab.is_mocked());
     if tab.is_none() && request.summary.asked_by.is_none() {
         request.summary.asked_by = caller.client.clone();
     }

@@ -22,6 +22,7 @@ pub mod keys;
 pub mod masks;
 pub mod owner;
 pub mod purchases;
+pub mod recordings;
 pub mod runs;
 pub mod shutdown;
 pub mod spare_tabs;

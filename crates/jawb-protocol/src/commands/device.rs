@@ -29,6 +29,23 @@ wire! {
         pub geolocation: Option<String>,
         /// Whether the network is cut.
         pub offline: Option<bool>,
+        /// `NAME: VALUE` for each header to send to the page's present origin. It needs a confirm. A value may end in
+        /// `vault:NAME`, and an empty value removes the header.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub headers: Vec<String>,
+        /// What the tab calls its browser.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub user_agent: Option<String>,
+        /// `NAME` to grant each to the page's present origin, or `NAME=denied`, or `NAME=default`.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub permissions: Vec<String>,
+        /// `slow-3g`, `slow-4g`, `4g`, or `KILOBITS_A_SECOND,LATENCY_MS`.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub throttle: Option<String>,
         /// Undo all of these first.
         pub reset: bool,
     }
@@ -55,6 +72,40 @@ wire! {
         pub geolocation: Option<[f64; 2]>,
         /// Whether its network is cut.
         pub offline: bool,
+        /// The headers that it adds. Their values are never given.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub headers: Vec<AddedHeader>,
+        /// What it calls its browser.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub user_agent: Option<String>,
+        /// The permissions that it has set.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub permissions: Vec<Permission>,
+        /// The kilobits a second and the milliseconds of latency of its network.
+        #[cfg(feature = "latest")]
+        #[serde(skip_serializing_if = "is_default")]
+        pub throttle: Option<[u32; 2]>,
+    }
+
+    /// A header that a tab sends to one origin.
+    pub struct AddedHeader {
+        /// In lower case.
+        pub name: String,
+        /// Where it goes.
+        pub origin: String,
+    }
+
+    /// A permission of one origin. It holds in every tab of the session.
+    pub struct Permission {
+        /// Such as `notifications`.
+        pub name: String,
+        /// Whose it is.
+        pub origin: String,
+        /// Whether it is granted. Otherwise it is denied.
+        pub granted: bool,
     }
 
     /// A tab's device, after a change.
@@ -72,8 +123,9 @@ wire! {
 
 impl Display for Emulated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Device { width, height, mobile, color_scheme, reduced_motion, locale, timezone, geolocation, offline } =
-            &self.device;
+        let Device {
+            width, height, mobile, color_scheme, reduced_motion, locale, timezone, geolocation, offline, ..
+        } = &self.device;
         let traits = [
             Some(format!("{width}x{height}")),
             mobile.then(|| "mobile".into()),
@@ -84,6 +136,27 @@ impl Display for Emulated {
             geolocation.map(|[latitude, longitude]| format!("at {latitude},{longitude}")),
             offline.then(|| "offline".into()),
         ];
-        write!(f, "{}\n{}", line(&traits.into_iter().flatten().collect::<Vec<_>>().join(", ")), self.diff)
+        let traits: Vec<_> = traits.into_iter().flatten().chain(self.device.network_traits()).collect();
+        write!(f, "{}\n{}", line(&traits.join(", ")), self.diff)
+    }
+}
+
+impl Device {
+    #[cfg(feature = "latest")]
+    fn network_traits(&self) -> Vec<String> {
+        let mut traits: Vec<_> =
+            self.user_agent.iter().map(|name| format!("user agent {}", crate::text::quote(name))).collect();
+        traits
+            .extend(self.throttle.map(|[kilobits, latency]| format!("{kilobits} kbit/s with {latency} ms of latency")));
+        traits.extend(self.headers.iter().map(|AddedHeader { name, origin }| format!("header {name} to {origin}")));
+        for Permission { name, origin, granted } in &self.permissions {
+            traits.push(format!("{name} {} to {origin}", if *granted { "granted" } else { "denied" }));
+        }
+        traits
+    }
+
+    #[cfg(not(feature = "latest"))]
+    fn network_traits(&self) -> Vec<String> {
+        Vec::new()
     }
 }

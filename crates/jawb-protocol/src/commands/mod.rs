@@ -18,6 +18,7 @@ macro_rules! wire {
 }
 
 mod act;
+mod audit;
 mod config;
 mod daemon;
 mod desk;
@@ -26,12 +27,15 @@ mod extensions;
 mod files;
 mod grants;
 mod holds;
+mod inspect;
 mod keys;
 mod logs;
 mod look;
+mod mocks;
 mod person;
 mod profiles;
 mod purchases;
+mod record;
 mod runs;
 mod secrets;
 mod table;
@@ -41,6 +45,7 @@ mod trace;
 mod trust;
 
 pub use act::*;
+pub use audit::*;
 pub use config::*;
 pub use daemon::*;
 pub use desk::*;
@@ -49,12 +54,15 @@ pub use extensions::*;
 pub use files::*;
 pub use grants::*;
 pub use holds::*;
+pub use inspect::*;
 pub use keys::*;
 pub use logs::*;
 pub use look::*;
+pub use mocks::*;
 pub use person::*;
 pub use profiles::*;
 pub use purchases::*;
+pub use record::*;
 pub use runs::*;
 pub use secrets::*;
 pub use tabs::*;

@@ -8,6 +8,7 @@ macro_rules! command_table {
             $($($before)*)?
             // Command        Route                Result         Class       Senders                 Loads     Page text
             Open,             "open",              Opened,        Navigate,   [Token, Key, Run],      Url,      Shows;
+            OpenFiles,        "open-files",        Opened,        Navigate,   [Token, Key],           Found,    Shows;
             Back,             "back",              Opened,        Navigate,   [Token, App, Key, Run], Previous, Shows;
             Forward,          "forward",           Opened,        Navigate,   [Token, Key, Run],      Next,     Shows;
             Reload,           "reload",            Opened,        Navigate,   [Token, App, Key, Run], Current,  Shows;
@@ -22,6 +23,13 @@ macro_rules! command_table {
             Emulate,          "emulate",           Emulated,      Interact,   [Token, Key, Run],      Nothing,  Shows;
             Console,          "console",           Messages,      Read,       [Token, Key, Run],      Nothing,  Shows;
             Network,          "network",           Requests,      Read,       [Token, Key, Run],      Nothing,  Shows;
+            Inspect,          "inspect",           Inspection,    Read,       [Token, Key, Run],      Nothing,  Shows;
+            Audit,            "audit",             AuditReport,   Read,       [Token, Key, Run],      Nothing,  Shows;
+            MockAdd,          "mock-add",          Mocks,         Script,     [Token, Key, Run],      Nothing,  Shows;
+            MockList,         "mock-list",         Mocks,         Read,       [Token, Key, Run],      Nothing,  Quotes;
+            MockClear,        "mock-clear",        Mocks,         Interact,   [Token, Key, Run],      Nothing,  Quotes;
+            RecordStart,      "record-start",      Recording,     Read,       [Token, Key, Run],      Nothing,  Shows;
+            RecordStop,       "record-stop",       Video,         Read,       [Token, Key, Run],      Nothing,  Shows;
             Media,            "media",             MediaList,     Read,       [Token, Key, Run],      Nothing,  Shows;
             MediaSave,        "media-save",        SavedFile,     Download,   [Token, Key, Run],      Found,    Shows;
             Tools,            "tools",             ToolList,      Read,       [Token, AnyKey, Run],   Nothing,  Shows;

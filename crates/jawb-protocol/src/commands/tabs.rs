@@ -30,6 +30,19 @@ wire! {
         pub auth: Option<String>,
     }
 
+    /// Opens a page from a folder whose files the client has read, in an incognito tab. With `tab`, that tab's folder is replaced.
+    #[derive(Default)]
+    #[serde(deny_unknown_fields)]
+    pub struct OpenFiles {
+        /// The page's file, by its name in the folder.
+        pub page: String,
+        /// The bytes of each file in base64, by its path from the folder, such as `css/site.css`.
+        pub files: std::collections::BTreeMap<String, String>,
+        /// Let the page reach other origins. That needs a confirm.
+        #[serde(default)]
+        pub allow_other_origins: bool,
+    }
+
     /// Goes back one page.
     #[serde(deny_unknown_fields)]
     pub struct Back {}
