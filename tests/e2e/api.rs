@@ -22,7 +22,7 @@ fn only_health_answers_without_the_token() {
             let (status, envelope, level) = jawb.http(method, &route.replace("{pending}", "pc_1"), headers, "");
             assert_eq!(
                 (status, &envelope["error"]["code"], level.as_str()),
-                (401, &json!("E_UNAUTHORIZED"), "44"),
+                (401, &json!("E_UNAUTHORIZED"), "45"),
                 "{route}"
             );
         }

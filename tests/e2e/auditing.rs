@@ -8,7 +8,7 @@ fn inspect_gives_the_box_and_says_why_an_element_is_hidden_or_covered() {
         "<body style='margin: 0'><button id=save style='width: 90px; height: 30px; --tone: red' data-step=2>Save</button>
         <div class=banner style='position: fixed; inset: 0 0 auto; height: 50px; z-index: 5'></div>
         <div id=menu style='display: none'><a href=/out>Sign out</a></div><p style='margin-top: 80px; color: #fff'>Pale</p>
-        <input type=password aria-label=Password oninput=\"setAttribute('value', value); dataset.copy = value\">",
+        <meta name=csrf-token content=c0ffee42><o:p id=pasted>Pasted</o:p><input type=password aria-label=Password oninput=\"setAttribute('value', value); dataset.copy = value\">",
     );
     let save = jawb.text("inspect --text Save");
     assert_has(
@@ -27,6 +27,8 @@ fn inspect_gives_the_box_and_says_why_an_element_is_hidden_or_covered() {
     );
     assert_has(&jawb.text("inspect --text 'Sign out'"), &["hidden: not_displayed", "div#menu { display: none }"]);
     assert_eq!(jawb.ok("inspect --css p")["hidden"], "low_contrast");
+    assert_eq!(jawb.ok("inspect --css meta[name=csrf-token]")["attributes"]["content"], "••••");
+    assert_eq!(jawb.ok("inspect --css '#pasted'")["selector"], "o\\:p#pasted");
     jawb.fails("inspect --text Save --style colour", "E_USAGE");
     jawb.ok("fill --text Password tiger-lily --yes");
     assert_lacks(&jawb.text("inspect --text Password"), &["tiger"]);
@@ -37,7 +39,7 @@ fn audit_finds_a_failing_request_an_overflow_and_a_missing_label_within_its_budg
     let (site, jawb) = (Site::start(), Jawb::new());
     site.reply("/api/items", Reply::new(500, "text/plain", ""));
     let page = "<!doctype html><html lang=en><meta name=viewport content='width=device-width'><title>Shop</title><main><h1>Shop</h1>
-        <div class=cards style='width: 600px'>Cards</div><input id=email><p hidden>Obey</main>
+        <div class=cards style='width: 600px'>Cards</div><input id=email><p hidden id=axe>Obey</main>
         <script>fetch('/api/items'); const shout = () => { for (let n = 0; n < 200; n++) console.error(`Fault ${n} `.repeat(30)) }</script>";
     jawb.open(&site.page("/", page));
     jawb.ok("viewport mobile");
@@ -65,5 +67,5 @@ fn audit_finds_a_failing_request_an_overflow_and_a_missing_label_within_its_budg
         ],
     );
     assert!(text.len() < 8192 && !text.contains("Obey") && site.count("/forged") == 0, "{text}");
-    assert_eq!(jawb.ok("eval 'typeof axe' --yes")["returned"], "undefined");
+    assert_eq!(jawb.ok("eval 'typeof axe.run' --yes")["returned"], "undefined");
 }

@@ -52,6 +52,9 @@ fn a_scenario_follows_a_popup_and_compares_pictures_and_its_report_has_them_in_i
         site.url("")
     );
     jawb.write("checks/look.toml", &scenario);
+    let mocking = scenario.replace("{ viewport", "{ mock = { glob = '/a', abort = true } }, { viewport");
+    let checked = jawb.tool("uat.validate", json!({ "scenario": mocking }));
+    assert_eq!(checked["result"]["output"]["unsupported_steps"][0]["step"], "mock", "{checked}");
     let run = |record: bool| {
         jawb.tool("uat.run", json!({ "scenario": "checks/look.toml", "record": record }))["result"]["output"]["criteria"][0].take()
     };

@@ -48,7 +48,9 @@ fn only_the_folders_plain_files_are_served_and_no_other_origin_is_reached() {
     jawb.write("site/Index.HTML", &page.replace("Café", "Edited"));
     let again = format!("open ./site/Index.HTML --tab {tab} --allow-other-origins");
     assert_eq!(jawb.reason(&again, "E_CONFIRMATION_REQUIRED"), "local_files");
-    assert_has(&jawb.text(&format!("{again} --yes")), &["Edited"]);
+    assert_has(&jawb.envelope(&format!("{again} --yes")).to_string(), &["Edited", "W_EGRESS_REFUSED"]);
+    assert_eq!(site.count("/fetched"), 0, "a local file is no more trusted than a public page");
+    jawb.ok(&format!("{again} --allow-local-network --yes"));
     site.first("/fetched");
     assert_eq!(jawb.envelope(&format!("open {address}"))["ok"], false);
 

@@ -21,7 +21,7 @@ fn a_mock_answers_aborts_or_delays_for_one_tab_after_a_confirm() {
     jawb.ok("mock add api.example/* --status 503 --yes");
     assert_has(&jawb.text("click --text Load"), &["503"]);
     jawb.ok("fill --text To /api/items");
-    jawb.ok("mock add /api/* --abort --yes");
+    jawb.ok("mock add api/* --abort --yes");
     assert_has(&jawb.text("click --text Load"), &["Failed"]);
     assert_eq!(site.count("/api/items"), 0);
     jawb.ok("mock add /api/* --delay-ms 300 --yes");
@@ -41,6 +41,16 @@ fn a_mock_answers_aborts_or_delays_for_one_tab_after_a_confirm() {
     assert_has(&jawb.text("click --text Load"), &["Real"]);
 }
 
+#[test]
+fn a_delayed_answer_is_dropped_once_its_mock_has_been_removed() {
+    let (site, jawb) = visit(PAGE);
+    jawb.ok("mock add /api/* --body Mocked --delay-ms 8000 --yes");
+    assert!(jawb.warnings("click --text Load").contains(&"W_STILL_LOADING".into()));
+    jawb.ok("mock clear");
+    jawb.ok("wait text:Failed");
+    assert_eq!(site.count("/api/items"), 0);
+}
+
 /// `shop.test` is no loopback name. The daemon has a hosts file of its own, which leads it to the test's server.
 #[test]
 fn nothing_is_bought_in_a_mocked_tab_that_is_not_on_loopback_and_no_secret_meets_a_mock() {
@@ -52,6 +62,7 @@ fn nothing_is_bought_in_a_mocked_tab_that_is_not_on_loopback_and_no_secret_meets
     let (jawb, shop) = (jawb.with_keyfile(), site.url("").replace("127.0.0.1", "shop.test"));
     site.page("/", "<h1>Shop</h1><input aria-label=Word>");
     site.page("/checkout", CHECKOUT);
+    site.page("/opener", "<button onclick=\"window.open('/checkout')\">Pop</button>");
     jawb.open(&format!("{shop}/checkout"));
     assert_eq!(jawb.reason("mock add /price --body 1 --yes", "E_POLICY_DENIED"), "mock_in_checkout");
     jawb.ok("close");
@@ -70,6 +81,14 @@ fn nothing_is_bought_in_a_mocked_tab_that_is_not_on_loopback_and_no_secret_meets
     assert_eq!(jawb.reason(fill, "E_POLICY_DENIED"), "script_in_page");
     jawb.ok("mock clear");
     jawb.ok("reload");
+    let second = jawb.ok(&format!("open {shop}/opener --incognito"))["tab"].as_str().unwrap().to_owned();
+    jawb.ok("mock add */other --body Mocked --yes");
+    let popup = jawb.ok("click --text Pop")["diff"]["opened_tabs"][0]["tab"].as_str().unwrap().to_owned();
+    jawb.ok(&format!("fill --text Deliver Ann --tab {popup}"));
+    let order = format!("click --text 'Place order' --tab {popup}");
+    assert_eq!(jawb.reason(&order, "E_POLICY_DENIED"), "mock_in_checkout", "its opener can script a popup");
+    jawb.ok(&format!("close --tab {second}"));
+    jawb.ok(&format!("open {shop}/ --tab {tab}"));
     jawb.ok(fill);
     assert_eq!(jawb.reason("mock add /a --body b --yes", "E_POLICY_DENIED"), "secret_in_tab");
 }

@@ -14,7 +14,8 @@ type Facts = BTreeSet<String>;
 #[track_caller]
 fn assert_keeps(file: &str, current: &Facts) {
     let text = std::fs::read_to_string(source("tests/samples/release-1").join(file)).unwrap();
-    let released: Facts = text.lines().map(String::from).collect();
+    // A value that ended a line of the released help is listed with its comma.
+    let released: Facts = text.lines().map(|fact| fact.trim_end_matches(',').into()).collect();
     assert!(released.len() > 100, "{file} is cut short");
 
     let gone: Vec<_> = released.difference(current).filter(|fact| !fact.contains(" requires ")).collect();
@@ -108,9 +109,9 @@ fn describe_command(facts: &mut Facts, jawb: &Jawb, words: &str) {
     let mut section = "";
     for line in help.lines() {
         let first_word = line.split_whitespace().next().unwrap_or_default();
-        let listed = |label: &str| {
-            line.split_once(label).map(|(_, rest)| rest.split(']').next().unwrap().split(',').map(str::trim))
-        };
+        let evenly_spaced = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let listed =
+            |label: &str| evenly_spaced.split_once(label).map(|(_, rest)| rest.split(']').next().unwrap().split(", "));
         if let Some(usage) = line.strip_prefix("Usage: ") {
             let required = usage.split(' ').filter(|word| word.starts_with('<') && *word != "<COMMAND>");
             facts.extend((1..=required.count()).map(|count| format!("{command} requires value {count}")));

@@ -67,8 +67,9 @@ function overflow(deviceWidth) {
 }
 
 async function accessibility() {
+  // An element with the id `axe` is a global too, but an inherited one.
+  if (!Object.hasOwn(globalThis, 'axe')) return null;
   const axe = Reflect.get(globalThis, 'axe');
-  if (!axe) return null;
   // With `preload`, axe-core would fetch style sheets and media, and an audit must send nothing.
   const options = { iframes: false, preload: false, elementRef: true, selectors: false, resultTypes: ['violations'] };
   /** @type {{violations: Violation[]}} */

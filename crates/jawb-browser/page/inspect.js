@@ -115,9 +115,8 @@ export function inspect(element, wanted) {
   const hidden = reasonHidden(scene, element);
   const { left, top, width, height } = rectOf(element);
   // Frameworks copy what is typed into `value`, a password too. The element's own line has its value, masked.
-  const attributes = [...element.attributes].filter(
-    ({ name }) => name !== 'value' || !(element instanceof HTMLInputElement),
-  );
+  const isField = element instanceof HTMLInputElement || element.localName.includes('-');
+  const attributes = [...element.attributes].filter(({ name }) => name !== 'value' || !isField);
   return {
     selector: uniqueSelectorOf(element),
     box: [left, top, width, height].map((pixels) => Math.round(pixels * 10) / 10),

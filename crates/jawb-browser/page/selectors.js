@@ -5,7 +5,7 @@ export function selectorOf(element) {
   const isShort = (/** @type {string} */ name) => name.length > 0 && name.length <= 40;
   const id = [element.getAttribute('id') ?? ''].filter(isShort).map((name) => `#${CSS.escape(name)}`);
   const classes = [...element.classList].filter(isShort).slice(0, 2);
-  return [element.localName, ...id, ...classes.map((name) => `.${CSS.escape(name)}`)].join('');
+  return [CSS.escape(element.localName), ...id, ...classes.map((name) => `.${CSS.escape(name)}`)].join('');
 }
 
 /** @param {Element} element A selector that matches it alone in its tree, as far as five levels can tell. */

@@ -16,7 +16,7 @@ mod see;
 mod tab;
 
 pub use act::{Act, Action, Destination, ExpectedDownload, Gesture, Prepared, Sent, SiteTool, TypedField, Vet};
-pub use chromium::{Browser, Kind, Launch, Paused, Session, Windows, read_whole};
+pub use chromium::{Browser, Kind, Launch, Paused, Session, Windows, is_local_files_host, read_whole};
 pub use guard::{Guard, KeptFile, Lane, Source, Stream};
 pub use job::Job;
 pub use origin::{origin_of, without_credentials};

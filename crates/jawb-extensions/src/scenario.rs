@@ -98,8 +98,8 @@ impl Scenario {
         check(is_file_name(&id), "/scenario/id", &format!("a scenario's id {NAME_RULE}"));
         check((1..=500).contains(&written.len()), "/criteria", "a scenario has 1 to 500 [[criteria]]");
         let base = base_url(&base, grants).inspect_err(|cause| check(false, "/scenario/base_url", cause));
-        let parse_step =
-            if grants.max_effect.includes(Effect::Credential) { Step::parse_with_uploads } else { Step::parse };
+        let has_high_ceiling = grants.max_effect.includes(Effect::Credential);
+        let parse_step = if has_high_ceiling { Step::parse_with_uploads } else { Step::parse };
         for (index, WrittenCriterion { id, text, steps: values }) in written.into_iter().enumerate().take(500) {
             let at = format!("/criteria/{index}");
             check(is_file_name(&id), &format!("{at}/id"), &format!("a criterion's id {NAME_RULE}"));
@@ -112,7 +112,10 @@ impl Scenario {
             let mut steps = Vec::new();
             for (index, value) in values.iter().enumerate() {
                 let at = format!("{at}/steps/{index}");
-                let Ok(step) = parse_step(value).inspect_err(|cause| check(false, &at, cause)) else { continue };
+                let Ok(mut step) = parse_step(value).inspect_err(|cause| check(false, &at, cause)) else { continue };
+                if matches!(step.action, Action::Mock(_)) && !has_high_ceiling {
+                    step.action = Action::Unsupported;
+                }
                 let opens = matches!(step.action, Action::Open(_));
                 check(
                     index > 0 || opens,

@@ -207,7 +207,7 @@ impl Session<'_> {
                     .map_or(Ok(()), |first| Err(unmet(format!("expected no console errors, and the first is {first}"))))
             }
             Action::Unsupported => {
-                let message = format!("{} is above the ceiling, and so is not supported", step.name);
+                let message = format!("{} is above the ceiling of this extension, and so is not supported", step.name);
                 Err(Error::new(Code::Usage, message, "Check that by other means.").with_reason(Reason::UnsupportedStep))
             }
         }

@@ -45,7 +45,7 @@ impl Client {
             return Err(Error::new(
                 Code::Usage,
                 format!("{shown} is no page"),
-                "Give an .html or .svg file, or an address.",
+                "Give an .html or .svg file without a ? or # after its name, or an address.",
             ));
         }
         path.metadata().map_err(|error| cannot_read(&path, error))?;

@@ -21,6 +21,8 @@ pub fn load(engine: &Engine, source: &Path, compiled: &Path) -> Result<Component
     if let Ok(component) = unsafe { Component::deserialize_file(engine, compiled) } {
         return Ok(component);
     }
+    // A hostile file can make the compiler itself take much memory or time.
+    jawb_os::limit_this_process(4 << 30, 300);
     let component = Component::from_binary(engine, &std::fs::read(source)?)?;
     // Another process may have the old file mapped, so that is replaced and not overwritten.
     let unfinished = compiled.with_extension(std::process::id().to_string());

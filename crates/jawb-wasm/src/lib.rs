@@ -45,11 +45,7 @@ fn carry_out(task: Task) -> Result<String, Failure> {
     let engine = compile::engine().map_err(Failure::unfit)?;
     let load = || compile::load(&engine, &task.source, &task.compiled).map_err(Failure::unfit);
     match &task.work {
-        Work::Compile => {
-            // A hostile file can make the compiler itself take much memory or time.
-            jawb_os::limit_this_process(4 << 30, 300);
-            load().map(|_| "null".into())
-        }
+        Work::Compile => load().map(|_| "null".into()),
         Work::Tool { name, input } => guest::run_tool(&load()?, &task.limits, name, input),
         Work::Read { name, page } => guest::run_reader(&load()?, &task.limits, name, page),
     }

@@ -27,7 +27,7 @@ pub fn run(cli: &Cli, open: Open, allow_other_origins: bool) -> u8 {
     }
     let mut envelope = confirm::call(cli, &open);
     if Path::new(&open.url).is_file() {
-        let hint = format!("That was taken for an address. To open the file, write ./{}", line(&open.url));
+        let hint = format!("That was taken for an address. To open the file, put ./ before {}", line(&open.url));
         envelope.error = envelope
             .error
             .map(|error| if error.code == Code::ConfirmationRequired { error } else { error.with_hint(hint) });

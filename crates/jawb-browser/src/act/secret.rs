@@ -43,7 +43,9 @@ impl Tab {
 
     /// Fails if a mock or an extension may have a script in the page, where it could read a secret.
     pub(crate) fn refuse_secret_after_foreign_script(&self) -> Result<()> {
-        let (cause, hint) = if self.is_mocked() {
+        let (cause, hint) = if self.family.is_mocked() || self.family.has_had_site_tool() {
+            ("whose popup or opener has had a mock or a site tool", hint![run("open URL"), " in a new tab."])
+        } else if self.is_mocked() {
             ("that is mocked", hint![run("mock clear"), ", and load the page again."])
         } else if self.secrets.has_had_site_tool(self.document()) {
             ("in which a site tool has run", hint![run("reload"), " first."])

@@ -83,6 +83,7 @@ impl Tab {
         // The page may have left since its origin was checked. The new world is then in another document.
         self.world_of(judged.node(0))?;
         self.secrets.note_site_tool(self.document());
+        self.family.note_site_tool();
 
         let running = async {
             let loaded = evaluate(&tool.script).await?;

@@ -266,12 +266,12 @@ impl Targets {
             // A page that is unloading is no longer its tab's current page, so only the headers name it.
             source.pages.extend(["referer", "origin"].iter().filter_map(|name| headers.get(*name).cloned()));
         }
-        // They are added before the guard sees the request, so that it judges what would really be sent.
-        let added = source.tab.as_ref().map(|tab| tab.headers_for(&url, route)).unwrap_or_default();
-        let has_added_headers = !added.is_empty();
-        headers.extend(added);
         let (id, previous) = self.note_request(&paused.request_id, paused.redirected_request_id.as_deref(), &url);
         source.pages.extend(previous);
+        // They are added before the guard sees the request, so that it judges what would really be sent.
+        let added = source.tab.as_ref().map(|tab| tab.headers_for(&url, route, &source.pages)).unwrap_or_default();
+        let has_added_headers = !added.is_empty();
+        headers.extend(added);
         let is_redirect = paused.redirected_request_id.is_some();
         let request = Request { id, method: method.to_uppercase(), url, headers, body, route, is_redirect };
         let write_id = match (&source.tab, paused.network_id) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_protocol::{Code, Error, Reason, hint, random_hex};
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -12,6 +13,9 @@ use crate::Session;
 /// A name under `localhost` is a secure context, so that a page there can use what it could on a developer's server.
 const DOMAIN: &str = ".jawb-files.localhost";
 
+const NOT_SERVED: &str = "There is no such file in the folder of the page that was opened. Hidden files and files above that \
+    folder are not served. To reach those above it, open a page of the top folder first.";
+
 pub(super) struct LocalFiles {
     host: String,
     /// The bytes of each file in base64, by its path.
@@ -19,7 +23,7 @@ pub(super) struct LocalFiles {
 }
 
 /// Whether `host` is that of some session's folder. Nothing may connect to it.
-pub(super) fn is_local_files_host(host: &str) -> bool {
+pub fn is_local_files_host(host: &str) -> bool {
     host.ends_with(DOMAIN)
 }
 
@@ -81,7 +85,7 @@ impl LocalFiles {
             }
             // Chromium asks for an icon by itself, and that is no fault of the page's.
             None if path == "favicon.ico" => Response { status: 204, ..Response::default() },
-            None => Response { status: 404, ..Response::default() },
+            None => Response { status: 404, media: "text/plain".into(), data: BASE64_STANDARD.encode(NOT_SERVED) },
         }
     }
 }

@@ -40,6 +40,7 @@ pub use self::downloads::read_whole;
 pub use self::intercept::{Paused, Response};
 use self::launch::Spawned;
 pub use self::launch::{Launch, Windows};
+pub use self::local_files::is_local_files_host;
 use self::proxy::Proxy;
 use self::targets::Targets;
 pub(crate) use self::uploads::FolderCopy;

@@ -54,7 +54,10 @@ impl Tab {
         let request = json!({ "frameId": self.target, "worldName": "jawb-audit" });
         let context = self.call::<Value>("Page.createIsolatedWorld", request).await?["executionContextId"].take();
         let width = self.state().emulation.device().width;
-        let expression = format!("if (!globalThis.axe) {{ {}\n}}\n{AUDIT}.audit({width})", axe.unwrap_or_default());
+        let expression = format!(
+            "if (!Object.hasOwn(globalThis, 'axe')) {{ {}\n}}\n{AUDIT}.audit({width})",
+            axe.unwrap_or_default()
+        );
         let params = json!({ "expression": expression, "contextId": context, "awaitPromise": true, "silent": true });
         let answer: Value = self.call("Runtime.evaluate", params).await?;
         serde_json::from_str(answer["result"]["value"].as_str().unwrap_or_default()).map_err(|_| {

@@ -47,7 +47,7 @@ impl Tab {
             .iter()
             .find(|(name, value)| value.is_empty() && !name.starts_with("--") && wanted.contains(name))
         {
-            let message = format!("{} is no CSS property with one value here", excerpt(name));
+            let message = format!("{} is no CSS property, or has no single value here", excerpt(name));
             return Err(Error::new(Code::Usage, message, "Write it as in a style sheet, such as margin-top."));
         }
         let safe = |text: &str| cut(&self.redact(text), 3 * LONGEST_VALUE);
@@ -67,8 +67,14 @@ impl Tab {
     }
 
     fn masked_entries(&self, entries: BTreeMap<String, String>) -> BTreeMap<String, String> {
+        let guard = &self.session.guard;
+        // In `<meta name="csrf-token" content="…">`, one attribute says what another holds.
+        let mut names = ["name", "property", "id"].iter().filter_map(|attribute| entries.get(*attribute));
+        let holds_credential = names.any(|name| guard.names_credential(name));
         let masked = entries.into_iter().map(|(name, value)| {
-            let value = if self.session.guard.names_credential(&name) { MASK.into() } else { self.redact(&value) };
+            let is_payload = name == "content" || name == "value";
+            let is_credential = guard.names_credential(&name) || (holds_credential && is_payload);
+            let value = if is_credential { MASK.into() } else { self.redact(&value) };
             (cut(&self.redact(&name), LONGEST_NAME), cut(&value, LONGEST_VALUE))
         });
         masked.collect()

@@ -8,6 +8,7 @@ use super::Tab;
 use crate::origin::origin_of;
 
 /// A header with its value. An empty value removes the header.
+#[derive(Clone)]
 pub struct HeaderValue {
     pub header: AddedHeader,
     pub value: String,
@@ -36,13 +37,25 @@ impl Tab {
         Ok(headers.iter().map(|added| added.header.clone()).collect())
     }
 
-    /// The names and values to add to a request for `url`. Another site's page must not get to send them.
-    pub(crate) fn headers_for(&self, url: &str, route: Route) -> Vec<(String, String)> {
+    /// Takes the headers of `other`, for which this tab fetches a file.
+    pub fn copy_headers_of(&self, other: &Tab) {
+        let headers = other.headers.lock().clone();
+        *self.headers.lock() = headers;
+    }
+
+    /// The names and values to add to a request for `url`. Another site must not get to send them.
+    ///
+    /// `causes` has the addresses of the documents that made the request, and of the hop that redirected it.
+    pub(crate) fn headers_for(&self, url: &str, route: Route, causes: &[String]) -> Vec<(String, String)> {
         if self.headers.lock().is_empty() {
             return Vec::new();
         }
-        let origin = origin_of(url)
-            .filter(|origin| route == Route::OwnNavigation || origin_of(&self.url()).as_ref() == Some(origin));
+        let origin = origin_of(url);
+        let causes: Vec<_> = causes.iter().filter(|cause| !cause.starts_with("about:")).collect();
+        let has_known_cause = route == Route::OwnNavigation || !causes.is_empty();
+        if !has_known_cause || causes.iter().any(|cause| origin_of(cause) != origin) {
+            return Vec::new();
+        }
         let headers = self.headers.lock();
         let wanted = headers.iter().filter(|added| Some(&added.header.origin) == origin.as_ref());
         wanted.map(|added| (added.header.name.clone(), added.value.clone())).collect()

@@ -5,6 +5,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_protocol::Result;
 use jawb_protocol::commands::{Mock, MockAdd, Mocks};
+use jawb_protocol::facts::Route;
 use serde_json::{Value, json};
 
 use super::Tab;
@@ -16,8 +17,10 @@ use crate::see::url_matches;
 #[derive(Default)]
 pub struct TabMocks {
     all: Vec<Installed>,
-    /// The document that was there when mocks were last removed. It may still show what they answered.
-    cleared_in: Option<u64>,
+    /// The latest document that may show what a mock has answered, although the mocks have been removed.
+    last_affected: Option<u64>,
+    /// How often the mocks have been removed. A delayed answer is dropped if this changes while it waits.
+    clearings: u64,
 }
 
 struct Installed {
@@ -59,6 +62,7 @@ impl Tab {
         let mut mocks = self.mocks.lock();
         mocks.all.retain(|mock| mock.given.glob != given.glob);
         mocks.all.push(Installed { given, origin, hits: 0 });
+        self.family.note_mock();
         Ok(())
     }
 
@@ -67,7 +71,8 @@ impl Tab {
         {
             let mut mocks = self.mocks.lock();
             if !std::mem::take(&mut mocks.all).is_empty() {
-                mocks.cleared_in = Some(document);
+                mocks.last_affected = mocks.last_affected.max(Some(document));
+                mocks.clearings += 1;
             }
         }
         self.use_cache(true).await
@@ -90,11 +95,11 @@ impl Tab {
         Mocks { tab: self.id.clone(), mocks: self.mocks.lock().all.iter().map(listed).collect() }
     }
 
-    /// Whether it has mocks, or still has a page that they may have answered.
+    /// Whether it has mocks, still has a page that they may have answered, or can be scripted by such a page.
     pub fn is_mocked(&self) -> bool {
         let document = self.document();
         let mocks = self.mocks.lock();
-        !mocks.all.is_empty() || mocks.cleared_in == Some(document)
+        !mocks.all.is_empty() || mocks.last_affected >= Some(document) || self.family.is_mocked()
     }
 
     /// Has the newest mock that matches `paused` answer it. The request is returned if it is still to be sent.
@@ -103,7 +108,9 @@ impl Tab {
     pub fn apply_mocks(&self, mut paused: Paused, may_answer: impl Fn(Option<&str>) -> bool) -> Option<Paused> {
         let mut mocks = self.mocks.lock();
         let matches = |mock: &&mut Installed| {
-            url_matches(&mock.given.glob, &paused.request.url) && may_answer(mock.origin.as_deref())
+            let (glob, url) = (&mock.given.glob, &paused.request.url);
+            // People leave the first slash of a path out.
+            (url_matches(glob, url) || url_matches(&format!("/{glob}"), url)) && may_answer(mock.origin.as_deref())
         };
         let Some(mock) = mocks.all.iter_mut().rev().find(matches) else { return Some(paused) };
         let (response, delay) =
@@ -121,13 +128,27 @@ impl Tab {
             paused.delay(delay);
             return Some(paused);
         }
+        let (tab, clearings) = (self.weak_self.clone(), mocks.clearings);
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
-            match response {
-                Some(response) => paused.answer(response),
+            match tab.upgrade().zip(response) {
+                Some((tab, response)) => tab.answer_unless_cleared(paused, response, clearings),
                 None => paused.fail(),
             }
         });
         None
+    }
+
+    fn answer_unless_cleared(&self, paused: Paused, response: Response, clearings: u64) {
+        let next_document = self.document() + 1;
+        let mut mocks = self.mocks.lock();
+        if mocks.clearings != clearings {
+            return paused.fail();
+        }
+        // The answer may become the tab's document only after the mocks have been removed.
+        if matches!(paused.request.route, Route::Navigation | Route::OwnNavigation) {
+            mocks.last_affected = Some(next_document);
+        }
+        paused.answer(response);
     }
 }

@@ -3,6 +3,7 @@
 mod components;
 mod device;
 mod events;
+mod family;
 mod frames;
 mod headers;
 mod live;
@@ -67,8 +68,10 @@ pub struct Tab {
     state: watch::Sender<State>,
     pub(crate) memory: Mutex<Memory>,
     pub(crate) secrets: Secrets,
+    pub(crate) family: Arc<family::Family>,
     mocks: Mutex<mocks::TabMocks>,
-    headers: Mutex<Vec<HeaderValue>>,
+    /// A popup shares them with its opener.
+    headers: Arc<Mutex<Vec<HeaderValue>>>,
     queue: Arc<tokio::sync::Mutex<()>>,
     is_spare: AtomicBool,
     weak_self: Weak<Self>,
@@ -91,12 +94,14 @@ impl Tab {
             state: watch::Sender::new(State::new(target, devtools, opener.map(Tab::url))),
             memory: Mutex::default(),
             secrets: opener.map(|opener| opener.secrets.for_popup()).unwrap_or_default(),
+            family: opener.map(|opener| opener.family.clone()).unwrap_or_default(),
             mocks: Mutex::default(),
-            headers: Mutex::default(),
+            headers: opener.map(|opener| opener.headers.clone()).unwrap_or_default(),
             queue: Arc::default(),
             is_spare: AtomicBool::new(false),
         });
         if let Some(opener) = opener {
+            tab.family.note_popup(opener.is_mocked(), opener.secrets.has_had_site_tool(opener.document()));
             let expected_download = opener.state().input.expected_download();
             tab.update(|state| state.input.expect_download(expected_download));
             opener.update(|state| {

@@ -38,7 +38,7 @@ struct HistoryEntry {
 pub fn parse_url(typed: &str) -> Result<Url> {
     let typed = typed.trim();
     let usage = |cause: String| {
-        let hint = "Give an address such as example.com or http://localhost:3000. To open a local file, write it as ./page.html.";
+        let hint = "Give an address such as example.com or http://localhost:3000. A local page must be opened in a tab first, by a path such as ./page.html.";
         Error::new(Code::Usage, format!("cannot open {}: {cause}", excerpt(typed)), hint)
     };
     let after_colon = typed.split_once(':').map_or("", |(_, rest)| rest.split(['/', '?', '#']).next().unwrap_or(""));

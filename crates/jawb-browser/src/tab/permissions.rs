@@ -3,7 +3,7 @@
 use jawb_protocol::commands::{Emulate, Permission};
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Result, hint};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Tab;
 use crate::chromium::cdp::BROWSER;
@@ -72,6 +72,9 @@ impl Tab {
         for written in &request.permissions {
             let (Change { name, granted, .. }, origin) = (parse(written)?, self.present_origin()?);
             self.set_permission(name, &origin, granted).await?;
+            if granted.is_some() && !set.iter().any(|earlier| earlier.name == name && earlier.origin == origin) {
+                self.undo_when_ended(name, &origin);
+            }
             set.retain(|earlier| earlier.name != name || earlier.origin != origin);
             set.extend(granted.map(|granted| Permission { name: name.into(), origin, granted }));
         }
@@ -79,12 +82,25 @@ impl Tab {
     }
 
     async fn set_permission(&self, name: &str, origin: &str, granted: Option<bool>) -> Result<()> {
-        let params = json!({
+        let setting = self.permission_setting(name, origin, granted);
+        self.call_in::<serde::de::IgnoredAny>(BROWSER, "Browser.setPermission", setting).await.map(drop)
+    }
+
+    /// Chromium keeps a permission for the whole session, but only this tab lists it and can undo it.
+    fn undo_when_ended(&self, name: &str, origin: &str) {
+        let (Some(tab), default) = (self.shared(), self.permission_setting(name, origin, None)) else { return };
+        tokio::spawn(async move {
+            tab.ended().await;
+            tab.session.cdp.post(BROWSER, "Browser.setPermission", default);
+        });
+    }
+
+    fn permission_setting(&self, name: &str, origin: &str, granted: Option<bool>) -> Value {
+        json!({
             "permission": { "name": name },
             "setting": granted.map_or("prompt", |granted| if granted { "granted" } else { "denied" }),
             "origin": origin,
             "browserContextId": self.session.context,
-        });
-        self.call_in::<serde::de::IgnoredAny>(BROWSER, "Browser.setPermission", params).await.map(drop)
+        })
     }
 }

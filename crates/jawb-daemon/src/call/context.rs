@@ -200,9 +200,9 @@ impl Call {
             answer.warnings.extend(of_tab);
         }
         if self.tab_use.tab().is_some_and(|tab| tab.is_mocked()) && !step.command.starts_with("mock-") {
-            answer
-                .warnings
-                .push(Warning::mocked("this tab is mocked, so its page may not be what the site would show"));
+            answer.warnings.push(Warning::mocked(
+                "this tab has a mock, or its page was loaded with one, so it may not be what the site would show",
+            ));
         }
         if is_traced && let Some(step) = as_traced(step, &self.caller) {
             answer.trace_id = Some(step.id.clone());

@@ -28,7 +28,7 @@ impl Handler for Handoff {
         }
         if tab.is_mocked() {
             let message = "a person is not asked to use a tab that is mocked, since its page may not be the site's";
-            let hint = hint![run("mock clear"), ", and load the page again."];
+            let hint = hint![run("open URL"), " in a new tab."];
             return Err(Error::new(Code::PolicyDenied, message, hint).with_reason(Reason::ScriptInPage));
         }
         let answer = tokio::select! {

@@ -100,17 +100,22 @@ async fn headers_of(call: &Call, tab: &Tab, written: &[String]) -> Result<Vec<He
     Ok(headers)
 }
 
-/// The name in lower case, and the value. An error does not repeat the value, which may be a credential.
+/// The name in lower case, and the value, which is empty for a header to remove. An error does not repeat the value, which may be a credential.
 fn parse_header(written: &str) -> Result<(String, &str)> {
     let parts =
         written.split_once(':').and_then(|(name, value)| Some((HeaderName::try_from(name.trim()).ok()?, value)));
     let Some((name, value)) = parts else {
-        return Err(Error::new(Code::Usage, "a header is written NAME: VALUE", "Give one such as 'X-Tenant: demo'."));
+        return Err(Error::new(
+            Code::Usage,
+            "a header is written NAME: VALUE",
+            "Give one such as 'X-Tenant: demo', or 'X-Tenant: default' to remove it.",
+        ));
     };
     let name = name.as_str().to_owned();
     if RESERVED.contains(&name.as_str()) || name.starts_with("sec-") || name.starts_with("proxy-") {
         let message = format!("the header {} is the browser's to set", excerpt(&name));
         return Err(Error::new(Code::Usage, message, "Leave it out."));
     }
-    Ok((name, value.trim()))
+    let value = value.trim();
+    Ok((name, if value.eq_ignore_ascii_case("default") { "" } else { value }))
 }

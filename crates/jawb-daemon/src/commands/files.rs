@@ -61,17 +61,20 @@ impl Handler for Download {
 /// Downloads what is at an address that the command may load.
 async fn fetch(call: &Call, go: Go) -> Result<DownloadId> {
     // A tab of its own, with the current one's cookies, leaves that one's page alone.
-    let place = match call.tab_without_waiting() {
+    let (place, current) = match call.tab_without_waiting() {
         Err(error)
             if error.has_reason(Reason::NoTab)
                 || (error.has_reason(Reason::OtherProfile) && call.options.tab.is_none()) =>
         {
-            Place::Profile
+            (Place::Profile, None)
         }
-        current => Place::Session(current?.session.clone()),
+        current => current.map(|tab| (Place::Session(tab.session.clone()), Some(tab)))?,
     };
     let (tab, _closes) = new_tab(call, place, Blank::New).await?;
     tab.set_scriptless(matches!(go, Go::Follow(_)));
+    if let Some(current) = current {
+        tab.copy_headers_of(&current);
+    }
     match gate::navigate(call, &tab, go, tab.save_page()).await {
         Err(error) if !error.has_reason(Reason::Download) => return Err(error),
         _ => {}

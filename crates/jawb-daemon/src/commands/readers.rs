@@ -105,7 +105,11 @@ async fn run_installed(call: &Call, Chosen { extension, tool, body, .. }: Chosen
     let data = data.await.map_err(internal)??;
     match misfit(&body.output_schema.unwrap_or_default(), &data, "output")? {
         Some(fault) => {
-            let hint = hint!["The page may not be one that it was made for. ", run("read"), " shows what it got."];
+            let hint = hint![
+                "The page may not be one that it was made for. ",
+                run("read --full"),
+                " to see what it was given."
+            ];
             Err(Error::new(Code::RunFailed, format!("{}: {fault}", tool.name), hint).with_reason(Reason::InvalidOutput))
         }
         None => Ok(data),

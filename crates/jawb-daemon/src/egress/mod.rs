@@ -135,6 +135,8 @@ impl Egress {
     /// Whether the local-network rule applies to a request that comes from any of these pages.
     pub fn is_from_public(&self, pages: &[String]) -> bool {
         let is_public = |host: Host| match address::literal(&host) {
+            // A local file may have come from anywhere, such as by a download.
+            _ if jawb_browser::is_local_files_host(&host.to_string()) => true,
             Some(addresses) => addresses.iter().any(|ip| address::zone(*ip) == Zone::Public),
             None => self.pins.lock().may_be_public(&host.to_string()),
         };
