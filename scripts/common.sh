@@ -60,8 +60,8 @@ need_binaries() {
 # copy_binaries FOLDER copies the three programs that need_binaries has found.
 copy_binaries() {
   mkdir -p "$1"
-  for name in jawb jawbd jawb-wasm; do
-    cp "$(command -v $name.exe || command -v $name)" "$1"
+  for program in jawb jawbd jawb-wasm; do
+    cp "$(command -v $program.exe || command -v $program)" "$1"
   done
 }
 

@@ -53,7 +53,8 @@ for text in Product Price Stock 'Kettle "XL"' 24.50 12 Teapot €9 0; do
 done
 run click --text 'More actions'
 run click --role button:Publish
-shown "Page 'Prices' has been published."
+# Wagtail words this in two ways, by whether its autosave has already created the page.
+grep -qF "Page 'Prices' created and published." said || shown "Page 'Prices' has been published."
 stored "select live, json_extract(body, '\$[0].value.data') from home_article, wagtailcore_page where page_ptr_id = id" \
   '1|[["Product","Price","Stock"],["Kettle \"XL\"","24.50","12"],["Teapot","\u20ac9","0"]]'
 run read "$url/prices/" --full
