@@ -24,8 +24,10 @@ new PerformanceObserver((list) => {
   filesLoaded += entries.filter(({ initiatorType }) => !/^(fetch|xmlhttprequest|beacon)$/.test(initiatorType)).length;
 }).observe({ type: 'resource' });
 
-/** @type {{drawn: string, text: string | null}} */
-let lastSheets = { drawn: '', text: '' };
+/** The last text of the style sheets. It stays null once they could not be compared. @type {string | null} */
+let lastSheets = '';
+/** Whether `lastSheets` was written out so recently that no script of the page can have run since. */
+let areSheetsCurrent = false;
 /** How often jawb has learnt more of a page that had not itself changed. */
 let discoveries = 0;
 
@@ -51,18 +53,19 @@ function textOfSheet(sheet) {
 /**
  * The rules of all style sheets, or null if they are too many. A script can edit them without a mutation.
  * @param {Root[]} roots
- * @param {string} drawn
  */
-function sheetsText(roots, drawn) {
-  if (lastSheets.drawn === drawn || lastSheets.text === null) return lastSheets.text;
+function sheetsText(roots) {
+  if (areSheetsCurrent || lastSheets === null) return lastSheets;
   const lists = roots.map((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
   // Components share their sheets, so each is written out once.
   const places = new Map([...new Set(lists.flat())].map((sheet, place) => [sheet, place]));
   const uses = lists.map((list) => list.map((sheet) => places.get(sheet))).join(';');
   const text = uses + [...places.keys()].map(textOfSheet).join('\n');
   // A custom state can restyle an element without any sign.
-  lastSheets = { drawn, text: text.length > LONGEST_SHEETS || text.includes(':state(') ? null : text };
-  return lastSheets.text;
+  lastSheets = text.length > LONGEST_SHEETS || text.includes(':state(') ? null : text;
+  areSheetsCurrent = true;
+  queueMicrotask(() => (areSheetsCurrent = false));
+  return lastSheets;
 }
 
 /** @param {Element} element */
@@ -119,6 +122,7 @@ export class Stamp {
   /**
    * @param {Scene} scene
    * @param {string} drawn Chromium's counts of the page's styles and layouts, from just before this call.
+   *   The page may have changed since they were read.
    */
   constructor(scene, drawn) {
     this.drawn = drawn;
@@ -126,7 +130,7 @@ export class Stamp {
     const roots = currentRoots();
     this.scrollers = [...scene.scrollers];
     this.state = pageState(roots, this.scrollers);
-    this.sheets = this.state && sheetsText(roots, drawn);
+    this.sheets = this.state && sheetsText(roots);
   }
 
   /**
@@ -142,7 +146,7 @@ export class Stamp {
     const roots = currentRoots();
     if (pageState(roots, this.scrollers) !== this.state) return null;
     if (isAtRest) return changes;
-    if (!this.sheets || sheetsText(roots, drawn) !== this.sheets) return null;
+    if (!this.sheets || sheetsText(roots) !== this.sheets) return null;
     if (changes.some(({ isText }) => !isText) && this.sheets.includes(':has(')) return null;
     this.drawn = drawn;
     this.count = count;
