@@ -17,7 +17,8 @@ fn a_video_plays_and_shows_the_change_with_a_password_blacked_out() {
     jawb.ok("fill --text Password tiger-lily --yes");
     jawb.ok("click --text Green");
     jawb.fails("record stop --out clip.mp4", "E_USAGE");
-    jawb.fails("record stop --out missing/clip.webm", "E_USAGE");
+    let refused = jawb.fails("record stop --out missing/clip.webm", "E_USAGE");
+    assert_has(&refused.to_string(), &["its folder does not exist"]);
     assert_eq!(jawb.ok("record stop --out clip.webm")["width"], 1280);
 
     let video = BASE64_STANDARD.encode(std::fs::read(jawb.outside("clip.webm")).unwrap());

@@ -10,6 +10,15 @@ use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
 use toml_edit::Item;
 
+/// Serde's phrases, and what an author of TOML calls the same things. A single word could be one of the author's keys.
+const TOML_WORDS: [(&str, &str); 5] = [
+    ("unknown field", "unknown key"),
+    ("missing field", "missing key"),
+    ("no fields", "no keys"),
+    ("a sequence", "a list"),
+    ("type: sequence", "type: list"),
+];
+
 /// Something wrong in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Mistake {
@@ -108,8 +117,25 @@ impl Document {
                 Segment::Seq { index } => format!("/{index}"),
                 other => format!("/{other}"),
             };
-            let message = error.to_string().replace("field", "key").replace("sequence", "list");
+            let message =
+                TOML_WORDS.iter().fold(error.to_string(), |message, (serdes, ours)| message.replace(serdes, ours));
             self.mistake(&error.path().iter().map(part).collect::<String>(), message)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::Document;
+
+    #[test]
+    fn a_mistake_names_the_keys_as_they_were_written() {
+        let Ok(document) = Document::parse("[fields]\nsequence = 1") else { panic!("it is TOML") };
+        let Err(mistake) = document.typed::<BTreeMap<String, BTreeMap<String, Vec<u8>>>>() else {
+            panic!("a number is no list")
+        };
+        assert_eq!(mistake.message, "fields.sequence: invalid type: integer `1`, expected a list");
     }
 }

@@ -116,7 +116,11 @@ pub fn check_writable(out: &Path) -> Result<()> {
         Some(folder) if !place.is_dir() => draft_in(folder).map(drop),
         _ => Err(ErrorKind::IsADirectory.into()),
     });
-    tried.map_err(|error| unwritable(Some(out.into()), &error.kind().into()))
+    // The error's own text would name the draft, which the caller has never heard of.
+    tried.map_err(|error| match error.kind() {
+        ErrorKind::NotFound => unwritable(Some(out.into()), &std::io::Error::other("its folder does not exist")),
+        kind => unwritable(Some(out.into()), &kind.into()),
+    })
 }
 
 /// A JSON object, or after `@` the file that holds one.
