@@ -8,7 +8,10 @@ use crate::support::*;
 fn compare_walks(site: &Site, jawb: &Jawb, query: &str) -> u64 {
     let earlier = site.received("/report").len();
     let url = site.page("/", include_str!("../pages/changing.html"));
-    jawb.envelope(&format!("open '{url}?{query}' --timeout-ms 120000"));
+    // The observation of `open` may scroll the page, so the comparison begins only after it.
+    let begin = site.withhold(&format!("/begin{earlier}"), Reply::html(""));
+    jawb.ok(&format!("open '{url}?{query}&begin=/begin{earlier}'"));
+    begin();
     let report = until("the page has reported", || site.received("/report").into_iter().nth(earlier));
     let report: Value = serde_json::from_str(&report.body).unwrap();
     assert_eq!(report["differences"], json!([]), "{query}");
