@@ -43,6 +43,9 @@ impl Tab {
         let has_changed = changed.ok().transpose()?.is_some();
         // A page also answers nothing while it shows a dialog or waits for its next document.
         let is_waiting = || self.is_navigating() || self.has_dialog();
+        if !has_changed && !is_waiting() {
+            self.ask_for_picture();
+        }
         let is_frozen =
             !has_changed && !is_waiting() && self.is_frozen(&self.devtools, FROZEN_AFTER).await && !is_waiting();
         let state = self.state();
@@ -61,8 +64,16 @@ impl Tab {
         self.session.cdp.post(&self.devtools, "Page.bringToFront", json!({}));
     }
 
-    fn start_screencast(&self) {
+    /// Has Chromium send the present picture, which it does whenever a screencast starts.
+    ///
+    /// A busy Chromium leaves pictures out. If the page then stands still, no later one makes up for that.
+    fn ask_for_picture(&self) {
+        self.session.cdp.post(&self.devtools, "Page.stopScreencast", json!({}));
         self.session.cdp.post(&self.devtools, "Page.startScreencast", json!({ "format": "jpeg", "quality": 70 }));
+    }
+
+    fn start_screencast(&self) {
+        self.ask_for_picture();
         let tab = self.weak_self.clone();
         tokio::spawn(async move {
             loop {

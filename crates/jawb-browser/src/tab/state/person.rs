@@ -30,7 +30,7 @@ pub enum Pointer {
 }
 
 /// One picture of Chromium's screencast.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Picture {
     pub data: String,
     pub size: [f64; 2],
@@ -70,7 +70,11 @@ impl Person {
         is_unwatched
     }
 
+    /// A picture that equals the latest is no change.
     pub fn set_picture(&mut self, picture: Picture) {
+        if self.picture() == Some(&picture) {
+            return;
+        }
         self.version += 1;
         self.picture = Some((self.version, picture));
     }
