@@ -76,7 +76,8 @@ fn the_console_gives_errors_first_and_masks_what_was_typed() {
 
 #[test]
 fn the_network_gives_a_failure_first_and_masks_credentials() {
-    let (site, jawb) = (Site::start(), Jawb::reused());
+    // A reused daemon would also mask what other tests have typed.
+    let (site, jawb) = (Site::start(), Jawb::new());
     site.reply("/module.js", Reply::new(200, "text/javascript", ""));
     site.reply("/api", Reply::new(500, "application/json", r#"{"error": "no stock", "session_token": "hush3"}"#));
     jawb.open(&site.page(

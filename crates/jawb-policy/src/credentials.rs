@@ -64,7 +64,7 @@ static USER_INFO: LazyLock<Regex> = LazyLock::new(|| pattern(r"://[^/\s@?#]+@"))
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r#"name=["']([^"']{1,80})["'](?:\r\n\r\n|[^<>]{0,200}?(?:value|content)=)"#,
-        r#"|([A-Za-z0-9_.%\[\]-]{1,80})(?:=|\\?["']?[ \t]*[:=][ \t]*)"#,
+        r#"|([A-Za-z0-9_.%•\[\]-]{1,80})(?:=|\\?["']?[ \t]*[:=][ \t]*)"#,
     ))
 });
 static VALUE: LazyLock<Regex> =
@@ -94,13 +94,18 @@ pub fn mask(text: &str) -> String {
     }
 }
 
+/// Known secrets are masked first. One that is part of a name, as `word` is of `password`, leaves that name unreadable.
+fn may_be_named(name: &str) -> bool {
+    name.contains(MASK) || is_named(name)
+}
+
 fn mask_json(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             for (name, field) in fields {
                 match field {
                     Value::Null | Value::Bool(_) => {}
-                    _ if is_named(name) => *field = MASK.into(),
+                    _ if may_be_named(name) => *field = MASK.into(),
                     _ => mask_json(field),
                 }
             }
@@ -119,7 +124,7 @@ fn mask_text(text: &str) -> String {
         let (whole, [name]) = found.extract();
         let end = found.get_match().end();
         // In a query, `code` is an OAuth credential. Elsewhere `code` is usually an error code.
-        let secret = is_named(name) || (whole == "code=" && text[..end - whole.len()].ends_with(['?', '&', '#']));
+        let secret = may_be_named(name) || (whole == "code=" && text[..end - whole.len()].ends_with(['?', '&', '#']));
         masked += &text[from..end];
         from = end;
         if secret && let Some(value) = VALUE.find(&text[end..]) {
@@ -146,6 +151,8 @@ mod tests {
                 "https://••••@a.example/x?token=••••&page=2#access_token=••••",
             ),
             ("/cb?code=abc&apiKey=1&author=ann&keyword=tea", "/cb?code=••••&apiKey=••••&author=ann&keyword=tea"),
+            ("pass••••=hush&n=1", "pass••••=••••&n=1"),
+            (r#"{"pass••••":"hush"}"#, r#"{"pass••••":"••••"}"#),
             ("user%5Bpassword%5D=a+b&card=4242+4242+4242+4242", "user%5Bpassword%5D=••••&card=••••"),
             (
                 r#"{"code":7,"session":{"id":1},"user":{"cvc":123,"name":"Ann"}}"#,
