@@ -59,6 +59,7 @@ const cascader = sets(select('Portugal', 'Porto'), ['portugal', 'porto']);
 const treeItem = sets(select('Porto'), 'porto');
 const treeBox = sets(check('Bergen'), ['bergen']);
 const date = sets(fill('2027-03-14'), '2027-03-14');
+const dateRange = sets(fill('2027-03-14/2027-04-20'), ['2027-03-14', '2027-04-20']);
 // Its day and month could be taken for each other.
 const earlyDate = sets(fill('2027-03-04'), '2027-03-04');
 // A calendar would need hundreds of presses to reach it.
@@ -79,6 +80,7 @@ const numberCell = setsCell('48', 2, 'stock', 7);
 /** @type {Record<string, Record<string, Entry>>} */
 const LIBRARIES = {
   antd: {
+    'date-range': dateRange,
     select: fruit,
     'select-virtual': farStation,
     'select-search': nearStation,
@@ -98,9 +100,11 @@ const LIBRARIES = {
     upload: uploads('Click to upload'),
     'refuse-missing-option': refuses(select('Station 999'), 'select-virtual'),
     'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-weekdays'),
+    'refuse-date-format': refuses(fill('2027/03/14'), 'date'),
     'date-far': farDate(),
   },
   'element-plus': {
+    'date-range': dateRange,
     select: fruit,
     'select-search': nearStation,
     'select-virtual': farStation,
@@ -120,6 +124,8 @@ const LIBRARIES = {
     upload: uploads('Click to upload'),
     'refuse-number-out-of-range': refuses(fill('250'), 'number'),
     'refuse-vetoed-switch': refuses(check(), 'switch-vetoed'),
+    'date-time': date,
+    'date-typed': sets(fill('2027/03/14'), '2027-03-14', 'date'),
     'date-far': farDate(),
   },
   mui: {
@@ -158,6 +164,7 @@ const LIBRARIES = {
     'refuse-rejected-change': refuses(select('Cherry'), 'select-rejecting'),
   },
   mantine: {
+    'date-range': dateRange,
     select: fruit,
     multiselect: fruits,
     tags,
@@ -182,6 +189,7 @@ const LIBRARIES = {
     upload: uploads('Choice'),
   },
   primereact: {
+    'date-range': dateRange,
     select: fruit,
     multiselect: fruits,
     tags: tag,
@@ -194,7 +202,12 @@ const LIBRARIES = {
   select2: { select: farStation, multiselect: fruits },
   choices: { select: farStation, multiselect: fruits },
   'tom-select': { select: farStation, tags: tag },
-  flatpickr: { date, 'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-limited'), 'date-far': farDate() },
+  flatpickr: {
+    'date-range': dateRange,
+    date,
+    'refuse-disabled-date': refuses(fill('2027-03-14'), 'date-limited'),
+    'date-far': farDate(),
+  },
   'react-datepicker': { date: earlyDate, 'date-far': farDate() },
   'react-dropzone': { upload: uploads('Drop some files here') },
   'input-otp': { otp: digits },
@@ -212,6 +225,7 @@ const LIBRARIES = {
   tiptap: { editor: prose },
   quill: { editor: prose },
   'naive-ui': {
+    'date-range': dateRange,
     select: fruit,
     'select-search': nearStation,
     multiselect: fruits,
@@ -285,6 +299,7 @@ const LIBRARIES = {
     'refuse-missing-option': refuses(fill('Atlantis'), 'autocomplete'),
   },
   rsuite: {
+    'date-range': dateRange,
     'select-virtual': farStation,
     multiselect: fruits,
     cascader: sets(select('Portugal', 'Porto'), 'porto'),

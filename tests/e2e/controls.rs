@@ -141,6 +141,62 @@ fn an_editor_a_grid_and_fields_in_parts_get_exactly_the_text() {
     assert_eq!(browser.state(), "402917(415) 555-01232031-04-05");
 }
 
+#[test]
+fn a_change_that_the_page_takes_back_or_answers_late_is_judged_by_how_it_ends() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+
+    browser.show_widget("second-thoughts");
+    browser.act("click --text Kept");
+    assert_eq!(browser.state(), "true");
+    jawb.fails("select --text Plan Pro", "E_NO_EFFECT");
+    // On a busy machine the box may be back before jawb first looks, and the click has then changed nothing.
+    let clicked = jawb.envelope("click --text Timer");
+    assert!(clicked["error"]["code"] == "E_NO_EFFECT" || clicked["warnings"][0]["code"] == "W_NO_CHANGE", "{clicked}");
+    let answer = browser.site.withhold("/slow", Reply::html(""));
+    std::thread::scope(|scope| {
+        let checking = scope.spawn(|| jawb.fails("check --text Synced", "E_NO_EFFECT"));
+        browser.site.first("/slow");
+        // The server answers only after jawb's own time for watching the box has passed.
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        answer();
+        checking.join().unwrap();
+    });
+
+    browser.show_widget("late");
+    browser.act("fill --text Code 402917");
+    browser.act("type --text Phone 4155550123");
+    jawb.ok("click --text Save");
+    assert_eq!(browser.state(), "4029174155550123");
+    browser.act("select --text Airport 'Port 17'");
+    assert_eq!(browser.state(), "Port 17");
+
+    browser.show_widget("plain-tags");
+    browser.act("fill --text Tags green");
+    assert_eq!(browser.state(), "green");
+    browser.act("type --text Colours red,blue,");
+    assert_eq!(browser.state(), "blue");
+}
+
+#[test]
+fn a_field_with_a_calendar_takes_a_date_in_its_own_format_or_a_range() {
+    let browser = Browser::start();
+    let jawb = &browser.jawb;
+    browser.show_widget("date-text");
+    assert_has(&jawb.text("observe"), &["\"5\" (2027-04-05)", "\"6\" (2027-04-06)", "\"7\"\n"]);
+
+    jawb.fails("fill --text Due 2027/03/14", "E_NO_EFFECT");
+    assert_eq!(jawb.warnings("type --text Due 13.03.2027"), ["W_UNVERIFIED"]);
+    assert_eq!(browser.state(), "");
+    browser.act("fill --text Due 14.03.2027");
+    assert_eq!(browser.state(), "14.03.2027");
+
+    let error = jawb.fails("fill --text Stay 2027-03-14", "E_NO_EFFECT");
+    assert_has(error["hint"].as_str().unwrap(), &["YYYY-MM-DD/YYYY-MM-DD"]);
+    browser.act("fill --text Stay 2027-03-14/2027-03-20");
+    assert_eq!(browser.state(), "14.3.2027,20.3.2027");
+}
+
 /// None of these commands is a click, and each sets off the order in a later step.
 #[test]
 fn each_step_of_setting_a_widget_passes_the_gate() {

@@ -98,6 +98,8 @@ fn a_virtual_list_says_how_much_is_drawn_and_a_control_names_its_group() {
     ));
     assert_has(&page, &["listbox \"Towns\" (rows 11-16 of 50)", "# list \"\" (rows 11-16 of 400)\n\"Log 11\""]);
     assert_eq!(page.matches("(rows").count(), 2, "{page}");
+    let post = |n| format!("<article aria-setsize=500 aria-posinset={n}>Post {n}</article>");
+    assert_has(&stage.observe(&format!("<div role=feed>{}{}</div>", post(1), post(2))), &["(rows 1-2 of 500)"]);
 
     let unseen = "Billing ".repeat(30);
     let page = stage.observe(&format!(
@@ -124,6 +126,8 @@ fn text_comes_in_the_order_on_screen_and_code_keeps_its_indentation() {
         // Columns are read one after the other, however their lines are placed.
         "<p style=position:absolute;top:0>First<p style=position:absolute;top:20px>Second<p style=position:absolute;top:0;left:300px>Third",
         "<div style='display:grid;grid:auto auto/auto-flow 200px'><p>First<p>Second<p>Third<p>Fourth</div>",
+        // A column of figures belongs with the words beside it.
+        "<div style='display:grid;grid:auto auto/auto-flow 200px'><p>First<p>Third<p>Second<p>$2</div>",
     ];
     for html in pages {
         for text in [stage.observe(html), stage.jawb.text("read")] {

@@ -121,8 +121,8 @@ export class Box {
   layers;
   /** What `sightText` has found of its own text. @type {Map<Text, import('./visibility.js').Sighting> | undefined} */
   sightings;
-  /** Whether `order.js` has ordered its children by where their content lies. */
-  hasFloats = false;
+  /** Whether `order.js` has ordered its children by their content. */
+  ordersByContent = false;
   depth = 0;
   /** Why nothing in it can be seen, or ''. */
   hidden = '';

@@ -80,13 +80,38 @@ function headingOf(scene, panel, firstDay) {
   return [...values, ...words.map(({ whole }) => whole)].join(' ');
 }
 
+/** @param {Element} day The texts of those attributes, on it and around it, that may give its date. */
+function dateAttributes(day) {
+  const names = ['aria-label', 'title', 'data-date', 'data-day', 'datetime'];
+  return lineage(day)
+    .take(3)
+    .flatMap((up) => names.flatMap((name) => attribute(up, name) ?? []));
+}
+
 /** @param {Element} day The month that its own attributes give, or null. */
 function monthByAttributes(day) {
-  const names = ['aria-label', 'title', 'data-date', 'data-day', 'datetime'];
-  const texts = lineage(day)
-    .take(3)
-    .flatMap((up) => names.map((name) => attribute(up, name) ?? ''));
-  return texts.map((text) => monthIn(text, 0)).find((index) => index !== null) ?? null;
+  const months = dateAttributes(day).map((text) => monthIn(text, 0));
+  return months.find((index) => index !== null) ?? null;
+}
+
+/** @param {number} index A month's. @param {number} day The date as YYYY-MM-DD. */
+const isoDate = (index, day) => new Date(Date.UTC(0, index - 1900 * 12, day)).toISOString().slice(0, 10);
+
+/**
+ * The date of a day that stands outside a whole month, as in a strip of one week; or ''. Its attributes must name that
+ * day, and must leave no doubt about the month.
+ * @param {Element} control
+ * @param {number} day The number that it shows.
+ */
+function dateByAttributes(control, day) {
+  for (const text of dateAttributes(control.querySelector('time') ?? control)) {
+    const namedDay = monthsNamedIn(text).length
+      ? /(?<!\d)\d\d?(?!\d)/.exec(text)?.[0]
+      : /^\d{4}-\d\d-(\d\d)/.exec(text)?.[1];
+    const index = Number(namedDay) === day ? monthIn(text, 0) : null;
+    if (index !== null) return isoDate(index, day);
+  }
+  return '';
 }
 
 /** @param {{number: number, element: Element}[]} numbers Each run from 1 to a month's end. */
@@ -141,8 +166,7 @@ function datesIn(scene, grid) {
     const first = numbers.findIndex(({ element }) => element === days[0]);
     for (const [place, { number, element }] of numbers.entries()) {
       const shift = days.includes(element) ? 0 : place < first ? -1 : 1;
-      const date = new Date(Date.UTC(0, index + shift - 1900 * 12, number));
-      if (!shift || (shift < 0 ? number > 20 : number < 15)) dates.set(element, date.toISOString().slice(0, 10));
+      if (!shift || (shift < 0 ? number > 20 : number < 15)) dates.set(element, isoDate(index + shift, number));
     }
   }
   return dates;
@@ -152,8 +176,12 @@ function datesIn(scene, grid) {
  * The date that a control stands for, as YYYY-MM-DD, if it is a day of a calendar; or ''.
  * @param {Scene} scene
  * @param {Element} control
+ * @param {number} day The number that it shows.
  */
-export function dateOfDay(scene, control) {
+export const dateOfDay = (scene, control, day) => dateInGrid(scene, control) || dateByAttributes(control, day);
+
+/** @param {Scene} scene @param {Element} control Its date by its place among a month's days, or ''. */
+function dateInGrid(scene, control) {
   // The digits of 1 to 28 alone come to 47.
   const grid = lineage(control)
     .take(6)

@@ -3,7 +3,7 @@
 import { bareSelectAround } from './bare-selects.js';
 import { nextFrame } from './changes.js';
 import { describeOne, shownRole, surfaceOf } from './describe.js';
-import { Problem, attribute, closestTo, focusedElement, holds, isMatch, lineage, squeeze } from './dom.js';
+import { Problem, attribute, closestTo, exceeds, focusedElement, holds, isMatch, lineage, squeeze } from './dom.js';
 import { typedText } from './fields.js';
 import { keyOf } from './keys.js';
 import { choose, hasWholeWords, namedExactly, showsWords } from './matching.js';
@@ -11,12 +11,12 @@ import { STANDING_LIST, layerAround, noteUnopened, optionsOf, popupsOf } from '.
 import { checkedState, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { POPUP, isPrompt, piecesIn } from './shown.js';
-import { EDITABLE_LINE, frameAround, wrappersOf } from './widgets.js';
+import { ANY_FIELD, EDITABLE_LINE, frameAround, wrappersOf } from './widgets.js';
 
 /** @typedef {import('./matching.js').Option} Option */
 
-/** What a widget shows: the text in its input, the words in its own box, and those further around it. */
-/** @typedef {{typed: string, own: string[], around: string[]}} Showing */
+/** What a widget shows: the text in its input, and the words in its own box, in its wrappers and next to those. */
+/** @typedef {{typed: string, own: string[], around: string[], beside: string[]}} Showing */
 
 /** An option that has been pressed. */
 /** @typedef {{label: string, isCommand: boolean, isMarked: boolean, opensMore: boolean, leftTyped: string | null}} Pick */
@@ -29,7 +29,7 @@ const TO_DRAW_MS = 400;
 /** The act that is under way. */
 const choosing = {
   /** @type {Showing} */
-  before: { typed: '', own: [], around: [] },
+  before: { typed: '', own: [], around: [], beside: [] },
   /** Every option that has been seen, by label, including those that a virtual list has since taken away. @type {Map<string, Option>} */
   seen: new Map(),
   /** The branches of a tree that jawb has opened. @type {WeakSet<Element>} */
@@ -65,8 +65,20 @@ function showingOf(scene, widget) {
       folded(group.map(({ whole }) => whole).join('')),
     );
   };
-  const surroundings = wrappersOf(scene, widget).slice(0, 4).at(-1) ?? box;
-  return { typed: folded(nativeValue(widget) ?? typedText(widget)), own: wordsIn(box), around: wordsIn(surroundings) };
+  const wrapper = wrappersOf(scene, widget).slice(0, 4).at(-1) ?? box;
+  // Chips may also stand next to a field whose parent has other fields too.
+  const neighbours = [wrapper.previousElementSibling, wrapper.nextElementSibling].filter(
+    /** @returns {next is Element} */
+    (next) =>
+      isInput && next !== null && !exceeds(next, 100) && !next.querySelector(ANY_FIELD) && !popups.includes(next),
+  );
+  const beside = neighbours.flatMap(wordsIn);
+  return {
+    typed: folded(nativeValue(widget) ?? typedText(widget)),
+    own: wordsIn(box),
+    around: wordsIn(wrapper),
+    beside,
+  };
 }
 
 /** @param {Element} widget Begins an act on it. */
@@ -240,15 +252,19 @@ export function firstUnshownPick(widget) {
  * @param {string} text
  */
 export function hasBecomeChips(field, text) {
-  const { typed, around } = showingOf(new Scene(), field);
+  const now = showingOf(new Scene(), field);
   const parts = text
     .split(/[,;\n\t]/)
     .map(folded)
     .filter(Boolean);
   /** @type {(words: string[], part: string) => number} */
   const count = (words, part) => words.filter((each) => each.replace(/\s*[×✕✖]$/, '') === part).length;
-  const isChip = (/** @type {string} */ part) => count(around, part) > count(choosing.before.around, part);
-  return parts.some(isChip) && parts.every((part) => isChip(part) || part === typed);
+  /** @type {(part: string, place: 'around' | 'beside') => boolean} */
+  const isNewAt = (part, place) => count(now[place], part) > count(choosing.before[place], part);
+  // While the field still has the text, the same words next to it may be a suggestion or a preview.
+  const isChip = (/** @type {string} */ part) =>
+    isNewAt(part, 'around') || (part !== now.typed && isNewAt(part, 'beside'));
+  return parts.some(isChip) && parts.every((part) => isChip(part) || part === now.typed);
 }
 
 /** @param {Element} field Notes what is around it, for `hasBecomeChips`. */
@@ -280,8 +296,12 @@ export async function scrollOptions(widget, toStart) {
   // A list may draw new rows only once the scrolling has stopped, and until then shows blank space.
   const showsBlank = () => {
     const now = new Scene();
-    const lowest = optionsOf(now, widget).at(-1)?.element;
-    return !lowest || now.rect(scroller).bottom - now.rect(lowest).bottom > now.rect(lowest).height;
+    const rows = optionsOf(now, widget).map(({ element }) => now.rect(element));
+    const [highest, lowest] = [rows.at(0), rows.at(-1)];
+    if (!highest || !lowest) return true;
+    const { top, bottom } = now.rect(scroller);
+    // A heading or a search field may stand above the first row.
+    return bottom - lowest.bottom > lowest.height || highest.top - top > 3 * highest.height;
   };
   const giveUp = performance.now() + TO_DRAW_MS;
   while (hasMoved && showsBlank() && performance.now() < giveUp) await nextFrame();

@@ -70,6 +70,8 @@ function turnButtons(scene, field, [{ panel, days }]) {
   const pressable = [...calendar.querySelectorAll('*')].filter(
     (part) =>
       scene.rect(part).bottom <= scene.rect(days[0]).top + 2 &&
+      // A calendar may have fields of its own, such as one for the time.
+      !part.querySelector('input') &&
       (isMatch(part, 'a') || /^(button|link|clickable)$/.test(shownRole(scene, part))),
   );
   const buttons = pressable.filter((part) => {
@@ -217,13 +219,31 @@ export function formsOfDate(field, date) {
   return [parts.join(separator)];
 }
 
+/** @param {Element} field */
+const textShownBy = (field) => nativeValue(field) ?? visibleText(new Scene(), field);
+
+/** @param {Element} field @param {string} date Whether it shows that date, in any format. */
+export const showsDate = (field, date) => hasDate(textShownBy(field), date);
+
 /**
- * Whether `field` shows `date`, in any format.
+ * Whether `field` shows both dates, or shows the first while the field after it shows the last.
  * @param {Element} field
- * @param {string} date
+ * @param {string} first
+ * @param {string} last
  */
-export function showsDate(field, date) {
-  const text = nativeValue(field) ?? visibleText(new Scene(), field);
+export function showsRange(field, first, last) {
+  const text = textShownBy(field);
+  if (!hasDate(text, first)) return false;
+  const pair = lineage(field)
+    .take(5)
+    .map((up) => [...up.querySelectorAll('input')].filter((input) => input.checkVisibility()))
+    .find((inputs) => inputs.length > 1);
+  const next = pair?.[pair.findIndex((input) => input === field) + 1];
+  return hasDate(text, last) || (next !== undefined && showsDate(next, last));
+}
+
+/** @param {string} text @param {string} date */
+function hasDate(text, date) {
   const [year, month, day] = date.split('-').map(Number);
   const numbers = text.match(/\d+/g)?.map(Number) ?? [];
   // The parts must stand together, or two dates of a range could make up a third.

@@ -270,7 +270,7 @@ export function describe(scene, element, role = listedRole(scene, element) || 't
   if (!label && role === 'clickable' && scene.box(element).style.cursor.endsWith('resize'))
     states.push('resize handle');
   else if (icon) states.push(`${icon} icon`);
-  const date = /^\d{1,2}$/.test(label) && role !== 'text' && dateOfDay(scene, element);
+  const date = /^\d{1,2}$/.test(label) && role !== 'text' && dateOfDay(scene, element, Number(label));
   if (date) states.push(date);
   if (states.length) item.states = states;
   const value = role === 'link' || role === 'heading' ? null : valueOf(scene, element, role);

@@ -25,6 +25,7 @@ import {
   showsCalendar,
   showsDate,
   showsMonthOf,
+  showsRange,
 } from './dates.js';
 import { focusedElement, holds } from './dom.js';
 import { copiedSelection, offerPaste } from './editors.js';
@@ -115,6 +116,7 @@ export const fieldCalls = {
   formsOfDate: onElement(formsOfDate),
   showsMonthOf: onElement(showsMonthOf),
   showsDate: onElement(showsDate),
+  showsRange: onElement(showsRange),
   segmentTexts: onElement(segmentTexts),
   boxTexts: onElement(boxTexts),
   partShows: onElement(partShows),

@@ -142,8 +142,17 @@ export function areOneControl([first, ...rest]) {
   return rest.every((control) => parts.includes(control) || isItsOwn(control) || isItsNumber(control));
 }
 
-/** @param {Scene} scene @param {Element} input Whether it wraps with the chips before it, inside one frame. */
+/** @param {Scene} scene @param {Element} input Whether its own words, or its class, say that it takes tags. */
+function saysItTakesTags(scene, input) {
+  const clues = ['class', 'id', 'name', 'placeholder'].map((name) => attribute(input, name));
+  const words = [nameOf(scene, input, 'textbox').label, ...clues].join(' ');
+  return /(?<![a-z])(tags|chips|keywords|press enter to add|add (a )?tag)(?![a-z])/i.test(words);
+}
+
+/** @param {Scene} scene @param {Element} input Whether it shares one frame with its chips, or has room for them there. */
 function isAmongChips(scene, input) {
+  const hasBorder = parseFloat(scene.box(input).style.borderBottomWidth) > 0;
+  if (!hasBorder && saysItTakesTags(scene, input) && frameAround(scene, input)) return true;
   const frame = !isFramed(scene.box(input)) && frameAround(scene, input);
   const wrappers = lineage(input)
     .drop(1)

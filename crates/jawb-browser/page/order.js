@@ -23,8 +23,8 @@ const isPlaced = (box) => box.position === 'absolute' || box.moved;
 /** @param {Box} box */
 export const isFloated = (box) => !/^(inline|table-|contents)/.test(box.display) && box.style.float !== 'none';
 
-/** @param {Box} box Whether its place in the order depends on how far its content reaches. */
-export const isOrderedByContent = (box) => Boolean(box.parent?.hasFloats) && box.rect.height <= TALLEST_LINE;
+/** @param {Box} box Whether its place in the order depends on its content. */
+export const isOrderedByContent = (box) => Boolean(box.parent?.ordersByContent) && box.rect.height <= TALLEST_LINE;
 
 /**
  * The box of a child that is drawn. A child that the scene has not looked at lies outside the part that is walked.
@@ -84,6 +84,17 @@ function shareLine(a, b) {
   return Math.max(...heights) <= TALLEST_LINE && shared > Math.min(...heights) / 2;
 }
 
+/** @param {Box} box Whether it is a grid that the page fills column by column. */
+const fillsColumns = (box) => box.display.endsWith('grid') && box.style.gridAutoFlow.startsWith('column');
+
+/** @param {Piece[]} cells Whether they are single lines, and the last is a figure that belongs with the words beside it. */
+function pairsFigures(cells) {
+  const blocks = cells.flatMap(({ block }) => block ?? []);
+  const lastText = blocks.at(-1)?.element.textContent ?? '';
+  const isFigure = /\d/.test(lastText) && !/\p{L}{4}/u.test(lastText);
+  return isFigure && blocks.every(({ rect }) => rect.height <= TALLEST_LINE);
+}
+
 /**
  * Moves each piece in front of those that it plainly precedes: on their line, or above them in their column. Any other
  * pair keeps the document's order, so that the lines of two columns are never mixed.
@@ -95,10 +106,12 @@ function sortByPlace(parent, pieces, besideFloats) {
   if (parent.style.writingMode !== 'horizontal-tb') return pieces;
   const isRightToLeft = parent.style.direction === 'rtl';
   const isGrid = parent.display.endsWith('grid');
+  const isTableLike = fillsColumns(parent) && pairsFigures(pieces);
   /** @type {(piece: Piece, other: Piece) => boolean} */
   const precedes = ({ rect: a, block }, { rect: b, block: otherBlock }) => {
     if (!a || !b) return false;
     if (shareLine(a, b)) return isRightToLeft ? a.left >= b.right - 2 : a.right <= b.left + 2;
+    if (isTableLike) return a.bottom <= b.top + 2;
     const mayRise = isGrid || [block, otherBlock].some((box) => box && isPlaced(box));
     return mayRise && a.bottom <= b.top + 2 && Math.max(a.left, b.left) < Math.min(a.right, b.right);
   };
@@ -154,7 +167,7 @@ export function inScreenOrder(parent, children) {
   const ordered = isFlex ? inFlexOrder(parent, children, boxes) : children;
   if (ordered !== children || boxes.length > MOST_TO_ORDER) return ordered;
   const hasFloats = !isFlex && !isGrid && boxes.some(isFloated);
-  parent.hasFloats = hasFloats;
+  parent.ordersByContent = hasFloats || fillsColumns(parent);
   if (!isGrid && !hasFloats && !boxes.some(isPlaced)) return children;
   return sortByPlace(parent, piecesOf(parent, children), hasFloats).flatMap(({ nodes }) => nodes);
 }

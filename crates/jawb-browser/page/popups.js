@@ -7,6 +7,7 @@ import { encloses, overlap, spans } from './geometry.js';
 import { nameOf, visibleText } from './names.js';
 import { roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
+import { isHeaderRow } from './tables.js';
 import { hiddenBox } from './visibility.js';
 import { EDITABLE_LINE } from './widgets.js';
 
@@ -98,7 +99,8 @@ function rowsIn(scene, popup) {
     // A link leads to another page, and is a choice only where the page says that it lists choices.
     const link = inside.find((up) => isMatch(up, 'a[href]:not([href^="#"], [href^="javascript:"])'));
     if (link) return closestTo(link, '[role=listbox]') ? link : [];
-    return inside.find(isRow) ?? inside.find((up) => isMatch(up, 'li')) ?? [];
+    const row = inside.find(isRow) ?? inside.find((up) => isMatch(up, 'li, [role=row], [role=grid] tr'));
+    return row && !isHeaderRow(row) ? row : [];
   });
   return [...new Set(rows)];
 }

@@ -103,9 +103,14 @@ export function linesIn(scene, shell) {
   /** @type {Map<number, {left: number, text: string}[]>} */
   const rows = new Map();
   const range = new Range();
+  let gutterEnd = -Infinity;
   traverse(shell, {
-    enter: (element) =>
-      scene.box(element).hidden || isGutter(element) || isMatch(element, POPUP) ? null : flatChildren(element),
+    enter(element) {
+      if (scene.box(element).hidden || isMatch(element, POPUP)) return null;
+      if (!isGutter(element)) return flatChildren(element);
+      if (/\d/.test(element.textContent)) gutterEnd = Math.max(gutterEnd, scene.rect(element).right);
+      return null;
+    },
     text(node, parent) {
       const box = scene.box(parent);
       const isBlank = !/\S/.test(node.data);
@@ -114,7 +119,8 @@ export function linesIn(scene, shell) {
       const sighting = isBlank ? null : sightText(scene, node, box);
       range.selectNodeContents(node);
       const [line] = range.getClientRects();
-      if (!line || sighting?.hidden) return;
+      // A line that sticks to the top has its number over the gutter, and not in it.
+      if (!line || sighting?.hidden || (line.right <= gutterEnd && /^\d+$/.test(node.data))) return;
       const top = [...rows.keys()].find((known) => Math.abs(known - line.top) < line.height / 2) ?? line.top;
       rows.set(top, [...(rows.get(top) ?? []), { left: line.left, text: sighting?.text ?? node.data }]);
     },

@@ -180,9 +180,9 @@ export class VirtualLists {
       if (part) return part.states.length ? part : null;
     }
     const count = childCount(element);
-    if (count < FEWEST_DRAWN || count > MOST_DRAWN || box.display === 'inline' || box.tag === 'tr') return null;
+    if (count < 2 || count > MOST_DRAWN || box.display === 'inline' || box.tag === 'tr') return null;
     if (element instanceof HTMLFormElement) return null;
-    const range = bySetSize(box) || byGeometry(box);
+    const range = bySetSize(box) || (count >= FEWEST_DRAWN && byGeometry(box));
     if (!range) return null;
     const grid = closestTo(element, ARIA_TABLES) ?? (box.tag === 'tbody' ? element.parentElement : null);
     const place = `${range} ${Math.round(box.rect.top)}`;

@@ -22,11 +22,11 @@ import {
 import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
 import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
-import { encloses, sidesOf, unionOf } from './geometry.js';
+import { sidesOf, unionOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
 import { addressOf, leadsToPage, signatureOf } from './identity.js';
-import { keyOf, liveElement } from './keys.js';
-import { isBlock, isSign, markLook, mathSign, labelsOf, visibleText } from './names.js';
+import { keyOf } from './keys.js';
+import { isBlock, isSign, markLook, mathSign, labelsOf } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { RowLine } from './row-line.js';
 import { commonAncestor } from './rows.js';
@@ -39,6 +39,7 @@ import { VirtualLists } from './virtual.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 import { hangsOutside, isBareSelect } from './bare-selects.js';
 import { inputOfShell } from './widgets.js';
+import { isOnlyWrapper, labelsField, listensForTable, standsApart } from './wrappers.js';
 
 /** @typedef {import('./band.js').Band} Band */
 /** @typedef {import('./box.js').Box} Box */
@@ -84,28 +85,9 @@ const LONGEST_LABEL = 160;
 const BYTES_OF_A_FRAME = 250;
 export const MESSAGES = '[role=alert], [role=status], [aria-live=assertive], [aria-live=polite], output';
 
-/** @type {(part: Box, whole: Box) => boolean} Whether it is a small part of it, or hangs out of it as a menu does. */
-const standsApart = ({ rect }, whole) =>
-  2 * rect.width * rect.height < whole.rect.width * whole.rect.height || !encloses(whole.rect, rect, 4);
-
 /** @type {(label: Element, control: Element) => boolean} Whether the label is the control's name, and is short enough for one. */
 const namesInBrief = (label, control) =>
   !attribute(control, 'aria-labelledby') && label.textContent.length <= 4 * LONGEST_LABEL;
-
-/** @param {Box} box Whether it only listens for the rows inside it, which have lines of their own. */
-const listensForTable = ({ element, style }) =>
-  style.cursor !== 'pointer' &&
-  attribute(element, 'draggable') !== 'true' &&
-  element.querySelector('[role=row], tr + tr') !== null;
-
-/** @param {Element} element Whether it is or wraps the label of a select or a file input, and listens only for that. */
-function labelsField(element) {
-  const label = element.childElementCount === 1 && element.querySelector(':scope > label');
-  const isOnlyLabel = label && label.textContent.trim() === element.textContent.trim();
-  const id = attribute(isOnlyLabel ? label : element, 'id');
-  const field = `:is([role=combobox], [type=file])[aria-labelledby~="${CSS.escape(id ?? '')}"]`;
-  return Boolean(id && element.parentElement?.querySelector(field));
-}
 
 /** @type {Context} */
 const OUTERMOST = {
@@ -551,26 +533,7 @@ export class Walk {
     const place = this.items.findLastIndex((item) => item.key === key && item.role !== 'text');
     const [own, ...inner] = this.items.slice(place);
     if (place < 0 || own.role !== 'clickable' || !inner.length) return;
-    const controls = inner.filter(({ role }) => CONTROLS.has(role));
-    // The frame of a text field listens in order to pass the focus on, and may draw the field's placeholder.
-    if (this.scene.box(element).style.cursor === 'text' && controls.length === 1 && FIELDS.has(controls[0].role)) {
-      this.items.splice(place, 1);
-      return;
-    }
-    if (this.#run) return;
-    /** @param {Item[]} items */
-    const letters = (items) => items.map(({ label }) => label.replace(/\s|…$/g, '')).join('');
-    const isWrapper = own.label ? letters(inner).startsWith(letters([own])) : controls.length > 0;
-    const field = inner.length === 1 && FIELDS.has(inner[0].role) && liveElement(inner[0].key);
-    const showsOnlyField =
-      field && visibleText(this.scene, surfaceOf(this.scene, field).surface) === visibleText(this.scene, element);
-    const borrowsName =
-      controls.some(({ label }) => label === own.label) && !visibleText(this.scene, element, undefined, 1);
-    if (
-      (isWrapper || showsOnlyField || borrowsName) &&
-      inner.every(({ role }) => role === 'clickable' || CONTROLS.has(role))
-    )
-      this.items.splice(place, 1);
+    if (isOnlyWrapper(this.scene, element, own, inner, this.#run !== null)) this.items.splice(place, 1);
   }
 
   /** @param {HTMLSelectElement} select @param {Context} context */

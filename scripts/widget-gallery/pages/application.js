@@ -59,5 +59,8 @@ export function reportSelect(select) {
 /** The local day of a date, as YYYY-MM-DD. @param {Date | null | undefined} date */
 export const isoDay = (date) => (date instanceof Date ? date.toLocaleDateString('sv') : date);
 
+/** @param {(Date | null)[] | null} dates */
+export const isoDays = (dates) => dates?.map(isoDay);
+
 /** @param {{name: string}[]} files */
 export const fileNames = (files) => files.map((file) => file.name);

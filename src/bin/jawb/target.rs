@@ -94,9 +94,10 @@ impl TargetArgs {
 
     /// The last word.
     pub fn last(&mut self, what: &str) -> Result<String> {
-        // A number alone is an id that lacks what should follow it.
-        let is_id = self.words.len() == 1 && self.words[0].parse::<u32>().is_ok() && !self.is_named();
-        self.words.truncate(if is_id { 0 } else { usize::MAX });
+        if matches!(&self.words[..], [word] if word.parse::<u32>().is_ok()) && !self.is_named() {
+            let hint = "A number alone counts as an id. If the number is the text, put the field's id before it.";
+            return Err(Error::new(Code::Usage, format!("{what} is missing"), hint));
+        }
         self.words.pop().map_or_else(|| self.first(what), Ok)
     }
 

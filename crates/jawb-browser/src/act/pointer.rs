@@ -59,7 +59,11 @@ impl Tab {
 
     pub(super) async fn perform_gesture(&self, gesture: Gesture, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match gesture {
-            Gesture::Click => self.click(aim, vet, job).await?,
+            Gesture::Click => {
+                let target = aim.item.clone();
+                self.click(aim, vet, job).await?;
+                return self.expect_after_click(&target).await;
+            }
             Gesture::DoubleClick => self.double_click(aim, vet, job).await?,
             Gesture::RightClick => self.right_click(&aim, job).await?,
             Gesture::Hover => self.hover(&aim).await?,

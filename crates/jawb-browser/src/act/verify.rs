@@ -12,7 +12,7 @@ use crate::{Job, Tab};
 
 /// An editor may draw what it was given a few frames later.
 const TO_TAKE: Duration = Duration::from_millis(300);
-/// A switch may show its new state at once, and take it back when the page has had time to refuse.
+/// A switch or a select may show its new state at once, and take it back when the page has had time to refuse.
 const TO_REVERT: Duration = Duration::from_millis(450);
 
 /// What must be true of the target afterwards.
@@ -32,7 +32,10 @@ pub enum Expect {
         text: String,
         is_code: bool,
     },
-    Selected(String),
+    Selected {
+        labels: String,
+        chosen: Instant,
+    },
     Number(f64),
     Checked {
         on: bool,
@@ -49,7 +52,7 @@ impl Expect {
             Self::Anything | Self::Change | Self::Returned(_) => true,
             Self::Value { before, wanted } => same_words(now, wanted) || now != before,
             Self::Added { before, .. } => now != before,
-            Self::Selected(wanted) => now == wanted,
+            Self::Selected { labels, .. } => now == labels,
             Self::Number(wanted) => {
                 now.parse().is_ok_and(|now: f64| (now - wanted).abs() < 1e-9 * wanted.abs().max(1.0))
             }
@@ -100,11 +103,35 @@ pub fn same_letters(held: &str, wanted: &str) -> bool {
 }
 
 impl Tab {
+    /// Gives the page time to undo a change that was made at `since`. A page may ask its server first, after a delay.
+    async fn await_refusal(&self, node: Node, since: Instant, job: &Job) -> Result<()> {
+        let settled = Instant::now();
+        sleep_until(job.patience(TO_REVERT.saturating_sub(since.elapsed()))).await;
+        let has_asked = self.state().requests.awaited(Some(settled)).next().is_some();
+        if has_asked {
+            self.settle(Some(node), settled, job).await?;
+        }
+        Ok(())
+    }
+
+    /// What to expect of a box or a switch that has just been clicked: that it keeps the state which it now shows.
+    pub(super) async fn expect_after_click(&self, before: &Item) -> Result<Expect> {
+        if !matches!(before.element.role.as_str(), "checkbox" | "switch") {
+            return Ok(Expect::Change);
+        }
+        let clicked = Instant::now();
+        let Some(now) = self.unless_leaving(self.describe(before.node)).await? else { return Ok(Expect::Change) };
+        let has = |item: &Item, name: &str| item.element.states.iter().any(|state| state == name);
+        let on = has(&now, "checked");
+        let has_switched = on != has(before, "checked") && !has(&now, "mixed");
+        Ok(if has_switched { Expect::Checked { on, clicked } } else { Expect::Change })
+    }
+
     /// Brings `item` up to date, checks it against `expect`, and returns its value.
     pub(super) async fn read_back(&self, item: &mut Item, expect: &Expect, job: &Job) -> Result<Option<String>> {
         let checks = !matches!(expect, Expect::Anything | Expect::Change);
-        if let Expect::Checked { clicked, .. } = expect {
-            sleep_until(job.patience(TO_REVERT.saturating_sub(clicked.elapsed()))).await;
+        if let Expect::Checked { clicked: since, .. } | Expect::Selected { chosen: since, .. } = expect {
+            self.await_refusal(item.node, *since, job).await?;
         }
         let give_up = job.patience(TO_TAKE);
         let raw = loop {
@@ -158,7 +185,12 @@ impl Tab {
             ),
             _ if !is_met => no_effect(format!("the field still holds {shown}"), Reason::ValueUnchanged),
             _ if expect.has_altered(&now) => {
-                let differs = hint!["the field now holds {shown}, which is not what was given"];
+                let is_reformatted = expect.text().is_some_and(|text| same_letters(&now, text));
+                let differs = if is_reformatted {
+                    hint!["the field now holds {shown}, which has the given letters and digits in another format"]
+                } else {
+                    hint!["the field now holds {shown}, which is not what was given"]
+                };
                 job.warn(Warning::value_differs(match expect {
                     Expect::Added { is_code: true, .. } => {
                         hint![hint(differs), "; ", command("fill"), " leaves exact text"]
@@ -167,7 +199,9 @@ impl Tab {
                 }));
                 Ok(Some(value.unwrap_or_default()))
             }
-            Expect::Value { .. } | Expect::Added { .. } | Expect::Selected(_) => Ok(Some(value.unwrap_or_default())),
+            Expect::Value { .. } | Expect::Added { .. } | Expect::Selected { .. } => {
+                Ok(Some(value.unwrap_or_default()))
+            }
             _ => Ok(value),
         }
     }

@@ -34,6 +34,7 @@ show({
   cascader: field(<Cascader options={PLACES} />),
   'tree-select': field(<TreeSelect treeData={PLACES} />),
   date: field(<DatePicker />, day),
+  'date-range': field(<DatePicker.RangePicker />, { toState: (dates) => dates?.map(day.toState) }),
   'date-weekdays': field(<DatePicker disabledDate={(date) => date.day() % 6 === 0} />, {
     ...day,
     initialValue: dayjs('2027-03-01'),

@@ -1,6 +1,6 @@
 import ElementPlus from 'element-plus';
 import 'element-plus/dist/index.css';
-import { fileNames, isoDay } from '../application.js';
+import { fileNames, isoDay, isoDays } from '../application.js';
 import { show } from '../with-vue.js';
 
 const item = (template) => `<el-form-item label="Choice">${template}</el-form-item>`;
@@ -22,6 +22,8 @@ const widgets = {
   cascader: { template: item('<el-cascader v-model="value" :options="PLACES" />') },
   'tree-select': { template: item('<el-tree-select v-model="value" :data="PLACES" />') },
   date: { template: item('<el-date-picker v-model="value" type="date" placeholder="Pick a day" />'), toState: isoDay },
+  'date-range': { template: item('<el-date-picker v-model="value" type="daterange" />'), toState: isoDays },
+  'date-time': { template: item('<el-date-picker v-model="value" type="datetime" />'), toState: isoDay },
   slider: { initial: 30, template: item('<el-slider v-model="value" />') },
   number: { initial: 3, template: item('<el-input-number v-model="value" :min="1" :max="100" />') },
   switch: { initial: false, template: item('<el-switch v-model="value" />') },

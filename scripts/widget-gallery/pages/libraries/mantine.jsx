@@ -15,6 +15,7 @@ const widgets = {
   tags: input(TagsInput, []),
   number: input(NumberInput, 3),
   date: input(DateInput, null),
+  'date-range': input(DatePickerInput, [null, null], { type: 'range' }),
   'date-calendar': input(DatePickerInput, null, { placeholder: 'Pick date' }),
   upload: input(FileInput, null, {}, (file) => (file ? [file.name] : [])),
   slider: controlled(30, (value, set) => <Slider thumbLabel="Choice" value={value} onChange={set} />),

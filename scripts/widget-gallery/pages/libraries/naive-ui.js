@@ -10,6 +10,10 @@ const widgets = {
   'select-search': { template: item('<n-select v-model:value="value" filterable :options="STATIONS" />') },
   multiselect: { template: item('<n-select v-model:value="value" multiple :options="FRUITS" />') },
   date: { template: item('<n-date-picker v-model:value="value" type="date" />'), toState: dayOf },
+  'date-range': {
+    template: item('<n-date-picker v-model:value="value" type="daterange" />'),
+    toState: (times) => times?.map(dayOf),
+  },
   slider: { initial: 30, template: item('<n-slider v-model:value="value" />') },
   number: { initial: 3, template: item('<n-input-number v-model:value="value" :min="1" :max="100" />') },
   switch: { initial: false, template: item('<n-switch v-model:value="value" />') },

@@ -5,7 +5,7 @@ import { InputMask } from 'primereact/inputmask';
 import { InputNumber } from 'primereact/inputnumber';
 import { MultiSelect } from 'primereact/multiselect';
 import 'primereact/resources/themes/lara-light-cyan/theme.css';
-import { isoDay } from '../application.js';
+import { isoDay, isoDays } from '../application.js';
 import { FRUITS } from '../data.js';
 import { controlled, show } from '../with-react.jsx';
 
@@ -20,6 +20,7 @@ const widgets = {
   select: input(Dropdown, { options: FRUITS, placeholder: 'Select a fruit' }),
   multiselect: input(MultiSelect, { options: FRUITS, placeholder: 'Select fruits' }),
   date: input(Calendar, {}, isoDay),
+  'date-range': input(Calendar, { selectionMode: 'range' }, isoDays),
   tags: input(Chips),
   number: controlled(3, (value, set) => (
     <InputNumber inputId="choice" value={value} onValueChange={(event) => set(event.value)} />

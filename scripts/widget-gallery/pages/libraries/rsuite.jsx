@@ -1,6 +1,6 @@
-import { Cascader, CheckPicker, DatePicker, Form, SelectPicker, TagInput } from 'rsuite';
+import { Cascader, CheckPicker, DatePicker, DateRangePicker, Form, SelectPicker, TagInput } from 'rsuite';
 import 'rsuite/dist/rsuite.css';
-import { isoDay } from '../application.js';
+import { isoDay, isoDays } from '../application.js';
 import { FRUITS, PLACES, STATIONS } from '../data.js';
 import { controlled, show } from '../with-react.jsx';
 
@@ -21,5 +21,6 @@ show({
   multiselect: field([], CheckPicker, { data: FRUITS }),
   cascader: field(null, Cascader, { data: PLACES }),
   date: field(null, DatePicker, {}, isoDay),
+  'date-range': field(null, DateRangePicker, {}, isoDays),
   tags: field([], TagInput),
 });

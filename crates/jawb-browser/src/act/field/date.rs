@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, quote};
-use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
+use jawb_protocol::{Code, Element, Error, Reason, Result, Warning, hint};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,17 +12,19 @@ use super::search::Fit;
 use super::select::Choosing;
 use super::steps::{Steps, not_taken};
 use super::{FieldKind, Kind};
-use crate::act::verify::Expect;
+use crate::act::verify::{Expect, same_letters};
 use crate::tab::Node;
 
 const FOR_A_CALENDAR: Duration = Duration::from_millis(250);
 const TO_FADE: Duration = Duration::from_millis(600);
-const TO_SHOW: Duration = Duration::from_millis(400);
+pub(super) const TO_SHOW: Duration = Duration::from_millis(400);
 /// A date that is more presses away than this is typed, if the field takes text.
 const MOST_PRESSES: u32 = 18;
 /// A date that is more presses away than this cannot be reached before the command's time is up.
-const MOST_PRESSES_AT_ALL: u32 = 240;
+pub(super) const MOST_PRESSES_AT_ALL: u32 = 240;
 const MOST_STEPS: usize = 300;
+/// A longer text is no date, and no range of dates.
+const LONGEST_DATE: usize = 60;
 
 /// What `nextCalendarStep` in `dates.js` says to do.
 #[derive(Deserialize)]
@@ -42,6 +44,14 @@ pub fn is_date(value: &str) -> bool {
     parts.iter().all(is_number) && parts.iter().map(|part| part.len()).eq([4, 2, 2])
 }
 
+/// Whether `text` may be a date in some format: it has a year and a day, or three short numbers.
+fn looks_like_date(text: &str) -> bool {
+    let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
+    let short = numbers.iter().filter(|number| number.len() <= 2).count();
+    let has_year = numbers.iter().any(|number| number.len() == 4 && ("1800".."2200").contains(number));
+    text.len() <= LONGEST_DATE && (short >= 3 || (has_year && short >= 1))
+}
+
 /// Whether `date`, which has the form YYYY-MM-DD, is another date with its day and its month swapped.
 fn could_be_swapped(date: &str) -> bool {
     matches!(date.split('-').collect::<Vec<_>>()[..], [_, month, day] if day <= "12" && day != month)
@@ -50,7 +60,10 @@ fn could_be_swapped(date: &str) -> bool {
 impl Steps<'_> {
     pub(super) async fn set_date(&self, node: Node, field: &FieldKind, date: String) -> Result<Expect> {
         let before = self.tab.describe(node).await?.element;
-        let expect = self.give_date(node, field, date.clone()).await?;
+        let expect = match self.give_date(node, field, date.clone()).await {
+            Ok(expect) => expect,
+            Err(error) => return Err(self.with_stray_value(error, node, &before).await),
+        };
         if !could_be_swapped(&date) {
             return Ok(expect);
         }
@@ -61,6 +74,52 @@ impl Steps<'_> {
             self.job.warn(Warning::unverified(message));
         }
         Ok(expect)
+    }
+
+    /// Adds to `error` what the field shows, if the steps before the error have left it with another value.
+    pub(super) async fn with_stray_value(&self, mut error: Error, node: Node, before: &Element) -> Error {
+        if let Ok(item) = self.tab.describe(node).await
+            && item.element.value != before.value
+        {
+            let shown = quote(&cut(item.element.value.as_deref().unwrap_or_default(), 200));
+            if !error.message.contains(&shown) {
+                error.message = format!("{}; the field has changed, and now shows {shown}", error.message);
+            }
+        }
+        error
+    }
+
+    /// Whether `text`, which has just been put into `field`, has opened a calendar.
+    pub(super) async fn has_opened_calendar(&self, field: Node, text: &str) -> Result<bool> {
+        if !looks_like_date(text) {
+            return Ok(false);
+        }
+        let looking = self.until(field, FOR_A_CALENDAR, || self.shows_calendar(field));
+        Ok(self.tab.unless_leaving(looking).await?.unwrap_or(false))
+    }
+
+    /// Leaves a field with a calendar, which takes or drops its text only then. One that drops it may want Enter first.
+    pub(super) async fn commit_date_text(&self, field: Node, text: &str) -> Result<()> {
+        self.close_calendar(field).await?;
+        let kept: String = self.ask(field, "typedText", &[]).await?;
+        if !same_letters(&kept, text) {
+            self.retype(field, text).await?;
+            self.enter_if_harmless().await?;
+            self.close_calendar(field).await?;
+        }
+        Ok(())
+    }
+
+    /// Warns that text which was typed or pasted is still only in a field whose calendar is open.
+    pub(super) async fn warn_of_open_calendar(&self, field: Node, text: &str) -> Result<()> {
+        if self.has_opened_calendar(field, text).await? {
+            self.job.warn(Warning::unverified(hint![
+                "the field's calendar is open, and the page may take the date only once the field is left; ",
+                command("fill"),
+                " does that"
+            ]));
+        }
+        Ok(())
     }
 
     async fn give_date(&self, node: Node, field: &FieldKind, date: String) -> Result<Expect> {
@@ -77,7 +136,8 @@ impl Steps<'_> {
             return self.judge_date(node, &date).await;
         }
         self.begin_giving_value();
-        let mut picked = self.pick_day(node, &date, if takes_text { MOST_PRESSES } else { MOST_PRESSES_AT_ALL }).await;
+        let mut picked =
+            self.pick_only_day(node, &date, if takes_text { MOST_PRESSES } else { MOST_PRESSES_AT_ALL }).await;
         if takes_text && matches!(picked, Ok(false)) {
             picked = self.type_for_calendar(node, &date).await;
         }
@@ -116,10 +176,10 @@ impl Steps<'_> {
         }
         self.retype(node, &before).await?;
         self.leave(node).await?;
-        Ok(self.open_calendar(node).await? && self.pick_day(node, date, MOST_PRESSES_AT_ALL).await?)
+        Ok(self.open_calendar(node).await? && self.pick_only_day(node, date, MOST_PRESSES_AT_ALL).await?)
     }
 
-    async fn shows_calendar(&self, node: Node) -> Result<bool> {
+    pub(super) async fn shows_calendar(&self, node: Node) -> Result<bool> {
         self.ask(node, "showsCalendar", &[]).await
     }
 
@@ -127,14 +187,14 @@ impl Steps<'_> {
         self.ask(node, "showsDate", &[date.into()]).await
     }
 
-    async fn open_calendar(&self, node: Node) -> Result<bool> {
+    pub(super) async fn open_calendar(&self, node: Node) -> Result<bool> {
         if !self.shows_calendar(node).await? {
             self.click(node).await?;
         }
         self.until(node, FOR_A_CALENDAR, || self.shows_calendar(node)).await
     }
 
-    async fn close_calendar(&self, node: Node) -> Result<()> {
+    pub(super) async fn close_calendar(&self, node: Node) -> Result<()> {
         let is_closed = || async move { Ok(!self.shows_calendar(node).await?) };
         self.leave(node).await?;
         if !self.until(node, FOR_A_CALENDAR, is_closed).await? && self.ask(node, "hasPopup", &[]).await? {
@@ -147,7 +207,7 @@ impl Steps<'_> {
     }
 
     /// Turns the calendar to the date, and presses its day. Gives up on a date that is more than `most_presses` away.
-    async fn pick_day(&self, node: Node, date: &str, most_presses: u32) -> Result<bool> {
+    pub(super) async fn pick_day(&self, node: Node, date: &str, most_presses: u32) -> Result<bool> {
         let year = date.split('-').next().unwrap_or_default();
         self.ask_frame::<()>(node, "beginTurning", json!([])).await?;
         for _ in 0..MOST_STEPS {
@@ -162,16 +222,30 @@ impl Steps<'_> {
                 Step::Pick { key } => {
                     self.click(Node { key, ..node }).await?;
                     self.rest(node).await?;
-                    if let Some(button) = self.find(node, "calendarConfirmation").await? {
-                        self.click(button).await?;
-                        self.rest(node).await?;
-                    }
                     return Ok(true);
                 }
             }
             self.rest(node).await?;
         }
         Ok(false)
+    }
+
+    /// Presses the button with which the calendar takes what has been picked, if it has one.
+    pub(super) async fn confirm_calendar(&self, node: Node) -> Result<()> {
+        if let Some(button) = self.find(node, "calendarConfirmation").await? {
+            self.click(button).await?;
+            self.rest(node).await?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::pick_day`], for a calendar that takes one date.
+    async fn pick_only_day(&self, node: Node, date: &str, most_presses: u32) -> Result<bool> {
+        let is_picked = self.pick_day(node, date, most_presses).await?;
+        if is_picked {
+            self.confirm_calendar(node).await?;
+        }
+        Ok(is_picked)
     }
 
     /// Types `text`, which is a form of `date`, and leaves the field. A field that drops the text then may want Enter first.
@@ -192,6 +266,12 @@ impl Steps<'_> {
         }
         let element = self.tab.describe(node).await?.element;
         let shown = element.value.unwrap_or(if element.role == "button" { element.label } else { String::new() });
-        Err(not_taken(format!("the field did not take that date, and shows {}", quote(&cut(&shown, 200)))))
+        let message = format!("the field did not take that date, and shows {}", quote(&cut(&shown, 200)));
+        let hint = hint![
+            "If the field takes a range, give both dates as YYYY-MM-DD/YYYY-MM-DD. Otherwise ",
+            run("observe"),
+            " before you repeat it."
+        ];
+        Err(Error::new(Code::NoEffect, message, hint).with_reason(Reason::ValueUnchanged))
     }
 }

@@ -56,6 +56,9 @@ impl Steps<'_> {
         }
         let before = self.note_before(field).await?;
         self.paste(text).await?;
+        if traits.kind == Kind::Line {
+            self.warn_of_open_calendar(field, text).await?;
+        }
         Ok(Expect::Added { before, text: text.into(), is_code: traits.kind == Kind::Code })
     }
 

@@ -4,6 +4,7 @@
 
 mod cell;
 mod date;
+mod date_range;
 mod editor;
 mod search;
 mod segments;
@@ -19,6 +20,7 @@ use jawb_protocol::facts::ActFacts;
 use jawb_protocol::text::{cut, quote};
 use jawb_protocol::{Code, Element, Error, Reason, Result, Target, Warning, hint};
 use serde::Deserialize;
+use tokio::time::Instant;
 
 use self::select::Choosing;
 use self::steps::Steps;
@@ -96,6 +98,7 @@ pub enum FieldPlan {
 pub enum WidgetPlan {
     Choose(Vec<String>, Choosing),
     Date(String, FieldKind),
+    DateRange(date_range::DateRange, FieldKind),
     Parts(Vec<segments::Part>),
     Slider(String),
     Cell(String),
@@ -171,11 +174,15 @@ impl Tab {
         if let Some(prepared) = self.prepare_parts(node, field, value, job).await? {
             return Ok(Some(prepared));
         }
-        let is_date = date::is_date(value) && !field.takes_chips && !field.is_site_search;
+        let may_have_calendar =
+            matches!(field.kind, Kind::Line | Kind::Choice) && !field.takes_chips && !field.is_site_search;
+        if may_have_calendar && let Some(range) = date_range::DateRange::parse(value) {
+            return self.prepare_widget(node, WidgetPlan::DateRange(range, field.clone()), job).await.map(Some);
+        }
         let is_option = !value.trim().is_empty() && !field.is_site_search && !field.has_datalist;
         let prepared = match field.kind {
             Kind::Checkbox | Kind::Radio => self.prepare_toggle(node, field, toggle::parse_on_off(value)?, job).await?,
-            Kind::Line | Kind::Choice if is_date => {
+            _ if may_have_calendar && date::is_date(value) => {
                 self.prepare_widget(node, WidgetPlan::Date(value.trim().into(), field.clone()), job).await?
             }
             Kind::Select | Kind::Choice => return self.prepare_select(node, field, &[value.into()], job).await,
@@ -232,7 +239,8 @@ impl Tab {
             FieldPlan::Type(field, text) => steps.type_text(field, &text).await,
             FieldPlan::Paste(node, text) => steps.paste_text(node, &text).await,
             FieldPlan::SelectNative(node, options) => {
-                Ok(Expect::Selected(self.ask_of(node, "selectNative", &[options.into()]).await?))
+                let labels = self.ask_of(node, "selectNative", &[options.into()]).await?;
+                Ok(Expect::Selected { labels, chosen: Instant::now() })
             }
             FieldPlan::Widget(node, plan) => tokio::select! {
                 biased;
@@ -271,6 +279,7 @@ impl Steps<'_> {
         match plan {
             WidgetPlan::Choose(options, choosing) => self.choose(node, &options, choosing).await,
             WidgetPlan::Date(date, field) => self.set_date(node, &field, date).await,
+            WidgetPlan::DateRange(range, field) => self.set_date_range(node, &field, range).await,
             WidgetPlan::Parts(parts) => self.fill_parts(node, &parts).await,
             WidgetPlan::Slider(value) => self.set_slider(node, &value).await,
             WidgetPlan::Cell(value) => self.fill_cell(node, &value).await,

@@ -1,5 +1,7 @@
 //! Fills a field that is split into parts: the segments of a date, or the boxes of a code.
 
+use std::time::Duration;
+
 use jawb_protocol::{Result, Warning};
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,6 +12,9 @@ use crate::act::verify::Expect;
 use crate::act::{Plan, Prepared};
 use crate::tab::Node;
 use crate::{Job, Tab};
+
+/// A page may move the focus to the next part this long after a key.
+const TO_MOVE_ON: Duration = Duration::from_millis(300);
 
 /// One part, and what to type into it.
 #[derive(Deserialize)]
@@ -47,13 +52,20 @@ impl Tab {
 impl Steps<'_> {
     pub(super) async fn fill_parts(&self, first: Node, parts: &[Part]) -> Result<Expect> {
         let mut last = first;
-        for part in parts {
+        let mut moves_focus = true;
+        for (place, part) in parts.iter().enumerate() {
             last = Node { key: part.key, ..first };
             self.tab.focus(last, "all").await?;
             // The page may set its own caret after the focus has moved, and move the focus on a frame after a key.
             self.rest(first).await?;
             self.type_keys(&part.text).await?;
-            self.rest(first).await?;
+            // A page that moved the focus on only after jawb had done so would take it from a later part.
+            let patience = if moves_focus && place + 1 < parts.len() { TO_MOVE_ON } else { Duration::ZERO };
+            let has_moved = || async move {
+                let has_focus = self.tab.unless_leaving(self.ask::<bool>(last, "hasFocus", &[])).await?;
+                Ok(has_focus != Some(true))
+            };
+            moves_focus = self.until(first, patience, has_moved).await?;
         }
         let checking = async {
             self.ask::<()>(last, "commit", &[]).await?;

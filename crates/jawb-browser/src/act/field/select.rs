@@ -141,6 +141,10 @@ impl Steps<'_> {
         if is_chip().await? {
             return Ok(Expect::Anything);
         }
+        if self.has_opened_calendar(field, text).await? {
+            self.commit_date_text(field, text).await?;
+            return Ok(Expect::Value { before: typed_before.into(), wanted: text.into() });
+        }
         if fit != Fit::Closed {
             // Enter would take whichever suggestion is first, so the list stays open for the caller.
             self.job.warn(Warning::unverified(hint![

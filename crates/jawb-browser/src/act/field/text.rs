@@ -35,6 +35,12 @@ fn has_only_characters(text: &str) -> bool {
     !text.contains(['\n', '\r', '\t'])
 }
 
+fn sorted_letters(text: &str) -> Vec<char> {
+    let mut letters: Vec<char> = text.chars().filter(|c| c.is_alphanumeric()).collect();
+    letters.sort_unstable();
+    letters
+}
+
 impl Tab {
     /// Prepares `type` without a target.
     pub(in crate::act) async fn prepare_type(&self, text: &str, job: &Job) -> Result<Prepared> {
@@ -134,7 +140,9 @@ impl Steps<'_> {
     pub(super) async fn fill_text(&self, field: Node, value: String, leaves: bool) -> Result<Expect> {
         let before = self.note_before(field).await?;
         self.replace_text(field, &value).await?;
-        if leaves {
+        if self.has_opened_calendar(field, &value).await? {
+            self.commit_date_text(field, &value).await?;
+        } else if leaves {
             self.tab.unless_leaving(self.ask::<()>(field, "commit", &[])).await?;
         }
         Ok(Expect::Value { before, wanted: value })
@@ -175,7 +183,26 @@ impl Steps<'_> {
         };
         let before = self.note_before(node).await?;
         self.type_keys(text).await?;
+        if kind == Kind::Line {
+            self.retype_if_scrambled(node, &before, text).await?;
+            self.warn_of_open_calendar(node, text).await?;
+        }
         Ok(Expect::Added { before, text: text.into(), is_code: kind == Kind::Code })
+    }
+
+    /// A mask may move the caret a moment after it gets the focus, so that the first keys end up in the wrong places.
+    async fn retype_if_scrambled(&self, field: Node, before: &str, text: &str) -> Result<()> {
+        if text.len() > LONGEST_MASK || !same_letters(before, "") {
+            return Ok(());
+        }
+        let typed = self.tab.unless_leaving(self.ask::<String>(field, "typedText", &[])).await?.unwrap_or_default();
+        if !same_letters(&typed, text) && sorted_letters(&typed) == sorted_letters(text) {
+            self.retype(field, "").await?;
+            self.rest(field).await?;
+            self.tab.focus(field, "end").await?;
+            self.type_keys(text).await?;
+        }
+        Ok(())
     }
 
     async fn focused_code_editor(&self) -> Result<Option<(Node, Kind)>> {
