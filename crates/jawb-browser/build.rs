@@ -22,7 +22,16 @@ fn script(entry: &str, value: &str) -> Result<String> {
     let mut code = String::new();
     append(entry, &mut Vec::new(), &mut code)?;
     check_names(&code)?;
-    Ok(format!("(() => {{'use strict';\n{code}return {value};}})()"))
+    Ok(format!("(() => {{'use strict';\n{}return {value};}})()", as_ascii(&code)))
+}
+
+/// Writes every other character as an escape. Chromium passes a script on in half the bytes if it is all ASCII.
+fn as_ascii(code: &str) -> String {
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    code.encode_utf16().map(escape).collect()
 }
 
 /// Fails if two modules declare the same function. JavaScript would silently keep the later one.

@@ -2,12 +2,10 @@
 
 import { logChanges, replacesText } from './change-log.js';
 import { isInClock, noteTick } from './clocks.js';
-import { allRoots, attribute, childCount, exceeds } from './dom.js';
+import { attribute, childCount, exceeds } from './dom.js';
 import { passwords } from './passwords.js';
 
 const MOST_DIRTY = 200;
-/** A page with fewer elements is searched for new shadow roots on every call. */
-const QUICK_TO_SEARCH = 3000;
 const LONGEST_ANIMATION_MS = 1200;
 const MOVES =
   /^(opacity|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|margin|inset|visibility|clip|grid|display)/i;
@@ -86,6 +84,12 @@ export function changeCount() {
   return activity.count;
 }
 
+/** The document, and the shadow roots in it that are being watched. */
+export function watchedRoots() {
+  for (const root of watched) if (!root.isConnected) watched.delete(root);
+  return [...watched];
+}
+
 /** @param {Document | ShadowRoot} root */
 export function watch(root) {
   if (watched.has(root)) return;
@@ -98,20 +102,6 @@ export function watch(root) {
     attributes: true,
     attributeOldValue: true,
   });
-}
-
-/** The value of `activity.contentCount` when the page was last searched for shadow roots. */
-let rootsSearchedAt = -1;
-
-/** The document and its shadow roots. All are watched from now on, so that a change in any of them is counted. */
-export function currentRoots() {
-  const isQuickToSearch = document.getElementsByTagName('*').length < QUICK_TO_SEARCH;
-  if (isQuickToSearch || rootsSearchedAt !== activity.contentCount) {
-    for (const root of allRoots()) watch(root);
-    rootsSearchedAt = activity.contentCount;
-  }
-  for (const root of watched) if (!root.isConnected) watched.delete(root);
-  return [...watched];
 }
 
 /** @param {number} ms */

@@ -2,12 +2,11 @@
 
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { exceeds, rectOf, shadowOf, tagOf, traverse } from './dom.js';
+import { HOST_TAGS } from './queries.js';
 import { pageSize } from './scene.js';
 import { partsAbout } from './search.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
-
-const HOSTS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
 
 /** How each possible host looked when it was last asked about. @type {WeakMap<Element, string>} */
 const asked = new WeakMap();
@@ -23,7 +22,7 @@ export function noteHosts(scene, elements = scene.elements) {
   unasked = unasked.filter(({ isConnected }) => isConnected);
   for (const element of elements) {
     const tag = tagOf(element);
-    if (!HOSTS.test(tag) || shadowOf(element) || scene.box(element).hidden) continue;
+    if (!HOST_TAGS.test(tag) || shadowOf(element) || scene.box(element).hidden) continue;
     // A root can be attached at any time. It then changes the size of an empty or custom element.
     const rect = tag.includes('-') || !element.firstChild ? rectOf(element) : null;
     const look = rect ? `${rect.width}x${rect.height}` : '';

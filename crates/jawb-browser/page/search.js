@@ -1,7 +1,8 @@
 // Finds the few parts of a large page that may show some words, without asking for any style or place.
 // A walk then judges only those parts.
 
-import { UNDRAWN, allRoots, attribute, childElements, exceeds, flatParent, isMatch, tagOf } from './dom.js';
+import { UNDRAWN, attribute, childElements, exceeds, flatParent, isMatch, tagOf } from './dom.js';
+import { matchesIn, searchedRoots } from './queries.js';
 
 /** With more parts than this, a whole walk costs no more. */
 const MOST_PARTS = 60;
@@ -50,10 +51,10 @@ function namedBy(element) {
   const control = element.closest('label')?.control;
   const id = element.closest('[id]')?.getAttribute('id');
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  return [
-    ...(control ? [control] : []),
-    ...(id ? root.querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`) : []),
-  ];
+  const labelled = matchesIn([root], '[aria-labelledby]').filter(
+    (other) => id && attribute(other, 'aria-labelledby')?.split(/\s+/).includes(id),
+  );
+  return [...(control ? [control] : []), ...labelled];
 }
 
 /** @param {Element} element The largest small part of the page around it. */
@@ -74,12 +75,12 @@ function search(text) {
   };
   const found = [];
   const frames = [];
-  for (const root of allRoots()) {
+  for (const root of searchedRoots()) {
     for (const element of innermostWithText(root, matches)) found.push(element);
-    for (const element of root.querySelectorAll(NAMED)) if (matches(namesOf(element))) found.push(element);
+    for (const element of matchesIn([root], NAMED)) if (matches(namesOf(element))) found.push(element);
     // A value may be a password. So every filled field is walked, and what is walked tells nothing about its value.
-    for (const field of root.querySelectorAll(TEXT_FIELD)) if (Reflect.get(field, 'value')) found.push(field);
-    for (const frame of root.querySelectorAll('iframe, frame, object, embed')) frames.push(frame);
+    for (const field of matchesIn([root], TEXT_FIELD)) if (Reflect.get(field, 'value')) found.push(field);
+    for (const frame of matchesIn([root], 'iframe, frame, object, embed')) frames.push(frame);
     if (found.length > MOST_PARTS) return null;
   }
   return [...new Set([...found, ...found.flatMap(namedBy)].map(withNeighbours)), ...frames];

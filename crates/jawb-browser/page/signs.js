@@ -1,7 +1,7 @@
 // What a frame has that may show a checkout: its fields, forms, frames and headings. The daemon judges them.
 
 import { changesAfter } from './change-log.js';
-import { activity, changeCount, currentRoots } from './changes.js';
+import { activity, changeCount } from './changes.js';
 import { fieldOf } from './describe.js';
 import {
   UNDRAWN,
@@ -18,6 +18,7 @@ import {
 import { formOf } from './facts.js';
 import { hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
+import { currentRoots, matchesIn } from './queries.js';
 import { renew } from './renew.js';
 import { Scene } from './scene.js';
 import { Stamp } from './stamp.js';
@@ -128,7 +129,7 @@ export function signs(cue, drawn) {
   const roots = currentRoots();
   const has_cue = cue !== null && hasCue(roots, cue);
   /** @param {string} selector */
-  const find = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  const find = (selector) => matchesIn(roots, selector);
   /** @param {string} selector */
   const findDrawn = (selector) => find(selector).filter((element) => Element.prototype.checkVisibility.call(element));
 

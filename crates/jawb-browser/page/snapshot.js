@@ -113,6 +113,7 @@ export async function snapshot({ consume, drawn, ...request }) {
     items: view ? itemsOf(view) : [],
     hidden: view?.walk.hidden ?? {},
     pruned: view?.walk.pruned ?? false,
+    small: pageSize() <= LEAST_TO_KEEP,
     hosts: hostsToAsk(),
     components: componentsAmong(view?.components ?? []).map(({ element }) => keyOf(element)),
   };

@@ -1,16 +1,17 @@
 // Notes everything that a look at the page rests on, so that a later call can tell what has changed since.
 
 import { changesAfter } from './change-log.js';
-import { changeCount, currentRoots } from './changes.js';
+import { changeCount } from './changes.js';
 import { childElements, focusedElement, isMatch } from './dom.js';
 import { keyOf } from './keys.js';
+import { currentRoots, matchesIn } from './queries.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 /** @typedef {Document | ShadowRoot} Root */
 
 /** These elements have a state that changes without a mutation. */
 const STATEFUL = 'input, select, textarea, img, canvas, video, [popover], :not(:defined)';
-const STATES = [':invalid', ':user-invalid', ':autofill', ':popover-open'];
+const STATES = [':invalid', ':user-invalid', ':autofill', ':popover-open', ':defined'];
 const MEDIA_FEATURES = ['(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(pointer: fine)', 'print'];
 /** Comparing more characters of style sheets than this takes longer than a walk. */
 const LONGEST_SHEETS = 800_000;
@@ -101,7 +102,7 @@ function stateOfAnimation({ effect, currentTime }) {
  * @param {Element[]} scrollers
  */
 function pageState(roots, scrollers) {
-  const stateful = roots.flatMap((root) => [...root.querySelectorAll(STATEFUL)]);
+  const stateful = matchesIn(roots, STATEFUL);
   const animations = roots.flatMap((root) => root.getAnimations());
   const moves = stateful.some((element) => element instanceof HTMLCanvasElement || element instanceof HTMLVideoElement);
   if (moves || animations.some(({ playState }) => playState === 'running')) return null;

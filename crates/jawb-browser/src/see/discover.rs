@@ -1,5 +1,7 @@
 //! Asks Chromium for what no script can see: listeners, closed shadow roots, and whether the page was drawn anew.
 
+use std::sync::atomic::Ordering;
+
 use futures_util::future::join_all;
 use jawb_protocol::Result;
 use serde::Deserialize;
@@ -14,6 +16,7 @@ const PRESSES: [&str; 8] =
 /// A node with this many listeners is a framework's root, which listens on behalf of its descendants.
 const DELEGATING_LISTENERS: usize = 30;
 const MOST_LISTENERS: usize = 5000;
+const DOCUMENT_NODE: u8 = 9;
 const DEEPEST_ROOT: usize = 12;
 /// Asking about one possible host takes about as long as writing out the markup of this many elements.
 const ELEMENTS_FOR_A_HOST: usize = 20;
@@ -35,7 +38,11 @@ struct Listener {
 
 impl Tab {
     /// How many times the page has been styled and laid out. While both counts stay the same, a walk can be reused.
+    /// Of a small page this returns `None`, since a new walk takes less time than asking does.
     pub(super) async fn times_drawn(&self, world: &World) -> Option<String> {
+        if world.was_small.load(Ordering::Relaxed) {
+            return None;
+        }
         let flushed = self.ask::<()>(world, "flushLayout", json!([]));
         let counted = self.call_in::<Value>(&world.devtools, "Performance.getMetrics", json!({}));
         let ((), counted) = tokio::try_join!(flushed, counted).ok()?;
@@ -45,20 +52,13 @@ impl Tab {
 
     /// Tells `world` of the elements that have gained a click or pointer listener.
     pub(super) async fn find_listeners(&self, world: &World, near: bool, about: Option<&str>) -> Result<()> {
-        let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
-        let asking = roots.iter().map(|root| async {
-            // The handle must come from the page's own world. With a handle from an isolated world, Chromium mixes the
-            // two worlds' wrappers and crashes. The handle must also be in no object group, or Chromium describes every
-            // listener's function.
-            let params = json!({ "backendNodeId": root["backendNodeId"] });
-            let handle: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
-            let object = &handle["object"]["objectId"];
-            let params = json!({ "objectId": object, "depth": -1, "pierce": true });
-            let found = self.call_in::<Listeners>(&world.devtools, "DOMDebugger.getEventListeners", params);
-            self.session.cdp.post(&world.devtools, "Runtime.releaseObject", json!({ "objectId": object }));
-            found.await
-        });
-        let found = join_all(asking.collect::<Vec<_>>()).await;
+        let found = match world.document_handle.get().filter(|_| world.was_small.load(Ordering::Relaxed)) {
+            Some(document) => vec![self.listeners_under(world, document).await],
+            None => {
+                let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
+                join_all(roots.iter().map(|root| self.listeners_of_root(world, root)).collect::<Vec<_>>()).await
+            }
+        };
         let new: Vec<i64> = {
             let mut known = world.listening.lock();
             let by_node = found
@@ -80,6 +80,32 @@ impl Tab {
         }
         self.release(world);
         Ok(())
+    }
+
+    /// `root` is Chromium's description of a node.
+    async fn listeners_of_root(&self, world: &World, root: &Value) -> Result<Listeners> {
+        let is_document = root["nodeType"] == DOCUMENT_NODE;
+        if let Some(document) = world.document_handle.get().filter(|_| is_document) {
+            return self.listeners_under(world, document).await;
+        }
+        // The handle must come from the page's own world. With a handle from an isolated world, Chromium mixes the two
+        // worlds' wrappers and crashes. The handle must also be in no object group, or Chromium describes every
+        // listener's function.
+        let params = json!({ "backendNodeId": root["backendNodeId"] });
+        let resolved: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
+        let handle = &resolved["object"]["objectId"];
+        let found = self.listeners_under(world, handle);
+        let is_kept = is_document && world.document_handle.set(handle.clone()).is_ok();
+        if !is_kept {
+            self.session.cdp.post(&world.devtools, "Runtime.releaseObject", json!({ "objectId": handle }));
+        }
+        found.await
+    }
+
+    /// Asks now for the listeners of a node and of all that is in it, and returns the answer to wait for.
+    fn listeners_under(&self, world: &World, handle: &Value) -> impl Future<Output = Result<Listeners>> + use<'_> {
+        let params = json!({ "objectId": handle, "depth": -1, "pierce": true });
+        self.call_in(&world.devtools, "DOMDebugger.getEventListeners", params)
     }
 
     /// Calls a method of the `api` that returns nodes, and returns Chromium's description of each node.

@@ -1,6 +1,7 @@
 //! Gathers the items of all of a tab's frames into one list. Text is cleaned and masked here, as it arrives.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
@@ -151,6 +152,8 @@ pub struct Snapshot {
     pub pruned: bool,
     #[serde(rename = "items")]
     raw: Vec<RawItem>,
+    /// Whether the frame has so few elements that it keeps no walk.
+    small: bool,
     hosts: usize,
     /// The keys of the custom elements that may have given themselves a role.
     components: Vec<u32>,
@@ -247,6 +250,7 @@ impl Tab {
             if self.update_components(&world, &snapshot.components).await? {
                 snapshot = look().await?;
             }
+            world.was_small.store(snapshot.small, Ordering::Relaxed);
             let raw = std::mem::take(&mut snapshot.raw);
             let near = scope.near && scope.about.is_none();
             let inner = Scope { root: None, outline: false, about: None, near, ..scope };

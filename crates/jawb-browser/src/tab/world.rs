@@ -1,7 +1,8 @@
 //! Calls into the isolated world of a frame's document.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use jawb_protocol::Result;
 use parking_lot::Mutex;
@@ -36,6 +37,10 @@ pub struct World {
     api: String,
     /// Chromium's ids of the nodes that the world already knows to have listeners.
     pub listening: Mutex<HashSet<i64>>,
+    /// Whether the document had few elements when it was last walked.
+    pub was_small: AtomicBool,
+    /// A handle on the document from the page's own world, for asking about its listeners.
+    pub document_handle: OnceLock<Value>,
     /// The keys of the controls whose role only Chromium knows. See `components.rs`.
     pub components: Mutex<HashSet<u32>>,
     /// The frame of each frame element, by key.
@@ -127,6 +132,8 @@ impl Tab {
             context,
             api: api.object_id.ok_or_else(problem::document_gone)?,
             listening: Mutex::default(),
+            was_small: AtomicBool::new(false),
+            document_handle: OnceLock::new(),
             components: Mutex::default(),
             frames: Mutex::default(),
         });

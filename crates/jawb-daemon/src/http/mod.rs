@@ -46,8 +46,9 @@ pub async fn serve(listener: TcpListener, daemon: Arc<Daemon>) {
         .layer(middleware::from_fn_with_state(daemon.clone(), access::admit))
         .with_state(daemon.clone());
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let _ =
-        axum::serve(listener, router).with_graceful_shutdown(async move { daemon.shutdown.port_closed().await }).await;
+    // Given the router itself, axum would build every route anew for each connection.
+    let server = axum::serve(listener, router.into_make_service());
+    let _ = server.with_graceful_shutdown(async move { daemon.shutdown.port_closed().await }).await;
 }
 
 async fn command<C: Handler>(

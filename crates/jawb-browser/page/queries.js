@@ -1,0 +1,72 @@
+// Searches the whole page for elements, and keeps each result until the page changes more than its words.
+
+import { activity, changeCount, watch, watchedRoots } from './changes.js';
+import { shadowOf, tagOf } from './dom.js';
+
+/** @typedef {Document | ShadowRoot} Root */
+
+/** The HTML standard allows a shadow root only on these elements, and on custom ones. */
+export const HOST_TAGS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
+
+let keptResults = { shapeCount: -1, byRoot: /** @type {WeakMap<Root, Map<string, Element[]>>} */ (new WeakMap()) };
+
+/**
+ * @param {Root} root
+ * @param {string} name What is sought.
+ * @param {() => Element[]} search
+ */
+function keptResult(root, name, search) {
+  watch(root);
+  changeCount();
+  if (keptResults.shapeCount !== activity.shapeCount)
+    keptResults = { shapeCount: activity.shapeCount, byRoot: new WeakMap() };
+  const results = keptResults.byRoot.get(root) ?? new Map();
+  keptResults.byRoot.set(root, results);
+  if (!results.has(name)) results.set(name, search());
+  return /** @type {Element[]} */ (results.get(name));
+}
+
+/**
+ * What `selector` matches in `roots`. An element must not be able to begin matching it without a mutation.
+ * @param {Root[]} roots
+ * @param {string} selector
+ */
+export const matchesIn = (roots, selector) =>
+  roots.flatMap((root) => keptResult(root, selector, () => [...root.querySelectorAll(selector)]));
+
+/** @param {Root} root Its elements that could have a shadow root. Attaching one is no mutation. */
+function possibleHostsIn(root) {
+  return keptResult(root, 'hosts', () => {
+    const all = root.querySelectorAll('*');
+    const hosts = [];
+    // A node list's iterator takes several times as long as this loop.
+    for (let i = 0, { length } = all; i < length; i++) if (HOST_TAGS.test(tagOf(all[i]))) hosts.push(all[i]);
+    return hosts;
+  });
+}
+
+/** A page with fewer elements is searched for new shadow roots on every call. */
+const QUICK_TO_SEARCH = 3000;
+/** The value of `activity.contentCount` when the page was last searched for shadow roots. */
+let rootsSearchedAt = -1;
+
+/** The document and its shadow roots, after a search for new ones. */
+export function searchedRoots() {
+  /** @type {Root[]} */
+  const roots = [document];
+  for (const root of roots) {
+    for (const host of possibleHostsIn(root)) {
+      const shadow = shadowOf(host);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  rootsSearchedAt = activity.contentCount;
+  return roots;
+}
+
+/** The document and its shadow roots. All are watched from now on, so that a change in any of them is counted. */
+export function currentRoots() {
+  const isQuickToSearch = document.getElementsByTagName('*').length < QUICK_TO_SEARCH;
+  if (isQuickToSearch || rootsSearchedAt !== activity.contentCount) searchedRoots();
+  return watchedRoots();
+}
