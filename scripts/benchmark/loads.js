@@ -49,15 +49,18 @@ function check(shown, expected) {
 
 /** @param {Setting} setting @returns {Promise<Row>} */
 async function subresources({ run, origin, chromium, scratch }) {
-  const browser = await startPlainChromium(chromium, join(scratch, 'plain'));
+  const browser = await startPlainChromium(chromium, scratch);
+  const pausing = await startPlainChromium(chromium, scratch);
+  await pausing.pauseRequests();
   const [tab] = (await run('open', `${origin}/counter.html`)).split(' ');
   const url = `${origin}/subresources.html`;
-  const [ours, plain] = await byTurns(7, [
+  const [ours, plain, paused] = await byTurns(7, [
     async () => check(await run('open', url, '--tab', tab), 'All loaded'),
     () => browser.load(url),
+    () => pausing.load(url),
   ]);
-  browser.close();
-  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of plain Chromium`;
+  await Promise.all([browser.close(), pausing.close()]);
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of plain Chromium. Only pausing each request takes ${(paused / plain).toFixed(1)} times.`;
   return [`Opening a page of ${SUBRESOURCES} subresources`, result, '1.3 times', ours <= 1.3 * plain];
 }
 
@@ -75,20 +78,23 @@ async function reading({ run, origin }) {
 }
 
 /** @param {Setting} setting @returns {Promise<Row>} */
-async function download({ run, origin, scratch }) {
+async function download({ run, origin, chromium, scratch }) {
   const [url, file] = [`${origin}/large.csv`, join(scratch, 'large.csv')];
-  /** @param {() => Promise<unknown>} fetch */
-  const checked = (fetch) => async () => {
-    await fetch();
-    if (statSync(file).size !== FILE_BYTES) throw new Error('the download is not whole');
-    rmSync(file);
+  /** @param {string} path */
+  const checkAndRemove = (path) => {
+    if (statSync(path).size !== FILE_BYTES) throw new Error('the download is not whole');
+    rmSync(path);
   };
-  const [ours, plain] = await byTurns(5, [
-    checked(() => run('download', url, '--out', file)),
-    checked(() => promisify(execFile)('curl', ['--silent', '--noproxy', '*', '--output', file, url])),
+  const curl = () => promisify(execFile)('curl', ['--silent', '--noproxy', '*', '--output', file, url]);
+  const browser = await startPlainChromium(chromium, scratch);
+  const [ours, plain, alone] = await byTurns(5, [
+    () => run('download', url, '--out', file).then(() => checkAndRemove(file)),
+    () => curl().then(() => checkAndRemove(file)),
+    () => browser.download(url).then(checkAndRemove),
   ]);
+  await browser.close();
   const peak = await daemonsPeak(run);
-  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. The daemon's peak is ${peak} MB.`;
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. Plain Chromium takes ${(alone / plain).toFixed(1)} times. The daemon's peak is ${peak} MB.`;
   return ['A download of 95 MB', result, '3 times, and 60 MB', ours <= 3 * plain && peak <= 60];
 }
 

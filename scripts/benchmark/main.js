@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { measureAcceptance } from './acceptance.js';
+import { measureFloors } from './floors.js';
 import { cli, setUp } from './jawb.js';
 import { measureLoads } from './loads.js';
 import { measureMcp } from './mcp.js';
@@ -31,23 +32,28 @@ const TARGETS = {
 /** The most that the figure itself may be. @type {Record<string, number>} */
 const CEILINGS = { 'Memory on book, daemon (MB)': 25, 'Observe Vec (KB)': 8.192 };
 
+/** @param {number[]} ratios Their median, least and greatest. */
+const withSpread = (ratios) =>
+  `${median(ratios).toFixed(2)} (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`;
+
 /**
  * Prints one row, and returns whether its target is met.
  * @param {string} name
  * @param {Record<string, number>[][]} turns For each tool, its figures in each round. jawb is the first.
+ * @param {Record<string, number>[]} floors The floors of each round.
  */
-function printRow(name, turns) {
+function printRow(name, turns, floors) {
   const [ours, ...all] = turns.map((figures) => figures.map((round) => round[name]));
   const peers = all.filter(([first]) => first !== undefined);
-  const ratios = ours.map((figure, round) => figure / Math.min(...peers.map((peer) => peer[round])));
+  /** @param {number[]} figures One for each round. */
+  const ratiosOf = (figures) => figures.map((figure, round) => figure / Math.min(...peers.map((peer) => peer[round])));
+  const ratios = ratiosOf(ours);
+  const floor = name in floors[0] ? withSpread(ratiosOf(floors.map((round) => round[name]))) : '';
   const isMissed = median(ratios) > TARGETS[name] || median(ours) > CEILINGS[name];
   const target = TARGETS[name] ?? (CEILINGS[name] ? `${Math.floor(CEILINGS[name])} ${name.slice(-3, -1)}` : '');
   const cells = [ours, ...all].map(median).map((figure) => figure?.toFixed(figure < 20 ? 1 : 0) ?? '');
-  const [least, middle, most] = [Math.min(...ratios), median(ratios), Math.max(...ratios)].map((ratio) =>
-    ratio.toFixed(2),
-  );
   console.log(
-    `| ${name} | ${cells.join(' | ')} | ${middle} (${least} to ${most}) | ${target}${isMissed ? ', missed' : ''} |`,
+    `| ${name} | ${cells.join(' | ')} | ${withSpread(ratios)} | ${target}${isMissed ? ', missed' : ''} | ${floor} |`,
   );
   return !isMissed;
 }
@@ -58,19 +64,24 @@ const scratch = mkdtempSync(join(tmpdir(), 'jawb-bench-'));
 try {
   const all = tools(built, scratch);
   const turns = all.map(() => /** @type {Record<string, number>[]} */ ([]));
+  const program = join(built, 'release/jawb');
+  const idle = cli(program, setUp(program, join(scratch, 'idle')));
+  /** @type {Record<string, number>[]} */
+  const floors = [];
   for (let round = 0; round < Number(rounds); round++) {
     // Another tool goes first in each round.
     for (const place of all.keys()) {
       const index = (place + round) % all.length;
       turns[index].push(await takeTurn(all[index], origin));
     }
+    floors.push(await measureFloors({ chromium: join(scratch, 'chromium'), scratch, origin }, () => idle('tabs')));
+    await idle('daemon', 'stop');
   }
   console.log(`${cpus().length} cores, ${cpus()[0].model}\n`);
-  console.log(`| | ${all.map(({ name }) => name).join(' | ')} | Ratio to the best peer | Target |`);
-  console.log(`|---${'|--:'.repeat(all.length + 2)}|`);
-  const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, turns));
+  console.log(`| | ${all.map(({ name }) => name).join(' | ')} | Ratio to the best peer | Target | Floor |`);
+  console.log(`|---${'|--:'.repeat(all.length + 3)}|`);
+  const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, turns, floors));
 
-  const program = join(built, 'release/jawb');
   verdicts.push(
     await measureLoads({
       run: cli(program, setUp(program, join(scratch, 'loads'))),

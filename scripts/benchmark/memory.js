@@ -11,14 +11,23 @@ const read = (pid, file) => {
   }
 };
 
+const allProcesses = () => readdirSync('/proc').filter((name) => /^\d+$/.test(name) && read(name, 'cmdline'));
+
+/** @param {string} pid The fields of its `stat` that follow its name. */
+const statOf = (pid) => read(pid, 'stat').split(') ').pop()?.split(' ') ?? [];
+
+/** @param {string[]} pids These processes, and then all that they started. */
+export function withDescendants(pids) {
+  const parents = allProcesses().map((pid) => [pid, statOf(pid)[1]]);
+  const found = new Set(pids);
+  for (const pid of found) for (const [child, parent] of parents) if (parent === pid) found.add(child);
+  return [...found];
+}
+
 /** @param {string} mark The processes with this in their environment, oldest first, and all that they started. */
 export function processesOf(mark) {
-  const all = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && read(name, 'cmdline'));
-  const stats = new Map(all.map((pid) => [pid, read(pid, 'stat').split(') ').pop()?.split(' ') ?? []]));
-  const marked = all.filter((pid) => read(pid, 'environ').includes(mark));
-  const found = new Set(marked.sort((a, b) => Number(stats.get(a)?.[19]) - Number(stats.get(b)?.[19])));
-  for (const pid of found) for (const [other, stat] of stats) if (stat[1] === pid) found.add(other);
-  return [...found];
+  const marked = allProcesses().filter((pid) => read(pid, 'environ').includes(mark));
+  return withDescendants(marked.sort((a, b) => Number(statOf(a)[19]) - Number(statOf(b)[19])));
 }
 
 /** @param {string[]} pids Their proportional set size in megabytes. */

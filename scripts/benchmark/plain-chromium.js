@@ -1,20 +1,36 @@
-// A Chromium that only loads pages. Nothing watches or pauses its requests.
+// A Chromium without jawb. It has the flags that make jawb's fast, and no proxy, guard or script.
 
 import { spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter, on, once } from 'node:events';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 
-/** @param {string} chromium @param {string} folder Its profile. */
-export async function startPlainChromium(chromium, folder) {
-  const flags = ['--headless', '--disable-gpu', '--remote-debugging-pipe', `--user-data-dir=${folder}`, 'about:blank'];
-  const child = spawn(chromium, flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+const FLAGS = [
+  '--headless',
+  '--disable-gpu',
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--disable-extensions',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-field-trial-config',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,BackForwardCache,RenderDocument,Translate,OptimizationHints,MediaRouter,PaintHolding',
+];
+const NEXT_FRAME = 'new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve)))';
+
+/** @param {string} chromium @param {string} scratch Its profile and its downloads go into a new folder there. */
+export async function startPlainChromium(chromium, scratch) {
+  const folder = mkdtempSync(join(scratch, 'plain-'));
+  const child = spawn(chromium, [...FLAGS, `--user-data-dir=${folder}`], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+  });
   const commands = /** @type {import('node:stream').Writable} */ (child.stdio[3]);
-  const messages = new EventEmitter();
+  const messages = new EventEmitter().setMaxListeners(0);
   let unread = '';
   child.stdio[4]?.on('data', (data) => {
     const texts = (unread + data).split('\0');
     unread = texts.pop() ?? '';
     for (const message of texts.map((text) => JSON.parse(text)))
-      messages.emit(message.method ?? `${message.id}`, message.result);
+      messages.emit(message.method ?? `${message.id}`, message.params ?? message.result);
   });
   let lastId = 0;
   /** @param {string} method @param {object} params @param {string} [sessionId] */
@@ -22,12 +38,47 @@ export async function startPlainChromium(chromium, folder) {
     commands.write(`${JSON.stringify({ id: ++lastId, method, params, sessionId })}\0`);
     return (await once(messages, `${lastId}`))[0];
   };
-  const { targetId } = await call('Target.createTarget', { url: 'about:blank' });
+  const { browserContextId } = await call('Target.createBrowserContext', {});
+  const { targetId } = await call('Target.createTarget', { url: 'about:blank', browserContextId, newWindow: true });
   const { sessionId } = await call('Target.attachToTarget', { targetId, flatten: true });
-  await call('Page.enable', {}, sessionId);
+  const viewport = { width: 1280, height: 800, deviceScaleFactor: 1, mobile: false };
+  await Promise.all([
+    call('Page.enable', {}, sessionId),
+    call('Emulation.setDeviceMetricsOverride', viewport, sessionId),
+  ]);
+  /** @param {string} expression */
+  const evaluate = async (expression) =>
+    (await call('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true }, sessionId)).result.value;
+
   return {
+    pid: String(child.pid),
+    evaluate,
     /** @param {string} url */
     load: (url) => Promise.all([once(messages, 'Page.loadEventFired'), call('Page.navigate', { url }, sessionId)]),
-    close: () => void call('Browser.close', {}),
+    /** Clicks, and waits for the frame that shows the result. @param {{x: number, y: number}} place */
+    async click(place) {
+      const send = (/** @type {string} */ type) =>
+        call('Input.dispatchMouseEvent', { type, ...place, button: 'left', clickCount: 1 }, sessionId);
+      await Promise.all(['mouseMoved', 'mousePressed', 'mouseReleased'].map(send));
+      await evaluate(NEXT_FRAME);
+    },
+    /** From now on each request is paused, and let go at once. No guard can do less. */
+    async pauseRequests() {
+      messages.on('Fetch.requestPaused', ({ requestId }) => call('Fetch.continueRequest', { requestId }));
+      await call('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
+    },
+    /** Returns the path of the file. @param {string} url */
+    async download(url) {
+      const behavior = { behavior: 'allowAndName', downloadPath: folder, browserContextId, eventsEnabled: true };
+      await call('Browser.setDownloadBehavior', behavior);
+      const progress = on(messages, 'Browser.downloadProgress');
+      await call('Page.navigate', { url }, sessionId);
+      for await (const [{ state, guid }] of progress) if (state !== 'inProgress') return join(folder, guid);
+      throw new Error('the download did not end');
+    },
+    async close() {
+      void call('Browser.close', {});
+      await once(child, 'exit');
+    },
   };
 }
