@@ -83,11 +83,15 @@ function outline(scene, walk) {
 /** The last view for each request, oldest first. @type {Map<string, View>} */
 const keptViews = new Map();
 let timesConsumed = 0;
+let hasBeenSeen = false;
 
 /** @param {Request} request */
 export async function snapshot({ consume, drawn, ...request }) {
   Object.assign(framing, request.framing);
   changeCount();
+  // The gate may have watched the page being parsed. To the agent's first look, no part is newer than another.
+  if (consume && !hasBeenSeen && window === top) dirty.clear();
+  hasBeenSeen ||= consume;
   const key = JSON.stringify(request);
   let view = keptViews.get(key) ?? null;
   keptViews.delete(key);

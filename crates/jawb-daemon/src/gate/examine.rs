@@ -5,6 +5,7 @@ use std::time::Duration;
 use jawb_browser::{Job, Tab};
 use jawb_policy::purchase::page::{Page, SAVED_CARD_CUE};
 use jawb_protocol::Reason;
+use tokio::time::Instant;
 
 use crate::daemon::Daemon;
 use crate::state::gate::view_of;
@@ -26,6 +27,23 @@ pub enum Examination {
     /// The page is being left, and answers nothing. What was last seen of it stands.
     PageIsLeaving,
     Failed,
+}
+
+/// Examines the page for a request that it has just made. A burst of requests shares one examination, which always
+/// begins after the last of them was made.
+pub async fn examine_for_request(daemon: &Daemon, tab: &Tab) -> Examination {
+    let requested = Instant::now();
+    let queue = daemon.gate.examination_queue(&tab.id);
+    let mut last_began = queue.lock().await;
+    if last_began.is_some_and(|began| began > requested) && daemon.gate.examined(tab).is_some() {
+        return Examination::Done;
+    }
+    let began = Instant::now();
+    let examination = examine(daemon, tab, Depth::Signs).await;
+    if examination == Examination::Done {
+        *last_began = Some(began);
+    }
+    examination
 }
 
 pub async fn examine(daemon: &Daemon, tab: &Tab, depth: Depth) -> Examination {

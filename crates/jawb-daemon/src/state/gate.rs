@@ -16,6 +16,7 @@ use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Error, PendingId, Result, Summary, TabId, Warning};
 use parking_lot::Mutex;
 use tokio::sync::{oneshot, watch};
+use tokio::time::Instant;
 
 use super::caller::Caller;
 use super::holds::{ControlId, Held};
@@ -42,6 +43,7 @@ struct Inner {
 #[derive(Default)]
 struct TabRecord {
     examined: Examined,
+    examining_for_requests: ExaminationQueue,
     command: Option<Arc<TabCommand>>,
     waiting: Vec<WaitingRequest>,
     /// Why something that the running command caused was refused.
@@ -56,6 +58,9 @@ struct TabRecord {
     /// Whether a write has been sent since an order was last approved.
     has_sent_order: bool,
 }
+
+/// A tab's requests take this lock to examine its page. It holds when the last examination that succeeded began.
+pub type ExaminationQueue = Arc<tokio::sync::Mutex<Option<Instant>>>;
 
 /// What was last read of a tab's page.
 #[derive(Clone, Default)]
@@ -217,6 +222,10 @@ impl GateState {
         inner.gate.page_examined(tab, page, monotonic_ms());
         inner.tab(&tab.id).examined =
             Examined { document: tab.document, time_ms: monotonic_ms(), lines: Arc::new(lines) };
+    }
+
+    pub fn examination_queue(&self, tab: &TabId) -> ExaminationQueue {
+        self.inner.lock().tab(tab).examining_for_requests.clone()
     }
 
     pub fn page(&self, tab: &TabId) -> Page {
