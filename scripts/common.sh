@@ -70,7 +70,7 @@ need_python() {
   folder=$1
   shift
   python3 -m venv "$folder" 2>/dev/null || { apt_install python3-venv; python3 -m venv "$folder"; }
-  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
 }
 
 # need_packages SOURCE FOLDER installs the npm packages of SOURCE's lock file in FOLDER. No install script runs.

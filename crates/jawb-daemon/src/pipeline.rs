@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use jawb_browser::Job;
-use jawb_protocol::access::{Loads, PageText};
+use jawb_protocol::access::{Access, Loads, PageText};
 use jawb_protocol::{Class, Code, Envelope, Error, Options, PendingId, Result, Warning, hint, limit};
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -20,20 +22,29 @@ pub async fn execute<C: Handler>(daemon: Arc<Daemon>, caller: Caller, options: O
     let mut call = Call::new(daemon.clone(), caller, options, C::NAME, C::ACCESS.class);
     // The server drops this function's future when the caller goes away.
     let _caller = call.follow_caller();
-    let running = tokio::spawn(async move {
+    let work = async move {
         let outcome = run(&mut call, command).await.and_then(as_json);
-        let (spare, daemon) = (call.tab_use.take_spare(), call.daemon.clone());
-        let answer = call.answer(outcome, C::TRACED);
-        if let Some(spare) = spare {
-            daemon.spare_tabs.offer(spare);
-        }
-        answer
-    });
-    let answer = running.await.unwrap_or_else(|panic| Envelope::new(C::NAME, Err(internal(panic))));
-    if C::ACCESS.page_text == PageText::Never {
+        finish(call, outcome, C::TRACED)
+    };
+    run_as_task(&daemon, C::NAME, &C::ACCESS, work.boxed()).await
+}
+
+/// Runs `work` in a task of its own, and masks its answer. It is boxed so that this is compiled once for all commands.
+async fn run_as_task(daemon: &Daemon, name: &str, access: &Access, work: BoxFuture<'static, Answer>) -> Answer {
+    let answer = tokio::spawn(work).await.unwrap_or_else(|panic| Envelope::new(name, Err(internal(panic))));
+    if access.page_text == PageText::Never {
         return answer;
     }
-    daemon.masks.conceal_answer(answer).unwrap_or_else(|error| Envelope::new(C::NAME, Err(error))).untrusted()
+    daemon.masks.conceal_answer(answer).unwrap_or_else(|error| Envelope::new(name, Err(error))).untrusted()
+}
+
+fn finish(call: Call, outcome: Result<Box<RawValue>>, is_traced: bool) -> Answer {
+    let (spare, daemon) = (call.tab_use.take_spare(), call.daemon.clone());
+    let answer = call.answer(outcome, is_traced);
+    if let Some(spare) = spare {
+        daemon.spare_tabs.offer(spare);
+    }
+    answer
 }
 
 fn as_json(result: impl serde::Serialize) -> Result<Box<RawValue>> {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::profile::Profile;
-use crate::seal::Key;
+use jawb_seal::Key;
 
 /// The profile that always exists.
 pub const DEFAULT_PROFILE: &str = "default";

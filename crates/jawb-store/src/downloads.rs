@@ -7,7 +7,7 @@ use jawb_protocol::{Code, Error, Result};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::data_dir::unusable;
-use crate::seal::{Key, SEAL_BYTES};
+use jawb_seal::{Key, SEAL_BYTES};
 
 /// A download is sealed in pieces of this size, so that it is never in memory whole.
 const PIECE_BYTES: u64 = 1 << 20;

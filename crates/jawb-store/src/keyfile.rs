@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use crate::DataDir;
-use crate::seal::Key;
+use jawb_seal::Key;
 
 /// The file in the data directory that says where its keyfile is.
 pub(crate) const POINTER: &str = "keyfile.json";

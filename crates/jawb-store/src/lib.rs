@@ -8,7 +8,6 @@ pub mod exchange;
 pub mod keyfile;
 mod profile;
 mod purchases;
-mod seal;
 mod trace;
 mod unlock;
 

@@ -7,7 +7,7 @@ use jawb_protocol::state::{Edit, Parts};
 use jawb_protocol::{Result, hex};
 
 use crate::database::{Database, FORMAT};
-use crate::seal::Key;
+use jawb_seal::Key;
 
 /// One profile's saved state.
 #[derive(Clone)]

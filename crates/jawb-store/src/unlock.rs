@@ -8,8 +8,8 @@ use jawb_protocol::text::line;
 use jawb_protocol::{Code, Error, Hint, Reason, Result, hint, random_hex};
 
 use crate::database::{Database, FORMAT, Root};
-use crate::seal::Key;
 use crate::{DataDir, LOCKED, Profile, Store, keyfile};
+use jawb_seal::Key;
 
 const KEYFILE: &str = "keyfile";
 const AFRESH: &str = "To start afresh instead, move state.db and state.db-wal away.";

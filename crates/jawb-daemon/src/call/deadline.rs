@@ -7,34 +7,50 @@ use super::context::Call;
 impl Call {
     /// Runs `work` within the deadline, and then saves what it changed of its profile.
     pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let outcome = self.until_interrupted(work).await;
-        let outcome = self.check_bounds_afterwards(outcome);
-        let browser_exited = outcome.as_ref().is_err_and(|error| error.has_reason(Reason::BrowserExited));
-        let timed_out = outcome.as_ref().is_err_and(|error| error.code == Code::Timeout);
+        let finished = tokio::select! {
+            biased;
+            error = self.interrupted() => Some(Err(error)),
+            outcome = work => Some(outcome),
+            () = tokio::time::sleep_until(self.job.deadline()) => None,
+        };
+        // The work has been dropped by now.
+        let outcome = match finished {
+            Some(outcome) => outcome,
+            None => Err(self.recover_from_timeout().await),
+        };
+        let outcome = self.check_bounds_afterwards(outcome.as_ref().err()).and(outcome);
+        self.save_afterwards(outcome.as_ref().err()).await;
+        outcome
+    }
+
+    async fn save_afterwards(&self, error: Option<&Error>) {
+        let browser_exited = error.is_some_and(|error| error.has_reason(Reason::BrowserExited));
+        let timed_out = error.is_some_and(|error| error.code == Code::Timeout);
         match self.tab_use.tab().filter(|_| !browser_exited) {
             // Nothing has been acknowledged, so the answer need not wait for the saving.
             Some(tab) if timed_out => self.tab_use.begin_saving(tab, &self.daemon.fleet),
             Some(tab) => self.save(tab).await,
             None => {}
         }
-        outcome
     }
 
-    async fn until_interrupted<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    /// Resolves if a hold blocks the command's page, its caller cancels it, or a person takes its tab.
+    async fn interrupted(&self) -> Error {
         tokio::select! {
             biased;
             (held, cause) = self.daemon.gate.blocked(|| self.tab_use.tab()) => {
                 if !self.has_had_effect() && cause.is_none_or(|cause| cause.fingerprint != self.fingerprint) {
                     held.note_bystander(&self.fingerprint);
                 }
-                return Err(held.required());
+                held.required()
             }
-            canceled = self.canceled() => return Err(canceled),
-            paused = self.handed_over() => return Err(paused),
-            outcome = work => return outcome,
-            () = tokio::time::sleep_until(self.job.deadline()) => {}
+            canceled = self.canceled() => canceled,
+            paused = self.handed_over() => paused,
         }
-        // The work has been dropped by now. Whatever held the tab up is stopped, so that the next command can use it.
+    }
+
+    /// Stops whatever held the tab up, so that the next command can use it. Returns the error that says what that was.
+    async fn recover_from_timeout(&self) -> Error {
         let cause = match self.tab_use.tab() {
             Some(tab) => tab.recover().await.unwrap_or("the page took too long"),
             None if self.record.has_tab() => "an earlier command is still using the tab",
@@ -44,7 +60,7 @@ impl Call {
         // A new tab closes when its first page does not load.
         if self.tab_use.tab().is_some_and(|tab| tab.is_closed()) {
             let hint = hint!["No tab was left open. Repeat it with a longer ", flag("timeout-ms"), "."];
-            return Err(Error::new(Code::Timeout, message, hint));
+            return Error::new(Code::Timeout, message, hint);
         }
         let hint = hint![
             run("observe"),
@@ -52,22 +68,23 @@ impl Call {
             flag("timeout-ms"),
             "."
         ];
-        Err(Error::new(Code::Timeout, message, hint))
+        Error::new(Code::Timeout, message, hint)
     }
 
-    fn check_bounds_afterwards<T>(&self, outcome: Result<T>) -> Result<T> {
-        if outcome.as_ref().is_err_and(|error| error.code != Code::ConfirmationRequired) {
+    /// `error` is the command's own, if it has failed.
+    fn check_bounds_afterwards(&self, error: Option<&Error>) -> Result<()> {
+        if error.is_some_and(|error| error.code != Code::ConfirmationRequired) {
             // When a run's time is up its tabs are closed, and that is the cause of whatever then fails.
             if let Some(run) = self.caller.run() {
                 run.check_time()?;
             }
-            return outcome;
+            return Ok(());
         }
         // A service worker or the history can bring a page of another origin without a request that could be refused.
         if let Some(url) = self.tab_use.tab().map(|tab| tab.url()).filter(|url| url.starts_with("http")) {
             self.caller.owner.check_url(&url)?;
         }
-        outcome
+        Ok(())
     }
 
     /// Resolves if the caller cancels the command before it has had any effect.

@@ -9,8 +9,12 @@ use serde_json::{Map, Value};
 /// A command's own fields, and those that every command takes.
 pub async fn command<C: Command>(request: Request) -> Result<(C, Options)> {
     let mut fields = object(request, limit::request_bytes(C::NAME)).await?;
-    let options = Options::FIELDS.iter().filter_map(|name| fields.remove_entry(*name)).collect();
+    let options = take_options(&mut fields);
     Ok((typed(fields)?, typed(options)?))
+}
+
+fn take_options(fields: &mut Map<String, Value>) -> Map<String, Value> {
+    Options::FIELDS.iter().filter_map(|name| fields.remove_entry(*name)).collect()
 }
 
 /// The body as a JSON object. No body is an empty one.

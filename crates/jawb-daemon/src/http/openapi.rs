@@ -70,12 +70,22 @@ pub fn document() -> Value {
 }
 
 fn command<C: Command>(schemas: &mut SchemaGenerator) -> Value {
-    let mut body: Value = C::json_schema(schemas).into();
+    let body = C::json_schema(schemas).into();
+    command_with(schemas, C::NAME, body, operation::<C::Output>)
+}
+
+/// The part of [`command`] that does not depend on the command's type, and so is compiled only once.
+fn command_with(
+    schemas: &mut SchemaGenerator,
+    name: &str,
+    mut body: Value,
+    operation: fn(&mut SchemaGenerator, &str, &str) -> Value,
+) -> Value {
     let options: Value = Options::json_schema(schemas).into();
     for name in Options::FIELDS {
         body["properties"][name] = options["properties"][name].clone();
     }
-    let mut operation = operation::<C::Output>(schemas, C::NAME, body["description"].as_str().unwrap_or_default());
+    let mut operation = operation(schemas, name, body["description"].as_str().unwrap_or_default());
     let headers = [header::AGENT, header::CALL, header::RUN, header::INSTALLATION, header::TICKETS];
     operation["parameters"] =
         headers.map(|name| json!({ "name": name, "in": "header", "schema": { "type": "string" } })).into();
