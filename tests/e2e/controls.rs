@@ -197,6 +197,52 @@ fn a_field_with_a_calendar_takes_a_date_in_its_own_format_or_a_range() {
     assert_eq!(browser.state(), "14.3.2027,20.3.2027");
 }
 
+#[test]
+fn a_draft_in_a_popup_is_confirmed_or_else_reported() {
+    let browser = Browser::start();
+    browser.show_widget("drafts");
+    for (line, state) in [
+        ("fill --text Alarm 14:30", "14:30"),
+        ("fill --text Fruit Grape", "Grape"),
+        ("select --text Size Large", "Large"),
+    ] {
+        browser.act(line);
+        assert_eq!(browser.state(), state);
+    }
+    assert_eq!(browser.jawb.warnings("fill --text Period Tomorrow"), ["W_UNVERIFIED"]);
+    assert_eq!(browser.state(), "Large");
+
+    // An option may open a question, which is for the caller to answer.
+    browser.show(
+        "<button aria-haspopup=listbox onclick='list.hidden = false'>Action</button>
+        <div id=list hidden style=position:absolute><div role=option onclick='list.hidden = true; asking.showModal()'>Delete</div></div>
+        <dialog id=asking role=dialog><button onclick=fetch('/state?deleted')>Confirm</button></dialog>",
+    );
+    browser.jawb.envelope("select --text Action Delete");
+    assert_eq!(browser.state(), "Large");
+}
+
+#[test]
+fn a_widget_in_several_elements_is_one_control_and_needs_no_keys() {
+    let browser = Browser::start();
+    browser.show_widget("split-roles");
+    let page = browser.jawb.text("observe");
+    assert_has(&page, &["combobox \"Town\" = \"Oslo\""]);
+    assert_eq!(page.matches("box \"Town\"").count(), 1, "{page}");
+    // A click on the choice that it has would take that away.
+    browser.act("select --text Town Oslo");
+    assert_eq!(browser.state(), "");
+    for (line, state) in [
+        ("select --text Town Porto", "Porto"),
+        ("select --text Plan Pro", "pro"),
+        ("fill --text Volume 73", "73"),
+        ("fill --text Arrival 2028-03-14", "14.3.2028"),
+    ] {
+        browser.act(line);
+        assert_eq!(browser.state(), state);
+    }
+}
+
 /// None of these commands is a click, and each sets off the order in a later step.
 #[test]
 fn each_step_of_setting_a_widget_passes_the_gate() {

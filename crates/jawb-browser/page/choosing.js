@@ -7,7 +7,15 @@ import { Problem, attribute, closestTo, exceeds, focusedElement, holds, isMatch,
 import { typedText } from './fields.js';
 import { keyOf } from './keys.js';
 import { choose, hasWholeWords, namedExactly, showsWords } from './matching.js';
-import { STANDING_LIST, layerAround, noteUnopened, optionsOf, popupsOf } from './popups.js';
+import {
+  STANDING_LIST,
+  confirmationIn,
+  layerAround,
+  noteLayersBeside,
+  noteUnopened,
+  optionsOf,
+  popupsOf,
+} from './popups.js';
 import { checkedState, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { POPUP, isPrompt, piecesIn } from './shown.js';
@@ -86,6 +94,7 @@ export function beginChoosing(widget) {
   const scene = new Scene();
   noteUnopened(scene, widget);
   Object.assign(choosing, { before: showingOf(scene, widget), seen: new Map(), opened: new WeakSet(), picks: [] });
+  choosing.pressing.option = null;
 }
 
 /** @param {Scene} scene @param {Element} widget Its options, which are remembered too. */
@@ -147,8 +156,10 @@ export function optionToPress(widget, label) {
   const option = choose(options, label);
   const { typed, own } = showingOf(scene, widget);
   choosing.pressing = { option, typed, labels: options.map((each) => each.label) };
+  // A select may put its search field in place of its choice while it is open.
+  const shown = choosing.picks.length ? own : [...own, ...choosing.before.own];
   const isShown =
-    isMatch(widget, STANDING_LIST) || own.some((words) => words.split(', ').includes(folded(option.label)));
+    isMatch(widget, STANDING_LIST) || shown.some((words) => words.split(', ').includes(folded(option.label)));
   // A list that moves the focus among its options may keep scrolling back to the one that has it.
   const hasRovingFocus = options.some(({ element }) => element === focusedElement());
   if (hasRovingFocus && !isShown && option.element instanceof HTMLElement)
@@ -186,6 +197,18 @@ export function notePressed(widget, label) {
     // With the list still open, what was typed to find the option is no sign that it was taken.
     leftTyped: now ? typed : null,
   });
+}
+
+/**
+ * The button with which a list takes the options that were pressed, or null. It must be in the popup that still shows
+ * the last of them, so that it cannot be that of a question which an option has opened.
+ * @param {Element} widget
+ */
+export function listConfirmation(widget) {
+  const scene = new Scene();
+  const option = choosing.pressing.option?.element;
+  if (!option?.isConnected || isMatch(option, '[role=menuitem]') || surfaceOf(scene, option).hidden) return null;
+  return confirmationIn(scene, layerAround(scene, option, widget));
 }
 
 /** @param {string} label Notes text that was typed and entered, with no option for it. */
@@ -267,9 +290,11 @@ export function hasBecomeChips(field, text) {
   return parts.some(isChip) && parts.every((part) => isChip(part) || part === now.typed);
 }
 
-/** @param {Element} field Notes what is around it, for `hasBecomeChips`. */
-export function noteChips(field) {
-  choosing.before = showingOf(new Scene(), field);
+/** @param {Element} field Notes what is around it, so that a new chip or a popup can be told afterwards. */
+export function noteSurroundings(field) {
+  const scene = new Scene();
+  noteLayersBeside(scene, field);
+  choosing.before = showingOf(scene, field);
 }
 
 /**

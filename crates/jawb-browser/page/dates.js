@@ -1,12 +1,13 @@
 // Plans the steps that give a date picker its date, and judges whether it shows that date afterwards.
 
+import { scrolls } from './box.js';
 import { monthsIn, monthsNamedIn } from './calendar.js';
 import { shownRole, surfaceOf } from './describe.js';
 import { Problem, attribute, closestTo, holds, isMatch, lineage } from './dom.js';
 import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { unseenNames, visibleText } from './names.js';
-import { layerAround, popupsOf } from './popups.js';
+import { confirmationIn, layerAround, pickerAt, popupsOf } from './popups.js';
 import { isDisabled, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { piecesIn } from './shown.js';
@@ -20,13 +21,15 @@ const turning = {
   from: 0,
   hasSetYear: false,
   overviewSteps: 0,
+  scrolls: 0,
 };
 /** A month that is more presses away than this is looked for in the calendar's overview of years. */
 const MOST_TURNS = 18;
 const MOST_OVERVIEW_STEPS = 30;
+const MOST_SCROLLS = 20;
 
 export function beginTurning() {
-  Object.assign(turning, { effects: new Map(), pressed: -1, hasSetYear: false, overviewSteps: 0 });
+  Object.assign(turning, { effects: new Map(), pressed: -1, hasSetYear: false, overviewSteps: 0, scrolls: 0 });
 }
 
 /** @param {Scene} scene @param {Element} field The months that it has opened. */
@@ -79,7 +82,7 @@ function turnButtons(scene, field, [{ panel, days }]) {
     const isInner = pressable.some((outer) => outer !== part && holds(outer, part) && scene.rect(outer).width < 64);
     return !isInner && !surfaceOf(scene, part).hidden && !/\d/.test(words) && !monthsNamedIn(words).length;
   });
-  return buttons.map((element) => {
+  const guessed = buttons.map((element) => {
     const clues = cluesOf(scene, element);
     const says = /prev|back|[<‹«←]/.test(clues) ? -1 : /next|forward|[>›»→]/.test(clues) ? 1 : 0;
     const isOther =
@@ -87,6 +90,9 @@ function turnButtons(scene, field, [{ panel, days }]) {
     const direction = says || (isOther ? 0 : Math.sign(scene.rect(element).left - middle));
     return { element, guess: direction * (/year|super|double|[«»]|<<|>>/.test(clues) ? 12 : 1) };
   });
+  // Double arrows turn by a year only beside single ones.
+  const hasMonths = guessed.some(({ guess }) => Math.abs(guess) === 1);
+  return hasMonths ? guessed : guessed.map(({ element, guess }) => ({ element, guess: Math.sign(guess) }));
 }
 
 /** @param {Element} day Whether the calendar offers it. */
@@ -140,10 +146,32 @@ function yearHeading(scene, { panel, days }) {
 }
 
 /**
+ * Scrolls a calendar whose months follow one another towards a month, and says whether it moved.
+ * @param {Scene} scene
+ * @param {Element} field
+ * @param {Month[]} months
+ * @param {number} wanted The month's index.
+ */
+function scrollToMonth(scene, field, months, wanted) {
+  const [{ index, days }] = months.toSorted((a, b) => Math.abs(a.index - wanted) - Math.abs(b.index - wanted));
+  const [first, last] = [scene.rect(days[0]), scene.rect(days[days.length - 1])];
+  // A month's heading takes about a third of the room that its days do.
+  const pitch = 1.3 * (last.bottom - first.top);
+  const scroller = lineage(days[0]).find(
+    (up) => !holds(up, field) && scrolls(scene.box(up).style.overflowY) && up.scrollHeight > up.clientHeight + pitch,
+  );
+  if (!scroller || turning.scrolls++ >= MOST_SCROLLS) return false;
+  const before = scroller.scrollTop;
+  const top = first.top - scene.rect(scroller).top + (wanted - index) * pitch;
+  scroller.scrollBy({ top, behavior: 'instant' });
+  return scroller.scrollTop !== before;
+}
+
+/**
  * What to do next in the open calendar of `field`.
  * @param {Element} field
  * @param {string} date As YYYY-MM-DD.
- * @returns {{step: 'closed'} | {step: 'pick' | 'type_year' | 'select_year', key: number} | {step: 'turn', key: number, presses: number}}
+ * @returns {{step: 'closed' | 'scrolled'} | {step: 'pick' | 'type_year' | 'select_year', key: number} | {step: 'turn', key: number, presses: number}}
  */
 export function nextCalendarStep(field, date) {
   const scene = new Scene();
@@ -154,10 +182,13 @@ export function nextCalendarStep(field, date) {
     const part = partOfOverview(scene, field, year, month - 1);
     if (part) return pressOnce(part);
   }
-  if (!months.length) return { step: 'closed' };
+  // A calendar that has been scrolled may draw its months a few frames later.
+  if (!months.length) return { step: turning.scrolls > 0 && turning.scrolls++ < MOST_SCROLLS ? 'scrolled' : 'closed' };
   const day = months.find(({ index }) => index === wanted)?.days[dayOfMonth - 1];
   if (day && !isOffered(day)) throw new Problem('disabled_option', date);
   if (day) return { step: 'pick', key: keyOf(day) };
+
+  if (scrollToMonth(scene, field, months, wanted)) return { step: 'scrolled' };
 
   const [{ index, panel }] = months;
   if (turning.pressed >= 0) turning.effects.set(turning.pressed, index - turning.from);
@@ -170,14 +201,15 @@ export function nextCalendarStep(field, date) {
     turning.hasSetYear = true;
     return { step: isMatch(yearField, 'select') ? 'select_year' : 'type_year', key: keyOf(yearField) };
   }
-  const turns = turnButtons(scene, field, months)
+  const buttons = turnButtons(scene, field, months);
+  const turns = buttons
     .map(({ element, guess }, place) => ({ element, place, effect: turning.effects.get(place) ?? guess }))
     .filter(
       ({ element, effect }) => !isDisabled(element) && Math.abs(wanted - index - effect) < Math.abs(wanted - index),
     );
   const [best] = turns.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
-  // An overview that could not be read may lie over the buttons.
-  if (!best && turning.overviewSteps) return { step: 'closed' };
+  // An overview that could not be read may lie over the buttons, and a calendar that scrolls has none.
+  if (!best && (turning.overviewSteps || buttons.every(({ guess }) => !guess))) return { step: 'closed' };
   if (!best) throw new Problem('disabled_option', date);
   const presses = Math.ceil((wanted - index) / best.effect);
   const heading = presses > MOST_TURNS && !turning.overviewSteps && yearHeading(scene, months[0]);
@@ -190,17 +222,11 @@ export function nextCalendarStep(field, date) {
   return { step: 'turn', key: keyOf(best.element), presses };
 }
 
-/** @param {Element} field The button with which its open calendar takes the day that was picked, or null. */
+/** @param {Element} field The button with which its open calendar or clock takes what it has been given, or null. */
 export function calendarConfirmation(field) {
   const scene = new Scene();
   const [month] = monthsOf(scene, field);
-  const calendar = month && layerAround(scene, month.panel, field);
-  const button = [...(calendar?.querySelectorAll('button, [role=button]') ?? [])].find(
-    (each) =>
-      /^(ok|apply|done|set|select|确\s?定|übernehmen|valider|aceptar)$/i.test(visibleText(scene, each)) &&
-      !isDisabled(each),
-  );
-  return button ? keyOf(button) : null;
+  return confirmationIn(scene, month ? layerAround(scene, month.panel, field) : pickerAt(scene, field));
 }
 
 /**

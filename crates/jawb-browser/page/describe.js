@@ -14,7 +14,7 @@ import { Scene } from './scene.js';
 import { segmentsAround } from './segments.js';
 import { choicesIn, linesIn } from './shown.js';
 import { hiddenBox, hiddenValue, lettersShow, sightText } from './visibility.js';
-import { CODE_INPUT, isEditorInput, isGhost, shellOf } from './widgets.js';
+import { CODE_INPUT, inputOfShell, isEditorInput, isGhost, shellOf } from './widgets.js';
 
 /**
  * The clues to what a field is for.
@@ -235,6 +235,12 @@ function hasUnseenSegments(scene, element) {
   return segment !== null && scene.box(segment).hidden === 'transparent' && segmentsAround(element) !== null;
 }
 
+/** @param {Scene} scene @param {Element} input Whether it is the unseen input of a combobox, and so is listed as that. */
+function hidesInCombobox(scene, input) {
+  const shell = shellOf(scene, input);
+  return shell !== null && attribute(shell, 'role') === 'combobox' && hiddenBox(scene, scene.box(input)) !== '';
+}
+
 /**
  * As `shownRole`, with the controls that are only known by their look. The gate does not use this, because a page could
  * give that look to a button.
@@ -244,7 +250,9 @@ function hasUnseenSegments(scene, element) {
 export function listedRole(scene, element) {
   const role = shownRole(scene, element);
   if (role === 'textbox' && isGhost(scene, element)) return '';
-  if (role === 'textbox' && bareSelectAround(scene, element)) return 'combobox';
+  if (role === 'textbox' && (bareSelectAround(scene, element) || hidesInCombobox(scene, element))) return 'combobox';
+  const input = role === 'combobox' && inputOfShell(scene, element);
+  if (input && hidesInCombobox(scene, input)) return '';
   if (role !== 'clickable') return role;
   if (isUploadZone(scene, element)) return 'button';
   if (hasUnseenSegments(scene, element)) return 'textbox';

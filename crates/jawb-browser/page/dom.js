@@ -139,6 +139,12 @@ export const holds = (outer, inner) => lineage(inner).some((element) => element 
 
 /** One walk gives up after this long, so that no page can hang a command. */
 const WALK_MS = 10_000;
+/** A page with more elements cannot be walked in that time unless nearly all are hidden, so its walk gives up sooner. */
+const HUGE_PAGE = 400_000;
+const HUGE_WALK_MS = 2000;
+
+const everyElement = document.getElementsByTagName('*');
+export const pageSize = () => everyElement.length;
 
 /**
  * Visits `root` and what is under it in reading order. It does not recurse, since a page can nest without limit.
@@ -152,7 +158,8 @@ export function traverse(root, visitor) {
   for (let steps = 1; stack.length; steps++) {
     if (steps % 1024 === 0) {
       began ||= performance.now();
-      if (performance.now() - began > WALK_MS) throw new Problem('too_large');
+      const patience = pageSize() > HUGE_PAGE ? HUGE_WALK_MS : WALK_MS;
+      if (performance.now() - began > patience) throw new Problem('too_large');
     }
     const top = stack[stack.length - 1];
     const node = top.children[top.next++];

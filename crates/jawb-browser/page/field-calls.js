@@ -11,7 +11,8 @@ import {
   labelNamed,
   labelThatAdds,
   nextBranch,
-  noteChips,
+  listConfirmation,
+  noteSurroundings,
   noteEntered,
   notePressed,
   optionToPress,
@@ -42,7 +43,7 @@ import {
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { areOneControl, fieldFor, groupNamed, traitsOf } from './kinds.js';
 import { visibleText } from './names.js';
-import { popupsOf, saysNothingFound, searchFieldOf } from './popups.js';
+import { pickerAt, popupsOf, saysNothingFound, searchFieldOf } from './popups.js';
 import { isEditor, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { boxTexts, partShows, segmentTexts } from './segments.js';
@@ -106,7 +107,9 @@ export const fieldCalls = {
   hasPopup: onElement((widget) => popupsOf(new Scene(), widget).length > 0),
   saysNothingFound: onElement((widget) => saysNothingFound(new Scene(), widget)),
   firstUnshownPick: onElement(firstUnshownPick),
-  noteChips: onElement(noteChips),
+  listConfirmation: onElement(listConfirmation),
+  hasPicker: onElement((field) => pickerAt(new Scene(), field) !== null),
+  noteSurroundings: onElement(noteSurroundings),
   hasBecomeChips: onElement(hasBecomeChips),
 
   beginTurning,

@@ -11,7 +11,17 @@ import { FORMATTED, checkedState, isEditor, roleOf } from './roles.js';
 import { Scene } from './scene.js';
 import { boxesAround, segmentsAround } from './segments.js';
 import { hiddenBox } from './visibility.js';
-import { ANY_FIELD, CHOOSER_INPUT, frameAround, isEditorInput, isFramed } from './widgets.js';
+import {
+  ANY_FIELD,
+  CHOOSER_INPUT,
+  frameAround,
+  isEditorInput,
+  isFramed,
+  isGhost,
+  pairOfFields,
+  shellOf,
+  wrappersOf,
+} from './widgets.js';
 
 const OPENER = '[aria-haspopup]:not([aria-haspopup=false])';
 const LABEL = 'label, legend';
@@ -32,9 +42,13 @@ function fieldsIn(root, selector) {
  */
 function soleWidgetIn(scene, root) {
   if (isMatch(root, ANY_FIELD) && isSeen(scene, root)) return root;
-  if (segmentsAround(root) || boxesAround(root)) return root;
+  if (segmentsAround(root) || boxesAround(root) || isMatch(root, '[role=radiogroup]')) return root;
+  const groups = fieldsIn(root, '[role=radiogroup]');
+  if (groups.length === 1 && fieldsIn(root, ANY_FIELD).every((field) => groups[0].contains(field))) return groups[0];
+  const pair = pairOfFields(scene, root);
+  if (pair) return pair[0];
   for (const selector of [ANY_FIELD, OPENER]) {
-    const seen = fieldsIn(root, selector).filter((each) => isSeen(scene, each));
+    const seen = fieldsIn(root, selector).filter((each) => isSeen(scene, each) && !isGhost(scene, each));
     const innermost = seen.filter((each) => !seen.some((other) => other !== each && each.contains(other)));
     if (innermost.length) return innermost.length === 1 ? innermost[0] : null;
   }
@@ -87,7 +101,20 @@ function widgetAfter(scene, words) {
  * @returns {Element}
  */
 export function fieldFor(element) {
-  const scene = new Scene();
+  const field = fieldAt(new Scene(), element);
+  const takesValue = isMatch(field, `${ANY_FIELD}, ${OPENER}, ${STANDING_LIST}`);
+  // A select may keep its role on a wrapper, around the plain button that shows its choice.
+  return (
+    (!takesValue &&
+      lineage(field)
+        .take(3)
+        .find((up) => isMatch(up, '[role=combobox]'))) ||
+    field
+  );
+}
+
+/** @param {Scene} scene @param {Element} element @returns {Element} */
+function fieldAt(scene, element) {
   if (isMatch(element, 'input, textarea, select') || isEditor(element) || checkedState(element)) return element;
   if (element instanceof HTMLElement && element.isContentEditable)
     return closestTo(element, '[contenteditable]') ?? element;
@@ -108,7 +135,9 @@ function innerField(scene, widget) {
   if (isMatch(widget, '[role=listbox], [role=tree], [role=radiogroup], [role=slider]')) return widget;
   const inner = fieldsIn(widget, ANY_FIELD);
   const usable = inner.filter(
-    (each) => isMatch(each, '[type=file]') || (isSeen(scene, each) && !closestTo(each, '[role=listbox]')),
+    (each) =>
+      isMatch(each, '[type=file]') ||
+      (isSeen(scene, each) && !isGhost(scene, each) && !closestTo(each, '[role=listbox]')),
   );
   const innermost = usable.filter((each) => !usable.some((other) => other !== each && each.contains(other)));
   return innermost.length === 1 ? innermost[0] : widget;
@@ -126,20 +155,26 @@ export function groupNamed(name) {
   return groups.length === 1 ? groups[0] : null;
 }
 
-/** @param {Element[]} controls Whether the first holds the others, or they are the parts of one date or one code. */
+/** @param {Element[]} controls Whether the first holds the others, or they are the parts of one date, range or code. */
 export function areOneControl([first, ...rest]) {
-  const parts = [...(segmentsAround(first)?.segments.values() ?? boxesAround(first) ?? [])];
+  const parts = [
+    ...(segmentsAround(first)?.segments.values() ?? boxesAround(first) ?? pairOfFields(new Scene(), first) ?? []),
+  ];
   /** @param {Element} inner */
   const isItsOwn = (inner) =>
     holds(first, inner) &&
-    (isMatch(inner, '[role=treeitem] :is([role=checkbox], [type=checkbox])') ||
+    (isMatch(inner, '[role=treeitem] :is([role=checkbox], [type=checkbox]), [role=combobox] input') ||
       inner.textContent.trim() === first.textContent.trim());
   /** @param {Element} other Whether it is the field in which the number of a slider can also be typed. */
   const isItsNumber = (other) =>
     roleOf(first) === 'slider' &&
     roleOf(other) === 'spinbutton' &&
     labelsOf(other).some((label) => labelsOf(first).includes(label));
-  return rest.every((control) => parts.includes(control) || isItsOwn(control) || isItsNumber(control));
+  /** @param {Element} outer */
+  const isItsShell = (outer) => shellOf(new Scene(), first) === outer;
+  return rest.every(
+    (control) => parts.includes(control) || isItsShell(control) || isItsOwn(control) || isItsNumber(control),
+  );
 }
 
 /** @param {Scene} scene @param {Element} input Whether its own words, or its class, say that it takes tags. */
@@ -174,8 +209,18 @@ const isStyledAsSuggesting = (input) =>
   isMatch(input, 'input[autocomplete=off]') &&
   /auto-?complete|typeahead|suggest/i.test(attribute(input, 'class') ?? '');
 
+/** @param {Scene} scene @param {Element} input Whether it lies in a frame that is drawn in place of a hidden select. */
+function replacesSelect(scene, input) {
+  if (!isMatch(input, 'input') || parseFloat(scene.box(input).style.borderBottomWidth) > 0) return false;
+  const twins = wrappersOf(scene, input)
+    .slice(0, 3)
+    .map((wrapper) => wrapper.previousElementSibling);
+  return twins.some((twin) => twin instanceof HTMLSelectElement && !twin.checkVisibility());
+}
+
 /** @param {Scene} scene @param {Element} element Whether it takes the keys of a widget that has options. */
-const isChooserInput = (scene, element) => isMatch(element, CHOOSER_INPUT) || bareSelectAround(scene, element) !== null;
+const isChooserInput = (scene, element) =>
+  isMatch(element, CHOOSER_INPUT) || bareSelectAround(scene, element) !== null || replacesSelect(scene, element);
 
 /** @param {Scene} scene @param {Element} element */
 function kindOf(scene, element) {
@@ -214,7 +259,7 @@ export function traitsOf(field) {
     maySuggest: isMatch(field, 'input[autocomplete=off]'),
     hasDatalist: field instanceof HTMLInputElement && field.list !== null,
     isSiteSearch: kind === 'line' && isSiteSearch(scene, field),
-    takesChips: kind === 'line' && isAmongChips(scene, field),
+    takesChips: kind === 'line' && !isMatch(field, 'input:read-only') && isAmongChips(scene, field),
     hasSegments: segmentsAround(field) !== null,
     hasBoxes: boxesAround(field) !== null,
     isReadOnly: isMatch(field, 'input:read-only'),

@@ -3,9 +3,8 @@
 import { showingNow } from './band.js';
 import { after, changeCount, nextChange } from './changes.js';
 import { parseColour } from './colour.js';
-import { attribute, isMatch, rectOf, tagOf } from './dom.js';
+import { attribute, isMatch, pageSize, rectOf, tagOf } from './dom.js';
 import { overlap, spans, viewportRect } from './geometry.js';
-import { pageSize } from './scene.js';
 
 const BUSY = '[aria-busy=true]';
 const SKELETON_CLASSES = ['skeleton', 'shimmer', 'placeholder-glow', 'placeholder-wave', 'animate-pulse'];

@@ -5,11 +5,11 @@ import { surfaceOf } from './describe.js';
 import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineage, queryEverywhere } from './dom.js';
 import { encloses, overlap, spans } from './geometry.js';
 import { nameOf, visibleText } from './names.js';
-import { roleOf } from './roles.js';
+import { isDisabled, roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
 import { isHeaderRow } from './tables.js';
 import { hiddenBox } from './visibility.js';
-import { EDITABLE_LINE } from './widgets.js';
+import { EDITABLE_LINE, isGhost } from './widgets.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
@@ -20,6 +20,8 @@ const IN_STANDING_LIST = `${OPTION}, [role=treegrid] [role=row], [role=radio], [
 /** What a list says in place of options, often with the role of one. */
 const NOTHING_FOUND =
   /^(no (results?|options?|match(es)?|data|items?|suggestions?|records?)|nothing)( (found|available))?\.?$/i;
+/** The words of a button with which a popup takes what has been picked or typed. */
+const CONFIRMS = /^(ok|apply|confirm|done|set|select|确\s?[定认]|übernehmen|valider|aceptar)$/i;
 /** A popup is no further from its widget than this. */
 const WIDEST_GAP = 40;
 
@@ -52,6 +54,11 @@ function layersBeside(scene, widget) {
 /** @param {Scene} scene @param {Element} widget Remembers what is showing, so that what it opens can be told from that. */
 export function noteUnopened(scene, widget) {
   shownBefore = new WeakSet([...visibleMatches(scene, `${OPTION}, [role=dialog]`), ...layersBeside(scene, widget)]);
+}
+
+/** @param {Scene} scene @param {Element} field As `noteUnopened`, but only for what `pickerAt` looks at. */
+export function noteLayersBeside(scene, field) {
+  shownBefore = new WeakSet(layersBeside(scene, field));
 }
 
 /** @param {Element} widget */
@@ -135,6 +142,32 @@ function optionElements(scene, widget) {
   return unnamed.length ? unnamed : popups.flatMap((popup) => rowsIn(scene, popup));
 }
 
+/** @param {Scene} scene @param {Element | null | undefined} popup The button with which it takes its value, or null. */
+export function confirmationIn(scene, popup) {
+  const buttons = [...(popup?.querySelectorAll('button, [role=button]') ?? [])];
+  return buttons.find((button) => CONFIRMS.test(visibleText(scene, button)) && !isDisabled(button)) ?? null;
+}
+
+/**
+ * The popup that has opened at a text field, if it has something to pick or to press; or null. A tip has neither.
+ * @param {Scene} scene
+ * @param {Element} field
+ */
+export function pickerAt(scene, field) {
+  const isAtField = (/** @type {Element} */ layer) => spans(overlap(scene.rect(layer), scene.rect(field)), -WIDEST_GAP);
+  const offersChoice = (/** @type {Element} */ layer) =>
+    layer.querySelector(OPTION) !== null ||
+    confirmationIn(scene, layer) !== null ||
+    rowsIn(scene, layer).some((row) => isClickable(scene.box(row)) || isMatch(row, 'button'));
+  // A dialog that lies over the field itself is the page's answer to it, and no part of it.
+  const covers = (/** @type {Element} */ layer) => encloses(scene.rect(layer), scene.rect(field), 0);
+  return (
+    layersBeside(scene, field).find(
+      (layer) => !shownBefore.has(layer) && isAtField(layer) && !covers(layer) && offersChoice(layer),
+    ) ?? null
+  );
+}
+
 /** @param {Scene} scene @param {Element} widget Whether its open list says that it has no options. */
 export const saysNothingFound = (scene, widget) =>
   popupsOf(scene, widget).some((popup) => NOTHING_FOUND.test(visibleText(scene, popup, undefined, 40)));
@@ -167,6 +200,6 @@ export function searchFieldOf(scene, widget) {
   const writable = ':is(input, textarea):read-write:not([aria-readonly=true], [inputmode=none])';
   if (isMatch(widget, `${writable}, ${EDITABLE_LINE}`)) return widget;
   const fields = [widget, ...popupsOf(scene, widget)].flatMap((home) => [...home.querySelectorAll(writable)]);
-  const shown = fields.filter((field) => !surfaceOf(scene, field).hidden);
+  const shown = fields.filter((field) => !surfaceOf(scene, field).hidden && !isGhost(scene, field));
   return shown.find((field) => field === focusedElement()) ?? shown[0] ?? null;
 }

@@ -4,7 +4,7 @@
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { Box, rootSpaces } from './box.js';
 import { parseColour } from './colour.js';
-import { elementAt, flatChildren, flatParent, lineage, rectOf, traverse } from './dom.js';
+import { elementAt, flatChildren, flatParent, lineage, pageSize, rectOf, traverse } from './dom.js';
 import { encloses, isSameRect, viewportRect } from './geometry.js';
 import { Paints } from './paint.js';
 
@@ -13,9 +13,6 @@ import { Paints } from './paint.js';
 
 /** Up to this many elements, looking at all of them costs no more than choosing among them. */
 export const SMALL_PAGE = 1000;
-
-const everyElement = document.getElementsByTagName('*');
-export const pageSize = () => everyElement.length;
 
 /**
  * How the frame around this one shows it.

@@ -3,7 +3,7 @@
 import { hangsOutside } from './bare-selects.js';
 import { parseColour } from './colour.js';
 import { attribute, flatChildren, isMatch, lineage, squeeze, traverse } from './dom.js';
-import { encloses } from './geometry.js';
+import { clamp, encloses } from './geometry.js';
 import { sightText } from './visibility.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -100,7 +100,7 @@ export function linesIn(scene, shell) {
       /^[\d\s]*$/.test(element.textContent)
     );
   };
-  /** @type {Map<number, {left: number, text: string}[]>} */
+  /** @type {Map<number, {left: number, bottom: number, text: string}[]>} */
   const rows = new Map();
   const range = new Range();
   let gutterEnd = -Infinity;
@@ -122,13 +122,18 @@ export function linesIn(scene, shell) {
       // A line that sticks to the top has its number over the gutter, and not in it.
       if (!line || sighting?.hidden || (line.right <= gutterEnd && /^\d+$/.test(node.data))) return;
       const top = [...rows.keys()].find((known) => Math.abs(known - line.top) < line.height / 2) ?? line.top;
-      rows.set(top, [...(rows.get(top) ?? []), { left: line.left, text: sighting?.text ?? node.data }]);
+      rows.set(top, [
+        ...(rows.get(top) ?? []),
+        { left: line.left, bottom: line.bottom, text: sighting?.text ?? node.data },
+      ]);
     },
   });
   const tops = [...rows.keys()].sort((a, b) => a - b);
   const lineHeight = Math.min(...tops.slice(1).map((top, i) => top - tops[i]));
   const lines = tops.map((top, i) => {
-    const blanks = i ? Math.min(Math.round((top - tops[i - 1]) / lineHeight) - 1, 20) : 0;
+    // A line may be taller than the others, as a heading in Markdown is.
+    const above = Math.max(...(rows.get(tops[i - 1]) ?? [{ bottom: top }]).map(({ bottom }) => bottom));
+    const blanks = clamp(Math.floor((top - above) / lineHeight + 0.25), 0, 20);
     const parts = rows.get(top)?.sort((a, b) => a.left - b.left) ?? [];
     return '\n'.repeat(blanks) + parts.map(({ text }) => text).join('');
   });

@@ -3,14 +3,14 @@
 import { changeCount, dirty } from './changes.js';
 import { componentsAmong } from './components.js';
 import { describe } from './describe.js';
-import { lineage, rectOf, shorten } from './dom.js';
+import { lineage, pageSize, rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
 import { noteSharedDepths } from './identity.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { arriving } from './pictures.js';
 import { renew } from './renew.js';
 import { waitingIn, withReveals } from './reveal.js';
-import { SMALL_PAGE, Scene, framing, pageSize } from './scene.js';
+import { SMALL_PAGE, Scene, framing } from './scene.js';
 import { partsAbout } from './search.js';
 import { sectionsAround } from './sections.js';
 import { Stamp } from './stamp.js';

@@ -53,9 +53,10 @@ function takesKeys(input) {
   );
 }
 
-/** @param {Scene} scene @param {Element} input Whether nothing reaches it, as with one that draws a hint behind another. */
+/** @param {Scene} scene @param {Element} input Whether nothing reaches it, as with one that only draws a hint or a select's value. */
 export const isGhost = (scene, input) =>
-  isMatch(input, 'input[aria-hidden=true][tabindex="-1"]') && scene.box(input).style.pointerEvents === 'none';
+  isMatch(input, 'input[tabindex="-1"]:is([aria-hidden=true], [role=combobox] :not([role]))') &&
+  scene.box(input).style.pointerEvents === 'none';
 
 /**
  * Whether `input` only takes the keys for an editor that draws its own lines.
@@ -132,6 +133,26 @@ export function frameAround(scene, input) {
   const list = shell?.querySelector('[role=listbox]:has([role=option]:not([aria-selected=true]))');
   const isPanel = shell && list && spans(scene.rect(list), 8) && encloses(scene.rect(shell), scene.rect(list), 2);
   return shell && !isPanel ? shell : null;
+}
+
+/**
+ * The two text fields that share the frame which `element` is, holds or lies in, as the ends of a range do; or null.
+ * @param {Scene} scene
+ * @param {Element} element
+ */
+export function pairOfFields(scene, element) {
+  for (const up of lineage(element).take(isMatch(element, 'input') ? DEEPEST_INPUT : 1)) {
+    const fields = [...up.querySelectorAll(ANY_FIELD).values().take(3)];
+    if (fields.length < 2) continue;
+    const areBare = fields.every((field) => isMatch(field, TEXT_INPUT) && !isFramed(scene.box(field)));
+    if (fields.length > 2 || !areBare) return null;
+    const ownFrames = fields.flatMap((field) => wrappersOf(scene, field)).filter((own) => isFramed(scene.box(own)));
+    const isOneLine = Math.abs(scene.rect(fields[0]).top - scene.rect(fields[1]).top) < 4;
+    return isOneLine && !ownFrames.some((own) => parseFloat(scene.box(own).style.borderBottomWidth) > 0)
+      ? fields
+      : null;
+  }
+  return null;
 }
 
 /** @param {Scene} scene @param {Element} input */

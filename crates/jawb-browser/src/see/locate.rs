@@ -76,7 +76,8 @@ pub fn best<'a>(items: &'a [Item], selector: Selector, want: TargetKind) -> Vec<
     if let [outer, inner] = best[..]
         && name.is_some()
         && outer.element.role == "clickable"
-        && outer.element.label.len() > inner.element.label.len()
+        && (outer.element.label.len() > inner.element.label.len()
+            || (want == TargetKind::Field && inner.element.role != "clickable"))
         && outer.element.label.contains(&inner.element.label)
     {
         best.remove(0);

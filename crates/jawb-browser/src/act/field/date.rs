@@ -31,6 +31,7 @@ const LONGEST_DATE: usize = 60;
 #[serde(tag = "step", rename_all = "snake_case")]
 enum Step {
     Closed,
+    Scrolled,
     Pick { key: u32 },
     TypeYear { key: u32 },
     SelectYear { key: u32 },
@@ -44,12 +45,12 @@ pub fn is_date(value: &str) -> bool {
     parts.iter().all(is_number) && parts.iter().map(|part| part.len()).eq([4, 2, 2])
 }
 
-/// Whether `text` may be a date in some format: it has a year and a day, or three short numbers.
+/// Whether `text` may be a date or a time in some format: it has a year and a day, three short numbers, or `HH:MM`.
 fn looks_like_date(text: &str) -> bool {
     let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let short = numbers.iter().filter(|number| number.len() <= 2).count();
     let has_year = numbers.iter().any(|number| number.len() == 4 && ("1800".."2200").contains(number));
-    text.len() <= LONGEST_DATE && (short >= 3 || (has_year && short >= 1))
+    text.len() <= LONGEST_DATE && (short >= 3 || (has_year && short >= 1) || (short == 2 && text.contains(':')))
 }
 
 /// Whether `date`, which has the form YYYY-MM-DD, is another date with its day and its month swapped.
@@ -89,17 +90,22 @@ impl Steps<'_> {
         error
     }
 
-    /// Whether `text`, which has just been put into `field`, has opened a calendar.
+    /// Whether `text`, which has just been put into `field`, has opened a calendar, or a clock with a button that confirms it.
     pub(super) async fn has_opened_calendar(&self, field: Node, text: &str) -> Result<bool> {
         if !looks_like_date(text) {
             return Ok(false);
         }
-        let looking = self.until(field, FOR_A_CALENDAR, || self.shows_calendar(field));
+        let is_open = || async move {
+            Ok(self.shows_calendar(field).await? || self.find(field, "calendarConfirmation").await?.is_some())
+        };
+        let looking = self.until(field, FOR_A_CALENDAR, is_open);
         Ok(self.tab.unless_leaving(looking).await?.unwrap_or(false))
     }
 
-    /// Leaves a field with a calendar, which takes or drops its text only then. One that drops it may want Enter first.
+    /// Confirms and leaves a field with a calendar, which takes or drops its text only then. One that drops it may want
+    /// Enter first.
     pub(super) async fn commit_date_text(&self, field: Node, text: &str) -> Result<()> {
+        self.confirm_calendar(field).await?;
         self.close_calendar(field).await?;
         let kept: String = self.ask(field, "typedText", &[]).await?;
         if !same_letters(&kept, text) {
@@ -213,6 +219,7 @@ impl Steps<'_> {
         for _ in 0..MOST_STEPS {
             match self.ask(node, "nextCalendarStep", &[date.into()]).await? {
                 Step::Closed => return Ok(false),
+                Step::Scrolled => {}
                 Step::Turn { presses, .. } if presses > most_presses => return Ok(false),
                 Step::Turn { key, .. } => self.click(Node { key, ..node }).await?,
                 Step::TypeYear { key } => self.retype(Node { key, ..node }, year).await?,
@@ -220,7 +227,11 @@ impl Steps<'_> {
                     self.ask::<String>(Node { key, ..node }, "selectNative", &[json!([year])]).await?;
                 }
                 Step::Pick { key } => {
-                    self.click(Node { key, ..node }).await?;
+                    match self.click(Node { key, ..node }).await {
+                        // Scrolling to the day has had the calendar draw it anew.
+                        Err(error) if error.has_reason(Reason::Stale) => continue,
+                        clicked => clicked?,
+                    }
                     self.rest(node).await?;
                     return Ok(true);
                 }

@@ -40,6 +40,8 @@ impl Steps<'_> {
                 return Err(not_taken("that control opened no calendar".into()));
             }
             self.ask::<()>(node, "checkWritable", &[json!(null)]).await?;
+            // The press may have opened a list of ranges, which `fill_text` would take for part of the page.
+            self.warn_of_open_picker(node).await?;
             return self.fill_text(node, range.given, true).await;
         }
         self.begin_giving_value();

@@ -84,8 +84,7 @@ pub struct FieldKind {
 /// How a field will be set.
 pub enum FieldPlan {
     Toggle(Box<Aim>, bool),
-    /// With `true`, the focus leaves the field and comes back.
-    Insert(Node, String, bool),
+    Insert(Node, String, FieldKind),
     InsertSecret(Node, String),
     SetFormatted(Node, String),
     Type(Option<(Node, Kind)>, String),
@@ -201,7 +200,7 @@ impl Tab {
                 let value = text::fit_lines(value, field.kind)?;
                 let plan = match field.kind {
                     Kind::Formatted => FieldPlan::SetFormatted(node, value.into()),
-                    _ => FieldPlan::Insert(node, value.into(), field.may_be_left),
+                    _ => FieldPlan::Insert(node, value.into(), field.clone()),
                 };
                 self.prepare_text(node, Some(value), plan, job).await?
             }
@@ -230,7 +229,14 @@ impl Tab {
         let steps = Steps { tab: self, vet, job, has_given_value: AtomicBool::new(false) };
         match plan {
             FieldPlan::Toggle(aim, on) => steps.toggle(*aim, on).await,
-            FieldPlan::Insert(node, value, may_be_left) => steps.fill_text(node, value, commit || may_be_left).await,
+            FieldPlan::Insert(node, value, field) => {
+                let expect = steps.fill_text(node, value, commit || field.may_be_left).await?;
+                // The suggestions of a site's search lead to other pages, and the field keeps its text without them.
+                if field.kind == Kind::Line && !field.is_site_search {
+                    steps.warn_of_open_picker(node).await?;
+                }
+                Ok(expect)
+            }
             FieldPlan::InsertSecret(node, secret) => self.insert_secret(node, secret).await,
             FieldPlan::SetFormatted(node, value) => {
                 let before = self.raw_value(node).await?;

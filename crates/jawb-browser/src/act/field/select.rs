@@ -150,7 +150,8 @@ impl Steps<'_> {
             self.job.warn(Warning::unverified(hint![
                 "the text is typed, and none of the suggestions is chosen; the page may need one, which ",
                 command("select"),
-                " picks"
+                " picks, or may take the text with ",
+                command("press Enter")
             ]));
             return Ok(Expect::Value { before: typed_before.into(), wanted: text.into() });
         }
@@ -171,6 +172,10 @@ impl Steps<'_> {
     }
 
     async fn judge_picks(&self, widget: Node) -> Result<()> {
+        if let Some(button) = self.find(widget, "listConfirmation").await? {
+            self.click(button).await?;
+            self.rest(widget).await?;
+        }
         let had_focus = self.close(widget).await?;
         let unshown = || async move { self.ask::<Option<Unshown>>(widget, "firstUnshownPick", &[]).await };
         if unshown().await?.is_some() {

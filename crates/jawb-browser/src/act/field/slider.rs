@@ -1,4 +1,4 @@
-//! Sets a slider that the page draws. The last move is always made with a key, since a page may take a slider's value
+//! Sets a slider that the page draws. If it takes keys, the last move is made with one, since a page may take a slider's value
 //! only when a key or the pointer is released.
 
 use jawb_protocol::text::excerpt;
@@ -66,7 +66,9 @@ impl Steps<'_> {
         if value.parse().is_ok_and(|wanted| is_same(start, wanted)) {
             return Ok(Expect::Anything);
         }
-        let keys = self.learn_keys(node, value.parse().is_ok_and(|wanted: f64| wanted < start)).await?;
+        let Some(keys) = self.learn_keys(node, value.parse().is_ok_and(|wanted: f64| wanted < start)).await? else {
+            return self.set_by_dragging(node, value, start).await;
+        };
         let reached = match value.parse() {
             // A slider that answers a move late can seem to be stuck, so it gets a second try.
             Ok(wanted) => {
@@ -95,6 +97,24 @@ impl Steps<'_> {
         )))
     }
 
+    /// Sets a slider that takes no keys.
+    async fn set_by_dragging(&self, node: Node, value: &str, start: f64) -> Result<Expect> {
+        let Ok(wanted) = value.parse() else {
+            return Err(not_taken("the slider does not move for the arrow keys".into()));
+        };
+        for _ in 0..MOST_JUMPS {
+            self.jump(node, wanted).await?;
+            if is_same(self.slider_value(node).await?, wanted) {
+                return Ok(Expect::Number(wanted));
+            }
+        }
+        self.jump(node, start).await?;
+        let now = self.slider_value(node).await?;
+        Err(not_taken(format!(
+            "the slider takes no keys, and cannot be dragged to {wanted}; it was at {start}, and is at {now}"
+        )))
+    }
+
     async fn slider_value(&self, node: Node) -> Result<f64> {
         let slider: Slider = self.ask(node, "readSlider", &[]).await?;
         slider.value.ok_or_else(|| not_taken("the slider does not say what its value is".into()))
@@ -109,8 +129,8 @@ impl Steps<'_> {
         self.slider_value(node).await
     }
 
-    /// Tries the arrow keys until one moves the slider.
-    async fn learn_keys(&self, node: Node, is_going_down: bool) -> Result<Keys> {
+    /// Tries the arrow keys until one moves the slider. Returns `None` if none does.
+    async fn learn_keys(&self, node: Node, is_going_down: bool) -> Result<Option<Keys>> {
         let before = self.slider_value(node).await?;
         for (mut key, mut opposite) in [("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown")] {
             if is_going_down {
@@ -119,14 +139,14 @@ impl Steps<'_> {
             for (key, opposite) in [(key, opposite), (opposite, key)] {
                 let moved = self.nudge(node, key, before).await? - before;
                 if moved > 0.0 {
-                    return Ok(Keys { up: key, down: opposite, step: moved });
+                    return Ok(Some(Keys { up: key, down: opposite, step: moved }));
                 }
                 if moved < 0.0 {
-                    return Ok(Keys { up: opposite, down: key, step: -moved });
+                    return Ok(Some(Keys { up: opposite, down: key, step: -moved }));
                 }
             }
         }
-        Err(not_taken("the slider does not move for the arrow keys".into()))
+        Ok(None)
     }
 
     /// Returns whether the slider has stopped at `wanted`.

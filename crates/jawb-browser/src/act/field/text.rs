@@ -1,6 +1,6 @@
 //! `fill` and `type` in a field that takes plain text.
 
-use jawb_protocol::{Code, Error, Result, hint};
+use jawb_protocol::{Code, Error, Result, Warning, hint};
 
 use super::steps::Steps;
 use super::{FieldKind, FieldPlan, Kind};
@@ -108,9 +108,9 @@ impl Tab {
 }
 
 impl Steps<'_> {
-    /// The field's value, after noting what is around it. That tells later whether its text has become a chip.
+    /// The field's value, after noting what is around it. That tells later whether it has made a chip or opened a popup.
     pub(super) async fn note_before(&self, field: Node) -> Result<String> {
-        self.ask::<()>(field, "noteChips", &[]).await?;
+        self.ask::<()>(field, "noteSurroundings", &[]).await?;
         self.tab.raw_value(field).await
     }
 
@@ -132,6 +132,20 @@ impl Steps<'_> {
             self.retype(field, "").await?;
             self.focus_at_end(field, Kind::Line).await?;
             self.type_keys(value).await?;
+        }
+        Ok(())
+    }
+
+    /// Warns if the field has a popup open, in which the page may be waiting for a choice.
+    pub(super) async fn warn_of_open_picker(&self, field: Node) -> Result<()> {
+        let looking = async {
+            self.rest(field).await?;
+            self.ask::<bool>(field, "hasPicker", &[]).await
+        };
+        if self.tab.unless_leaving(looking).await? == Some(true) {
+            self.job.warn(Warning::unverified(
+                "the text is typed, and the field has opened a popup; the page may need a choice there",
+            ));
         }
         Ok(())
     }
