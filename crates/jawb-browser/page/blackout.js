@@ -2,10 +2,11 @@
 
 import { frameMatrix } from './aim.js';
 import { fieldOf } from './describe.js';
-import { Problem, attribute, isFrame, queryEverywhere, rectOf } from './dom.js';
+import { Problem, attribute, isFrame, rectOf } from './dom.js';
 import { overlap, rectAt, sidesOf, spans, unionOf, viewportRect } from './geometry.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { labelsOf } from './names.js';
+import { queryEverywhere } from './queries.js';
 import { nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { Walk } from './walk.js';

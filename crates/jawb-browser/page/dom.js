@@ -195,31 +195,5 @@ export function focusedElement() {
   return focused;
 }
 
-/** The document, and every shadow root in it. */
-export function allRoots() {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll('*')) {
-      const shadow = shadowOf(element);
-      if (shadow) roots.push(shadow);
-    }
-  }
-  return roots;
-}
-
-/**
- * What `selector` matches in the document and in every shadow root.
- * @param {string} selector
- */
-export function queryEverywhere(selector) {
-  const roots = allRoots();
-  try {
-    return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
-  } catch {
-    throw new Problem('bad_selector', selector);
-  }
-}
-
 /** @type {(element: Element) => boolean} */
 export const isFrame = (element) => ['iframe', 'frame', 'object', 'embed'].includes(tagOf(element));

@@ -1,10 +1,11 @@
 // What an act would set off, for the policy to judge before any input is sent.
 
 import { fieldOf, shownRole, valueOf } from './describe.js';
-import { attribute, formElements, isMatch, lineage, queryEverywhere, shorten } from './dom.js';
+import { attribute, formElements, isMatch, lineage, shorten } from './dom.js';
 import { generatedText } from './generated.js';
 import { keyOf } from './keys.js';
 import { nameOf, unseenNames, visibleText } from './names.js';
+import { queryEverywhere } from './queries.js';
 import { CONTROLS, FIELDS, checkedState, isEditor, roleOf } from './roles.js';
 
 /** @typedef {import('./describe.js').Field} Field */

@@ -1,9 +1,8 @@
 // Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
 
 import { childrenNear, isOutside, showingNow } from './band.js';
-import { exceeds, rectOf, shadowOf, tagOf, traverse } from './dom.js';
+import { exceeds, pageSize, rectOf, shadowOf, tagOf, traverse } from './dom.js';
 import { HOST_TAGS } from './queries.js';
-import { pageSize } from './scene.js';
 import { partsAbout } from './search.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */

@@ -3,10 +3,11 @@
 import { bareSelectAround, isBareSelect } from './bare-selects.js';
 import { cellAround, isGridCell } from './cells.js';
 import { surfaceOf } from './describe.js';
-import { attribute, closestTo, focusedElement, holds, isMatch, lineage, queryEverywhere, shadowOf } from './dom.js';
+import { attribute, closestTo, focusedElement, holds, isMatch, lineage, shadowOf } from './dom.js';
 import { takesText } from './facts.js';
 import { labelsOf, nameOf, visibleText } from './names.js';
 import { STANDING_LIST } from './popups.js';
+import { queryEverywhere } from './queries.js';
 import { FORMATTED, checkedState, isEditor, roleOf } from './roles.js';
 import { Scene } from './scene.js';
 import { boxesAround, segmentsAround } from './segments.js';

@@ -5,18 +5,7 @@ import { blackOut, boxesThroughFrame, shownInViewport } from './blackout.js';
 import { watch } from './changes.js';
 import { listening } from './clickable.js';
 import { describeOne, surfaceOf } from './describe.js';
-import {
-  Problem,
-  closedRoots,
-  closestTo,
-  cuts,
-  elementAt,
-  focusedElement,
-  isFrame,
-  lineage,
-  queryEverywhere,
-  rectOf,
-} from './dom.js';
+import { Problem, closedRoots, closestTo, cuts, elementAt, focusedElement, isFrame, lineage, rectOf } from './dom.js';
 import { defaultButton, formAround, formOf, isSubmitter, keyFacts, pressFacts, toolFacts } from './facts.js';
 import { fieldCalls } from './field-calls.js';
 import { hiddenFrame } from './frames.js';
@@ -26,6 +15,7 @@ import { elementOf, keyOf, liveElement } from './keys.js';
 import { mediumOf, save, saveBlobPages, savePicture } from './media.js';
 import { expectAct, outcome } from './outcome.js';
 import { pickOption, pickerOf } from './pickers.js';
+import { queryEverywhere } from './queries.js';
 import { CONTROLS, roleOf } from './roles.js';
 import { flushLayout, noteDiscovery } from './stamp.js';
 import { Scene } from './scene.js';

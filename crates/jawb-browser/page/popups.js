@@ -2,9 +2,10 @@
 
 import { isClickable } from './clickable.js';
 import { surfaceOf } from './describe.js';
-import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineage, queryEverywhere } from './dom.js';
+import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineage } from './dom.js';
 import { encloses, overlap, spans } from './geometry.js';
 import { nameOf, visibleText } from './names.js';
+import { queryEverywhere } from './queries.js';
 import { isDisabled, roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
 import { isHeaderRow } from './tables.js';

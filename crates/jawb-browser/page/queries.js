@@ -1,7 +1,7 @@
 // Searches the whole page for elements, and keeps each result until the page changes more than its words.
 
 import { activity, changeCount, watch, watchedRoots } from './changes.js';
-import { shadowOf, tagOf } from './dom.js';
+import { Problem, pageSize, shadowOf, tagOf } from './dom.js';
 
 /** @typedef {Document | ShadowRoot} Root */
 
@@ -66,7 +66,20 @@ export function searchedRoots() {
 
 /** The document and its shadow roots. All are watched from now on, so that a change in any of them is counted. */
 export function currentRoots() {
-  const isQuickToSearch = document.getElementsByTagName('*').length < QUICK_TO_SEARCH;
+  const isQuickToSearch = pageSize() < QUICK_TO_SEARCH;
   if (isQuickToSearch || rootsSearchedAt !== activity.contentCount) searchedRoots();
   return watchedRoots();
+}
+
+/**
+ * What `selector` matches in the document and in every shadow root, at this moment.
+ * @param {string} selector
+ */
+export function queryEverywhere(selector) {
+  const roots = searchedRoots();
+  try {
+    return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    throw new Problem('bad_selector', selector);
+  }
 }

@@ -1,6 +1,7 @@
 // Puts a vault secret into a field, and keeps it out of pictures.
 
-import { Problem, attribute, focusedElement, holds, isMatch, queryEverywhere } from './dom.js';
+import { Problem, attribute, focusedElement, holds, isMatch } from './dom.js';
+import { queryEverywhere } from './queries.js';
 import { focusOn } from './fields.js';
 import { keyOf, liveElement } from './keys.js';
 import { labelsOf } from './names.js';

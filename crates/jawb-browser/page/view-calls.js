@@ -4,11 +4,12 @@ import { annotate } from './annotate.js';
 import { atRest, nextChange } from './changes.js';
 import { adoptComponents } from './components.js';
 import { readPage } from './content.js';
+import { pageSize } from './dom.js';
 import { elementOf, liveElement } from './keys.js';
 import { loadingState, whileLoading } from './loading.js';
 import { noteDiscovery } from './stamp.js';
 import { cardMates, wordsAround } from './rows.js';
-import { Scene, pageSize } from './scene.js';
+import { Scene } from './scene.js';
 import { lineOfRow, outOfReach, snapshot } from './snapshot.js';
 
 export const viewCalls = {

@@ -1,7 +1,8 @@
 // Has the page draw, for a picture of all of it, what it draws only once a person has scrolled there.
 
 import { after, atRest, nextFrame } from './changes.js';
-import { attribute, queryEverywhere, rectOf } from './dom.js';
+import { attribute, rectOf } from './dom.js';
+import { queryEverywhere } from './queries.js';
 import { clientArea, hiddenExtent, isInnerScroller, pageScroller } from './scroll.js';
 
 /** A scroller that is lower than this, or that hides less, is not worth a warning. */
