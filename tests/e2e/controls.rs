@@ -150,9 +150,7 @@ fn a_change_that_the_page_takes_back_or_answers_late_is_judged_by_how_it_ends() 
     browser.act("click --text Kept");
     assert_eq!(browser.state(), "true");
     jawb.fails("select --text Plan Pro", "E_NO_EFFECT");
-    // On a busy machine the box may be back before jawb first looks, and the click has then changed nothing.
-    let clicked = jawb.envelope("click --text Timer");
-    assert!(clicked["error"]["code"] == "E_NO_EFFECT" || clicked["warnings"][0]["code"] == "W_NO_CHANGE", "{clicked}");
+    assert_eq!(jawb.warnings("click --text Timer"), ["W_NO_CHANGE"]);
     let answer = browser.site.withhold("/slow", Reply::html(""));
     std::thread::scope(|scope| {
         let checking = scope.spawn(|| jawb.fails("check --text Synced", "E_NO_EFFECT"));
@@ -212,14 +210,25 @@ fn a_draft_in_a_popup_is_confirmed_or_else_reported() {
     assert_eq!(browser.jawb.warnings("fill --text Period Tomorrow"), ["W_UNVERIFIED"]);
     assert_eq!(browser.state(), "Large");
 
-    // An option may open a question, which is for the caller to answer.
-    browser.show(
-        "<button aria-haspopup=listbox onclick='list.hidden = false'>Action</button>
-        <div id=list hidden style=position:absolute><div role=option onclick='list.hidden = true; asking.showModal()'>Delete</div></div>
-        <dialog id=asking role=dialog><button onclick=fetch('/state?deleted')>Confirm</button></dialog>",
-    );
-    browser.jawb.envelope("select --text Action Delete");
-    assert_eq!(browser.state(), "Large");
+    // None of these buttons confirms a draft, so none is pressed unasked.
+    let button = "onclick=fetch('/state?pressed')";
+    let opener = "<button aria-haspopup=listbox onclick='list.hidden = false'>Action</button>";
+    let list = |rows: String| format!("{opener}<div id=list hidden style=position:absolute;width:200px>{rows}</div>");
+    let question = format!("<div id=asking hidden>Sure? <button {button}>Confirm</button></div>");
+    for (page, line) in [
+        (list(format!("<div role=option onclick='asking.hidden = false'>Delete</div>{question}")), "select --text Action Delete"),
+        (list(format!("<button role=option>Open</button><button role=option {button}>Done</button>")), "select --text Action Open"),
+        (list(format!("<button>Open</button><button {button}>Done</button>")), "select --text Action Open"),
+        (
+            format!("<label>Due<br><input oninput='list.hidden = false'></label>
+            <div id=list hidden style=position:absolute;width:200px;height:60px>Remind you? <button {button}>OK</button></div>"),
+            "fill --text Due 14:30",
+        ),
+    ] {
+        browser.show(&page);
+        browser.jawb.envelope(line);
+        assert_eq!(browser.state(), "Large", "{page}");
+    }
 }
 
 #[test]

@@ -9,14 +9,14 @@ import { keyOf } from './keys.js';
 import { choose, hasWholeWords, namedExactly, showsWords } from './matching.js';
 import {
   STANDING_LIST,
-  confirmationIn,
+  confirmationsIn,
   layerAround,
   noteLayersBeside,
   noteUnopened,
   optionsOf,
   popupsOf,
 } from './popups.js';
-import { checkedState, nativeValue } from './roles.js';
+import { checkedState, isDisabled, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { POPUP, isPrompt, piecesIn } from './shown.js';
 import { ANY_FIELD, EDITABLE_LINE, frameAround, wrappersOf } from './widgets.js';
@@ -44,6 +44,8 @@ const choosing = {
   opened: new WeakSet(),
   /** The option that is about to be pressed, and the widget at that moment. */
   pressing: { option: /** @type {Option | null} */ (null), typed: '', labels: [''] },
+  /** The button with which the list takes its choice, as it was seen before the last press. @type {Element | null} */
+  confirmation: null,
   /** @type {Pick[]} */
   picks: [],
 };
@@ -94,7 +96,7 @@ export function beginChoosing(widget) {
   const scene = new Scene();
   noteUnopened(scene, widget);
   Object.assign(choosing, { before: showingOf(scene, widget), seen: new Map(), opened: new WeakSet(), picks: [] });
-  choosing.pressing.option = null;
+  choosing.confirmation = null;
 }
 
 /** @param {Scene} scene @param {Element} widget Its options, which are remembered too. */
@@ -146,6 +148,22 @@ function isMarked(option) {
 }
 
 /**
+ * The button in the popup of `option` that confirms a choice, or null. A row that happens to be called "Done" is none.
+ * @param {Scene} scene
+ * @param {Element} widget
+ * @param {Element} option
+ */
+function confirmationBeside(scene, widget, option) {
+  if (isMatch(option, '[role=menuitem]')) return null;
+  /** @param {Element} button */
+  const isRow = (button) =>
+    holds(option, button) ||
+    (button.localName === option.localName && attribute(button, 'class') === attribute(option, 'class'));
+  const buttons = confirmationsIn(scene, layerAround(scene, option, widget));
+  return buttons.length === 1 && !isRow(buttons[0]) ? buttons[0] : null;
+}
+
+/**
  * The option to press for `label`, and whether the widget has it already, so that a press might take it away.
  * @param {Element} widget
  * @param {string} label
@@ -156,6 +174,7 @@ export function optionToPress(widget, label) {
   const option = choose(options, label);
   const { typed, own } = showingOf(scene, widget);
   choosing.pressing = { option, typed, labels: options.map((each) => each.label) };
+  choosing.confirmation = confirmationBeside(scene, widget, option.element);
   // A select may put its search field in place of its choice while it is open.
   const shown = choosing.picks.length ? own : [...own, ...choosing.before.own];
   const isShown =
@@ -200,15 +219,16 @@ export function notePressed(widget, label) {
 }
 
 /**
- * The button with which a list takes the options that were pressed, or null. It must be in the popup that still shows
- * the last of them, so that it cannot be that of a question which an option has opened.
- * @param {Element} widget
+ * The button with which the list takes the options that were pressed, or null. It was there before the press, and the
+ * option is still beside it. So it cannot be the answer to a question that the option has opened.
  */
-export function listConfirmation(widget) {
+export function listConfirmation() {
+  const { confirmation, pressing } = choosing;
   const scene = new Scene();
-  const option = choosing.pressing.option?.element;
-  if (!option?.isConnected || isMatch(option, '[role=menuitem]') || surfaceOf(scene, option).hidden) return null;
-  return confirmationIn(scene, layerAround(scene, option, widget));
+  const areShown = [confirmation, pressing.option?.element].every(
+    (part) => part?.isConnected && !surfaceOf(scene, part).hidden,
+  );
+  return confirmation && areShown && !isDisabled(confirmation) ? confirmation : null;
 }
 
 /** @param {string} label Notes text that was typed and entered, with no option for it. */

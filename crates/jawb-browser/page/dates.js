@@ -7,7 +7,7 @@ import { Problem, attribute, closestTo, holds, isMatch, lineage } from './dom.js
 import { iconOf } from './icons.js';
 import { keyOf } from './keys.js';
 import { unseenNames, visibleText } from './names.js';
-import { confirmationIn, layerAround, pickerAt, popupsOf } from './popups.js';
+import { confirmationsIn, layerAround, pickerAt, popupsOf } from './popups.js';
 import { isDisabled, nativeValue } from './roles.js';
 import { Scene } from './scene.js';
 import { piecesIn } from './shown.js';
@@ -226,7 +226,15 @@ export function nextCalendarStep(field, date) {
 export function calendarConfirmation(field) {
   const scene = new Scene();
   const [month] = monthsOf(scene, field);
-  return confirmationIn(scene, month ? layerAround(scene, month.panel, field) : pickerAt(scene, field));
+  const popup = month ? layerAround(scene, month.panel, field) : clockAt(scene, field);
+  return confirmationsIn(scene, popup).find((button) => !isDisabled(button)) ?? null;
+}
+
+/** @param {Scene} scene @param {Element} field The popup at it that lists hours or minutes, or null. */
+function clockAt(scene, field) {
+  const popup = pickerAt(scene, field);
+  const numbers = popup ? piecesIn(scene, popup, () => false).filter(({ whole }) => /^\s*\d\d?\s*$/.test(whole)) : [];
+  return numbers.length >= 12 ? popup : null;
 }
 
 /**

@@ -182,7 +182,7 @@ export function areOneControl([first, ...rest]) {
 function saysItTakesTags(scene, input) {
   const clues = ['class', 'id', 'name', 'placeholder'].map((name) => attribute(input, name));
   const words = [nameOf(scene, input, 'textbox').label, ...clues].join(' ');
-  return /(?<![a-z])(tags|chips|keywords|press enter to add|add (a )?tag)(?![a-z])/i.test(words);
+  return /(?<![a-z])(tags|chips|press enter to add|add (a )?tag)(?![a-z])/i.test(words);
 }
 
 /** @param {Scene} scene @param {Element} input Whether it shares one frame with its chips, or has room for them there. */

@@ -6,7 +6,7 @@ import { attribute, closestTo, elementAt, focusedElement, holds, isMatch, lineag
 import { encloses, overlap, spans } from './geometry.js';
 import { nameOf, visibleText } from './names.js';
 import { queryEverywhere } from './queries.js';
-import { isDisabled, roleOf } from './roles.js';
+import { roleOf } from './roles.js';
 import { piecesIn } from './shown.js';
 import { isHeaderRow } from './tables.js';
 import { hiddenBox } from './visibility.js';
@@ -143,10 +143,10 @@ function optionElements(scene, widget) {
   return unnamed.length ? unnamed : popups.flatMap((popup) => rowsIn(scene, popup));
 }
 
-/** @param {Scene} scene @param {Element | null | undefined} popup The button with which it takes its value, or null. */
-export function confirmationIn(scene, popup) {
+/** @param {Scene} scene @param {Element | null} popup Its buttons whose words confirm, other than those of its options. */
+export function confirmationsIn(scene, popup) {
   const buttons = [...(popup?.querySelectorAll('button, [role=button]') ?? [])];
-  return buttons.find((button) => CONFIRMS.test(visibleText(scene, button)) && !isDisabled(button)) ?? null;
+  return buttons.filter((button) => !closestTo(button, OPTION) && CONFIRMS.test(visibleText(scene, button)));
 }
 
 /**
@@ -158,7 +158,7 @@ export function pickerAt(scene, field) {
   const isAtField = (/** @type {Element} */ layer) => spans(overlap(scene.rect(layer), scene.rect(field)), -WIDEST_GAP);
   const offersChoice = (/** @type {Element} */ layer) =>
     layer.querySelector(OPTION) !== null ||
-    confirmationIn(scene, layer) !== null ||
+    confirmationsIn(scene, layer).length > 0 ||
     rowsIn(scene, layer).some((row) => isClickable(scene.box(row)) || isMatch(row, 'button'));
   // A dialog that lies over the field itself is the page's answer to it, and no part of it.
   const covers = (/** @type {Element} */ layer) => encloses(scene.rect(layer), scene.rect(field), 0);

@@ -57,7 +57,7 @@ impl Tab {
                 None => None,
             };
             let diff = if more { Diff::default() } else { self.diff(looks_around, job).await? };
-            if matches!(expect, Expect::Change) && diff == Diff::default() {
+            if matches!(expect, Expect::Change | Expect::LastingChange(_)) && diff == Diff::default() {
                 job.warn(self.unchanged_since(began));
             }
             Ok((value, diff))

@@ -5,6 +5,7 @@ use jawb_protocol::facts::ActFacts;
 use jawb_protocol::{Code, Error, Reason, Result, Warning, hint};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::aim::Aim;
 use super::outcome::Press;
@@ -59,11 +60,11 @@ impl Tab {
 
     pub(super) async fn perform_gesture(&self, gesture: Gesture, aim: Aim, vet: Vet<'_>, job: &Job) -> Result<Expect> {
         match gesture {
-            Gesture::Click => {
-                let target = aim.item.clone();
+            Gesture::Click if matches!(aim.item.element.role.as_str(), "checkbox" | "switch") => {
                 self.click(aim, vet, job).await?;
-                return self.expect_after_click(&target).await;
+                return Ok(Expect::LastingChange(Instant::now()));
             }
+            Gesture::Click => self.click(aim, vet, job).await?,
             Gesture::DoubleClick => self.double_click(aim, vet, job).await?,
             Gesture::RightClick => self.right_click(&aim, job).await?,
             Gesture::Hover => self.hover(&aim).await?,

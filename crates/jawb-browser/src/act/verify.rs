@@ -22,6 +22,8 @@ pub enum Expect {
     Anything,
     /// Something should change, and the agent is warned if nothing does.
     Change,
+    /// As `Change`, for a box or a switch that was clicked at this time. The page may still take the change back.
+    LastingChange(Instant),
     Value {
         before: String,
         wanted: String,
@@ -49,7 +51,7 @@ impl Expect {
     fn is_met(&self, raw: &RawItem) -> bool {
         let now = raw.value.as_deref().unwrap_or_default();
         match self {
-            Self::Anything | Self::Change | Self::Returned(_) => true,
+            Self::Anything | Self::Change | Self::LastingChange(_) | Self::Returned(_) => true,
             Self::Value { before, wanted } => same_words(now, wanted) || now != before,
             Self::Added { before, .. } => now != before,
             Self::Selected { labels, .. } => now == labels,
@@ -114,23 +116,13 @@ impl Tab {
         Ok(())
     }
 
-    /// What to expect of a box or a switch that has just been clicked: that it keeps the state which it now shows.
-    pub(super) async fn expect_after_click(&self, before: &Item) -> Result<Expect> {
-        if !matches!(before.element.role.as_str(), "checkbox" | "switch") {
-            return Ok(Expect::Change);
-        }
-        let clicked = Instant::now();
-        let Some(now) = self.unless_leaving(self.describe(before.node)).await? else { return Ok(Expect::Change) };
-        let has = |item: &Item, name: &str| item.element.states.iter().any(|state| state == name);
-        let on = has(&now, "checked");
-        let has_switched = on != has(before, "checked") && !has(&now, "mixed");
-        Ok(if has_switched { Expect::Checked { on, clicked } } else { Expect::Change })
-    }
-
     /// Brings `item` up to date, checks it against `expect`, and returns its value.
     pub(super) async fn read_back(&self, item: &mut Item, expect: &Expect, job: &Job) -> Result<Option<String>> {
-        let checks = !matches!(expect, Expect::Anything | Expect::Change);
-        if let Expect::Checked { clicked: since, .. } | Expect::Selected { chosen: since, .. } = expect {
+        let checks = !matches!(expect, Expect::Anything | Expect::Change | Expect::LastingChange(_));
+        if let Expect::Checked { clicked: since, .. }
+        | Expect::Selected { chosen: since, .. }
+        | Expect::LastingChange(since) = expect
+        {
             self.await_refusal(item.node, *since, job).await?;
         }
         let give_up = job.patience(TO_TAKE);

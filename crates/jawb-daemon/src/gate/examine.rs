@@ -29,9 +29,9 @@ pub enum Examination {
     Failed,
 }
 
-/// Examines the page for a request that it has just made. A burst of requests shares one examination, which always
-/// begins after the last of them was made.
-pub async fn examine_for_request(daemon: &Daemon, tab: &Tab) -> Examination {
+/// Examines the page for a frame that it has just begun to load. A page may load hundreds at once, so they share one
+/// examination, which always begins after the last of them was asked for.
+pub async fn examine_for_frame(daemon: &Daemon, tab: &Tab) -> Examination {
     let requested = Instant::now();
     let queue = daemon.gate.examination_queue(&tab.id);
     let mut last_began = queue.lock().await;

@@ -12,7 +12,7 @@ use jawb_protocol::{Class, Code, Error, HoldKind, Reason, Result, Warning};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::examine::{Depth, Examination, examine, examine_for_request};
+use super::examine::{Depth, Examination, examine, examine_for_frame};
 use super::held_request::{hold_request, summarize};
 use super::mocks;
 use super::outgoing::Outgoing;
@@ -194,7 +194,13 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
     let is_fresh = request.route == Route::Socket
         && daemon.gate.examined(&tab).is_some_and(|examined| monotonic_ms() < examined.time_ms + SOCKET_EXAMINATION_MS);
     let examining = async {
-        let examination = if is_fresh { Examination::Done } else { examine_for_request(daemon, &tab).await };
+        let examination = if is_fresh {
+            Examination::Done
+        } else if request.route == Route::Frame && request.method == "GET" {
+            examine_for_frame(daemon, &tab).await
+        } else {
+            examine(daemon, &tab, Depth::Signs).await
+        };
         let has_lines = daemon.gate.examined(&tab).is_some_and(|examined| !examined.lines.is_empty());
         if examination == Examination::Done && !has_lines && matches!(verdict(source), Verdict::Hold(..)) {
             // The person will want to see the amount.

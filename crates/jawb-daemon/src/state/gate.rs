@@ -43,7 +43,7 @@ struct Inner {
 #[derive(Default)]
 struct TabRecord {
     examined: Examined,
-    examining_for_requests: ExaminationQueue,
+    examining_for_frames: ExaminationQueue,
     command: Option<Arc<TabCommand>>,
     waiting: Vec<WaitingRequest>,
     /// Why something that the running command caused was refused.
@@ -59,7 +59,7 @@ struct TabRecord {
     has_sent_order: bool,
 }
 
-/// A tab's requests take this lock to examine its page. It holds when the last examination that succeeded began.
+/// The requests for a tab's frames take this lock to examine its page. It holds when the last examination that succeeded began.
 pub type ExaminationQueue = Arc<tokio::sync::Mutex<Option<Instant>>>;
 
 /// What was last read of a tab's page.
@@ -225,7 +225,7 @@ impl GateState {
     }
 
     pub fn examination_queue(&self, tab: &TabId) -> ExaminationQueue {
-        self.inner.lock().tab(tab).examining_for_requests.clone()
+        self.inner.lock().tab(tab).examining_for_frames.clone()
     }
 
     pub fn page(&self, tab: &TabId) -> Page {

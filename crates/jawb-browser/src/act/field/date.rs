@@ -12,7 +12,7 @@ use super::search::Fit;
 use super::select::Choosing;
 use super::steps::{Steps, not_taken};
 use super::{FieldKind, Kind};
-use crate::act::verify::{Expect, same_letters};
+use crate::act::verify::Expect;
 use crate::tab::Node;
 
 const FOR_A_CALENDAR: Duration = Duration::from_millis(250);
@@ -46,11 +46,14 @@ pub fn is_date(value: &str) -> bool {
 }
 
 /// Whether `text` may be a date or a time in some format: it has a year and a day, three short numbers, or `HH:MM`.
-fn looks_like_date(text: &str) -> bool {
+pub fn looks_like_date(text: &str) -> bool {
     let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let short = numbers.iter().filter(|number| number.len() <= 2).count();
     let has_year = numbers.iter().any(|number| number.len() == 4 && ("1800".."2200").contains(number));
-    text.len() <= LONGEST_DATE && (short >= 3 || (has_year && short >= 1) || (short == 2 && text.contains(':')))
+    let is_amount = text.trim().parse::<f64>().is_ok();
+    !is_amount
+        && text.len() <= LONGEST_DATE
+        && (short >= 3 || (has_year && short >= 1) || (short == 2 && text.contains(':')))
 }
 
 /// Whether `date`, which has the form YYYY-MM-DD, is another date with its day and its month swapped.
@@ -90,8 +93,8 @@ impl Steps<'_> {
         error
     }
 
-    /// Whether `text`, which has just been put into `field`, has opened a calendar, or a clock with a button that confirms it.
-    pub(super) async fn has_opened_calendar(&self, field: Node, text: &str) -> Result<bool> {
+    /// Whether `text` looks like a date, and `field` has a calendar open, or a clock with a button that confirms it.
+    pub(super) async fn is_date_for_calendar(&self, field: Node, text: &str) -> Result<bool> {
         if !looks_like_date(text) {
             return Ok(false);
         }
@@ -102,13 +105,26 @@ impl Steps<'_> {
         Ok(self.tab.unless_leaving(looking).await?.unwrap_or(false))
     }
 
-    /// Confirms and leaves a field with a calendar, which takes or drops its text only then. One that drops it may want
-    /// Enter first.
-    pub(super) async fn commit_date_text(&self, field: Node, text: &str) -> Result<()> {
+    /// Fills a plain field with a date or a time in the field's own format. `leaves` is as for [`Self::fill_text`].
+    pub(super) async fn fill_date_text(&self, field: Node, text: String, leaves: bool) -> Result<Expect> {
+        let before = self.note_before(field).await?;
+        self.replace_text(field, &text).await?;
+        if self.is_date_for_calendar(field, &text).await? {
+            self.commit_date_text(field, &text, &before).await?;
+        } else if leaves {
+            self.ask::<()>(field, "commit", &[]).await?;
+        }
+        self.warn_of_open_picker(field).await?;
+        Ok(Expect::Value { before, wanted: text })
+    }
+
+    /// Confirms and leaves a field with a calendar, which takes or drops its text only then. One that goes back to what
+    /// it had `before` may want Enter first.
+    pub(super) async fn commit_date_text(&self, field: Node, text: &str, before: &str) -> Result<()> {
         self.confirm_calendar(field).await?;
         self.close_calendar(field).await?;
         let kept: String = self.ask(field, "typedText", &[]).await?;
-        if !same_letters(&kept, text) {
+        if kept != text && (kept.is_empty() || kept == before) {
             self.retype(field, text).await?;
             self.enter_if_harmless().await?;
             self.close_calendar(field).await?;
@@ -118,7 +134,7 @@ impl Steps<'_> {
 
     /// Warns that text which was typed or pasted is still only in a field whose calendar is open.
     pub(super) async fn warn_of_open_calendar(&self, field: Node, text: &str) -> Result<()> {
-        if self.has_opened_calendar(field, text).await? {
+        if self.is_date_for_calendar(field, text).await? {
             self.job.warn(Warning::unverified(hint![
                 "the field's calendar is open, and the page may take the date only once the field is left; ",
                 command("fill"),

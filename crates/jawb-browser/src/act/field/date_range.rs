@@ -4,6 +4,8 @@ use jawb_protocol::Result;
 use serde_json::json;
 
 use super::date::{MOST_PRESSES_AT_ALL, TO_SHOW, is_date};
+use super::search::Fit;
+use super::select::Choosing;
 use super::steps::{Steps, not_taken};
 use super::{FieldKind, Kind};
 use crate::act::verify::Expect;
@@ -36,8 +38,9 @@ impl Steps<'_> {
         let before = self.tab.describe(node).await?.element;
         self.ask::<()>(node, "beginChoosing", &[]).await?;
         if !self.open_calendar(node).await? {
-            if field.kind == Kind::Choice {
-                return Err(not_taken("that control opened no calendar".into()));
+            // The range may simply be the label of an option.
+            if field.kind == Kind::Choice || self.fit(node, &range.given).await? == Fit::Exactly {
+                return self.choose(node, &[range.given], Choosing::Option).await;
             }
             self.ask::<()>(node, "checkWritable", &[json!(null)]).await?;
             // The press may have opened a list of ranges, which `fill_text` would take for part of the page.

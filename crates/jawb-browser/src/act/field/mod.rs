@@ -98,6 +98,8 @@ pub enum WidgetPlan {
     Choose(Vec<String>, Choosing),
     Date(String, FieldKind),
     DateRange(date_range::DateRange, FieldKind),
+    /// With `true`, the focus may leave the field and come back.
+    DateText(String, bool),
     Parts(Vec<segments::Part>),
     Slider(String),
     Cell(String),
@@ -200,6 +202,9 @@ impl Tab {
                 let value = text::fit_lines(value, field.kind)?;
                 let plan = match field.kind {
                     Kind::Formatted => FieldPlan::SetFormatted(node, value.into()),
+                    _ if may_have_calendar && date::looks_like_date(value) => {
+                        FieldPlan::Widget(node, WidgetPlan::DateText(value.into(), field.may_be_left))
+                    }
                     _ => FieldPlan::Insert(node, value.into(), field.clone()),
                 };
                 self.prepare_text(node, Some(value), plan, job).await?
@@ -250,7 +255,7 @@ impl Tab {
             }
             FieldPlan::Widget(node, plan) => tokio::select! {
                 biased;
-                done = steps.set_widget(node, plan) => done,
+                done = steps.set_widget(node, plan, commit) => done,
                 // A page that is leaving answers nothing, so no further step can be taken or checked.
                 left = self.wait_until(|state| state.navigation.is_pending()) => {
                     if !steps.has_given_value.load(Ordering::SeqCst) {
@@ -278,7 +283,7 @@ impl Tab {
 }
 
 impl Steps<'_> {
-    async fn set_widget(&self, node: Node, plan: WidgetPlan) -> Result<Expect> {
+    async fn set_widget(&self, node: Node, plan: WidgetPlan, commit: bool) -> Result<Expect> {
         if matches!(plan, WidgetPlan::Parts(_) | WidgetPlan::Slider(_) | WidgetPlan::Code(_)) {
             self.begin_giving_value();
         }
@@ -286,6 +291,7 @@ impl Steps<'_> {
             WidgetPlan::Choose(options, choosing) => self.choose(node, &options, choosing).await,
             WidgetPlan::Date(date, field) => self.set_date(node, &field, date).await,
             WidgetPlan::DateRange(range, field) => self.set_date_range(node, &field, range).await,
+            WidgetPlan::DateText(text, may_be_left) => self.fill_date_text(node, text, commit || may_be_left).await,
             WidgetPlan::Parts(parts) => self.fill_parts(node, &parts).await,
             WidgetPlan::Slider(value) => self.set_slider(node, &value).await,
             WidgetPlan::Cell(value) => self.fill_cell(node, &value).await,

@@ -141,8 +141,8 @@ impl Steps<'_> {
         if is_chip().await? {
             return Ok(Expect::Anything);
         }
-        if self.has_opened_calendar(field, text).await? {
-            self.commit_date_text(field, text).await?;
+        if self.is_date_for_calendar(field, text).await? {
+            self.commit_date_text(field, text, typed_before).await?;
             return Ok(Expect::Value { before: typed_before.into(), wanted: text.into() });
         }
         if fit != Fit::Closed {

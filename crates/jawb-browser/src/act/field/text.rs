@@ -154,9 +154,7 @@ impl Steps<'_> {
     pub(super) async fn fill_text(&self, field: Node, value: String, leaves: bool) -> Result<Expect> {
         let before = self.note_before(field).await?;
         self.replace_text(field, &value).await?;
-        if self.has_opened_calendar(field, &value).await? {
-            self.commit_date_text(field, &value).await?;
-        } else if leaves {
+        if leaves {
             self.tab.unless_leaving(self.ask::<()>(field, "commit", &[])).await?;
         }
         Ok(Expect::Value { before, wanted: value })
