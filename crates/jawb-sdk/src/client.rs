@@ -39,7 +39,7 @@ impl Client {
     /// A client of the daemon of `data_dir`.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
         let client = Self {
-            http: connection::agent(),
+            http: connection::agent(connection::BUFFER_BYTES),
             data_dir: data_dir.into(),
             address: None,
             starts: true,
@@ -114,7 +114,8 @@ impl Client {
         if !ticket.chars().all(|c| c.is_ascii_alphanumeric()) {
             return Err(Error::new(Code::Usage, "that is no ticket", "Give the `ticket` of a download's answer."));
         }
-        body_of(&self.connect()?, &format!("files/{ticket}"))
+        let with_large_buffer = Self { http: connection::agent(256 << 10), ..self.clone() };
+        body_of(&with_large_buffer.connect()?, &format!("files/{ticket}"))
     }
 
     /// Never starts a daemon.

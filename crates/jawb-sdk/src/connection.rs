@@ -16,12 +16,12 @@ use ureq::{Agent, Body};
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
 /// Most commands are a process of their own, which pays for every page of memory that it touches.
-const BUFFER_BYTES: usize = 16 << 10;
+pub const BUFFER_BYTES: usize = 16 << 10;
 
-/// An HTTP client that goes nowhere but where it is told.
-pub fn agent() -> Agent {
+/// An HTTP client that goes nowhere but where it is told. It receives up to `input_bytes` at a time.
+pub fn agent(input_bytes: usize) -> Agent {
     let config = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
-    let config = config.input_buffer_size(BUFFER_BYTES).output_buffer_size(BUFFER_BYTES);
+    let config = config.input_buffer_size(input_bytes).output_buffer_size(BUFFER_BYTES);
     Agent::with_parts(config.build(), TcpConnector::default(), Literal)
 }
 

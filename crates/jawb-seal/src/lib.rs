@@ -1,14 +1,16 @@
 //! Encryption: XChaCha20-Poly1305 for values, and HMAC-SHA256 for the names that they are found by.
 
+mod pieces;
+
 use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
+pub use self::pieces::{PieceOpener, PieceSealer, TAG_BYTES};
+
 const NONCE_BYTES: usize = 24;
-/// How much longer a sealed value is than the value: by its nonce, and by Poly1305's tag.
-pub const SEAL_BYTES: u64 = NONCE_BYTES as u64 + 16;
 
 /// A 256-bit key. It is wiped when it is dropped.
 #[derive(Clone)]

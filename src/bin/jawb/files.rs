@@ -1,6 +1,6 @@
 //! The commands that read or write the caller's files. The daemon only ever sees bytes.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::BASE64_STANDARD;
@@ -16,6 +16,9 @@ use crate::confirm;
 use crate::output::Output;
 use crate::run::Cli;
 use crate::target::TargetArgs;
+
+/// Writing a large file in smaller pieces takes noticeably longer.
+const WRITE_BYTES: usize = 256 << 10;
 
 /// Reads the files, or the one folder, that `paths` name.
 pub fn to_upload(paths: &[String]) -> Result<Vec<File>> {
@@ -154,7 +157,8 @@ pub fn save(data: String, out: Option<PathBuf>, suffix: &str) -> Result<String> 
 }
 
 /// Writes `bytes` to `out`, or to a new private file in the temporary folder, and returns where.
-fn write(mut bytes: impl Read, out: Option<PathBuf>, suffix: &str) -> Result<String> {
+fn write(bytes: impl Read, out: Option<PathBuf>, suffix: &str) -> Result<String> {
+    let mut bytes = BufReader::with_capacity(WRITE_BYTES, bytes);
     let mut write = || {
         let place = out.as_deref().map(std::path::absolute).transpose()?;
         // A device, a pipe or a link is written through.

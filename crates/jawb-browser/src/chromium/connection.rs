@@ -21,7 +21,9 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWrite
 use super::tls::{Record, Records};
 use crate::{Lane, Stream};
 
-const BUFFER_BYTES: usize = 32 << 10;
+const REQUEST_BUFFER_BYTES: usize = 32 << 10;
+/// Only as much of this is touched as a response fills.
+const RESPONSE_BUFFER_BYTES: usize = 256 << 10;
 /// Chromium's HTTP/2 preface makes a record of about 90 bytes. Its shortest HTTP/1.1 request is well over this length.
 const LONGEST_HTTP2_PREFACE: usize = 150;
 /// How long a record that may be a closing alert is held back, to see whether the server closes the connection.
@@ -149,7 +151,7 @@ impl Connection {
         mut browser: impl AsyncRead + Unpin,
         mut server: impl AsyncWrite + Unpin,
     ) -> io::Result<()> {
-        let mut buffer = vec![0; BUFFER_BYTES];
+        let mut buffer = vec![0; REQUEST_BUFFER_BYTES];
         loop {
             let length = browser.read(&mut buffer).await?;
             if length == 0 {
@@ -170,9 +172,10 @@ impl Connection {
     ) -> io::Result<()> {
         let mut server = BufReader::new(server);
         let mut records = self.traffic.lock().records.is_some().then(Records::default);
-        let mut buffer = vec![0; BUFFER_BYTES];
+        let mut buffer = Vec::with_capacity(RESPONSE_BUFFER_BYTES);
         loop {
-            let length = server.read(&mut buffer).await?;
+            buffer.clear();
+            let length = server.read_buf(&mut buffer).await?;
             if length == 0 && self.is_retired_http2() {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
@@ -181,7 +184,7 @@ impl Connection {
             }
             self.traffic.lock().server_spoke_last = true;
             self.bytes_received.fetch_add(length as u64, Ordering::SeqCst);
-            let mut bytes = &buffer[..length];
+            let mut bytes = &buffer[..];
             let last_record = records.as_mut().and_then(|records| records.read(bytes).pop());
 
             // Chromium takes a closing alert for a close, so such an alert must not reach it.
