@@ -114,3 +114,21 @@ fn an_act_waits_for_an_animation_that_a_script_steps() {
     ));
     assert_has(&jawb.text("click 1"), &["+ \"Last line\""]);
 }
+
+#[test]
+fn an_act_waits_for_a_scripted_animation_whose_frames_are_slow() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    // Each step is followed by work that holds up the rest of its frame.
+    jawb.open(&site.page(
+        "/",
+        "<button onclick=slide(Date.now())>Open</button><div id=panel style=height:0;overflow:hidden><p style=margin-top:170px>Last line</div>
+         <script>function slide(began) {
+           const share = Math.min((Date.now() - began) / 900, 1);
+           panel.style.height = 1 + 200 * share + 'px';
+           if (share === 1) return;
+           requestAnimationFrame(() => slide(began));
+           requestAnimationFrame(() => { const end = Date.now() + 50; while (Date.now() < end); });
+         }</script>",
+    ));
+    assert_has(&jawb.text("click 1"), &["+ \"Last line\""]);
+}

@@ -131,6 +131,19 @@ function arrivals() {
 }
 
 /**
+ * Waits until no script is sliding or fading anything. On a busy machine a frame can outlast a step of an animation,
+ * so this also waits for one frame without a step.
+ * @param {number} beforeLastFrame What `glidesUntil` was then.
+ * @param {number} giveUp
+ */
+async function glidesEnd(beforeLastFrame, giveUp) {
+  while (performance.now() < giveUp && (glidesUntil !== beforeLastFrame || performance.now() < glidesUntil)) {
+    beforeLastFrame = glidesUntil;
+    await nextFrame();
+  }
+}
+
+/**
  * Resolves after the first frame in which the page did not change. One that never rests is given a few frames.
  * @param {number} most
  */
@@ -139,8 +152,9 @@ export async function atRest(most) {
   for (let frames = 0, animated = false; frames < most; frames++) {
     changeCount();
     const before = activity.newsCount;
+    const glidedUntil = glidesUntil;
     await nextFrame();
-    if (!animated) while (performance.now() < Math.min(glidesUntil, giveUp)) await nextFrame();
+    if (!animated) await glidesEnd(glidedUntil, giveUp);
     const running = animated ? [] : arrivals();
     if (running.length) {
       animated = true;
