@@ -459,5 +459,5 @@ fn further(first: Stage, second: Stage) -> Stage {
 }
 
 #[cfg(test)]
-#[path = "gate_tests.rs"]
+#[path = "gate_tests/mod.rs"]
 mod tests;
