@@ -18,6 +18,45 @@ async function medianTime(step, runs, pause) {
   return median(times);
 }
 
+/** What jawb's visibility rules read besides `display`: of every element, of every block, and of every text's parent. */
+const PROPERTIES = {
+  element:
+    'position opacity filter maskImage mixBlendMode clipPath backgroundColor backgroundImage boxShadow outlineStyle textDecorationThickness',
+  block: 'transform translate scale contentVisibility overflow contain',
+  text: 'visibility webkitTextSecurity webkitTextFillColor textDecorationLine whiteSpace',
+};
+
+/** Reads those properties and measures each text, but decides nothing. Its value is the number of texts. */
+const READ_STYLES = `(() => {
+  const reader = (names) => new Function('style', 'return ' + names.split(' ').map((name) => 'style.' + name));
+  const readElement = reader('${PROPERTIES.element}');
+  const readBlock = reader('${PROPERTIES.block}');
+  const readText = reader('${PROPERTIES.text}');
+  const range = new Range();
+  let texts = 0;
+  function visit(element) {
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none') return;
+    readElement(style);
+    if (display !== 'inline') readBlock(style);
+    const isFolded = element.localName === 'details' && !element.open;
+    let hasText = false;
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      if (isFolded && child.localName !== 'summary') continue;
+      if (child instanceof Element) visit(child);
+      if (!(child instanceof Text) || !child.data.trim()) continue;
+      range.selectNodeContents(child);
+      range.getClientRects();
+      hasText = true;
+      texts++;
+    }
+    if (hasText) readText(style);
+  }
+  visit(document.documentElement);
+  return texts;
+})()`;
+
 /**
  * Chromium's turn in a round. Where the job is one command, the floor includes the start of a command line.
  * @param {{chromium: string, scratch: string, origin: string}} setting
@@ -39,6 +78,7 @@ export async function measureFloors({ chromium, scratch, origin }, doNothing) {
       await browser.click({ x: x + 5, y: y + 5 });
     };
     await doNothing();
+    /** @type {Record<string, number>} */
     const floors = {
       'Cold start to first observation of book (ms)': coldStart,
       'Memory on book, all processes (MB)': memory,
@@ -46,6 +86,12 @@ export async function measureFloors({ chromium, scratch, origin }, doNothing) {
       'Click, and see what changed (ms)': await medianTime(click, 7, 0),
     };
     if ((await browser.evaluate('c')) !== 7) throw new Error('plain Chromium lost a click');
+    await browser.load(origin + PAGES[1].path);
+    const readStyles = async () => {
+      await doNothing();
+      if (!((await browser.evaluate(READ_STYLES)) > 1000)) throw new Error('plain Chromium did not read the page');
+    };
+    floors['Observe all of Vec, the first time (ms)'] = await medianTime(readStyles, 1, 1000);
     return floors;
   } finally {
     await browser.close();

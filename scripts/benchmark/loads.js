@@ -131,21 +131,40 @@ async function largeProfile({ run, origin, scratch }) {
   return rows;
 }
 
+/**
+ * The time of a new daemon's first `observe --full` of a page, and the daemon's peak memory.
+ * @param {Setting} setting
+ * @param {string} path
+ * @param {number} rows
+ */
+async function costOfPage({ run, origin }, path, rows) {
+  await run('daemon', 'stop');
+  await run('open', `${origin}${path}?${rows}`, '--incognito', '--timeout-ms', '120000');
+  const [time] = await byTurns(1, [async () => check(await run('observe', '--full'), `Item ${rows - 1}`)]);
+  return { time, memory: await daemonsPeak(run) };
+}
+
 /** @param {Setting} setting @returns {Promise<Row[]>} */
-async function growth({ run, origin }) {
-  /** @param {number} count */
-  const costs = async (count) => {
-    await run('daemon', 'stop');
-    await run('open', `${origin}/rows.html?${count}`, '--incognito', '--timeout-ms', '120000');
-    const [time] = await byTurns(1, [async () => check(await run('observe', '--full'), `Item ${count - 1}`)]);
-    return [time, await daemonsPeak(run)];
-  };
-  const [usual, large] = [await costs(1500), await costs(15_000)];
-  const [time, memory] = usual.map((cost, place) => large[place] / cost);
-  const result = `${time.toFixed(1)} times the time, and ${memory.toFixed(1)} times the daemon's memory`;
-  return [
-    ['The first `observe --full` of 60,000 elements, against 6,000', result, '10 times', time <= 10 && memory <= 10],
-  ];
+async function growth(setting) {
+  /** @type {Row[]} */
+  const rows = [];
+  for (const [kind, path] of [
+    ['table', '/rows.html'],
+    ['form', '/fields.html'],
+  ]) {
+    const ratios = [];
+    for (let run = 0; run < 3; run++) {
+      const usual = await costOfPage(setting, path, 1500);
+      const large = await costOfPage(setting, path, 15_000);
+      ratios.push({ time: large.time / usual.time, memory: large.memory / usual.memory });
+    }
+    const time = median(ratios.map((ratio) => ratio.time));
+    const memory = median(ratios.map((ratio) => ratio.memory));
+    const name = `The first \`observe --full\` of a ${kind} of 60,000 elements, against 6,000`;
+    const result = `${time.toFixed(1)} times the time, and ${memory.toFixed(1)} times the daemon's memory`;
+    rows.push([name, result, '10 times', time <= 10 && memory <= 10]);
+  }
+  return rows;
 }
 
 /** Prints a table, and says whether every target is met. @param {Setting} setting */

@@ -41,9 +41,19 @@ const DATABASE = `<!doctype html><p id=line></p><button onclick=count()>Nothing<
     }
     opening.onsuccess = () => put('large', 12000);
   </script>`;
-/** @param {number} count */
-const tableOf = (count) =>
-  `<!doctype html><table>${Array.from({ length: count }, (_, n) => `<tr><td>Item ${n}<td><button>Open</button>`).join('')}</table>`;
+/**
+ * Pages of any length: how each begins, and one of its rows. A row has four elements.
+ * @type {Record<string, [string, (n: number) => string]>}
+ */
+const GROWING = {
+  '/rows.html': ['<table>', (n) => `<tr><td>Item ${n}<td><button>Open</button>`],
+  '/fields.html': ['<form>', (n) => `<div><label for=f${n}>Item ${n}</label> <input id=f${n}> <input id=g${n}></div>`],
+};
+/** @param {string} path @param {number} rows */
+function growingPage(path, rows) {
+  const [start, row] = GROWING[path];
+  return `<!doctype html>${start}${Array.from({ length: rows }, (_, n) => row(n)).join('')}`;
+}
 const ANT = `<!doctype html><div id=root></div>
   <script src=/lib/react/umd/react.production.min.js></script>
   <script src=/lib/react-dom/umd/react-dom.production.min.js></script>
@@ -95,7 +105,7 @@ export async function servePages(docs, libraries) {
     const { pathname: path, search } = new URL(request.url ?? '/', 'http://127.0.0.1');
     try {
       const file = path.startsWith('/lib/') ? join(libraries, path.slice('/lib/'.length)) : join(docs, path);
-      const body = path === '/rows.html' ? tableOf(Number(search.slice(1))) : (WRITTEN[path] ?? readFileSync(file));
+      const body = GROWING[path] ? growingPage(path, Number(search.slice(1))) : (WRITTEN[path] ?? readFileSync(file));
       response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
       response.end(ADDITIONS[search] ? body + ADDITIONS[search] : body);
     } catch {
