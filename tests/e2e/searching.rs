@@ -49,6 +49,18 @@ fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
 }
 
 #[test]
+fn a_line_far_down_a_long_listing_is_found() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let lines: String = (0..1500).map(|line| format!("<b>let</b> total_{line} = 1;\n")).collect();
+    // These elements cost no layout, and make the page too large for a second, whole walk after a search.
+    let ballast = format!("<div hidden>{}</div>", "<b></b>".repeat(50_000));
+    jawb.ok(&format!("open {} --timeout-ms 120000", site.page("/", &format!("<pre>{lines}</pre>{ballast}"))));
+    jawb.ok("wait idle --timeout-ms 120000");
+    assert_has(&jawb.text("observe --find total_1400"), &["total_1400"]);
+    jawb.ok("wait 'text:let total_1401'");
+}
+
+#[test]
 fn a_search_tells_nothing_of_a_password_and_does_not_take_drawn_text_for_gone() {
     let (site, jawb) = (Site::start(), Jawb::reused());
     let far = "<div><input type=password value=marmot7><p hidden>Unseen</p><i id=drawn></i></div>

@@ -5,6 +5,8 @@ import { childCount, childElements, elementAt, flatChildren, lineage, nextSiblin
 
 /** Heights in viewport pixels. @typedef {{top: number, bottom: number}} Band */
 
+/** A part of the page that is wanted outside the band is walked whole only if it has no more elements than this. */
+export const LARGEST_PART = 300;
 const LONG_LIST = 100;
 const MARGIN = 8;
 

@@ -119,6 +119,8 @@ export class Box {
   #looksLikeCode;
   /** Its layers, once `paint.js` has worked them out. @type {import('./paint.js').Ordered[] | undefined} */
   layers;
+  /** Its `z-index`, once `paint.js` has read that. @type {number | undefined} */
+  zIndex;
   /** What `sightText` has found of its own text. @type {Map<Text, import('./visibility.js').Sighting> | undefined} */
   sightings;
   /** Whether `order.js` has ordered its children by their content. */

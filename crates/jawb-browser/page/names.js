@@ -2,6 +2,7 @@
 
 import { attribute, closestTo, flatChildren, isMatch, lineage, shorten, squeeze, tagOf, traverse } from './dom.js';
 import { generatedText, wordsAtEnd } from './generated.js';
+import { countMatches, labelFor, nativeLabelsOf } from './queries.js';
 import { CHECKABLE, FIELDS } from './roles.js';
 import { SPEAKS } from './sheets.js';
 import { hiddenBox, hiddenValue, sightText } from './visibility.js';
@@ -10,6 +11,7 @@ import { hiddenBox, hiddenValue, sightText } from './visibility.js';
 /** @typedef {import('./scene.js').Scene} Scene */
 
 const LONGEST_UNSEEN = 80;
+const NEIGHBOURING_FIELDS = 'input:not([type=hidden], [aria-hidden=true]), textarea, [role=combobox]';
 
 /** @param {string} text "×" and "→" are icons, not words. */
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text) && !/^[xX]$/.test(text);
@@ -46,6 +48,7 @@ export function mathSign({ element, parent }) {
 
 /** @param {Box} box Whether a picture that is too small to be content says something all the same: a tick or a rating. */
 export function isSign({ scene, element, rect, parent }) {
+  if (Math.min(rect.width, rect.height) < 10 || rect.height >= 40) return false;
   if (parent) scene.noteReading(parent.element);
   const words = parent?.element.textContent.trim() ?? '';
   // An icon that comes before words adorns them. One that follows a few is what they ask for, as after "Status".
@@ -53,7 +56,7 @@ export function isSign({ scene, element, rect, parent }) {
   const alone = words
     ? isLast && words.length < 40 && !/^h\d$/.test(parent?.tag ?? '')
     : parent?.display === 'table-cell';
-  return Math.min(rect.width, rect.height) >= 10 && rect.height < 40 && (alone || rect.width >= 3 * rect.height);
+  return alone || rect.width >= 3 * rect.height;
 }
 
 /**
@@ -105,22 +108,15 @@ export function labelsOf(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const named = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : [];
   const labelable = /^(input|select|textarea|button|progress|meter)$/.test(tagOf(element));
-  const { labels } = /** @type {HTMLInputElement} */ (element);
+  const labels = labelable ? nativeLabelsOf(element) : [];
   // A field that is labelled by an empty element takes its name from its `label` after all.
-  if (named.length && !(labelable && labels?.length && named.every(isEmptyLabel))) return named;
+  if (named.length && !(labels.length && named.every(isEmptyLabel))) return named;
   if (!labelable) return labelsOfComponent(element);
-  if (labels?.length || !(root instanceof ShadowRoot)) return [...(labels ?? [])];
+  if (labels.length || !(root instanceof ShadowRoot)) return labels;
   // A label cannot reach into a shadow root, so it names the component whose only field this is.
   return isMatch(element, 'input, select, textarea') && root.querySelectorAll('input, select, textarea').length === 1
     ? labelsOfComponent(root.host)
     : [];
-}
-
-/** @param {Element} element The first label that names its id, or null. */
-function labelFor(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const id = attribute(element, 'id');
-  return id ? root.querySelector(`label[for="${CSS.escape(id)}"]`) : null;
 }
 
 /** @param {Element} element The labels of a custom element that takes part in forms. Only its own script can list them. */
@@ -232,11 +228,7 @@ function neighbouringName(scene, element, role) {
   const own = labelFor(element);
   if (own && isSpare(own)) return visibleText(scene, own, element, 200);
   for (const up of lineage(element).take(isBox ? 2 : 7)) {
-    if (
-      up !== element &&
-      up.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), textarea, [role=combobox]').length > 2
-    )
-      break;
+    if (up !== element && countMatches(up, NEIGHBOURING_FIELDS) > 2) break;
     // A chooser with a title of its own leaves the label to the text field beside it.
     if (role === 'listbox' && attribute(element, 'title') && up.querySelector('input:not([type=hidden])')) break;
     const neighbour = isBox ? up.nextElementSibling : up.previousElementSibling;

@@ -12,7 +12,7 @@ import { gradientOf } from './veils.js';
 /** @typedef {import('./colour.js').Colour} Colour */
 /** @typedef {import('./geometry.js').Rect} Rect */
 
-/** What has a place in the painting order. @typedef {Pick<Box, 'parent' | 'depth' | 'element' | 'style' | 'stacks' | 'position' | 'topLayer'> & {pseudo?: string, layers?: Ordered[]}} Ordered */
+/** What has a place in the painting order. @typedef {Pick<Box, 'parent' | 'depth' | 'element' | 'style' | 'stacks' | 'position' | 'topLayer'> & {pseudo?: string, layers?: Ordered[], zIndex?: number}} Ordered */
 
 /**
  * A background, a picture or a shape.
@@ -61,6 +61,13 @@ const follows = (a, b) => {
   return Boolean(b.element.compareDocumentPosition(a.element) & Node.DOCUMENT_POSITION_FOLLOWING);
 };
 
+/** @param {Ordered | undefined} layer What is in no layer lies between the negative z-indexes and zero. */
+function heightOf(layer) {
+  if (!layer) return -0.5;
+  if (layer.topLayer) return Infinity;
+  return (layer.zIndex ??= parseInt(layer.style.zIndex) || 0);
+}
+
 /**
  * Whether the layer of `a` is over that of `b`, or null when they share one.
  * @param {Ordered} a
@@ -71,10 +78,8 @@ function layerIsOver(a, b) {
   let i = 0;
   while (i < ours.length && ours[i] === theirs[i]) i++;
   if (!ours[i] && !theirs[i]) return null;
-  // What is in no layer lies between the negative z-indexes and zero.
-  /** @param {Ordered | undefined} layer */
-  const height = (layer) => (layer ? (layer.topLayer ? Infinity : parseInt(layer.style.zIndex) || 0) : -0.5);
-  const [mine, other] = [height(ours[i]), height(theirs[i])];
+  const mine = heightOf(ours[i]);
+  const other = heightOf(theirs[i]);
   return mine === other ? follows(ours[i], theirs[i]) : mine > other;
 }
 
@@ -131,9 +136,11 @@ function pictureColours({ box }, x, y) {
 
 /** @type {(paint: Paint, x: number, y: number) => boolean} Whether a place is in its shape, and not only in its bounds. */
 const isInShape = ({ box, order }, x, y) => {
-  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
+  if (order !== box || box.display === 'inline') return true;
   const { transform, rotate, borderRadius } = order.style;
-  if (order !== box || !width || box.display === 'inline') return true;
+  if (transform === 'none' && rotate === 'none' && borderRadius === '0px') return true;
+  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
+  if (!width) return true;
   const matrix = new DOMMatrix()
     .rotate(parseFloat(rotate) || 0)
     .multiply(new DOMMatrix(transform === 'none' ? undefined : transform));
@@ -167,12 +174,12 @@ export const seenThrough = (paint, x, y) =>
 
 /** @type {(paint: Paint, x: number, y: number) => boolean} */
 export const isOpaqueAt = (paint, x, y) => {
-  if (paint.box.shownAt(paint.box.space.plane, x, y) < 0.92) return false;
   /** @param {Colour} colour */
   const solid = (colour) => colour[3] * paint.opacity >= 0.92;
+  if (!solid(paint.colour) && (paint.image === 'none' || paint.opacity < 0.92)) return false;
+  if (paint.box.shownAt(paint.box.space.plane, x, y) < 0.92) return false;
   if (!paint.edge && !isInShape(paint, x, y)) return false;
   if (solid(paint.colour)) return paint.order.style.mixBlendMode === 'normal';
-  if (paint.image === 'none' || paint.opacity < 0.92) return false;
   const { element, tag } = paint.box;
   if (paint.image !== 'picture' && !paint.image.includes('url(')) return stopsAt(paint, x, y).every(solid);
   const colours = paint.image === 'picture' ? pictureColours(paint, x, y) : [];

@@ -1,19 +1,20 @@
 // Searches the whole page for elements, and keeps each result until the page changes more than its words.
 
 import { activity, changeCount, watch, watchedRoots } from './changes.js';
-import { Problem, pageSize, shadowOf, tagOf } from './dom.js';
+import { Problem, attribute, pageSize, shadowOf, tagOf } from './dom.js';
 
 /** @typedef {Document | ShadowRoot} Root */
 
 /** The HTML standard allows a shadow root only on these elements, and on custom ones. */
 export const HOST_TAGS = /^(div|span|p|section|article|aside|blockquote|body|footer|header|main|nav|h[1-6])$|-/;
 
-let keptResults = { shapeCount: -1, byRoot: /** @type {WeakMap<Root, Map<string, Element[]>>} */ (new WeakMap()) };
+let keptResults = { shapeCount: -1, byRoot: /** @type {WeakMap<Root, Map<string, unknown>>} */ (new WeakMap()) };
 
 /**
+ * @template Result
  * @param {Root} root
  * @param {string} name What is sought.
- * @param {() => Element[]} search
+ * @param {() => Result} search
  */
 function keptResult(root, name, search) {
   watch(root);
@@ -23,7 +24,7 @@ function keptResult(root, name, search) {
   const results = keptResults.byRoot.get(root) ?? new Map();
   keptResults.byRoot.set(root, results);
   if (!results.has(name)) results.set(name, search());
-  return /** @type {Element[]} */ (results.get(name));
+  return /** @type {Result} */ (results.get(name));
 }
 
 /**
@@ -33,6 +34,40 @@ function keptResult(root, name, search) {
  */
 export const matchesIn = (roots, selector) =>
   roots.flatMap((root) => keptResult(root, selector, () => [...root.querySelectorAll(selector)]));
+
+/**
+ * How many elements in `element` match. Each field of a long form asks this of the same few ancestors.
+ * @param {Element} element
+ * @param {string} selector As for `matchesIn`.
+ */
+export function countMatches(element, selector) {
+  const root = /** @type {Root} */ (Node.prototype.getRootNode.call(element));
+  const counts = keptResult(root, `count of ${selector}`, () => /** @type {Map<Element, number>} */ (new Map()));
+  const count = counts.get(element) ?? Element.prototype.querySelectorAll.call(element, selector).length;
+  counts.set(element, count);
+  return count;
+}
+
+/**
+ * The labels of a native control. Its own `labels` searches the page, and so is slow to ask of every field.
+ * @param {Element} control
+ */
+export function nativeLabelsOf(control) {
+  const root = /** @type {Root} */ (control.getRootNode());
+  const group = () => Map.groupBy(root.querySelectorAll('label'), (label) => label.control);
+  const labels = keptResult(root, 'labels by control', group).get(/** @type {HTMLElement} */ (control)) ?? [];
+  // A custom element can take a label over when it is defined, which is no mutation.
+  return labels.filter((label) => label.control === control);
+}
+
+/** @param {Element} element The first label that names its id, or null. */
+export function labelFor(element) {
+  const id = attribute(element, 'id');
+  if (!id) return null;
+  const root = /** @type {Root} */ (element.getRootNode());
+  const group = () => Map.groupBy(root.querySelectorAll('label[for]'), (label) => attribute(label, 'for'));
+  return keptResult(root, 'labels by id', group).get(id)?.[0] ?? null;
+}
 
 /** @param {Root} root Its elements that could have a shadow root. Attaching one is no mutation. */
 function possibleHostsIn(root) {

@@ -363,9 +363,9 @@ export function hiddenBox(scene, box) {
     paintsAround(scene, box.space.plane, at, y).some(
       (paint) =>
         isOverText(paint, box) &&
+        isOther(paint) &&
         isOpaqueAt(paint, at, y) &&
         staysOver(paint, box.space.plane, y) &&
-        isOther(paint) &&
         !isTransient(paint),
     );
   return covered(x) && covered(shown.left + 2) && covered(shown.right - 2) ? 'covered' : '';

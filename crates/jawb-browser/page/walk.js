@@ -1,6 +1,6 @@
 // Walks the page into a flat list of controls and runs of text, in reading order.
 
-import { childrenNear, isOutside } from './band.js';
+import { LARGEST_PART, childrenNear, isOutside } from './band.js';
 import { dirty, watch } from './changes.js';
 import { hasNativeControl } from './clickable.js';
 import { describe, listedRole, shownRole, surfaceOf, valueOf } from './describe.js';
@@ -123,7 +123,7 @@ export class Walk {
   #sectionOf = new WeakMap();
   /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
   #leftOut = [];
-  /** @type {{text: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
+  /** @type {{text: string, lastCharacter: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
   #run = null;
   /** The table row of the last item. @type {Element | null} */
   #lastRow = null;
@@ -238,7 +238,7 @@ export class Walk {
     const { scene, band } = this;
     if (this.splitRows.isVisited(element)) return null;
     const context = { ...this.#context };
-    context.whole ||= this.wanted.has(element) && !exceeds(element, 300);
+    context.whole ||= this.wanted.has(element) && !exceeds(element, LARGEST_PART);
     const unseen = !isRoot && this.#isFolded(element);
     if (
       band &&
@@ -283,10 +283,10 @@ export class Walk {
       !element.textContent.trim() &&
       !SPEAKS.test(generatedText(scene, box))
     )
-      this.#run.text += ' |';
+      this.#extendRun(' |');
     this.#cross(box);
     if (!this.places) this.#followRow(box, context);
-    if (this.#run) this.#run.text += mathSign(box);
+    this.#extendRun(mathSign(box));
     context.rowLine?.add(mathSign(box));
     this.#listStandIn(element, context);
     if (isFrame(element)) this.#frame(box, context);
@@ -555,7 +555,7 @@ export class Walk {
     const text = this.#wantsText ? wordsAtEnd(this.scene, box, pseudo) : '';
     if (!text) return;
     if (pseudo === '::before' || !this.#run || this.#context.muted) return this.#add(text, box.element, [box.rect]);
-    this.#run.text += text;
+    this.#extendRun(text);
     this.#context.rowLine?.add(text);
   }
 
@@ -572,7 +572,7 @@ export class Walk {
     const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {
       const blank = withDrawnSpaces(box, node.data);
-      if (this.#run) this.#run.text += blank;
+      this.#extendRun(blank);
       if (this.#indent !== null) this.#indent += blank;
       else rowLine?.add(blank);
       return;
@@ -583,7 +583,7 @@ export class Walk {
     }
     const { hidden, text, lines, partly } = sightText(this.scene, node, box);
     if ((hidden || partly) && (!muted || this.showHidden)) this.#count(hidden || partly || '');
-    const before = (rowLine?.cell ?? this.#run)?.text.slice(-1) ?? '';
+    const before = rowLine?.cell?.text.slice(-1) ?? this.#run?.lastCharacter ?? '';
     const marked = markLook(withDrawnSpaces(box, text), box, before);
     if (!hidden) this.#add(marked, parent, lines);
     else if (this.showHidden) this.#append(marked, parent, lines, hidden);
@@ -624,9 +624,9 @@ export class Walk {
     const level = line && first && Math.min(line.bottom, first.bottom) - Math.max(line.top, first.top) > 4;
     const gap = level ? Math.max(first.left - line.right, line.left - first.right) : Infinity;
     if (run && run.hidden === hidden && run.context.part === context.part && run.context.rowLine === context.rowLine) {
-      if (edge === 'cell' && run.context.row === context.row) run.text += ' | ';
+      if (edge === 'cell' && run.context.row === context.row) this.#extendRun(' | ');
       else if (edge && edge !== 'word' && gap > 24) run = null;
-      else if (level ? gap > 2 : edge) run.text += spaceBetween(run.text, text);
+      else if (level ? gap > 2 : edge) this.#extendRun(spaceBetween(run.lastCharacter, text));
     } else {
       run = null;
     }
@@ -638,7 +638,8 @@ export class Walk {
       // White space in the middle of a line is no indentation.
       text = this.#indent === null ? text.replace(/^[^\S\n]+/, '') : this.#indent + text;
       run = this.#run = {
-        text: '| '.repeat(skipped),
+        text: '',
+        lastCharacter: '',
         owner: parent,
         last: parent,
         line: first,
@@ -647,12 +648,20 @@ export class Walk {
         hidden,
         context,
       };
+      this.#extendRun('| '.repeat(skipped));
     }
-    run.text += text;
+    this.#extendRun(text);
     if (this.places) for (const drawn of lines) run.bounds = unionOf(run.bounds ?? drawn, drawn);
     run.last = parent;
     run.line = lines[lines.length - 1];
     if (context.fresh) run.context = context;
+  }
+
+  /** @param {string} text Its last character is kept apart, since reading that from the run would copy all of the run. */
+  #extendRun(text) {
+    if (!this.#run || !text) return;
+    this.#run.text += text;
+    this.#run.lastCharacter = text.slice(-1);
   }
 
   #flush() {

@@ -12,6 +12,9 @@ use crate::Tab;
 const IN_A_CARD: usize = 12;
 const IN_A_ROW: usize = 100;
 const MOST_CARDS: usize = 40;
+/// Of a text with more bytes than this, only the passages around the matches are given.
+const LONGEST_WHOLE_TEXT: usize = 2000;
+const PASSAGE_BYTES: usize = 200;
 
 /// Whether the label or the value of `item` contains `wanted`, which has been normalised.
 pub(super) fn shows(item: &Item, wanted: &str) -> bool {
@@ -38,7 +41,11 @@ impl Tab {
                 keep[near] = true;
             }
         }
-        Ok(items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect())
+        let mut kept: Vec<_> = items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect();
+        for item in kept.iter_mut().filter(|item| item.is_text() && item.element.label.len() > LONGEST_WHOLE_TEXT) {
+            item.element.label = passages_about(&item.element.label, &wanted);
+        }
+        Ok(kept)
     }
 
     /// The indexes of the items in the same card or row as the item at `index`.
@@ -57,4 +64,69 @@ impl Tab {
 
 fn around(items: &[Item], index: usize, reach: usize) -> std::ops::Range<usize> {
     index.saturating_sub(reach)..(index + reach + 1).min(items.len())
+}
+
+/// The passages of `text` that show `wanted`, with an ellipsis for each gap. Without a match, this is its start.
+fn passages_about(text: &str, wanted: &str) -> String {
+    // A match then lies within two passages, unless much white space stretches it.
+    let passages = passages_of(text, PASSAGE_BYTES + 2 * wanted.len());
+    let mut keep = vec![false; passages.len()];
+    for (index, pair) in passages.windows(2).enumerate() {
+        if normalize(&pair.concat()).contains(wanted) {
+            keep[index..index + 2].fill(true);
+        }
+    }
+    if !keep.contains(&true) {
+        if normalize(text).contains(wanted) {
+            return text.to_owned();
+        }
+        keep[0] = true;
+    }
+    let mut shown = String::new();
+    for (index, passage) in passages.iter().enumerate() {
+        if keep[index] {
+            shown.push_str(passage);
+        } else if index == 0 || keep[index - 1] {
+            shown.push_str("… ");
+        }
+    }
+    shown.trim_end().to_owned()
+}
+
+/// Divides `text` into passages of at least `bytes`, but for the last. Each ends after white space if there is any near.
+fn passages_of(text: &str, bytes: usize) -> Vec<&str> {
+    let mut passages = Vec::new();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let least = rest.ceil_char_boundary(bytes);
+        let following = &rest[least..rest.ceil_char_boundary(2 * bytes)];
+        let end_of_word = following.find('\n').or_else(|| following.find(' ')).map_or(0, |space| space + 1);
+        let (passage, later) = rest.split_at(least + end_of_word);
+        passages.push(passage);
+        rest = later;
+    }
+    passages
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn every_match_in_a_long_text_is_kept_and_most_of_the_rest_is_not(
+            fillers in proptest::collection::vec("[a-cé漢 \n]{0,4000}", 3),
+        ) {
+            let text = fillers.join("Wild\n Quokka");
+            let shown = passages_about(&text, "wild quokka");
+            prop_assert_eq!(normalize(&shown).matches("wild quokka").count(), 2);
+            prop_assert!(shown.len() < 3000);
+            prop_assert!(passages_about(&text, "wombat").len() < 500);
+        }
+    }
 }
