@@ -3,8 +3,9 @@
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
 import { attribute, childCount, childElements } from './dom.js';
 import { edgesOf } from './edges.js';
-import { centre, clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
+import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
 import { pictureOf, route } from './pictures.js';
+import { isInBlock } from './shape.js';
 import { gradientOf } from './veils.js';
 
 /** @typedef {import('./box.js').Box} Box */
@@ -135,25 +136,7 @@ function pictureColours({ box }, x, y) {
 }
 
 /** @type {(paint: Paint, x: number, y: number) => boolean} Whether a place is in its shape, and not only in its bounds. */
-const isInShape = ({ box, order }, x, y) => {
-  if (order !== box || box.display === 'inline') return true;
-  const { transform, rotate, borderRadius } = order.style;
-  if (transform === 'none' && rotate === 'none' && borderRadius === '0px') return true;
-  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
-  if (!width) return true;
-  const matrix = new DOMMatrix()
-    .rotate(parseFloat(rotate) || 0)
-    .multiply(new DOMMatrix(transform === 'none' ? undefined : transform));
-  const { a, b, c, d } = matrix.inverse();
-  const [dx, dy] = [x - centre(box.rect)[0], y - centre(box.rect)[1]];
-  const [across, down] = [Math.abs(a * dx + c * dy), Math.abs(b * dx + d * dy)];
-  if (b && (across > width / 2 || down > height / 2)) return false;
-  const radius = parseFloat(borderRadius);
-  const [rx, ry] = borderRadius.endsWith('%')
-    ? [width, height].map((side) => (side * Math.min(radius, 50)) / 100)
-    : Array(2).fill(Math.min(radius, width / 2, height / 2));
-  return !(Math.hypot(Math.max(0, across - width / 2 + rx) / rx, Math.max(0, down - height / 2 + ry) / ry) > 1);
-};
+const isInShape = ({ box, order }, x, y) => order !== box || box.display === 'inline' || isInBlock(box, x, y);
 
 /** @type {(paint: Paint, x: number, y: number) => Colour[]} The colour of a gradient at a place, or else all that it names. */
 const stopsAt = ({ box, order, image }, x, y) => {

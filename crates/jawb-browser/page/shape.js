@@ -1,0 +1,67 @@
+// Whether a place lies in a box as that is drawn: turned, scaled and with round corners.
+
+import { centre } from './geometry.js';
+
+/** @typedef {import('./box.js').Box} Box */
+
+const UNCHANGED = new DOMMatrix();
+/** @type {WeakMap<Box, DOMMatrix>} */
+const matrices = new WeakMap();
+
+/** @param {Box} box What it adds to the transforms around it, or null. */
+function ownMatrix({ style, display }) {
+  if (display === 'inline' || display === 'contents') return null;
+  const { transform, rotate, scale, zoom } = style;
+  if (transform === 'none' && rotate === 'none' && scale === 'none' && zoom === '1') return null;
+  const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+  return new DOMMatrix()
+    .rotate(parseFloat(rotate) || 0)
+    .scale(across, down)
+    .scale(Number(zoom) || 1)
+    .multiply(new DOMMatrix(transform === 'none' ? undefined : transform));
+}
+
+/** @param {Box} box Its own transforms, and those of its ancestors. */
+function matrixOf(box) {
+  const unknown = [];
+  let /** @type {Box | null} */ up = box;
+  for (; up && !matrices.has(up); up = up.topLayer ? null : up.parent) unknown.push(up);
+  let matrix = (up && matrices.get(up)) ?? UNCHANGED;
+  for (const each of unknown.reverse()) {
+    const own = ownMatrix(each);
+    if (own) matrix = matrix.multiply(own);
+    matrices.set(each, matrix);
+  }
+  return matrix;
+}
+
+/**
+ * Whether a place within the bounds of a block is also in its shape.
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ */
+export function isInBlock(box, x, y) {
+  const matrix = matrixOf(box);
+  const isTurned = Math.abs(matrix.b) + Math.abs(matrix.c) > 0.001;
+  const { borderRadius } = box.style;
+  if (!isTurned && borderRadius === '0px') return true;
+  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
+  if (!width) return true;
+  // The bounds of an upright box show its scale whatever the cause, which may also be an SVG picture around it.
+  const { a, b, c, d } = isTurned
+    ? matrix.inverse()
+    : { a: width / box.rect.width, b: 0, c: 0, d: height / box.rect.height };
+  const [middleX, middleY] = centre(box.rect);
+  const across = Math.abs(a * (x - middleX) + c * (y - middleY));
+  const down = Math.abs(b * (x - middleX) + d * (y - middleY));
+  if (isTurned && (across > width / 2 || down > height / 2)) return false;
+  const radius = parseFloat(borderRadius);
+  if (!radius) return true;
+  const [radiusX, radiusY] = borderRadius.endsWith('%')
+    ? [width, height].map((side) => (side * Math.min(radius, 50)) / 100)
+    : Array(2).fill(Math.min(radius, width / 2, height / 2));
+  const intoCornerX = Math.max(0, across - width / 2 + radiusX) / radiusX;
+  const intoCornerY = Math.max(0, down - height / 2 + radiusY) / radiusY;
+  return !(Math.hypot(intoCornerX, intoCornerY) > 1);
+}
