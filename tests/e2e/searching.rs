@@ -49,15 +49,25 @@ fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
 }
 
 #[test]
-fn a_line_far_down_a_long_listing_is_found() {
+fn words_that_lie_loose_or_run_through_several_elements_are_found_far_down_a_huge_page() {
     let (site, jawb) = (Site::start(), Jawb::reused());
     let lines: String = (0..1500).map(|line| format!("<b>let</b> total_{line} = 1;\n")).collect();
+    let terms: String = (0..400).map(|term| format!("<dt>Term</dt> <dd>{term}</dd>")).collect();
+    let page = format!(
+        "<pre>{lines}<span hidden>let total_1401</span></pre><dl>{terms}<dt>Wombats</dt> <dd>4217</dd></dl>
+         <div id=host></div><script>host.attachShadow({{ mode: 'open' }}).innerHTML = 'Order <b>shipped</b>'</script>
+         <div><form hidden><input name=textContent></form></div>Inventory report"
+    );
     // These elements cost no layout, and make the page too large for a second, whole walk after a search.
     let ballast = format!("<div hidden>{}</div>", "<b></b>".repeat(50_000));
-    jawb.ok(&format!("open {} --timeout-ms 120000", site.page("/", &format!("<pre>{lines}</pre>{ballast}"))));
+    jawb.ok(&format!("open {} --timeout-ms 120000", site.page("/", &format!("{page}{ballast}"))));
     jawb.ok("wait idle --timeout-ms 120000");
-    assert_has(&jawb.text("observe --find total_1400"), &["total_1400"]);
-    jawb.ok("wait 'text:let total_1401'");
+    let found = jawb.text("observe --find total_1400");
+    assert_has(&found, &["total_1400"]);
+    assert_lacks(&found, &["total_700"]);
+    for words in ["let total_1401", "Wombats 4217", "Order shipped", "Inventory report"] {
+        jawb.ok(&format!("wait 'text:{words}'"));
+    }
 }
 
 #[test]

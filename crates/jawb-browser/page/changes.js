@@ -107,10 +107,13 @@ export function watch(root) {
 /** @param {number} ms */
 export const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Resolves once the page has drawn a frame and run the tasks that were due. A frame out of view draws none. */
+/**
+ * Resolves once the page has drawn a frame and run the tasks that were due. A frame out of view draws none.
+ * @returns {Promise<boolean>} Whether it has drawn one.
+ */
 export function nextFrame() {
-  const drawn = new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(() => resolve(undefined))));
-  return Promise.race([drawn, after(100)]);
+  const drawn = new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(() => resolve(true))));
+  return Promise.race([drawn, after(100).then(() => false)]);
 }
 
 /** @param {number} ms Resolves when the page changes, or after this long, since not every change is a mutation. */
@@ -132,14 +135,17 @@ function arrivals() {
 
 /**
  * Waits until no script is sliding or fading anything. On a busy machine a frame can outlast a step of an animation,
- * so this also waits for one frame without a step.
- * @param {number} beforeLastFrame What `glidesUntil` was then.
+ * so this also waits until one frame has been drawn without a step.
+ * @param {boolean} hasJustStepped Whether the last frame had a step.
  * @param {number} giveUp
  */
-async function glidesEnd(beforeLastFrame, giveUp) {
-  while (performance.now() < giveUp && (glidesUntil !== beforeLastFrame || performance.now() < glidesUntil)) {
-    beforeLastFrame = glidesUntil;
-    await nextFrame();
+async function glidesEnd(hasJustStepped, giveUp) {
+  let mayGoOn = hasJustStepped;
+  while (performance.now() < giveUp && (mayGoOn || performance.now() < glidesUntil)) {
+    const previousGlidesUntil = glidesUntil;
+    const wasDrawn = await nextFrame();
+    // A frame out of view never draws, and so the time alone decides there.
+    mayGoOn = glidesUntil !== previousGlidesUntil || (!wasDrawn && window === top);
   }
 }
 
@@ -152,9 +158,9 @@ export async function atRest(most) {
   for (let frames = 0, animated = false; frames < most; frames++) {
     changeCount();
     const before = activity.newsCount;
-    const glidedUntil = glidesUntil;
+    const previousGlidesUntil = glidesUntil;
     await nextFrame();
-    if (!animated) await glidesEnd(glidedUntil, giveUp);
+    if (!animated) await glidesEnd(glidesUntil !== previousGlidesUntil, giveUp);
     const running = animated ? [] : arrivals();
     if (running.length) {
       animated = true;

@@ -17,6 +17,8 @@ let keptResults = { shapeCount: -1, byRoot: /** @type {WeakMap<Root, Map<string,
  * @param {() => Result} search
  */
 function keptResult(root, name, search) {
+  // The root of an element that is not on the page must not be watched.
+  if (root instanceof Element) return search();
   watch(root);
   changeCount();
   if (keptResults.shapeCount !== activity.shapeCount)

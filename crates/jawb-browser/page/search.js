@@ -1,7 +1,7 @@
 // Finds the few parts of a large page that may show some words, without asking for any style or place.
 // A walk then judges only those parts.
 
-import { LARGEST_PART } from './band.js';
+import { LARGEST_PART, LONG_LIST } from './band.js';
 import {
   UNDRAWN,
   attribute,
@@ -13,8 +13,11 @@ import {
   nextSibling,
   pageSize,
   tagOf,
+  textContentOf,
 } from './dom.js';
 import { matchesIn, searchedRoots } from './queries.js';
+
+/** A child node, and its text without capitals or invisible characters. @typedef {{node: Node, text: string}} Child */
 
 /** With more parts than this, a whole walk costs no more. */
 const MOST_PARTS = 60;
@@ -36,68 +39,90 @@ let lastFound = null;
 /** @param {string} text */
 const plain = (text) => text.replace(INVISIBLE, '').toLowerCase();
 
-/** @param {string} text */
-const wordsOf = (text) => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
-
-/** @type {(text: string, words: string[]) => boolean} */
-function hasAllOf(text, words) {
-  const searched = plain(text);
-  return words.every((word) => searched.includes(word));
-}
-
-/** @type {(text: string, words: string[]) => boolean} */
-const hasInOrder = (text, words) => hasAllOf(text, words) && wordsOf(text).join('').includes(words.join(''));
+/** @type {(plainText: string, words: string[]) => boolean} */
+const hasAllOf = (plainText, words) => words.every((word) => plainText.includes(word));
 
 /**
- * The children of `parent` that the search must go into, and the text that it has besides theirs, in lines.
- * @param {Element} parent
+ * Sorts the children of `parent` into those that the search must go into, and the others.
+ * @param {Element | ShadowRoot} parent
  * @param {string[]} words
  */
-function searchChildren(parent, words) {
-  const hasFewChildren = childCount(parent) <= FEW_CHILDREN;
-  const promising = [];
-  const lines = [''];
-  let ownText = '';
-  let hasMatch = false;
+function sortChildren(parent, words) {
+  const hasFewChildren = parent instanceof Element && childCount(parent) <= FEW_CHILDREN;
+  /** @type {{large: Element[], matching: Element[], others: Child[]}} */
+  const sorted = { large: [], matching: [], others: [] };
   for (let node = firstChild(parent); node; node = nextSibling(node)) {
-    if (node instanceof Text) {
-      ownText += node.data;
-      lines[lines.length - 1] += node.data;
-    }
+    if (node instanceof Text) sorted.others.push({ node, text: plain(node.data) });
     if (!(node instanceof Element) || UNDRAWN.has(tagOf(node))) continue;
     // The text of a large child is read only once, in the parts that it is made of.
-    const isLarge = hasFewChildren && exceeds(node, pageSize() / 8);
-    const text = isLarge ? '' : node.textContent;
-    const matches = hasAllOf(text, words);
-    hasMatch ||= matches;
-    if (isLarge || matches) promising.push(node);
-    else if (USUAL_BLOCKS.test(tagOf(node))) lines.push(text, '');
-    else lines[lines.length - 1] += text;
+    if (hasFewChildren && exceeds(node, pageSize() / 8)) {
+      sorted.large.push(node);
+      continue;
+    }
+    const text = plain(textContentOf(node));
+    if (hasAllOf(text, words)) sorted.matching.push(node);
+    else sorted.others.push({ node, text });
   }
-  // Once a child has all the words, its siblings are likely to have each of them too, without showing them together.
-  return { promising, lines: hasMatch ? [ownText] : lines };
+  return sorted;
 }
 
 /**
- * The innermost elements under `root` that have the words. This is null if they are too many, or if one is too large.
+ * The children that the words run through, where those follow one another. One word does not run from block to block.
+ * @param {Child[]} children
+ * @param {string[]} words
+ */
+function childrenInPhrase(children, words) {
+  const texts = children.map(({ node, text }) =>
+    node instanceof Element && USUAL_BLOCKS.test(tagOf(node)) ? ` ${text} ` : text,
+  );
+  const phrase = new RegExp(words.join('[^\\p{L}\\p{N}]*'), 'gu');
+  const matches = texts
+    .join('')
+    .matchAll(phrase)
+    .take(MOST_PARTS + 1)
+    .toArray();
+  const nodes = [];
+  let start = 0;
+  for (const [place, text] of matches.length ? texts.entries() : []) {
+    const end = start + text.length;
+    const isInMatch = matches.some((match) => match.index < end && match.index + match[0].length > start);
+    if (isInMatch && /\S/.test(text)) nodes.push(children[place].node);
+    start = end;
+  }
+  return nodes;
+}
+
+/**
+ * Whether a walk near the viewport can be made to reach a child of a large element. It cannot reach text that lies
+ * loose among many elements, as a line of a long listing does.
+ * @param {Node} child
+ * @param {Element} parent
+ */
+const canBeReached = (child, parent) =>
+  child instanceof Element ? !exceeds(child, LARGEST_PART) : childCount(parent) < LONG_LIST;
+
+/**
+ * The innermost elements under `root` that have the words. This is null if only a whole walk will do.
  * @param {Document | ShadowRoot} root
  * @param {string[]} words
  */
 function innermostWithText(root, words) {
   const found = [];
-  const tops = root instanceof ShadowRoot ? [...root.children] : [root.documentElement];
-  const waiting = tops.filter(
-    (top) => top === document.documentElement || (!UNDRAWN.has(tagOf(top)) && hasAllOf(top.textContent, words)),
-  );
-  for (let element; (element = waiting.pop());) {
-    const { promising, lines } = searchChildren(element, words);
-    if (hasAllOf(lines.join(''), words)) {
-      // Only a whole walk reaches text that lies loose among many elements, as a line of a long listing does.
-      if (exceeds(element, LARGEST_PART) && lines.some((line) => hasInOrder(line, words))) return null;
-      found.push(element);
+  /** @type {(Element | ShadowRoot)[]} */
+  const waiting = [root instanceof ShadowRoot ? root : root.documentElement];
+  for (let parent; (parent = waiting.pop());) {
+    const element = parent instanceof ShadowRoot ? parent.host : parent;
+    const { large, matching, others } = sortChildren(parent, words);
+    const inPhrase = childrenInPhrase(others, words);
+    // Once a child has all the words, its siblings are likely to have each of them too, without showing them together.
+    const loose = matching.length ? others.filter(({ node }) => node instanceof Text) : others;
+    if (inPhrase.length || hasAllOf(loose.map(({ text }) => text).join(''), words)) found.push(element);
+    if (inPhrase.length && exceeds(element, LARGEST_PART)) {
+      if (!inPhrase.every((child) => canBeReached(child, element))) return null;
+      for (const child of inPhrase) if (child instanceof Element) found.push(child);
     }
-    if (found.length + waiting.length + promising.length > MOST_PARTS) return null;
-    waiting.push(...promising);
+    if (found.length + waiting.length + large.length + matching.length > MOST_PARTS) return null;
+    waiting.push(...large, ...matching);
   }
   return found;
 }
@@ -128,15 +153,15 @@ function withNeighbours(element) {
 
 /** @param {string} text */
 function search(text) {
-  const words = wordsOf(text);
-  if (!words.length) return null;
+  const words = plain(text).match(/[\p{L}\p{N}]+/gu);
+  if (!words) return null;
   const found = [];
   const frames = [];
   for (const root of searchedRoots()) {
     const withText = innermostWithText(root, words);
     if (!withText) return null;
     found.push(...withText);
-    for (const element of matchesIn([root], NAMED)) if (hasAllOf(namesOf(element), words)) found.push(element);
+    for (const element of matchesIn([root], NAMED)) if (hasAllOf(plain(namesOf(element)), words)) found.push(element);
     // A value may be a password. So every filled field is walked, and what is walked tells nothing about its value.
     for (const field of matchesIn([root], TEXT_FIELD)) if (Reflect.get(field, 'value')) found.push(field);
     for (const frame of matchesIn([root], 'iframe, frame, object, embed')) frames.push(frame);

@@ -114,7 +114,7 @@ impl Client {
         if !ticket.chars().all(|c| c.is_ascii_alphanumeric()) {
             return Err(Error::new(Code::Usage, "that is no ticket", "Give the `ticket` of a download's answer."));
         }
-        let with_large_buffer = Self { http: connection::agent(256 << 10), ..self.clone() };
+        let with_large_buffer = Self { http: connection::agent(connection::FILE_BUFFER_BYTES), ..self.clone() };
         body_of(&with_large_buffer.connect()?, &format!("files/{ticket}"))
     }
 

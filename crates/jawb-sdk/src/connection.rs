@@ -17,6 +17,9 @@ use ureq::{Agent, Body};
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
 /// Most commands are a process of their own, which pays for every page of memory that it touches.
 pub const BUFFER_BYTES: usize = 16 << 10;
+/// A download is received in larger pieces.
+#[cfg(feature = "latest")]
+pub const FILE_BUFFER_BYTES: usize = 256 << 10;
 
 /// An HTTP client that goes nowhere but where it is told. It receives up to `input_bytes` at a time.
 pub fn agent(input_bytes: usize) -> Agent {

@@ -1,4 +1,4 @@
-//! Encryption: XChaCha20-Poly1305 for values, and HMAC-SHA256 for the names that they are found by.
+//! Encryption: XChaCha20-Poly1305 for values, HMAC-SHA256 for the names that they are found by, and AES-GCM for downloads.
 
 mod pieces;
 

@@ -1,6 +1,7 @@
 //! Encryption of one large file in pieces, with AES-256-GCM. Processors do that several times as fast as XChaCha20.
 
 use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use zeroize::Zeroizing;
 
 use crate::random;
 
@@ -15,7 +16,7 @@ pub struct PieceSealer {
     pieces_sealed: u64,
 }
 
-/// Opens the pieces that one [`PieceSealer`] has sealed.
+/// Opens the pieces that one [`PieceSealer`] has sealed. ring does not wipe its copy of the key when this is dropped.
 pub struct PieceOpener(LessSafeKey);
 
 fn nonce_of(index: u64) -> Nonce {
@@ -26,7 +27,8 @@ fn nonce_of(index: u64) -> Nonce {
 
 impl PieceSealer {
     pub fn random() -> Self {
-        let key = UnboundKey::new(&AES_256_GCM, &random::<32>()).expect("AES-256 takes a key of 32 bytes");
+        let bytes = Zeroizing::new(random::<32>());
+        let key = UnboundKey::new(&AES_256_GCM, &*bytes).expect("AES-256 takes a key of 32 bytes");
         Self { key: LessSafeKey::new(key), pieces_sealed: 0 }
     }
 

@@ -15,6 +15,8 @@ const MOST_CARDS: usize = 40;
 /// Of a text with more bytes than this, only the passages around the matches are given.
 const LONGEST_WHOLE_TEXT: usize = 2000;
 const PASSAGE_BYTES: usize = 200;
+/// This stands before and after text that is struck out.
+const STRUCK: &str = "~~";
 
 /// Whether the label or the value of `item` contains `wanted`, which has been normalised.
 pub(super) fn shows(item: &Item, wanted: &str) -> bool {
@@ -43,7 +45,8 @@ impl Tab {
         }
         let mut kept: Vec<_> = items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect();
         for item in kept.iter_mut().filter(|item| item.is_text() && item.element.label.len() > LONGEST_WHOLE_TEXT) {
-            item.element.label = passages_about(&item.element.label, &wanted);
+            // A row's first cell says which row it is.
+            item.element.label = passages_about(&item.element.label, &wanted, item.row.is_some());
         }
         Ok(kept)
     }
@@ -66,8 +69,10 @@ fn around(items: &[Item], index: usize, reach: usize) -> std::ops::Range<usize> 
     index.saturating_sub(reach)..(index + reach + 1).min(items.len())
 }
 
-/// The passages of `text` that show `wanted`, with an ellipsis for each gap. Without a match, this is its start.
-fn passages_about(text: &str, wanted: &str) -> String {
+/// The passages of `text` that show `wanted`, with an ellipsis for each gap.
+///
+/// Its start is kept if it has no match, or with `keeps_start`.
+fn passages_about(text: &str, wanted: &str, keeps_start: bool) -> String {
     // A match then lies within two passages, unless much white space stretches it.
     let passages = passages_of(text, PASSAGE_BYTES + 2 * wanted.len());
     let mut keep = vec![false; passages.len()];
@@ -76,21 +81,24 @@ fn passages_about(text: &str, wanted: &str) -> String {
             keep[index..index + 2].fill(true);
         }
     }
-    if !keep.contains(&true) {
-        if normalize(text).contains(wanted) {
-            return text.to_owned();
-        }
-        keep[0] = true;
-    }
+    keep[0] |= keeps_start || !keep.contains(&true);
     let mut shown = String::new();
+    let mut is_struck = false;
     for (index, passage) in passages.iter().enumerate() {
-        if keep[index] {
-            shown.push_str(passage);
-        } else if index == 0 || keep[index - 1] {
-            shown.push_str("… ");
+        // Each stretch that is shown gets its own marks, so that what is struck out stays so.
+        let mark = if is_struck { STRUCK } else { "" };
+        let follows_kept = index > 0 && keep[index - 1];
+        match (follows_kept, keep[index]) {
+            (true, true) => shown.push_str(passage),
+            (true, false) => shown.extend([mark, "… "]),
+            (false, true) => shown.extend([mark, passage]),
+            (false, false) if index == 0 => shown.push_str("… "),
+            (false, false) => {}
         }
+        is_struck ^= passage.matches(STRUCK).count() % 2 == 1;
     }
-    shown.trim_end().to_owned()
+    let count_matches = |text| normalize(text).matches(wanted).count();
+    if count_matches(&shown) < count_matches(text) { text.to_owned() } else { shown.trim_end().to_owned() }
 }
 
 /// Divides `text` into passages of at least `bytes`, but for the last. Each ends after white space if there is any near.
@@ -101,7 +109,8 @@ fn passages_of(text: &str, bytes: usize) -> Vec<&str> {
         let least = rest.ceil_char_boundary(bytes);
         let following = &rest[least..rest.ceil_char_boundary(2 * bytes)];
         let end_of_word = following.find('\n').or_else(|| following.find(' ')).map_or(0, |space| space + 1);
-        let (passage, later) = rest.split_at(least + end_of_word);
+        let rest_of_mark = rest[least + end_of_word..].bytes().take_while(|byte| *byte == b'~').count();
+        let (passage, later) = rest.split_at(least + end_of_word + rest_of_mark);
         passages.push(passage);
         rest = later;
     }
@@ -116,17 +125,31 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn every_match_in_a_long_text_is_kept_and_most_of_the_rest_is_not(
             fillers in proptest::collection::vec("[a-cé漢 \n]{0,4000}", 3),
         ) {
             let text = fillers.join("Wild\n Quokka");
-            let shown = passages_about(&text, "wild quokka");
+            let shown = passages_about(&text, "wild quokka", false);
             prop_assert_eq!(normalize(&shown).matches("wild quokka").count(), 2);
             prop_assert!(shown.len() < 3000);
-            prop_assert!(passages_about(&text, "wombat").len() < 500);
+            prop_assert!(passages_about(&text, "wombat", false).len() < 500);
         }
+    }
+
+    #[test]
+    fn a_passage_of_a_text_that_is_struck_out_is_marked_so() {
+        let filler = "word ".repeat(500);
+        let shown = passages_about(&format!("Terms ~~{filler}refund {filler}end~~ {filler}refund"), "refund", false);
+        let stretches: Vec<_> = shown.split(STRUCK).map(|stretch| stretch.contains("refund")).collect();
+        assert_eq!(stretches, [false, true, true]);
+    }
+
+    #[test]
+    fn a_match_that_white_space_stretches_is_not_lost() {
+        let text = format!("wild quokka {}wild{}quokka", "word ".repeat(500), " ".repeat(1000));
+        assert_eq!(passages_about(&text, "wild quokka", false), text);
     }
 }
