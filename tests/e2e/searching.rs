@@ -56,6 +56,7 @@ fn words_that_lie_loose_or_run_through_several_elements_are_found_far_down_a_hug
     let page = format!(
         "<pre>{lines}<span hidden>let total_1401</span></pre><dl>{terms}<dt>Wombats</dt> <dd>4217</dd></dl>
          <div id=host></div><script>host.attachShadow({{ mode: 'open' }}).innerHTML = 'Order <b>shipped</b>'</script>
+         <div id=greeting>Alice</div><script>greeting.attachShadow({{ mode: 'open' }}).innerHTML = '<p>Welcome, <slot></slot>!'</script>
          <div><form hidden><input name=textContent></form></div>Inventory report"
     );
     // These elements cost no layout, and make the page too large for a second, whole walk after a search.
@@ -65,7 +66,7 @@ fn words_that_lie_loose_or_run_through_several_elements_are_found_far_down_a_hug
     let found = jawb.text("observe --find total_1400");
     assert_has(&found, &["total_1400"]);
     assert_lacks(&found, &["total_700"]);
-    for words in ["let total_1401", "Wombats 4217", "Order shipped", "Inventory report"] {
+    for words in ["let total_1401", "Wombats 4217", "Order shipped", "Welcome, Alice", "Inventory report"] {
         jawb.ok(&format!("wait 'text:{words}'"));
     }
 }
@@ -82,4 +83,35 @@ fn a_search_tells_nothing_of_a_password_and_does_not_take_drawn_text_for_gone() 
     jawb.ok("wait idle --timeout-ms 120000");
     assert_eq!(jawb.ok("observe --find marmot"), jawb.ok("observe --find wombat"));
     jawb.fails("wait no-text:kowari --timeout-ms 3000", "E_TIMEOUT");
+}
+
+#[test]
+fn a_click_by_text_lands_on_its_words_in_a_long_text() {
+    let lines: String = (1..=200).map(|line| format!("<b>{line}</b> entry number {line};\n")).collect();
+    let (site, jawb) = visit(&format!(
+        "<div style=height:300px;overflow:auto><pre id=log style=line-height:20px;margin:0>{lines}</pre></div>
+         <script>log.onclick = ({{ y }}) => fetch('/line?' + Math.ceil((y - log.getBoundingClientRect().top) / 20))</script>"
+    ));
+    jawb.ok("click --text 'Entry number 170;'");
+    assert_eq!(site.first("/line").path, "/line?170");
+}
+
+#[test]
+fn a_search_shows_a_match_in_a_long_value_or_across_a_line_break() {
+    let filler = "lorem ipsum\n".repeat(400);
+    let (_site, jawb) = visit(&format!(
+        "<textarea aria-label=Log>{filler}The needle\n{filler}</textarea><p>Thank you<br>for your order"
+    ));
+    assert_has(&jawb.text("observe --find 'the needle'"), &["textbox \"Log\"", "The needle"]);
+    assert_has(&jawb.text("observe --find 'Thank you for your order'"), &["Thank you", "for your order"]);
+}
+
+#[test]
+fn a_search_of_a_large_page_gives_no_distant_item_as_a_neighbour() {
+    let fields: String =
+        (0..2000).map(|n| format!("<label for=f{n}>Setting {n} name</label><input id=f{n}><br>")).collect();
+    let (_site, jawb) = visit(&fields);
+    let found = jawb.text("observe --find 'Setting 987 name'");
+    assert_has(&found, &["Setting 987 name"]);
+    assert_lacks(&found, &["Setting 1987 name"]);
 }

@@ -18,6 +18,7 @@ import {
 } from './dom.js';
 import { centre, clamp, encloses, overlap, spans, viewportRect } from './geometry.js';
 import { labelsOf, visibleText } from './names.js';
+import { rangesOfWords, scrollToRange } from './phrase.js';
 import { CONTROLS, isDisabled, roleOf } from './roles.js';
 import { Scene } from './scene.js';
 import { CHOOSER_INPUT, shellOf } from './widgets.js';
@@ -83,18 +84,24 @@ function spotAtInput(input, shell) {
   return reaches(input, hit) ? { x, y, hit } : null;
 }
 
+/** @param {Element} surface Its own boxes, and those of the start of its content. */
+function rectsToTry(surface) {
+  const content = new Range();
+  content.selectNodeContents(surface);
+  return [...surface.getClientRects(), ...[...content.getClientRects()].slice(0, 3)];
+}
+
 /**
  * The first place on `surface` that reaches `element`, by preference not through a control inside it.
  * @param {Element} element
  * @param {Element} surface
+ * @param {Range[] | null} words If given, the place is on these.
  * @returns {{spot?: Spot, cover?: Element}}
  */
-function findSpot(element, surface) {
+function findSpot(element, surface, words) {
   const atInput = surface !== element && isMatch(element, CHOOSER_INPUT) && spotAtInput(element, surface);
   if (atInput) return { spot: atInput };
-  const content = new Range();
-  content.selectNodeContents(surface);
-  const rects = [...surface.getClientRects(), ...[...content.getClientRects()].slice(0, 3)];
+  const rects = words ? words.flatMap((range) => [...range.getClientRects()]) : rectsToTry(surface);
   let [inner, cover] = /** @type {[Spot?, Element?]} */ ([]);
   for (const rect of rects
     .map((each) => overlap(each, viewportRect()))
@@ -156,8 +163,9 @@ const mayMove = (element) =>
  * @param {Element} element
  * @param {boolean} enabled
  * @param {ScrollLogicalPosition | null} force Scroll to it even if this frame already shows it.
+ * @param {string | null} text The words that it was found by. If it has others too, the place is on these.
  */
-export async function aimAt(element, enabled, force) {
+export async function aimAt(element, enabled, force, text) {
   let scrolled = false;
   /** @param {Element} target @param {ScrollLogicalPosition} block */
   const bring = (target, block) => {
@@ -168,13 +176,20 @@ export async function aimAt(element, enabled, force) {
   // Something that fades in when it is scrolled to is usable once it has.
   if (surfaceOf(new Scene(), element).hidden === 'transparent') bring(element, 'nearest');
   const surface = usable(element, enabled);
+  const words =
+    text !== null && surface === element && !CONTROLS.has(roleOf(element)) ? rangesOfWords(element, text) : null;
   if (force) bring(surface, force);
-  let { spot, cover } = findSpot(element, surface);
+  let { spot, cover } = findSpot(element, surface, words);
+  if (!spot && words) {
+    scrollToRange(words[0], element);
+    scrolled = true;
+    ({ spot, cover } = findSpot(element, surface, words));
+  }
   // A sticky header or footer may lie over one edge of the viewport, and not the other.
   for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
     if (spot) break;
     bring(surface, block);
-    ({ spot, cover } = findSpot(element, surface));
+    ({ spot, cover } = findSpot(element, surface, words));
   }
   // Or there may be one of each, with a gap between them.
   for (let tenth = 1; tenth < 10 && !spot && cover && !new Scene().overlay; tenth++) {
@@ -182,8 +197,11 @@ export async function aimAt(element, enabled, force) {
       lineage(surface)
         .drop(1)
         .find((up) => up.scrollTop > 0) ?? document.scrollingElement;
-    scroller?.scrollBy({ top: centre(rectOf(surface))[1] - (innerHeight * tenth) / 10, behavior: 'instant' });
-    spot = findSpot(element, surface).spot;
+    scroller?.scrollBy({
+      top: centre(words?.[0].getBoundingClientRect() ?? rectOf(surface))[1] - (innerHeight * tenth) / 10,
+      behavior: 'instant',
+    });
+    spot = findSpot(element, surface, words).spot;
     scrolled = true;
   }
   if (!spot)

@@ -95,6 +95,7 @@ export function childrenNear(element, band, wanted) {
   }
   const kept = new Set(near);
   const far = [...wanted].filter((child) => child.parentNode === element && !kept.has(child));
+  far.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   /** @param {Element} child */
   const isBefore = (child) => Boolean(child.compareDocumentPosition(near[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
   const children = [...far.filter(isBefore), ...near, ...far.filter((child) => !isBefore(child))];

@@ -4,6 +4,7 @@ import { coloursIn } from './colour.js';
 import { isMatch, shadowOf, tagOf } from './dom.js';
 import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
 import { inScreenOrder } from './order.js';
+import { Unscaled } from './shape.js';
 import { clipVeil, maskVeil } from './veils.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
@@ -280,11 +281,17 @@ export class Box {
     return shown;
   }
 
-  /** @param {import('./veils.js').Veil | null} veil It counts only where no transform has turned or scaled it. */
-  #takeVeil(veil) {
+  /**
+   * @param {import('./veils.js').Veil | null} unscaledVeil It counts only where no transform has turned it.
+   * @param {Unscaled} unscaled
+   */
+  #takeVeil(unscaledVeil, unscaled) {
     const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (this.element);
-    const upright = Math.abs(offsetWidth - this.rect.width) + Math.abs(offsetHeight - this.rect.height) < 2;
-    if (veil && upright) this.veils = [...this.veils.slice(-8), { veil, plane: this.space.plane }];
+    const hasKnownSize = Math.abs(offsetWidth - unscaled.width) + Math.abs(offsetHeight - unscaled.height) < 2;
+    if (!unscaledVeil || unscaled.isTurned || !hasKnownSize) return;
+    /** @type {import('./veils.js').Veil} */
+    const veil = (x, y) => unscaledVeil(...unscaled.fromScreen(x, y));
+    this.veils = [...this.veils.slice(-8), { veil, plane: this.space.plane }];
   }
 
   /** Applies opacity, filters and transforms, and says whether fixed descendants are laid out in it. */
@@ -311,7 +318,8 @@ export class Box {
     }
     if (maskImage !== 'none' && !maskImage.includes('url(')) {
       this.opacity *= Math.max(0, ...coloursIn(maskImage).map((colour) => colour[3]));
-      this.#takeVeil(maskVeil(this.style, this.rect));
+      const unscaled = new Unscaled(this);
+      this.#takeVeil(maskVeil(this.style, unscaled.rect), unscaled);
     }
     if (maskImage.startsWith('url(') && masksAll(maskImage, this.element)) this.opacity = 0;
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
@@ -345,12 +353,13 @@ export class Box {
     const { clipPath } = this.style;
     const clip = this.position === 'absolute' || this.position === 'fixed' ? this.style.clip : 'auto';
     if (clipPath === 'none' && clip === 'auto') return;
-    this.#takeVeil(clipVeil(clipPath, this.rect));
-    const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, this.rect)];
-    for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, this.rect)]) {
+    const unscaled = new Unscaled(this);
+    this.#takeVeil(clipVeil(clipPath, unscaled.rect), unscaled);
+    const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, unscaled.rect)];
+    for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, unscaled.rect)]) {
       if (!bounds) continue;
       /** @type {(space: Space) => Space} */
-      const cut = ({ clip, plane }) => ({ clip: overlap(clip, bounds), plane });
+      const cut = ({ clip, plane }) => ({ clip: overlap(clip, unscaled.toScreen(bounds)), plane });
       [this.space, this.flow] = [cut(this.space), cut(this.flow)];
       [this.absolute, this.fixed] = [cut(this.absolute), cut(this.fixed)];
       this.stacks = true;

@@ -1,9 +1,12 @@
 // The bands that borders, shadows and outlines paint, where they are wide enough to lie under or over a line of text.
 
-import { overlap } from './geometry.js';
+import { overlap, spans } from './geometry.js';
+import { Unscaled } from './shape.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
 /** @typedef {{rect: Rect, css: string, outline?: boolean}} Edge */
+
+const NARROWEST = 8;
 
 /** @type {(rect: Rect, by: number, x?: number, y?: number) => Rect} */
 const grown = ({ left, top, right, bottom }, by, x = 0, y = 0) => ({
@@ -27,21 +30,25 @@ const around = (outer, { left, top, right, bottom }) =>
  */
 export function edgesOf(box) {
   const { style } = box;
+  const { boxShadow, outlineStyle } = style;
+  // In the flow, a border makes room for itself. Only that of an empty or a placed box comes to lie at text.
+  const placed = box.display !== 'inline' && (box.position !== 'static' || !box.element.firstChild);
+  const hasBorder = placed && style.borderWidth !== '0px';
+  const hasOutline = !/^(none|auto|dotted|dashed|double)$/.test(outlineStyle);
+  if (boxShadow === 'none' && !hasBorder && !hasOutline) return [];
+  const unscaled = new Unscaled(box);
   /** @type {Edge[]} */
   const edges = [];
-  const { boxShadow, outlineStyle } = style;
   for (const shadow of boxShadow === 'none' ? [] : boxShadow.split(/,(?![^(]*\))/, 8).reverse()) {
     const [, css, lengths] = /(\w+\(.*?\)) (.*)/.exec(shadow) ?? ['', '', ''];
     const [x, y, blur, spread] = lengths.split(' ').map(parseFloat);
     const bands = shadow.includes('inset')
-      ? around(grown(box.rect, 0), grown(box.rect, blur - spread, x, y))
-      : around(grown(box.rect, spread - blur, x, y), box.rect);
+      ? around(grown(unscaled.rect, 0), grown(unscaled.rect, blur - spread, x, y))
+      : around(grown(unscaled.rect, spread - blur, x, y), unscaled.rect);
     edges.push(...bands.map((rect) => ({ rect, css })));
   }
-  // In the flow, a border makes room for itself. Only that of an empty or a placed box comes to lie at text.
-  const placed = box.display !== 'inline' && (box.position !== 'static' || !box.element.firstChild);
-  if (placed && /\b([89]|\d{2,})(\.\d+)?px/.test(style.borderWidth)) {
-    const { left, top, right, bottom } = box.rect;
+  if (hasBorder) {
+    const { left, top, right, bottom } = unscaled.rect;
     const width = (/** @type {string} */ side) => parseFloat(style.getPropertyValue(`border-${side}-width`));
     edges.push(
       { rect: { left, top, right, bottom: top + width('top') }, css: style.borderTopColor },
@@ -50,11 +57,14 @@ export function edgesOf(box) {
       { rect: { left: right - width('right'), top, right, bottom }, css: style.borderRightColor },
     );
   }
-  if (!/^(none|auto|dotted|dashed|double)$/.test(outlineStyle)) {
+  if (hasOutline) {
     // Chromium does not let an outline turn inside out.
-    const offset = Math.max(parseFloat(style.outlineOffset), -Math.min(box.rect.width, box.rect.height) / 2);
-    const bands = around(grown(box.rect, offset + parseFloat(style.outlineWidth)), grown(box.rect, offset));
+    const offset = Math.max(parseFloat(style.outlineOffset), -Math.min(unscaled.width, unscaled.height) / 2);
+    const bands = around(grown(unscaled.rect, offset + parseFloat(style.outlineWidth)), grown(unscaled.rect, offset));
     edges.push(...bands.map((rect) => ({ rect, css: style.outlineColor, outline: true })));
   }
-  return edges;
+  return edges
+    .filter(({ rect }) => spans(rect, 0))
+    .map((edge) => ({ ...edge, rect: unscaled.toScreen(edge.rect) }))
+    .filter(({ rect }) => spans(rect, NARROWEST));
 }

@@ -21,6 +21,12 @@ export const unionOf = (a, b) => ({
   right: Math.max(a.right, b.right),
   bottom: Math.max(a.bottom, b.bottom),
 });
+/** @type {(rect: Rect, origin: number[], across: number, down: number) => Rect} A negative scale mirrors it. */
+export function scaledRect({ left, top, right, bottom }, [x, y], across, down) {
+  const xs = [left, right].map((side) => x + (side - x) * across);
+  const ys = [top, bottom].map((side) => y + (side - y) * down);
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+}
 /** @type {(rect: Rect) => number[]} Its left, top, right and bottom, as whole numbers that fit in 32 bits. */
 export const sidesOf = ({ left, top, right, bottom }) =>
   [left, top, right, bottom].map((side) => Math.round(clamp(side || 0, -1e9, 1e9)));
@@ -59,7 +65,7 @@ export function pixels(length, whole) {
 }
 
 /** @param {string} list */
-const lengthsIn = (list) => list.match(/calc\([^)]*\)|[+-]?[\d.]\S*/g) ?? [];
+export const lengthsIn = (list) => list.match(/calc\([^)]*\)|[+-]?[\d.]\S*/g) ?? [];
 
 /**
  * The corners of a computed `clip-path` from the corner of `box`, or null if it is no polygon.

@@ -121,10 +121,10 @@ const calls = {
   },
   /** @param {number} key @param {string} text */
   narrow: (key, text) => keyOf(narrow(elementOf(key), text)),
-  /** @param {number} key @param {boolean} enabled @param {ScrollLogicalPosition | null} force */
-  async aim(key, enabled, force) {
+  /** @param {number} key @param {boolean} enabled @param {ScrollLogicalPosition | null} force @param {string | null} text */
+  async aim(key, enabled, force, text) {
     const element = elementOf(key);
-    const { x, y, hit, scrolled } = await aimAt(element, enabled, force);
+    const { x, y, hit, scrolled } = await aimAt(element, enabled, force, text);
     const downloads = closestTo(hit, 'a[href][download]') !== null;
     return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
   },

@@ -23,7 +23,7 @@ export function namedExactly(options, wanted) {
 }
 
 /** @param {string} text A regular expression that matches exactly this text. */
-const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /**
  * Whether `wanted` is whole words of `label`. "10" is no part of "100" or of "10.5", nor "Niger" of "Nigeria".

@@ -79,6 +79,7 @@ export function visibleText(scene, root, except, most = 2000) {
       return flatChildren(element);
     },
     text(node, parent) {
+      if (text.length > most) return;
       if (!/\S/.test(node.data)) {
         text += ' ';
         return;

@@ -5,7 +5,7 @@ import { attribute, childCount, childElements } from './dom.js';
 import { edgesOf } from './edges.js';
 import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
 import { pictureOf, route } from './pictures.js';
-import { isInBlock } from './shape.js';
+import { Unscaled, isInBlock, transformedRect } from './shape.js';
 import { gradientOf } from './veils.js';
 
 /** @typedef {import('./box.js').Box} Box */
@@ -141,12 +141,10 @@ const isInShape = ({ box, order }, x, y) => order !== box || box.display === 'in
 /** @type {(paint: Paint, x: number, y: number) => Colour[]} The colour of a gradient at a place, or else all that it names. */
 const stopsAt = ({ box, order, image }, x, y) => {
   const fills = order === box && box.display !== 'inline' && box.style.backgroundSize === 'auto' && box.depth > 1;
-  const gradient =
-    fills &&
-    box.style.backgroundAttachment === 'scroll' &&
-    box.style.transform === 'none' &&
-    gradientOf(image, box.rect, box.filter);
-  return gradient ? [gradient(x, y)] : coloursIn(image, box.filter);
+  if (!fills || box.style.backgroundAttachment !== 'scroll') return coloursIn(image, box.filter);
+  const unscaled = new Unscaled(box);
+  const gradient = unscaled.isTurned ? null : gradientOf(image, unscaled.rect, box.filter);
+  return gradient ? [gradient(...unscaled.fromScreen(x, y))] : coloursIn(image, box.filter);
 };
 
 /** @type {(paint: Paint, x: number, y: number) => number} How much of what is under a plain colour shows through it. */
@@ -259,7 +257,7 @@ export class Paints {
     for (const { rect, css, outline } of edgesOf(box)) {
       const colour = parseColour(css, box.filter);
       const paint = { box, order: box, rect, opacity: box.opacity, colour, image: 'none', edge: true, outline };
-      if (spans(rect, 8) && style.visibility === 'visible') this.#put(box.space, paint);
+      if (style.visibility === 'visible') this.#put(box.space, paint);
     }
   }
 
@@ -270,9 +268,14 @@ export class Paints {
     const [colour, image] = [parseColour(style.backgroundColor, box.filter), style.backgroundImage];
     if ((colour[3] === 0 && image === 'none') || style.visibility !== 'visible') return;
     const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
-    const rect = rectAt(frame.rect.left + left, frame.rect.top + top, width, height);
-    // Where a transform or a mask has put it is not worked out, so it is never sure to be a cover.
-    const sure = style.transform === 'none' && style.maskImage === 'none' && style.clipPath === 'none';
+    const unscaled = new Unscaled(frame);
+    const laidOut = rectAt(unscaled.rect.left + left, unscaled.rect.top + top, width, height);
+    const transformed = transformedRect(laidOut, style);
+    const rect = unscaled.toScreen(transformed ?? laidOut);
+    // The shape of one that is turned, masked or clipped is not worked out, so it is never sure to be a cover.
+    // Nor is that of a round one that has been transformed, such as a ripple.
+    const isRipple = style.borderRadius !== '0px' && (style.transform !== 'none' || style.scale !== 'none');
+    const sure = transformed !== null && !isRipple && style.maskImage === 'none' && style.clipPath === 'none';
     const opacity = box.opacity * Number(style.opacity) * (sure ? 1 : 0.5);
     const { element } = box;
     const stacks = style.zIndex !== 'auto';

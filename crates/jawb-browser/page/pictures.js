@@ -1,6 +1,7 @@
 // What a picture looks like, as far as its pixels can be read: whether it is opaque, and whether it is one flat colour.
 
 import { CLEAR } from './colour.js';
+import { lengthsIn, pixels } from './geometry.js';
 
 /** @typedef {import('./colour.js').Colour} Colour */
 /** @typedef {{flat: Colour | null, opaque: boolean, area: number}} Look */
@@ -53,6 +54,16 @@ function lookOf(url, loaded) {
   return looks.get(url) ?? null;
 }
 
+/** @param {Element} element @param {CSSStyleDeclaration} style Whether one copy of its background picture fills it. */
+function fillsBox(element, { backgroundSize, backgroundPosition }) {
+  if (/^(cover|100% 100%)$/.test(backgroundSize)) return true;
+  const [width, height] = lengthsIn(backgroundSize);
+  const isShifted = !/^(\d\d?%|100%|0px) (\d\d?%|100%|0px)$/.test(backgroundPosition);
+  if (!height || isShifted) return false;
+  const { clientWidth, clientHeight } = element;
+  return clientWidth > 0 && pixels(width, clientWidth) >= clientWidth && pixels(height, clientHeight) >= clientHeight;
+}
+
 /**
  * The look of the picture that `paint` draws, over all of its box.
  * @param {import('./paint.js').Paint} paint
@@ -65,7 +76,7 @@ export function pictureOf({ box: { element }, order: { style }, image, rect }) {
   }
   const url = /^url\("([^"]*)"\)$/.exec(image.replaceAll('\\"', '%22'))?.[1];
   const look = url ? lookOf(url) : null;
-  if (!look || style.backgroundRepeat === 'repeat' || /^(cover|100% 100%)$/.test(style.backgroundSize)) return look;
+  if (!look || style.backgroundRepeat === 'repeat' || fillsBox(element, style)) return look;
   // An icon in a corner is no ground for the text beside it.
   const icon = style.backgroundSize === 'auto' && look.area * 10 < (rect.right - rect.left) * (rect.bottom - rect.top);
   return icon || look.flat?.[3] === 0 ? { ...look, flat: CLEAR, opaque: false } : null;

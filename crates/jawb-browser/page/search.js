@@ -8,12 +8,14 @@ import {
   childCount,
   exceeds,
   firstChild,
+  flatChildren,
   flatParent,
   isMatch,
   nextSibling,
   pageSize,
   tagOf,
   textContentOf,
+  traverse,
 } from './dom.js';
 import { matchesIn, searchedRoots } from './queries.js';
 
@@ -127,6 +129,20 @@ function innermostWithText(root, words) {
   return found;
 }
 
+/**
+ * Whether a component's own text and the text in its slots have the words between them.
+ * @param {ShadowRoot} root
+ * @param {string[]} words
+ */
+function hasWordsAroundSlots(root, words) {
+  const ownText = plain(root.textContent ?? '');
+  if (!words.some((word) => ownText.includes(word)) || !root.querySelector('slot')) return false;
+  if (exceeds(root.host, LARGEST_PART)) return false;
+  let text = '';
+  traverse(root.host, { enter: flatChildren, text: (node) => void (text += node.data) });
+  return hasAllOf(plain(text), words);
+}
+
 /** @param {Element} element What it says other than by its text. */
 function namesOf(element) {
   const names = isMatch(element, BUTTON_INPUT) ? [...NAMING, 'value'] : NAMING;
@@ -161,6 +177,7 @@ function search(text) {
     const withText = innermostWithText(root, words);
     if (!withText) return null;
     found.push(...withText);
+    if (root instanceof ShadowRoot && !withText.length && hasWordsAroundSlots(root, words)) found.push(root.host);
     for (const element of matchesIn([root], NAMED)) if (hasAllOf(plain(namesOf(element)), words)) found.push(element);
     // A value may be a password. So every filled field is walked, and what is walked tells nothing about its value.
     for (const field of matchesIn([root], TEXT_FIELD)) if (Reflect.get(field, 'value')) found.push(field);

@@ -1,14 +1,18 @@
-// Whether a place lies in a box as that is drawn: turned, scaled and with round corners.
+// A box as it is drawn: turned, scaled and with round corners.
 
-import { centre } from './geometry.js';
+import { centre, lengthsIn, pixels, rectAt, scaledRect } from './geometry.js';
 
 /** @typedef {import('./box.js').Box} Box */
+/** @typedef {import('./geometry.js').Rect} Rect */
 
 const UNCHANGED = new DOMMatrix();
 /** @type {WeakMap<Box, DOMMatrix>} */
 const matrices = new WeakMap();
 
-/** @param {Box} box What it adds to the transforms around it, or null. */
+/** @param {DOMMatrix} matrix Whether it turns or slants a box. */
+const turns = ({ b, c }) => Math.abs(b) + Math.abs(c) > 0.001;
+
+/** @param {Pick<Box, 'style' | 'display'>} box What it adds to the transforms around it, or null. */
 function ownMatrix({ style, display }) {
   if (display === 'inline' || display === 'contents') return null;
   const { transform, rotate, scale, zoom } = style;
@@ -43,7 +47,7 @@ function matrixOf(box) {
  */
 export function isInBlock(box, x, y) {
   const matrix = matrixOf(box);
-  const isTurned = Math.abs(matrix.b) + Math.abs(matrix.c) > 0.001;
+  const isTurned = turns(matrix);
   const { borderRadius } = box.style;
   if (!isTurned && borderRadius === '0px') return true;
   const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (box.element);
@@ -64,4 +68,53 @@ export function isInBlock(box, x, y) {
   const intoCornerX = Math.max(0, across - width / 2 + radiusX) / radiusX;
   const intoCornerY = Math.max(0, down - height / 2 + radiusY) / radiusY;
   return !(Math.hypot(intoCornerX, intoCornerY) > 1);
+}
+
+/** A box as its own styles measure it, before it is scaled or mirrored. A box that is turned counts as unscaled. */
+export class Unscaled {
+  #across = 1;
+  #down = 1;
+  #middle;
+
+  /** @param {Box} box */
+  constructor(box) {
+    const matrix = matrixOf(box);
+    this.isTurned = turns(matrix);
+    if (!this.isTurned && matrix.a && matrix.d) {
+      this.#across = matrix.a;
+      this.#down = matrix.d;
+    }
+    this.#middle = centre(box.rect);
+    this.width = box.rect.width / Math.abs(this.#across);
+    this.height = box.rect.height / Math.abs(this.#down);
+    /** Its border box. Its middle is where the middle is drawn. */
+    this.rect = rectAt(this.#middle[0] - this.width / 2, this.#middle[1] - this.height / 2, this.width, this.height);
+  }
+
+  /** @param {Rect} rect Where that is drawn. */
+  toScreen(rect) {
+    return scaledRect(rect, this.#middle, this.#across, this.#down);
+  }
+
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  fromScreen(x, y) {
+    const [middleX, middleY] = this.#middle;
+    return [middleX + (x - middleX) / this.#across, middleY + (y - middleY) / this.#down];
+  }
+}
+
+/**
+ * Where a pseudo-element's own transforms put its box, or null if they turn it.
+ * @param {Rect} rect
+ * @param {CSSStyleDeclaration} style
+ */
+export function transformedRect(rect, style) {
+  const matrix = ownMatrix({ style, display: 'block' }) ?? UNCHANGED;
+  if (turns(matrix) || !matrix.is2D) return null;
+  const [originX, originY] = style.transformOrigin.split(' ').map(parseFloat);
+  const { left, top, right, bottom } = scaledRect(rect, [rect.left + originX, rect.top + originY], matrix.a, matrix.d);
+  const [across = '0', down = '0'] = lengthsIn(style.translate);
+  const shiftX = matrix.e + pixels(across, rect.right - rect.left);
+  const shiftY = matrix.f + pixels(down, rect.bottom - rect.top);
+  return rectAt(left + shiftX, top + shiftY, right - left, bottom - top);
 }

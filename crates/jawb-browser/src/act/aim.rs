@@ -90,7 +90,8 @@ impl Tab {
         }
         let world = self.world_of(node)?;
         let forced = !force.is_null();
-        let aimed: Aimed = self.ask_of(node, "aim", &[enabled.into(), force]).await?;
+        let words = self.memory.lock().target_words.of(node);
+        let aimed: Aimed = self.ask_of(node, "aim", &[enabled.into(), force, words.into()]).await?;
         *scrolled |= aimed.scrolled;
         if world.owner.is_some() && (forced || aimed.scrolled) {
             // The scroll reaches a parent in another process a moment later.

@@ -12,41 +12,63 @@ use crate::Tab;
 const IN_A_CARD: usize = 12;
 const IN_A_ROW: usize = 100;
 const MOST_CARDS: usize = 40;
+/// Two items that are this many pixels apart may have others between them that a search has not walked.
+const FURTHEST_NEIGHBOUR: u32 = 200;
 /// Of a text with more bytes than this, only the passages around the matches are given.
 const LONGEST_WHOLE_TEXT: usize = 2000;
-const PASSAGE_BYTES: usize = 200;
+const PASSAGE_BYTES: usize = 120;
 /// This stands before and after text that is struck out.
 const STRUCK: &str = "~~";
 
 /// Whether the label or the value of `item` contains `wanted`, which has been normalised.
-pub(super) fn shows(item: &Item, wanted: &str) -> bool {
+fn shows(item: &Item, wanted: &str) -> bool {
     let texts = [Some(&item.element.label), item.element.value.as_ref()];
     texts.into_iter().flatten().any(|text| normalize(text).contains(wanted))
 }
 
+/// Whether the item at `index` shows `wanted`, or starts a match that the next line of text ends.
+pub(super) fn has_match_at(items: &[Item], index: usize, wanted: &str) -> bool {
+    let item = &items[index];
+    let goes_on_in = |next: &Item| {
+        let is_next_line = next.is_text() && next.y.abs_diff(item.y) < FURTHEST_NEIGHBOUR;
+        let both = || normalize(&format!("{} {}", item.element.label, next.element.label));
+        is_next_line && !shows(next, wanted) && both().contains(wanted)
+    };
+    shows(item, wanted) || (item.is_text() && wanted.contains(' ') && items.get(index + 1).is_some_and(goes_on_in))
+}
+
 impl Tab {
     /// Keeps the items that contain `text`, with their context. The context is the rest of the item's card, or else the
-    /// item's line and its neighbours.
-    pub(super) async fn find(&self, items: Vec<Item>, text: &str) -> Result<Vec<Item>> {
+    /// item's line and its neighbours. With `has_gaps`, the items are of separate parts of the page.
+    pub(super) async fn find(&self, items: Vec<Item>, text: &str, has_gaps: bool) -> Result<Vec<Item>> {
         let wanted = normalize(text);
         if wanted.is_empty() {
             return Err(Error::new(Code::Usage, "there is no text to find", "Give the words to look for."));
         }
-        let found: Vec<_> = (0..items.len()).filter(|index| shows(&items[*index], &wanted)).collect();
+        let found: Vec<_> = (0..items.len()).filter(|index| has_match_at(&items, *index, &wanted)).collect();
         let cards = found.iter().take(MOST_CARDS).map(|index| self.card_of(&items, *index));
         let mut cards = join_all(cards.collect::<Vec<_>>()).await.into_iter();
         let mut keep = vec![false; items.len()];
         for index in found {
-            let is_beside = |near: &usize| near.abs_diff(index) <= 1 || items[*near].y.abs_diff(items[index].y) < 12;
+            let is_beside = |near: &usize| {
+                let distance = items[*near].y.abs_diff(items[index].y);
+                let is_next = near.abs_diff(index) <= 1 && (!has_gaps || distance < FURTHEST_NEIGHBOUR);
+                is_next || distance < 12
+            };
             let beside = || around(&items, index, 4).filter(is_beside).collect();
             for near in cards.next().flatten().unwrap_or_else(beside) {
                 keep[near] = true;
             }
         }
         let mut kept: Vec<_> = items.into_iter().zip(keep).filter_map(|(item, keep)| keep.then_some(item)).collect();
-        for item in kept.iter_mut().filter(|item| item.is_text() && item.element.label.len() > LONGEST_WHOLE_TEXT) {
-            // A row's first cell says which row it is.
-            item.element.label = passages_about(&item.element.label, &wanted, item.row.is_some());
+        for item in &mut kept {
+            if item.is_text() && item.element.label.len() > LONGEST_WHOLE_TEXT {
+                // A row's first cell says which row it is.
+                item.element.label = passages_about(&item.element.label, &wanted, item.row.is_some());
+            }
+            if let Some(value) = item.element.value.as_mut().filter(|value| value.len() > 3 * PASSAGE_BYTES) {
+                *value = passages_about(value, &wanted, false);
+            }
         }
         Ok(kept)
     }

@@ -94,6 +94,13 @@ pub struct Matches {
 
 impl Tab {
     pub(crate) async fn locate(&self, target: &Target, want: TargetKind, job: &Job) -> Result<Node> {
+        let node = self.find_target(target, want, job).await?;
+        let words = if let Selector::Text(text) = target.selector()? { Some(text.to_owned()) } else { None };
+        self.memory.lock().target_words.note(node, words);
+        Ok(node)
+    }
+
+    async fn find_target(&self, target: &Target, want: TargetKind, job: &Job) -> Result<Node> {
         let selector = target.selector()?;
         self.await_commit(job).await?;
         match selector {

@@ -21,6 +21,7 @@ const FOR_A_FRAME: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub(crate) struct Memory {
     pub ids: super::ids::Ids,
+    pub target_words: super::target_words::TargetWords,
     pub revision: u64,
     /// The document that `baseline` describes.
     pub document: Option<u64>,

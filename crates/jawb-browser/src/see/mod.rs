@@ -22,6 +22,7 @@ mod rerender;
 mod screenshot;
 mod signs;
 mod snapshot;
+mod target_words;
 mod video;
 mod wait;
 

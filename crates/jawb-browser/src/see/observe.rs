@@ -4,7 +4,7 @@ use jawb_protocol::commands::Observe;
 use jawb_protocol::{Code, Error, Navigation, Observation, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET};
-use super::find::shows;
+use super::find::has_match_at;
 use super::locate::normalize;
 use super::memory::Changes;
 use super::snapshot::{Item, Part, Scope, Snapshot};
@@ -67,13 +67,14 @@ impl Tab {
             (Some(id), _) => self.part_of(id, scope, job).await?,
             (None, Some(text)) => {
                 let wanted = normalize(text);
-                self.snapshot_about(text, scope, |items| items.iter().any(|item| shows(item, &wanted)), job).await?
+                let has_match = |items: &[Item]| (0..items.len()).any(|index| has_match_at(items, index, &wanted));
+                self.snapshot_about(text, scope, has_match, job).await?
             }
             (None, None) => self.snapshot(scope, job).await?,
         };
         snapshot.items.sort_by_key(|item| item.part != Part::Dialog);
         if let Some(text) = &request.find {
-            snapshot.items = self.find(std::mem::take(&mut snapshot.items), text).await?;
+            snapshot.items = self.find(std::mem::take(&mut snapshot.items), text, snapshot.pruned).await?;
         }
         // The comparison comes before any id is given out, because a copy of a control may inherit that control's id.
         let compared = if partial { None } else { Some(self.compare_for_baseline(&snapshot).await) };
