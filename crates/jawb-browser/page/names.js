@@ -69,9 +69,10 @@ export function isSign({ scene, element, rect, parent }) {
 export function visibleText(scene, root, except, most = 2000) {
   scene.noteReading(root);
   let text = '';
+  let lengthOfWords = 0;
   traverse(root, {
     enter(element) {
-      if (element === except || text.length > most) return null;
+      if (element === except || lengthOfWords > most) return null;
       const box = scene.box(element);
       if (box.hidden) return null;
       if (isBlock(box)) text += ' ';
@@ -79,13 +80,15 @@ export function visibleText(scene, root, except, most = 2000) {
       return flatChildren(element);
     },
     text(node, parent) {
-      if (text.length > most) return;
+      if (lengthOfWords > most) return;
       if (!/\S/.test(node.data)) {
         text += ' ';
         return;
       }
       const sighting = sightText(scene, node, scene.box(parent));
-      if (!sighting.hidden) text += markLook(sighting.text, scene.box(parent), text.slice(-1));
+      if (sighting.hidden) return;
+      text += markLook(sighting.text, scene.box(parent), text.slice(-1));
+      lengthOfWords += sighting.text.trim().length;
     },
     leave(element) {
       text += wordsAtEnd(scene, scene.box(element), '::after');

@@ -59,7 +59,7 @@ function fillsBox(element, { backgroundSize, backgroundPosition }) {
   if (/^(cover|100% 100%)$/.test(backgroundSize)) return true;
   const [width, height] = lengthsIn(backgroundSize);
   const isShifted = !/^(\d\d?%|100%|0px) (\d\d?%|100%|0px)$/.test(backgroundPosition);
-  if (!height || isShifted) return false;
+  if (!width || !height || isShifted) return false;
   const { clientWidth, clientHeight } = element;
   return clientWidth > 0 && pixels(width, clientWidth) >= clientWidth && pixels(height, clientHeight) >= clientHeight;
 }
