@@ -132,3 +132,25 @@ fn an_act_waits_for_a_scripted_animation_whose_frames_are_slow() {
     ));
     assert_has(&jawb.text("click 1"), &["+ \"Last line\""]);
 }
+
+#[test]
+fn an_act_waits_for_a_scripted_animation_of_a_panel_that_was_lately_restyled() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    jawb.open(&site.page(
+        "/",
+        "<button onclick='clearInterval(timer), slide(Date.now())'>Open</button><p id=line></p>
+         <div id=panel style=height:0;overflow:hidden><p style=margin-top:170px>Last line</div>
+         <script>let ticks = 0;
+           const timer = setInterval(() => {
+             panel.style.height = (++ticks % 2) + 'px';
+             if (ticks === 4) line.innerText = 'Ready';
+           }, 1000);
+           function slide(began) {
+             const share = Math.min((Date.now() - began) / 600, 1);
+             panel.style.height = 2 + 200 * share + 'px';
+             if (share < 1) requestAnimationFrame(() => slide(began));
+           }</script>",
+    ));
+    jawb.ok("wait text:Ready");
+    assert_has(&jawb.text("click 1"), &["+ \"Last line\""]);
+}

@@ -24,6 +24,8 @@ export const activity = { count: 0, contentCount: 0, shapeCount: 0, newsCount: 0
 
 /** A script's animation sets a style at least this often. */
 const STEP_MS = 45;
+/** A change of style after a longer pause than this begins another animation. */
+const PAUSE_MS = 250;
 /** When each element's present run of style changes began, and last went on. @type {WeakMap<Element, [number, number]>} */
 const glides = new WeakMap();
 let glidesUntil = 0;
@@ -33,7 +35,7 @@ function noteGlide(element, before) {
   const [now, style] = [activity.lastMs, attribute(element, 'style')];
   if (style === before || !/opacity|height|transform/.test(style ?? '') || exceeds(element, 2000)) return;
   const [first, last] = glides.get(element) ?? [now, now];
-  const began = now - last > LONGEST_ANIMATION_MS ? now : first;
+  const began = now - last > PAUSE_MS ? now : first;
   glides.set(element, [began, now]);
   // One that goes on for longer is a ticker, and is not waited for.
   if (now - began < LONGEST_ANIMATION_MS && glidesUntil < now + STEP_MS && hasContent(element))
