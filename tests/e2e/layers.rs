@@ -1,4 +1,4 @@
-//! No source file of the daemon, and no page script, imports itself by way of others.
+//! No source file of the daemon, and no page script, imports itself by way of others. No unit test is left unrun.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +24,19 @@ fn the_page_scripts_have_no_import_circle() {
     let imports = script_imports(&sources("crates/jawb-browser/page", ".js"));
     assert!(imports["view-calls.js"].contains("snapshot.js"), "{imports:#?}");
     assert_eq!(find_circle(&imports), None);
+}
+
+#[test]
+fn no_unit_test_is_in_a_crate_that_runs_none() {
+    let crates = std::fs::read_dir(source("crates")).unwrap().map(|entry| entry.unwrap().path());
+    let without_unit_tests: Vec<_> = crates
+        .filter(|folder| std::fs::read_to_string(folder.join("Cargo.toml")).unwrap().contains("\ntest = false"))
+        .collect();
+    assert!(without_unit_tests.contains(&source("crates/jawb-daemon")));
+    for (path, bytes) in without_unit_tests.iter().flat_map(|folder| files_under(&folder.join("src"))) {
+        let text = String::from_utf8(bytes).unwrap();
+        assert!(!text.contains("#[cfg(test)]") && !text.contains("test]"), "{} would not be tested", path.display());
+    }
 }
 
 #[test]

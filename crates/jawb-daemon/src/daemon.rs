@@ -7,7 +7,6 @@ use jawb_browser::Guard;
 use jawb_store::{DataDir, Tokens};
 use sha2::{Digest, Sha256};
 
-use crate::egress::Egress;
 use crate::state::cancels::Cancels;
 use crate::state::config::Config;
 use crate::state::confirms::Confirms;
@@ -28,6 +27,7 @@ use crate::state::trace::Trace;
 use crate::state::trust::TrustStore;
 use crate::state::typing::Typing;
 use crate::state::vault::Vault;
+use jawb_egress::Egress;
 
 /// What every command shares. The `state` module says in which order the parts' locks may be taken.
 pub struct Daemon {

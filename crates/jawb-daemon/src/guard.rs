@@ -11,8 +11,8 @@ use jawb_protocol::facts::{Field, Request};
 use jawb_store::{DownloadFolder, SealedFile};
 
 use crate::daemon::Daemon;
-use crate::egress::Egress;
 use crate::gate;
+use jawb_egress::Egress;
 
 pub struct PolicyGuard {
     pub daemon: Weak<Daemon>,

@@ -2,7 +2,7 @@
 //!
 //! The modules form layers. None imports from a later layer, and no two files import each other.
 //!
-//! 1. `clock`, `failure`, `names`, `pdf` and `egress` know nothing of the rest.
+//! 1. `clock`, `failure`, `names` and `pdf` know nothing of the rest.
 //! 2. `state` has the parts of the daemon's state. Each owns its data and its lock, and `daemon` puts them together.
 //! 3. `call` is one command on its way: its deadline, its turn in its tab and its step in the trace.
 //! 4. `approval`, `hold` and `weakening` take an action that waits for a person to its end.
@@ -18,7 +18,6 @@ mod clock;
 mod commands;
 mod confirm;
 mod daemon;
-mod egress;
 mod failure;
 mod gate;
 mod guard;
@@ -34,3 +33,11 @@ mod state;
 mod weakening;
 
 pub use serve::serve;
+
+/// The parts of the state that `tests/state.rs` tests by themselves.
+#[doc(hidden)]
+pub mod tested {
+    pub use crate::state::cancels::Cancels;
+    pub use crate::state::gate::GateState;
+    pub use crate::state::owner::Owner;
+}

@@ -11,10 +11,10 @@ use jawb_store::DataDir;
 use tokio::net::TcpListener;
 
 use crate::daemon::{Daemon, Setup};
-use crate::egress::{Egress, SystemNetwork};
 use crate::guard::PolicyGuard;
 use crate::state::config::Config;
 use crate::{http, weakening};
+use jawb_egress::{Egress, SystemNetwork};
 
 const USUAL_PORT: u16 = 4180;
 /// Answers that are on their way when the daemon stops get this long to leave.

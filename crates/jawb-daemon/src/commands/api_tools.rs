@@ -13,11 +13,11 @@ use serde_json::Value;
 
 use super::tool_lookup::{Chosen, choose, misfit};
 use crate::call::Call;
-use crate::egress::{MAY_HAVE_ARRIVED, Reply};
 use crate::gate::{ApiRequest, send_api_request};
 use crate::handler::Handler;
 use crate::state::holds::HoldResult;
 use crate::state::keys::{Counting, SecretUse};
+use jawb_egress::{MAY_HAVE_ARRIVED, Reply};
 
 const MOST_BYTES: usize = 1 << 20;
 /// Read past the limit and then dropped, so that no secret is cut in two, however it is spelled.

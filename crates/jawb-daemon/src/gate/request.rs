@@ -106,7 +106,9 @@ async fn check_destination(daemon: &Daemon, request: &Request, source: &Source) 
             return Err(error.with_reason(Reason::Resend));
         }
     }
-    let is_permitted = source.tab.as_ref().is_some_and(|tab| daemon.gate.may_reach_local_network(tab));
+    let has_permit = |tab| daemon.gate.may_reach_local_network(tab);
+    let is_permitted =
+        source.tab.as_ref().is_some_and(|tab| has_permit(&tab.id) || tab.opener.as_ref().is_some_and(has_permit));
     if daemon.egress.is_from_public(&source.pages) && !is_permitted {
         daemon.egress.check_not_local(&request.url).await?;
     }

@@ -55,22 +55,3 @@ fn remember(all: &mut VecDeque<NamedCalls>, calls: NamedCalls) {
     }
     all.push_back(calls);
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_cancel_ends_the_running_call_or_the_one_that_it_overtook_and_no_other() {
-        let (cancels, owner) = (Cancels::default(), Owner::default());
-        let running = cancels.register(&owner, "a");
-        let of_another_agent = cancels.register(&Owner::Agent("other".into()), "a");
-        cancels.cancel(&owner, "a");
-        assert!(*running.borrow() && !*of_another_agent.borrow());
-        assert!(!*cancels.register(&owner, "a").borrow());
-
-        cancels.cancel(&owner, "b");
-        assert!(*cancels.register(&owner, "b").borrow());
-        assert!(!*cancels.register(&owner, "b").borrow());
-    }
-}

@@ -11,7 +11,7 @@ use jawb_store::DataDir;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use crate::egress::{Egress, Rules};
+use jawb_egress::{Egress, Rules};
 
 /// The rules of all enabled policy packs. They have a file of their own, which the daemon needs in order to start, so
 /// that a damaged list of extensions cannot take them away.

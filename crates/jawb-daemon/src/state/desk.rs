@@ -11,7 +11,7 @@ use jawb_store::DataDir;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use crate::egress::Egress;
+use jawb_egress::Egress;
 
 pub struct Desk {
     dir: DataDir,

@@ -123,7 +123,7 @@ fn launch_for(settings: &Settings, windows: Windows, scratch: &Path) -> Result<L
         path,
         windows,
         third_party_cookies: settings.third_party_cookies,
-        trusted_key: crate::egress::own_key(),
+        trusted_key: jawb_egress::own_key(),
     })
 }
 

@@ -328,9 +328,8 @@ impl GateState {
         TabGuard { state: self, tab: tab.clone(), undo }
     }
 
-    pub fn may_reach_local_network(&self, tab: &Tab) -> bool {
-        let mut inner = self.inner.lock();
-        [&tab.id].into_iter().chain(&tab.opener).any(|id| inner.tab(id).local_network_permits > 0)
+    pub fn may_reach_local_network(&self, tab: &TabId) -> bool {
+        self.inner.lock().tab(tab).local_network_permits > 0
     }
 
     /// Holds what the tab sends to the bounds of `tool`, for as long as the guard lives.
@@ -484,6 +483,3 @@ impl GateState {
         warnings
     }
 }
-
-#[cfg(test)]
-mod tests;

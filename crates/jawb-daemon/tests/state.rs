@@ -1,15 +1,14 @@
-use super::*;
+//! What the daemon's state does in cases that no test from outside can bring about.
 
-fn may_reach_local_network(state: &GateState, tab: &TabId) -> bool {
-    state.inner.lock().tab(tab).local_network_permits > 0
-}
+use jawb_daemon::tested::{Cancels, GateState, Owner};
+use jawb_protocol::TabId;
 
 /// `media ID --allow-local-network` has a turn in the page's tab, and within that one in a tab that fetches the file.
 #[test]
 fn a_command_that_uses_two_tabs_leaves_the_local_network_permitted_in_neither() {
     let state = GateState::default();
     let [page, fetching, bystander] = ["t_1", "t_2", "t_3"].map(|id| TabId::from(id.to_owned()));
-    let permitted = || [&page, &fetching, &bystander].map(|tab| may_reach_local_network(&state, tab));
+    let permitted = || [&page, &fetching, &bystander].map(|tab| state.may_reach_local_network(tab));
 
     let page_permit = state.permit_local_network(&page);
     let fetching_permit = state.permit_local_network(&fetching);
@@ -27,7 +26,21 @@ fn the_local_network_is_permitted_until_the_last_of_a_tabs_commands_ends() {
     let earlier = state.permit_local_network(&tab);
     let later = state.permit_local_network(&tab);
     drop(earlier);
-    assert!(may_reach_local_network(&state, &tab));
+    assert!(state.may_reach_local_network(&tab));
     drop(later);
-    assert!(!may_reach_local_network(&state, &tab));
+    assert!(!state.may_reach_local_network(&tab));
+}
+
+#[test]
+fn a_cancel_ends_the_running_call_or_the_one_that_it_overtook_and_no_other() {
+    let (cancels, owner) = (Cancels::default(), Owner::default());
+    let running = cancels.register(&owner, "a");
+    let of_another_agent = cancels.register(&Owner::Agent("other".into()), "a");
+    cancels.cancel(&owner, "a");
+    assert!(*running.borrow() && !*of_another_agent.borrow());
+    assert!(!*cancels.register(&owner, "a").borrow());
+
+    cancels.cancel(&owner, "b");
+    assert!(*cancels.register(&owner, "b").borrow());
+    assert!(!*cancels.register(&owner, "b").borrow());
 }

@@ -4,7 +4,7 @@ use jawb_protocol::Reason;
 use tokio::net::TcpListener;
 
 use super::*;
-use crate::egress::{Egress, Rules, SystemNetwork};
+use crate::{Egress, Rules, SystemNetwork};
 
 fn with_variables(variables: &[(&str, &str)]) -> Upstream {
     let read = |wanted: &str| variables.iter().find(|(name, _)| *name == wanted).map(|(_, value)| (*value).into());
