@@ -54,9 +54,11 @@ fn a_page_whose_process_is_frozen_is_not_said_to_run_a_script() {
 fn a_daemon_whose_data_directory_is_deleted_ends_with_its_chromium() {
     let (_site, jawb) = visit_alone("<h1>Here</h1>");
     let daemon = format!("/proc/{}/cmdline", jawb.ok("status")["pid"]);
+    let memory = std::fs::read_link(jawb.dir().join("browser/memory"));
     std::fs::rename(jawb.dir(), jawb.outside("gone")).unwrap();
     until("the daemon has ended", || std::fs::read(&daemon).unwrap_or_default().is_empty().then_some(()));
     until("Chromium has ended", || chromium_processes(&jawb).is_empty().then_some(()));
+    assert!(!memory.is_ok_and(|folder| folder.exists()), "Chromium's files are left in memory");
     std::fs::rename(jawb.outside("gone"), jawb.dir()).unwrap();
     jawb.ok("status");
 }

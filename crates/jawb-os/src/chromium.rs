@@ -56,6 +56,9 @@ pub fn usual_user_agent(path: &Path) -> Option<String> {
 /// Keeps the version that the Chromium at `path` has given, such as `Chrome/156.0.1.2`, so that the next start need not ask.
 pub fn remember_version(path: &Path, version: &str) {
     let Some(file) = version_file(path) else { return };
+    if std::fs::read_to_string(&file).is_ok_and(|remembered| remembered == version) {
+        return;
+    }
     let _ = file.parent().map(std::fs::create_dir_all);
     let _ = std::fs::write(file, version);
 }

@@ -112,6 +112,8 @@ pub(super) struct Spawned {
     pub messages: PipeReader,
     /// The folder that downloads arrive in.
     pub downloads: PathBuf,
+    /// The folder in memory that holds Chromium's files, if the system has room for one.
+    pub memory: Option<PathBuf>,
     /// The start of Chromium's stderr. This is never written to a file, because it can quote pages.
     pub stderr: oneshot::Receiver<Vec<u8>>,
 }
@@ -120,11 +122,14 @@ impl Launch {
     /// Starts Chromium. Traffic that has no session's proxy goes to `dead_end_port` on loopback.
     pub(super) fn spawn(&self, dead_end_port: u16) -> io::Result<Spawned> {
         jawb_os::remove_scratch(&self.scratch)?;
-        jawb_os::make_private_dir(&self.scratch.join("Default"))?;
+        jawb_os::make_private_dir(&self.scratch)?;
         // A download is unencrypted until it has finished, so it goes to a folder in memory where the system has one.
         let memory = jawb_os::make_folder_in_memory(&self.scratch, &jawb_protocol::random_hex(8));
         let downloads = memory.as_ref().unwrap_or(&self.scratch).join("downloads");
         jawb_os::make_private_dir(&downloads)?;
+        // Chromium starts by making dozens of databases that jawb never uses. On a disk it waits for each of them.
+        let user_data = jawb_os::fastest_folder(&self.scratch);
+        jawb_os::make_private_dir(&user_data.join("Default"))?;
         let preferences = serde_json::json!({
             // Prefetch and prerender bypass interception, and only this preference stops them.
             "net": { "network_prediction_options": 2 },
@@ -132,9 +137,9 @@ impl Launch {
             "profile": { "cookie_controls_mode": if self.third_party_cookies { 0 } else { 1 } },
             "download": { "default_directory": downloads.to_string_lossy() },
         });
-        std::fs::write(self.scratch.join("Default/Preferences"), preferences.to_string())?;
+        std::fs::write(user_data.join("Default/Preferences"), preferences.to_string())?;
         let mut folder = std::ffi::OsString::from("--user-data-dir=");
-        folder.push(&self.scratch);
+        folder.push(&user_data);
         let mut command = Command::new(&self.path);
         command.args(FLAGS).args(jawb_os::flags_for_this_machine()).arg(folder);
         command.arg(format!("--proxy-server={}", proxy::address(dead_end_port)));
@@ -157,8 +162,8 @@ impl Launch {
             }
         }
         // Crash reports would otherwise go to the user's own Chromium folder.
-        command.env("BREAKPAD_DUMP_LOCATION", self.scratch.join(CRASHES));
-        command.envs(memory.map(|memory| ("TMPDIR", memory)));
+        command.env("BREAKPAD_DUMP_LOCATION", user_data.join(CRASHES));
+        command.envs(memory.iter().map(|memory| ("TMPDIR", memory)));
         let (mut stderr_reader, stderr_writer) = io::pipe()?;
         let (sender, stderr) = oneshot::channel();
         command.arg("--log-level=2").stderr(stderr_writer);
@@ -169,13 +174,13 @@ impl Launch {
             io::copy(&mut stderr_reader, &mut io::sink())
         });
         let (process, commands, messages) = jawb_os::spawn_chromium(command)?;
-        Ok(Spawned { process, commands, messages, downloads, stderr })
+        Ok(Spawned { process, commands, messages, downloads, memory, stderr })
     }
 
     /// Removes the folder for crash reports, because a report holds a page's memory. No flag turns the reports off, but
     /// a running Chromium does not create the folder again.
     pub(super) fn prevent_crash_reports(&self) {
-        let _ = std::fs::remove_dir_all(self.scratch.join(CRASHES));
+        let _ = std::fs::remove_dir_all(jawb_os::fastest_folder(&self.scratch).join(CRASHES));
     }
 
     /// The error for a Chromium that did not start. The message quotes the first lines of `stderr`.

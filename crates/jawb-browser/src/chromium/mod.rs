@@ -61,6 +61,7 @@ pub struct Browser {
     scratch_removed: Once,
     launch: Launch,
     downloads: PathBuf,
+    memory: Option<PathBuf>,
     version: String,
 }
 
@@ -137,7 +138,7 @@ impl Browser {
             product: String,
         }
         let dead_end = DeadEnd::bind(guard.clone()).await.map_err(|error| launch.failed(error, &[]))?;
-        let Spawned { process, commands, messages, downloads, stderr } =
+        let Spawned { process, commands, messages, downloads, memory, stderr } =
             launch.spawn(dead_end.port).map_err(|error| {
                 let _ = jawb_os::remove_scratch(&launch.scratch);
                 launch.failed(error, &[])
@@ -154,6 +155,7 @@ impl Browser {
             scratch_removed: Once::new(),
             launch,
             downloads,
+            memory,
             version: String::new(),
         };
         let runtime = tokio::runtime::Handle::current();
@@ -340,6 +342,10 @@ impl Browser {
                 if jawb_os::remove_scratch(&self.launch.scratch).is_ok() {
                     break;
                 }
+            }
+            // If the data directory has been deleted, so has the scratch folder's link to this one.
+            if let Some(memory) = &self.memory {
+                let _ = std::fs::remove_dir_all(memory);
             }
         });
     }

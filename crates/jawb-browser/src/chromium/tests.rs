@@ -114,6 +114,7 @@ async fn a_panic_in_an_event_handler_ends_the_browser() {
             trusted_key: String::new(),
         },
         downloads: "".into(),
+        memory: None,
         version: String::new(),
     };
     // This browser has no scratch folder to remove.
