@@ -141,9 +141,10 @@ function nameCover(cover) {
  * Fails unless a person could see and use `element`, and returns what they would press.
  * @param {Element} element
  * @param {boolean} enabled Whether it must be enabled.
+ * @param {Scene} [scene]
  */
-export function usable(element, enabled) {
-  const { surface, hidden } = surfaceOf(new Scene(), element);
+export function usable(element, enabled, scene = new Scene()) {
+  const { surface, hidden } = surfaceOf(scene, element);
   if (hidden && hidden !== 'covered') throw new Problem('hidden', hidden);
   if (enabled && isDisabled(element)) throw new Problem('disabled');
   return surface;
@@ -173,9 +174,13 @@ export async function aimAt(element, enabled, force, text) {
     target.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
     scrolled ||= rectOf(target).top !== before.top || rectOf(target).left !== before.left;
   };
+  let scene = new Scene();
   // Something that fades in when it is scrolled to is usable once it has.
-  if (surfaceOf(new Scene(), element).hidden === 'transparent') bring(element, 'nearest');
-  const surface = usable(element, enabled);
+  if (surfaceOf(scene, element).hidden === 'transparent') {
+    bring(element, 'nearest');
+    scene = new Scene();
+  }
+  const surface = usable(element, enabled, scene);
   const words =
     text !== null && surface === element && !CONTROLS.has(roleOf(element)) ? rangesOfWords(element, text) : null;
   if (force) bring(surface, force);

@@ -302,8 +302,8 @@ export function describe(scene, element, role = listedRole(scene, element) || 't
   return item;
 }
 
-/** @param {Element} element Describes it by itself, outside a walk. */
-export function describeOne(element) {
-  const item = describe(new Scene(), element);
+/** @param {Element} element Describes it by itself, outside a walk. @param {Scene} [scene] */
+export function describeOne(element, scene = new Scene()) {
+  const item = describe(scene, element);
   return { ...item, label: shorten(item.label, 200) };
 }

@@ -126,7 +126,8 @@ const calls = {
     const element = elementOf(key);
     const { x, y, hit, scrolled } = await aimAt(element, enabled, force, text);
     const downloads = closestTo(hit, 'a[href][download]') !== null;
-    return { x, y, scrolled, downloads, target: describeOne(element), facts: pressFacts(new Scene(), hit, element) };
+    const scene = new Scene();
+    return { x, y, scrolled, downloads, target: describeOne(element, scene), facts: pressFacts(scene, hit, element) };
   },
   /** @param {number | null} key */
   carry: (key) => void (carried.element = key ? liveElement(key) : null),

@@ -4,9 +4,10 @@
 import { childrenNear, isOutside, showingNow } from './band.js';
 import { Box, rootSpaces } from './box.js';
 import { parseColour } from './colour.js';
-import { elementAt, flatChildren, flatParent, lineage, pageSize, rectOf, traverse } from './dom.js';
+import { elementAt, flatChildren, flatParent, isMatch, lineage, pageSize, rectOf, traverse } from './dom.js';
 import { encloses, isSameRect, viewportRect } from './geometry.js';
 import { Paints } from './paint.js';
+import { matchesIn } from './queries.js';
 
 /** @typedef {import('./band.js').Band} Band */
 /** @typedef {import('./colour.js').Colour} Colour */
@@ -29,7 +30,7 @@ export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null,
 
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
 export function findOverlay() {
-  const modal = [...document.querySelectorAll('dialog:modal')].pop();
+  const modal = matchesIn([document], 'dialog').findLast((dialog) => isMatch(dialog, ':modal'));
   if (modal) return modal;
   const corner = lineage(elementAt(2, innerHeight - 20));
   return (
@@ -64,7 +65,7 @@ export class Scene {
     const stopped = /hidden|clip/.test(
       [document.documentElement, document.body].map((root) => root && getComputedStyle(root).overflowY).join(),
     );
-    const locked = stopped && (this.overlay !== null || document.querySelector('[aria-modal=true]') !== null);
+    const locked = stopped && (this.overlay !== null || matchesIn([document], '[aria-modal=true]').length > 0);
     this.roots = { ...rootSpaces(locked, framing.shown), opacity: framing.opacity };
   }
 
@@ -155,7 +156,7 @@ export class Scene {
     const { backgroundColor, backgroundImage } = root.style;
     const bare = parseColour(backgroundColor)[3] === 0 && backgroundImage === 'none';
     const source = bare && document.body ? this.box(document.body) : root;
-    const meta = document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? '';
+    const meta = matchesIn([document], 'meta[name=color-scheme]').at(0)?.getAttribute('content') ?? '';
     const scheme = root.style.colorScheme === 'normal' ? meta : root.style.colorScheme;
     const dark =
       scheme.includes('dark') && (!scheme.includes('light') || matchMedia('(prefers-color-scheme:dark)').matches);

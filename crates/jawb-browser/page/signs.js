@@ -158,7 +158,7 @@ export function signs(cue, drawn) {
  * @param {string} drawn
  */
 function areStillTrue({ scene, stamp }, drawn) {
-  const changes = stamp.advance(drawn);
+  const changes = stamp.advance(drawn, true);
   if (!changes?.every(({ element, isText }) => isText && !closestTo(element, 'form'))) return false;
   // Other words move the rest of their line.
   /** @param {Element} element */

@@ -3,11 +3,12 @@
 import { changeCount, dirty } from './changes.js';
 import { componentsAmong } from './components.js';
 import { describe } from './describe.js';
-import { lineage, pageSize, rectOf, shorten } from './dom.js';
+import { isMatch, lineage, pageSize, rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
 import { noteSharedDepths } from './identity.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { arriving } from './pictures.js';
+import { matchesIn } from './queries.js';
 import { renew } from './renew.js';
 import { waitingIn, withReveals } from './reveal.js';
 import { SMALL_PAGE, Scene, framing } from './scene.js';
@@ -26,6 +27,8 @@ const FIRST_REACH = 1.5;
 /** A page with fewer elements than this is walked in about the time that it takes to check a kept walk. */
 const LEAST_TO_KEEP = 200;
 const MOST_KEPT = 4;
+/** A walk near the viewport goes to these wherever they lie. */
+const ALWAYS_WANTED = `dialog[open], [role$=dialog], ${MESSAGES}`;
 
 /** How many screens beyond the viewport the last walk had to go. */
 let reach = FIRST_REACH;
@@ -40,7 +43,7 @@ let lastEntered = new WeakSet();
  * @returns {Item[]}
  */
 function outline(scene, walk) {
-  const all = document.querySelectorAll('h1, h2, h3');
+  const all = matchesIn([document], 'h1, h2, h3');
   const unreached = all.values().filter((heading) => !walk.entered.has(heading) && heading.checkVisibility());
   let headings = unreached.take(2000).toArray();
   if (headings.length > MOST_HEADINGS) headings = headings.filter(({ localName }) => localName !== 'h3');
@@ -212,8 +215,10 @@ function walkFor(request, scene, root) {
     const parts = partsAbout(request.about, true);
     if (parts) walk = new Walk(scene, { top: 0, bottom: innerHeight }, new Set(parts), request).over(root);
   } else if (request.near && (pageSize() > SMALL_PAGE || scroller.scrollHeight > 8 * innerHeight)) {
-    const asked = document.querySelectorAll(`dialog[open], [role$=dialog], :popover-open, ${MESSAGES}`);
-    const wanted = new Set([...asked.values().take(50), ...dirty].filter((element) => element.isConnected));
+    const asked = matchesIn([document], `${ALWAYS_WANTED}, [popover]`)
+      .values()
+      .filter((element) => isMatch(element, `${ALWAYS_WANTED}, :popover-open`));
+    const wanted = new Set([...asked.take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
       walk = new Walk(scene, band, wanted, request).over(root);

@@ -29,6 +29,8 @@ new PerformanceObserver((list) => {
 let lastSheets = '';
 /** Whether `lastSheets` was written out so recently that no script of the page can have run since. */
 let areSheetsCurrent = false;
+/** Chromium's counts of styles and layouts, and the count of mutations, when `lastSheets` was last compared. */
+let sheetsComparedAt = '';
 /** How often jawb has learnt more of a page that had not itself changed. */
 let discoveries = 0;
 
@@ -137,8 +139,10 @@ export class Stamp {
   /**
    * Moves the stamp on to now, and returns what has changed meanwhile. It returns null if anything may have.
    * @param {string} drawn
+   * @param {boolean} [mayShareSheets] Whether it may use the sheets that another stamp has just compared, if the page has
+   *   not been styled or changed since. A caller that goes on to read text must not, since `drawn` is a moment old.
    */
-  advance(drawn) {
+  advance(drawn, mayShareSheets = false) {
     const count = changeCount();
     const isAtRest = count === this.count;
     const changes = changesAfter(this.count);
@@ -147,7 +151,11 @@ export class Stamp {
     const roots = currentRoots();
     if (pageState(roots, this.scrollers) !== this.state) return null;
     if (isAtRest) return changes;
-    if (!this.sheets || sheetsText(roots) !== this.sheets) return null;
+    if (!this.sheets) return null;
+    const moment = `${drawn} ${count}`;
+    const sheets = mayShareSheets && sheetsComparedAt === moment ? lastSheets : sheetsText(roots);
+    sheetsComparedAt = moment;
+    if (sheets !== this.sheets) return null;
     if (changes.some(({ isText }) => !isText) && this.sheets.includes(':has(')) return null;
     this.drawn = drawn;
     this.count = count;

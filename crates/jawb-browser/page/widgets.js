@@ -4,6 +4,7 @@ import { TEXT_INPUT, bareSelectAround } from './bare-selects.js';
 import { parseColour } from './colour.js';
 import { attribute, closestTo, exceeds, isMatch, lineage, tagOf } from './dom.js';
 import { encloses, spans } from './geometry.js';
+import { matchesIn } from './queries.js';
 import { hiddenBox, hiddenValue } from './visibility.js';
 
 /** @typedef {import('./box.js').Box} Box */
@@ -212,7 +213,7 @@ const inputsUnder = new WeakMap();
 function indexInputs(root) {
   /** @type {Map<Element, Element[]>} */
   const index = new Map();
-  for (const input of root.querySelectorAll(MAY_HAVE_SHELL)) {
+  for (const input of matchesIn([root], MAY_HAVE_SHELL)) {
     for (const up of lineage(input).drop(1).take(DEEPEST_INPUT)) {
       const inputs = index.get(up) ?? [];
       // An element with many inputs is the shell of none, and neither is anything above it.

@@ -16,6 +16,7 @@ const PRESSES: [&str; 8] =
 /// A node with this many listeners is a framework's root, which listens on behalf of its descendants.
 const DELEGATING_LISTENERS: usize = 30;
 const MOST_LISTENERS: usize = 5000;
+const MOST_HANDLES: usize = 100;
 const DOCUMENT_NODE: u8 = 9;
 const DEEPEST_ROOT: usize = 12;
 /// Asking about one possible host takes about as long as writing out the markup of this many elements.
@@ -52,10 +53,12 @@ impl Tab {
 
     /// Tells `world` of the elements that have gained a click or pointer listener.
     pub(super) async fn find_listeners(&self, world: &World, near: bool, about: Option<&str>) -> Result<()> {
-        let found = match world.document_handle.get().filter(|_| world.was_small.load(Ordering::Relaxed)) {
+        let known_document = world.document_handle.get().filter(|_| world.was_small.load(Ordering::Relaxed));
+        let found = match known_document {
             Some(document) => vec![self.listeners_under(world, document).await],
             None => {
                 let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
+                self.forget_handles_if_many(world);
                 join_all(roots.iter().map(|root| self.listeners_of_root(world, root)).collect::<Vec<_>>()).await
             }
         };
@@ -78,7 +81,9 @@ impl Tab {
         if !new.is_empty() {
             self.pass_nodes(world, "adoptListeners", &new).await?;
         }
-        self.release(world);
+        if known_document.is_none() || !new.is_empty() {
+            self.release(world);
+        }
         Ok(())
     }
 
@@ -88,18 +93,39 @@ impl Tab {
         if let Some(document) = world.document_handle.get().filter(|_| is_document) {
             return self.listeners_under(world, document).await;
         }
+        let node = root["backendNodeId"].as_i64().unwrap_or_default();
+        let asking = world.region_handles.lock().get(&node).map(|handle| self.listeners_under(world, handle));
+        if let Some(asking) = asking {
+            return asking.await;
+        }
         // The handle must come from the page's own world. With a handle from an isolated world, Chromium mixes the two
         // worlds' wrappers and crashes. The handle must also be in no object group, or Chromium describes every
         // listener's function.
-        let params = json!({ "backendNodeId": root["backendNodeId"] });
+        let params = json!({ "backendNodeId": node });
         let resolved: Value = self.call_in(&world.devtools, "DOM.resolveNode", params).await?;
         let handle = &resolved["object"]["objectId"];
         let found = self.listeners_under(world, handle);
-        let is_kept = is_document && world.document_handle.set(handle.clone()).is_ok();
-        if !is_kept {
+        let unkept = if is_document {
+            world.document_handle.set(handle.clone()).err()
+        } else {
+            world.region_handles.lock().insert(node, handle.clone())
+        };
+        self.release_handles(world, unkept);
+        found.await
+    }
+
+    /// A handle keeps its node in memory, even after the page has removed that node.
+    fn forget_handles_if_many(&self, world: &World) {
+        let mut handles = world.region_handles.lock();
+        if handles.len() > MOST_HANDLES {
+            self.release_handles(world, std::mem::take(&mut *handles).into_values());
+        }
+    }
+
+    fn release_handles(&self, world: &World, handles: impl IntoIterator<Item = Value>) {
+        for handle in handles {
             self.session.cdp.post(&world.devtools, "Runtime.releaseObject", json!({ "objectId": handle }));
         }
-        found.await
     }
 
     /// Asks now for the listeners of a node and of all that is in it, and returns the answer to wait for.

@@ -41,6 +41,8 @@ pub struct World {
     pub was_small: AtomicBool,
     /// A handle on the document from the page's own world, for asking about its listeners.
     pub document_handle: OnceLock<Value>,
+    /// Such handles on the parts of a large document that were lately asked about, by Chromium's id of each node.
+    pub region_handles: Mutex<HashMap<i64, Value>>,
     /// The keys of the controls whose role only Chromium knows. See `components.rs`.
     pub components: Mutex<HashSet<u32>>,
     /// The frame of each frame element, by key.
@@ -134,6 +136,7 @@ impl Tab {
             listening: Mutex::default(),
             was_small: AtomicBool::new(false),
             document_handle: OnceLock::new(),
+            region_handles: Mutex::default(),
             components: Mutex::default(),
             frames: Mutex::default(),
         });
