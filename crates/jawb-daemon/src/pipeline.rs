@@ -52,19 +52,9 @@ fn as_json(result: impl serde::Serialize) -> Result<Box<RawValue>> {
 }
 
 async fn run<C: Handler>(call: &mut Call, command: C) -> Result<C::Output> {
-    check_timeout(&call.options)?;
-    await_pass(call).await?;
-    // Polling commands are skipped: they would consume a warning that the agent never sees.
-    if C::TRACED && C::ACCESS.class != Class::Config {
-        follow_config_file(call);
-    }
-    call.daemon.desk.block_app_port();
     call.fingerprint = call.daemon.digest(&(C::NAME, &command, call.options.allow_local_network));
-    call.place = place_of(call, &C::ACCESS, command.address());
-    call.may_load = C::ACCESS.loads != Loads::Nothing;
+    admit(call, &C::ACCESS, C::TRACED, command.address()).await?;
     let call = &*call;
-
-    authorize(call, &C::ACCESS, command.address()).await?;
     match &call.options.await_confirm {
         Some(_) if command.awaits_its_hold() => command.run(call).await,
         Some(pending) => collect::<C>(call, pending).await,
@@ -74,6 +64,20 @@ async fn run<C: Handler>(call: &mut Call, command: C) -> Result<C::Output> {
             Ok(result)
         }
     }
+}
+
+/// Everything that comes before a command's own work. It ends with the decision on whether the command may run.
+async fn admit(call: &mut Call, access: &Access, is_traced: bool, address: Option<&str>) -> Result<()> {
+    check_timeout(&call.options)?;
+    await_pass(call).await?;
+    // Polling commands are skipped: they would consume a warning that the agent never sees.
+    if is_traced && access.class != Class::Config {
+        follow_config_file(call);
+    }
+    call.daemon.desk.block_app_port();
+    call.place = place_of(call, access, address);
+    call.may_load = access.loads != Loads::Nothing;
+    authorize(call, access, address).await
 }
 
 fn check_timeout(options: &Options) -> Result<()> {

@@ -1,12 +1,22 @@
 //! Runs a command's work until it ends, or until something else must end it.
 
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, TryFutureExt};
 use jawb_protocol::{Code, Error, Reason, Result, hint};
 
 use super::context::Call;
+use crate::failure::internal;
 
 impl Call {
     /// Runs `work` within the deadline, and then saves what it changed of its profile.
-    pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn in_time<T: Send>(&self, work: impl Future<Output = Result<T>> + Send) -> Result<T> {
+        let mut result = None;
+        self.run_in_time(work.map_ok(|value| result = Some(value)).boxed()).await?;
+        result.ok_or_else(|| internal("a command ended without a result"))
+    }
+
+    /// `work` is boxed so that this is compiled once for all commands.
+    async fn run_in_time(&self, work: BoxFuture<'_, Result<()>>) -> Result<()> {
         let finished = tokio::select! {
             biased;
             error = self.interrupted() => Some(Err(error)),
