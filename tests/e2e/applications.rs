@@ -84,7 +84,7 @@ fn keys_reach_a_terminal_through_its_unseen_field() {
 
 #[test]
 fn a_download_of_a_link_that_opens_a_page_says_where_the_tab_went() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/notes", "<h1>Notes</h1>");
     jawb.open(&site.page("/", "<a href=/notes>Notes</a>"));
     assert_has(&jawb.fails("download 1", "E_NO_EFFECT").to_string(), &["the tab went to", "/notes"]);

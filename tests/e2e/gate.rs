@@ -14,7 +14,7 @@ fn posting(label: &str, path: &str) -> String {
 
 #[test]
 fn a_whole_checkout_asks_twice_and_the_second_time_shows_the_total() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let step = |path: &str, next: &str, more: &str| {
         site.reply(&format!("{path}/send"), Reply::redirect(303, next));
         site.page(path, &format!("<form method=post action={path}/send>{more}<button>Continue</button></form>"))
@@ -105,7 +105,7 @@ fn a_checkout_belongs_to_the_session_and_the_site_and_covers_only_pages_with_a_t
 
 #[test]
 fn a_checkout_path_without_a_price_or_an_address_ends_on_leaving_it() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     for (content, lasts) in [("How to take payments", false), ("Total $5", true)] {
         site.page("/notes", &format!("<p>Total $5</p>{}", posting("Save", "/rpc")));
         jawb.open(&site.page("/checkout", &format!("<p>{content}</p><a href=/notes>Leave</a>")));
@@ -116,7 +116,7 @@ fn a_checkout_path_without_a_price_or_an_address_ends_on_leaving_it() {
 
 #[test]
 fn a_form_that_a_checkout_page_sends_while_it_loads_is_held() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let page =
         "<form id=f method=post action=/rpc><input type=hidden name=sku value=1></form><script>f.submit()</script>";
     jawb.envelope(&format!("open {}", site.page("/checkout/wait", page)));

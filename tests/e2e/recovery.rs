@@ -129,7 +129,7 @@ fn over_mcp_a_failed_listing_says_so_and_keeps_the_tools_that_were_known() {
 
 #[test]
 fn a_page_that_never_stays_and_one_that_never_comes_get_true_errors() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     let _never = site.withhold("/slow", Reply::html("Late"));
     jawb.open(&site.page("/", "First"));
     let error = jawb.fails(&format!("open {} --timeout-ms 3000", site.url("/slow")), "E_TIMEOUT");

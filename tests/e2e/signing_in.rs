@@ -100,6 +100,6 @@ fn jawb_says_what_it_is_and_a_frame_of_another_site_gets_its_cookies_unless_that
 #[test]
 fn the_error_for_a_self_signed_certificate_names_the_setting() {
     let site = Site::secure();
-    let error = Jawb::new().fails(&format!("open {}", site.url("/")), "E_NAVIGATION");
+    let error = Jawb::reused().fails(&format!("open {}", site.url("/")), "E_NAVIGATION");
     assert_has(error["hint"].as_str().unwrap(), &["tls.trust"]);
 }

@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn open_gives_the_page_and_history_moves_as_in_a_browser() {
-    let (site, jawb) = (Site::start(), Jawb::new());
+    let (site, jawb) = (Site::start(), Jawb::reused());
     site.page("/one", "<title>One</title><a href=/two>On</a>");
     site.reply("/", Reply::redirect(302, "/one"));
     let opened = jawb.ok(&format!("open localhost:{}", site.port));
