@@ -59,13 +59,13 @@ const READ_STYLES = `(() => {
 
 /**
  * Chromium's turn in a round. Where the job is one command, the floor includes the start of a command line.
- * @param {{chromium: string, scratch: string, origin: string}} setting
+ * @param {{chromium: string, origin: string}} setting
  * @param {() => Promise<unknown>} doNothing Runs a command that does nothing, as the tools' commands are run.
  * @returns {Promise<Record<string, number>>} Each floor by the name of its row.
  */
-export async function measureFloors({ chromium, scratch, origin }, doNothing) {
+export async function measureFloors({ chromium, origin }, doNothing) {
   const began = performance.now();
-  const browser = await startPlainChromium(chromium, scratch);
+  const browser = await startPlainChromium(chromium);
   try {
     await browser.load(origin + PAGES[0].path);
     const coldStart = performance.now() - began;
@@ -89,6 +89,7 @@ export async function measureFloors({ chromium, scratch, origin }, doNothing) {
     await browser.load(origin + PAGES[1].path);
     const readStyles = async () => {
       await doNothing();
+      await browser.askBeyondScripts();
       if (!((await browser.evaluate(READ_STYLES)) > 1000)) throw new Error('plain Chromium did not read the page');
     };
     floors['Observe all of Vec, the first time (ms)'] = await medianTime(readStyles, 1, 1000);

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { FILE_BYTES, SUBRESOURCES } from './pages.js';
 import { startPlainChromium } from './plain-chromium.js';
 import { median } from './round.js';
+import { sealAndOpen } from './sealing.js';
 
 /**
  * @typedef {object} Setting
@@ -48,9 +49,9 @@ function check(shown, expected) {
 }
 
 /** @param {Setting} setting @returns {Promise<Row>} */
-async function subresources({ run, origin, chromium, scratch }) {
-  const browser = await startPlainChromium(chromium, scratch);
-  const pausing = await startPlainChromium(chromium, scratch);
+async function subresources({ run, origin, chromium }) {
+  const browser = await startPlainChromium(chromium);
+  const pausing = await startPlainChromium(chromium);
   await pausing.pauseRequests();
   const [tab] = (await run('open', `${origin}/counter.html`)).split(' ');
   const url = `${origin}/subresources.html`;
@@ -86,15 +87,19 @@ async function download({ run, origin, chromium, scratch }) {
     rmSync(path);
   };
   const curl = () => promisify(execFile)('curl', ['--silent', '--noproxy', '*', '--output', file, url]);
-  const browser = await startPlainChromium(chromium, scratch);
-  const [ours, plain, alone] = await byTurns(5, [
+  const browser = await startPlainChromium(chromium);
+  const [ours, plain, alone, sealed] = await byTurns(5, [
     () => run('download', url, '--out', file).then(() => checkAndRemove(file)),
     () => curl().then(() => checkAndRemove(file)),
     () => browser.download(url).then(checkAndRemove),
+    async (turn) => {
+      sealAndOpen(await browser.download(url), join(scratch, `sealed-${turn}`), file);
+      checkAndRemove(file);
+    },
   ]);
   await browser.close();
   const peak = await daemonsPeak(run);
-  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. Plain Chromium takes ${(alone / plain).toFixed(1)} times. The daemon's peak is ${peak} MB.`;
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. Plain Chromium takes ${(alone / plain).toFixed(1)} times, and ${(sealed / plain).toFixed(1)} if the file is then kept encrypted. The daemon's peak is ${peak} MB.`;
   return ['A download of 95 MB', result, '3 times, and 60 MB', ours <= 3 * plain && peak <= 60];
 }
 

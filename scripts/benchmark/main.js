@@ -74,7 +74,7 @@ try {
       const index = (place + round) % all.length;
       turns[index].push(await takeTurn(all[index], origin));
     }
-    floors.push(await measureFloors({ chromium: join(scratch, 'chromium'), scratch, origin }, () => idle('tabs')));
+    floors.push(await measureFloors({ chromium: join(scratch, 'chromium'), origin }, () => idle('tabs')));
     await idle('daemon', 'stop');
   }
   console.log(`${cpus().length} cores, ${cpus()[0].model}\n`);

@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { EventEmitter, on, once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 const FLAGS = [
@@ -17,9 +17,9 @@ const FLAGS = [
 ];
 const NEXT_FRAME = 'new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve)))';
 
-/** @param {string} chromium @param {string} scratch Its profile and its downloads go into a new folder there. */
-export async function startPlainChromium(chromium, scratch) {
-  const folder = mkdtempSync(join(scratch, 'plain-'));
+/** @param {string} chromium Its profile and its downloads go into a folder in memory, as jawb's do. */
+export async function startPlainChromium(chromium) {
+  const folder = mkdtempSync('/dev/shm/jawb-bench-');
   const child = spawn(chromium, [...FLAGS, `--user-data-dir=${folder}`], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
   });
@@ -62,6 +62,19 @@ export async function startPlainChromium(chromium, scratch) {
       await Promise.all(['mouseMoved', 'mousePressed', 'mouseReleased'].map(send));
       await evaluate(NEXT_FRAME);
     },
+    /** Asks what no script can see: which elements have listeners, and whether there is a closed shadow root. */
+    async askBeyondScripts() {
+      const { objectId } = (await call('Runtime.evaluate', { expression: 'document' }, sessionId)).result;
+      /** @type {{listeners: {backendNodeId: number}[]}} */
+      const { listeners } = await call(
+        'DOMDebugger.getEventListeners',
+        { objectId, depth: -1, pierce: true },
+        sessionId,
+      );
+      const nodes = [...new Set(listeners.map(({ backendNodeId }) => backendNodeId))];
+      await Promise.all(nodes.map((backendNodeId) => call('DOM.resolveNode', { backendNodeId }, sessionId)));
+      await call('DOM.getOuterHTML', { objectId, includeShadowDOM: true }, sessionId);
+    },
     /** From now on each request is paused, and let go at once. No guard can do less. */
     async pauseRequests() {
       messages.on('Fetch.requestPaused', ({ requestId }) => call('Fetch.continueRequest', { requestId }));
@@ -79,6 +92,7 @@ export async function startPlainChromium(chromium, scratch) {
     async close() {
       void call('Browser.close', {});
       await once(child, 'exit');
+      rmSync(folder, { recursive: true, maxRetries: 10 });
     },
   };
 }
