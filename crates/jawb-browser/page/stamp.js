@@ -140,7 +140,8 @@ export class Stamp {
    * Moves the stamp on to now, and returns what has changed meanwhile. It returns null if anything may have.
    * @param {string} drawn
    * @param {boolean} [mayShareSheets] Whether it may use the sheets that another stamp has just compared, if the page has
-   *   not been styled or changed since. A caller that goes on to read text must not, since `drawn` is a moment old.
+   *   not been styled or changed since. The answer then holds for the moment at which `drawn` was read, as it does for a
+   *   page at rest. A caller that goes on to read new text must not share, since a sheet may be edited after that moment.
    */
   advance(drawn, mayShareSheets = false) {
     const count = changeCount();

@@ -1,5 +1,6 @@
 //! Asks Chromium for what no script can see: listeners, closed shadow roots, and whether the page was drawn anew.
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use futures_util::future::join_all;
@@ -16,7 +17,6 @@ const PRESSES: [&str; 8] =
 /// A node with this many listeners is a framework's root, which listens on behalf of its descendants.
 const DELEGATING_LISTENERS: usize = 30;
 const MOST_LISTENERS: usize = 5000;
-const MOST_HANDLES: usize = 100;
 const DOCUMENT_NODE: u8 = 9;
 const DEEPEST_ROOT: usize = 12;
 /// Asking about one possible host takes about as long as writing out the markup of this many elements.
@@ -44,9 +44,9 @@ impl Tab {
         if world.was_small.load(Ordering::Relaxed) {
             return None;
         }
-        let flushed = self.ask::<()>(world, "flushLayout", json!([]));
-        let counted = self.call_in::<Value>(&world.devtools, "Performance.getMetrics", json!({}));
-        let ((), counted) = tokio::try_join!(flushed, counted).ok()?;
+        // The two calls must not be sent together, since Chromium lets the second overtake the first.
+        self.ask::<()>(world, "flushLayout", json!([])).await.ok()?;
+        let counted: Value = self.call_in(&world.devtools, "Performance.getMetrics", json!({})).await.ok()?;
         let count = |name| counted["metrics"].as_array()?.iter().find(|metric| metric["name"] == name)?.get("value");
         Some(format!("{} {}", count("RecalcStyleCount")?, count("LayoutCount")?))
     }
@@ -58,7 +58,7 @@ impl Tab {
             Some(document) => vec![self.listeners_under(world, document).await],
             None => {
                 let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
-                self.forget_handles_if_many(world);
+                self.release_other_regions(world, &roots);
                 join_all(roots.iter().map(|root| self.listeners_of_root(world, root)).collect::<Vec<_>>()).await
             }
         };
@@ -114,12 +114,11 @@ impl Tab {
         found.await
     }
 
-    /// A handle keeps its node in memory, even after the page has removed that node.
-    fn forget_handles_if_many(&self, world: &World) {
+    /// Keeps only the handles of `roots`. A handle keeps its node in memory, even after the page has removed that node.
+    fn release_other_regions(&self, world: &World, roots: &[Value]) {
+        let wanted: HashSet<i64> = roots.iter().filter_map(|root| root["backendNodeId"].as_i64()).collect();
         let mut handles = world.region_handles.lock();
-        if handles.len() > MOST_HANDLES {
-            self.release_handles(world, std::mem::take(&mut *handles).into_values());
-        }
+        self.release_handles(world, handles.extract_if(|node, _| !wanted.contains(node)).map(|(_, handle)| handle));
     }
 
     fn release_handles(&self, world: &World, handles: impl IntoIterator<Item = Value>) {

@@ -41,7 +41,7 @@ pub struct World {
     pub was_small: AtomicBool,
     /// A handle on the document from the page's own world, for asking about its listeners.
     pub document_handle: OnceLock<Value>,
-    /// Such handles on the parts of a large document that were lately asked about, by Chromium's id of each node.
+    /// Handles on the parts of a large document that were last asked for their listeners, by Chromium's node id.
     pub region_handles: Mutex<HashMap<i64, Value>>,
     /// The keys of the controls whose role only Chromium knows. See `components.rs`.
     pub components: Mutex<HashSet<u32>>,
