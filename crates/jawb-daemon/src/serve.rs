@@ -62,8 +62,11 @@ pub async fn serve(
         () = daemon.fleet.stop_when_idle() => {}
         () = daemon.fleet.save_periodically() => {}
         () = until_disowned(&daemon.dir) => {
-            // Its files may be another daemon's by now, so nothing is saved or removed. Chromium ends with this process.
+            // Its files may be another daemon's by now, so nothing is saved or removed there.
             tracing::warn!("the data directory has been deleted or replaced, so jawbd ends");
+            for browser in daemon.fleet.all_browsers() {
+                browser.abandon();
+            }
             std::process::exit(1);
         }
     }

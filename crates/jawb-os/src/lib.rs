@@ -24,7 +24,7 @@ pub use dirs::{config_dir, home_dir};
 #[cfg(feature = "services")]
 pub use notification::notify;
 pub use program::{Program, code_folder};
-pub use scratch::{fastest_folder, make_folder_in_memory, remove_scratch, scratch_for};
+pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
 #[cfg(feature = "services")]
 pub use system::interrupted;
 pub use system::{make_private_dir, make_private_file, spawn_detached};

@@ -37,12 +37,6 @@ fn remove(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// The folder in memory that goes with `scratch`, by way of its link; or `scratch` itself if it has none.
-pub fn fastest_folder(scratch: &Path) -> PathBuf {
-    let link = scratch.join(LINK);
-    if link.is_dir() { link } else { scratch.to_owned() }
-}
-
 /// Makes a private folder that is in memory and goes with `scratch`, if this machine has room for one.
 pub fn make_folder_in_memory(scratch: &Path, unique: &str) -> Option<PathBuf> {
     #[cfg(unix)]

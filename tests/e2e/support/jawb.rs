@@ -332,6 +332,8 @@ impl Drop for Jawb {
             super::pool::give_back(self.dir.take().unwrap());
         } else {
             self.output("daemon stop");
+            // A daemon that the test has killed could not remove its Chromium's folder in memory.
+            let _ = jawb_os::remove_scratch(&self.dir().join("browser"));
         }
     }
 }

@@ -9,6 +9,7 @@ use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Error, Reason, hint};
 use tokio::sync::oneshot;
 
+use super::folders::{Folders, Storage};
 use super::proxy;
 
 /// Whether Chromium shows its windows.
@@ -101,7 +102,6 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
 ];
 
-const CRASHES: &str = "crashes";
 /// How much of Chromium's stderr is kept, to explain a failure to start.
 const STDERR_BYTES: u64 = 8 << 10;
 
@@ -110,36 +110,25 @@ pub(super) struct Spawned {
     pub process: BrowserProcess,
     pub commands: PipeWriter,
     pub messages: PipeReader,
-    /// The folder that downloads arrive in.
-    pub downloads: PathBuf,
-    /// The folder in memory that holds Chromium's files, if the system has room for one.
-    pub memory: Option<PathBuf>,
+    pub folders: Folders,
     /// The start of Chromium's stderr. This is never written to a file, because it can quote pages.
     pub stderr: oneshot::Receiver<Vec<u8>>,
 }
 
 impl Launch {
     /// Starts Chromium. Traffic that has no session's proxy goes to `dead_end_port` on loopback.
-    pub(super) fn spawn(&self, dead_end_port: u16) -> io::Result<Spawned> {
-        jawb_os::remove_scratch(&self.scratch)?;
-        jawb_os::make_private_dir(&self.scratch)?;
-        // A download is unencrypted until it has finished, so it goes to a folder in memory where the system has one.
-        let memory = jawb_os::make_folder_in_memory(&self.scratch, &jawb_protocol::random_hex(8));
-        let downloads = memory.as_ref().unwrap_or(&self.scratch).join("downloads");
-        jawb_os::make_private_dir(&downloads)?;
-        // Chromium starts by making dozens of databases that jawb never uses. On a disk it waits for each of them.
-        let user_data = jawb_os::fastest_folder(&self.scratch);
-        jawb_os::make_private_dir(&user_data.join("Default"))?;
+    pub(super) fn spawn(&self, dead_end_port: u16, storage: Storage) -> io::Result<Spawned> {
+        let folders = Folders::create(&self.scratch, storage)?;
         let preferences = serde_json::json!({
             // Prefetch and prerender bypass interception, and only this preference stops them.
             "net": { "network_prediction_options": 2 },
             // Debian's Chromium blocks them by default, and Chrome does not.
             "profile": { "cookie_controls_mode": if self.third_party_cookies { 0 } else { 1 } },
-            "download": { "default_directory": downloads.to_string_lossy() },
+            "download": { "default_directory": folders.downloads().to_string_lossy() },
         });
-        std::fs::write(user_data.join("Default/Preferences"), preferences.to_string())?;
+        std::fs::write(folders.preferences(), preferences.to_string())?;
         let mut folder = std::ffi::OsString::from("--user-data-dir=");
-        folder.push(&user_data);
+        folder.push(folders.user_data());
         let mut command = Command::new(&self.path);
         command.args(FLAGS).args(jawb_os::flags_for_this_machine()).arg(folder);
         command.arg(format!("--proxy-server={}", proxy::address(dead_end_port)));
@@ -162,8 +151,8 @@ impl Launch {
             }
         }
         // Crash reports would otherwise go to the user's own Chromium folder.
-        command.env("BREAKPAD_DUMP_LOCATION", user_data.join(CRASHES));
-        command.envs(memory.iter().map(|memory| ("TMPDIR", memory)));
+        command.env("BREAKPAD_DUMP_LOCATION", folders.crashes());
+        command.envs(folders.memory().map(|memory| ("TMPDIR", memory)));
         let (mut stderr_reader, stderr_writer) = io::pipe()?;
         let (sender, stderr) = oneshot::channel();
         command.arg("--log-level=2").stderr(stderr_writer);
@@ -174,13 +163,7 @@ impl Launch {
             io::copy(&mut stderr_reader, &mut io::sink())
         });
         let (process, commands, messages) = jawb_os::spawn_chromium(command)?;
-        Ok(Spawned { process, commands, messages, downloads, memory, stderr })
-    }
-
-    /// Removes the folder for crash reports, because a report holds a page's memory. No flag turns the reports off, but
-    /// a running Chromium does not create the folder again.
-    pub(super) fn prevent_crash_reports(&self) {
-        let _ = std::fs::remove_dir_all(jawb_os::fastest_folder(&self.scratch).join(CRASHES));
+        Ok(Spawned { process, commands, messages, folders, stderr })
     }
 
     /// The error for a Chromium that did not start. The message quotes the first lines of `stderr`.

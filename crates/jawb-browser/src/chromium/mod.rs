@@ -4,6 +4,7 @@ pub mod cdp;
 mod challenge;
 mod connection;
 mod downloads;
+mod folders;
 mod inline_files;
 mod intercept;
 pub mod json;
@@ -37,6 +38,7 @@ use tokio::sync::{oneshot, watch};
 use self::cdp::{BROWSER, Cdp, Failure};
 pub(crate) use self::challenge::send_credentials;
 pub use self::downloads::read_whole;
+use self::folders::{Folders, Storage};
 pub use self::intercept::{Paused, Response};
 use self::launch::Spawned;
 pub use self::launch::{Launch, Windows};
@@ -60,8 +62,7 @@ pub struct Browser {
     /// The scratch folder is removed only once, because a later browser may use the same path.
     scratch_removed: Once,
     launch: Launch,
-    downloads: PathBuf,
-    memory: Option<PathBuf>,
+    folders: Folders,
     version: String,
 }
 
@@ -133,13 +134,23 @@ impl Drop for Session {
 impl Browser {
     /// Starts Chromium. Interception is on before any page exists, and is never turned off.
     pub async fn start(launch: Launch, guard: Arc<dyn Guard>) -> Result<Self> {
+        let mut browser = Self::start_with(launch.clone(), guard.clone(), Storage::MemoryIfPossible).await?;
+        if browser.folders.is_memory_unseen() {
+            browser.kill();
+            browser = Self::start_with(launch, guard, Storage::Disk).await?;
+        }
+        browser.folders.prevent_crash_reports();
+        Ok(browser)
+    }
+
+    async fn start_with(launch: Launch, guard: Arc<dyn Guard>, storage: Storage) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             product: String,
         }
         let dead_end = DeadEnd::bind(guard.clone()).await.map_err(|error| launch.failed(error, &[]))?;
-        let Spawned { process, commands, messages, downloads, memory, stderr } =
-            launch.spawn(dead_end.port).map_err(|error| {
+        let Spawned { process, commands, messages, folders, stderr } =
+            launch.spawn(dead_end.port, storage).map_err(|error| {
                 let _ = jawb_os::remove_scratch(&launch.scratch);
                 launch.failed(error, &[])
             })?;
@@ -154,8 +165,7 @@ impl Browser {
             watchdog,
             scratch_removed: Once::new(),
             launch,
-            downloads,
-            memory,
+            folders,
             version: String::new(),
         };
         let runtime = tokio::runtime::Handle::current();
@@ -183,7 +193,6 @@ impl Browser {
             Ok(Ok((version, ..))) => {
                 jawb_os::remember_version(&browser.launch.path, &version.product);
                 browser.version = version.product;
-                browser.launch.prevent_crash_reports();
                 tokio::spawn(browser.watchdog.clone().watch_for_freeze());
                 return Ok(browser);
             }
@@ -251,7 +260,7 @@ impl Browser {
         let created: Created = cdp.call(BROWSER, "Target.createBrowserContext", options).await.map_err(open_failed)?;
         let context = created.browser_context_id;
         // With `allowAndName`, Chromium names the files itself, so a name that a page suggests never becomes a path.
-        let download_folder = self.downloads.clone();
+        let download_folder = self.folders.downloads();
         let downloads = json!({
             "behavior": "allowAndName",
             "downloadPath": download_folder.to_string_lossy(),
@@ -336,18 +345,13 @@ impl Browser {
     /// Kills Chromium now. No paused request is sent.
     pub fn kill(&self) {
         *self.process.lock() = None;
-        self.scratch_removed.call_once(|| {
-            // Try several times, because a child process that is still exiting can write one last file.
-            for _ in 0..20 {
-                if jawb_os::remove_scratch(&self.launch.scratch).is_ok() {
-                    break;
-                }
-            }
-            // If the data directory has been deleted, so has the scratch folder's link to this one.
-            if let Some(memory) = &self.memory {
-                let _ = std::fs::remove_dir_all(memory);
-            }
-        });
+        self.scratch_removed.call_once(|| self.folders.remove());
+    }
+
+    /// Like [`Self::kill`], but leaves the scratch folder, which may be another daemon's by now.
+    pub fn abandon(&self) {
+        *self.process.lock() = None;
+        self.scratch_removed.call_once(|| self.folders.remove_memory());
     }
 }
 

@@ -113,8 +113,7 @@ async fn a_panic_in_an_event_handler_ends_the_browser() {
             scratch: "".into(),
             trusted_key: String::new(),
         },
-        downloads: "".into(),
-        memory: None,
+        folders: Default::default(),
         version: String::new(),
     };
     // This browser has no scratch folder to remove.

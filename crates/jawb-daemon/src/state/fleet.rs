@@ -140,13 +140,15 @@ impl Fleet {
         self.running.lock().browser.clone().filter(|browser| browser.pid().is_some())
     }
 
+    /// The agents' browser and that of a person's window, even if they have died.
+    pub fn all_browsers(&self) -> Vec<Arc<Browser>> {
+        let running = self.running.lock();
+        running.browser.clone().into_iter().chain(running.persons_browser.upgrade()).collect()
+    }
+
     /// The open tabs. Those of a browser that has died are among them, so that their commands can say so.
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        let browsers = {
-            let running = self.running.lock();
-            [running.browser.clone(), running.persons_browser.upgrade()]
-        };
-        browsers.iter().flatten().flat_map(|browser| browser.tabs()).collect()
+        self.all_browsers().iter().flat_map(|browser| browser.tabs()).collect()
     }
 
     /// The sessions of the profiles that the browser has.
