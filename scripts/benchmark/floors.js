@@ -1,4 +1,4 @@
-// What Chromium takes by itself for some of the jobs. No tool that drives it can take less.
+// What Chromium takes by itself for some of the jobs. jawb cannot take less, and still keep its rules.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { megabytes, withDescendants } from './memory.js';
@@ -89,7 +89,7 @@ export async function measureFloors({ chromium, origin }, doNothing) {
     await browser.load(origin + PAGES[1].path);
     const readStyles = async () => {
       await doNothing();
-      await browser.askBeyondScripts();
+      await browser.findListenersAndClosedRoots();
       if (!((await browser.evaluate(READ_STYLES)) > 1000)) throw new Error('plain Chromium did not read the page');
     };
     floors['Observe all of Vec, the first time (ms)'] = await medianTime(readStyles, 1, 1000);

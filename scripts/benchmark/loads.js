@@ -1,14 +1,14 @@
 // What requests, reading, downloads, large profiles and large pages cost.
 
 import { execFile } from 'node:child_process';
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { FILE_BYTES, SUBRESOURCES } from './pages.js';
 import { startPlainChromium } from './plain-chromium.js';
 import { median } from './round.js';
-import { sealAndOpen } from './sealing.js';
+import { keepAndGive } from './sealing.js';
 
 /**
  * @typedef {object} Setting
@@ -88,16 +88,18 @@ async function download({ run, origin, chromium, scratch }) {
   };
   const curl = () => promisify(execFile)('curl', ['--silent', '--noproxy', '*', '--output', file, url]);
   const browser = await startPlainChromium(chromium);
+  const kept = mkdtempSync(join(scratch, 'kept-'));
   const [ours, plain, alone, sealed] = await byTurns(5, [
     () => run('download', url, '--out', file).then(() => checkAndRemove(file)),
     () => curl().then(() => checkAndRemove(file)),
     () => browser.download(url).then(checkAndRemove),
     async (turn) => {
-      sealAndOpen(await browser.download(url), join(scratch, `sealed-${turn}`), file);
+      keepAndGive(await browser.download(url), join(kept, String(turn)), file);
       checkAndRemove(file);
     },
   ]);
   await browser.close();
+  rmSync(kept, { recursive: true });
   const peak = await daemonsPeak(run);
   const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times curl's ${plain} ms. Plain Chromium takes ${(alone / plain).toFixed(1)} times, and ${(sealed / plain).toFixed(1)} if the file is then kept encrypted. The daemon's peak is ${peak} MB.`;
   return ['A download of 95 MB', result, '3 times, and 60 MB', ours <= 3 * plain && peak <= 60];

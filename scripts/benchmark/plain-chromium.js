@@ -62,16 +62,17 @@ export async function startPlainChromium(chromium) {
       await Promise.all(['mouseMoved', 'mousePressed', 'mouseReleased'].map(send));
       await evaluate(NEXT_FRAME);
     },
-    /** Asks what no script can see: which elements have listeners, and whether there is a closed shadow root. */
-    async askBeyondScripts() {
+    /** Asks what no script can see: which elements listen for a press, and whether there is a closed shadow root. */
+    async findListenersAndClosedRoots() {
       const { objectId } = (await call('Runtime.evaluate', { expression: 'document' }, sessionId)).result;
-      /** @type {{listeners: {backendNodeId: number}[]}} */
+      /** @type {{listeners: {type: string, backendNodeId: number}[]}} */
       const { listeners } = await call(
         'DOMDebugger.getEventListeners',
         { objectId, depth: -1, pierce: true },
         sessionId,
       );
-      const nodes = [...new Set(listeners.map(({ backendNodeId }) => backendNodeId))];
+      const presses = listeners.filter(({ type }) => /^(click|mousedown|pointerdown)$/.test(type));
+      const nodes = [...new Set(presses.map(({ backendNodeId }) => backendNodeId))];
       await Promise.all(nodes.map((backendNodeId) => call('DOM.resolveNode', { backendNodeId }, sessionId)));
       await call('DOM.getOuterHTML', { objectId, includeShadowDOM: true }, sessionId);
     },

@@ -1,21 +1,24 @@
-// The least that any tool does with a download if it keeps that encrypted, and also gives it to the caller.
+// The least that must be done with a download that is kept encrypted, and is also given to the caller.
 
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { createCipheriv, randomBytes } from 'node:crypto';
 import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
 
-/** @param {string} from @param {string} to @param {{update(piece: Buffer): Buffer}} cipher */
-function copyThrough(from, to, cipher) {
-  const [source, target] = [openSync(from, 'r'), openSync(to, 'w')];
-  const piece = Buffer.alloc(1 << 16);
-  for (let length; (length = readSync(source, piece));) writeSync(target, cipher.update(piece.subarray(0, length)));
-  closeSync(source);
-  closeSync(target);
-}
-
-/** Encrypts the file `arrived` as `kept`, removes it, and decrypts it as `given`. @param {string} arrived @param {string} kept @param {string} given */
-export function sealAndOpen(arrived, kept, given) {
-  const [key, nonce] = [randomBytes(32), randomBytes(12)];
-  copyThrough(arrived, kept, createCipheriv('aes-256-gcm', key, nonce));
+/**
+ * Reads the file `arrived` once, and removes it.
+ * @param {string} arrived
+ * @param {string} kept Where its encrypted copy goes.
+ * @param {string} given Where the caller's copy goes.
+ */
+export function keepAndGive(arrived, kept, given) {
+  const cipher = createCipheriv('aes-256-gcm', randomBytes(32), randomBytes(12));
+  const files = [openSync(arrived, 'r'), openSync(kept, 'w'), openSync(given, 'w')];
+  const [source, encrypted, plain] = files;
+  const buffer = Buffer.alloc(1 << 16);
+  for (let length; (length = readSync(source, buffer));) {
+    const piece = buffer.subarray(0, length);
+    writeSync(encrypted, cipher.update(piece));
+    writeSync(plain, piece);
+  }
+  for (const file of files) closeSync(file);
   rmSync(arrived);
-  copyThrough(kept, given, createDecipheriv('aes-256-gcm', key, nonce));
 }
