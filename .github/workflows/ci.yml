@@ -44,7 +44,7 @@ jobs:
       # The end-to-end tests use polkit, D-Bus and Unix terminals.
       - name: Run the tests of the libraries
         if: runner.os != 'Linux'
-        run: cargo test --locked --workspace --lib
+        run: cargo test --locked --workspace --lib --test text --test state
 
       - name: Build the packages
         run: scripts/package

@@ -33,8 +33,9 @@ fn no_unit_test_is_in_a_crate_that_runs_none() {
         .filter(|folder| std::fs::read_to_string(folder.join("Cargo.toml")).unwrap().contains("\ntest = false"))
         .collect();
     assert!(without_unit_tests.contains(&source("crates/jawb-daemon")));
-    for (path, bytes) in without_unit_tests.iter().flat_map(|folder| files_under(&folder.join("src"))) {
-        let text = String::from_utf8(bytes).unwrap();
+    let libraries = without_unit_tests.iter().flat_map(|folder| files_under(&folder.join("src")).into_keys());
+    for path in libraries.chain(["src/bin/jawbd.rs", "src/bin/jawb-wasm.rs"].map(source)) {
+        let text = std::fs::read_to_string(&path).unwrap();
         assert!(!text.contains("#[cfg(test)]") && !text.contains("test]"), "{} would not be tested", path.display());
     }
 }

@@ -17,7 +17,7 @@ struct Stage(Site, Jawb, String);
 
 impl Stage {
     fn new() -> Self {
-        let (site, jawb) = (Site::start(), Jawb::new());
+        let (site, jawb) = (Site::start(), Jawb::reused());
         for (name, fill) in [("/black.svg", "#000"), ("/clear.svg", "none")] {
             let svg = format!(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='300' height='90'><rect width='300' height='90' fill='{fill}'/></svg>"

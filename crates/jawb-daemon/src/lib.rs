@@ -36,7 +36,7 @@ pub use serve::serve;
 
 /// The parts of the state that `tests/state.rs` tests by themselves.
 #[doc(hidden)]
-pub mod tested {
+pub mod for_tests {
     pub use crate::state::cancels::Cancels;
     pub use crate::state::gate::GateState;
     pub use crate::state::owner::Owner;

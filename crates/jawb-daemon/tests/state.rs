@@ -1,6 +1,6 @@
 //! What the daemon's state does in cases that no test from outside can bring about.
 
-use jawb_daemon::tested::{Cancels, GateState, Owner};
+use jawb_daemon::for_tests::{Cancels, GateState, Owner};
 use jawb_protocol::TabId;
 
 /// `media ID --allow-local-network` has a turn in the page's tab, and within that one in a tab that fetches the file.
