@@ -115,3 +115,31 @@ fn a_search_of_a_large_page_gives_no_distant_item_as_a_neighbour() {
     assert_has(&found, &["Setting 987 name"]);
     assert_lacks(&found, &["Setting 1987 name"]);
 }
+
+#[test]
+fn a_click_on_words_that_buy_is_held_wherever_they_lie_in_their_text() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let lines = "<b>1</b> tea, loose leaf;\n".repeat(200);
+    let page = format!(
+        "<h1>Review your order</h1><p>Order total: $24.00<pre id=list>{lines}Press here to finish\n{lines}</pre>
+         <script>list.onclick = () => fetch('/placed', {{ method: 'POST' }})</script>"
+    );
+    jawb.open(&site.page("/checkout/review", &page));
+    let hold = jawb.held("click --text 'Press here to finish'");
+    assert!(site.received("/placed").is_empty());
+    assert_eq!(jawb.approve(&hold)["ok"], true);
+    site.first("/placed");
+}
+
+#[test]
+fn a_password_that_was_out_of_sight_stays_masked_when_the_page_shows_it() {
+    let far = "<p style=height:9000px>Sign in</p>".repeat(2) + &"<p>Row</p>".repeat(1200);
+    let (_site, jawb) = visit(&format!(
+        "<button onclick=\"pin.style = ''\">Show</button>{far}
+         <input id=pin aria-label=Word value=marmot7 style='opacity:0;-webkit-text-security:disc'>"
+    ));
+    jawb.ok("click --text Show");
+    let found = jawb.text("observe --find Word");
+    assert_has(&found, &["textbox \"Word\""]);
+    assert_lacks(&found, &["marmot7"]);
+}

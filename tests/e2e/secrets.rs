@@ -168,3 +168,16 @@ fn pictures_and_prints_do_not_tell_two_secrets_apart() {
     });
     assert!(first == second);
 }
+
+#[test]
+fn a_search_cuts_a_long_text_only_after_the_secret_in_it_is_masked() {
+    let site = Site::start();
+    let jawb = vault(&site.url(""), SECRET);
+    // Copies of the secret surround the match, and it has a space at which a passage could end.
+    let page = "<input aria-label=Key oninput=\"out.textContent = `${value} `.repeat(200) + 'needle ' + `${value} `.repeat(200)\"><p id=out>";
+    jawb.open(&site.page("/", page));
+    jawb.ok("fill --text Key --secret-ref vault:shop.key --yes");
+    let found = jawb.text("observe --find needle");
+    assert_has(&found, &["needle ••••", "…"]);
+    assert_lacks(&found, &["Zq9", "w*rd"]);
+}

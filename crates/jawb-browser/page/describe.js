@@ -40,6 +40,12 @@ import { CODE_INPUT, inputOfShell, isEditorInput, isGhost, shellOf } from './wid
  * @property {import('./scene.js').Framing} [framing]
  */
 
+/** @param {import('./box.js').Box} box A field that hides its text now stays a password when it later shows that text. */
+export function notePassword({ element, style }) {
+  const hasType = element instanceof HTMLInputElement && element.type === 'password';
+  if (hasType || !/^(none|)$/.test(style.getPropertyValue('-webkit-text-security'))) passwords.add(element);
+}
+
 /**
  * @param {Scene} scene
  * @param {Element} element
@@ -48,8 +54,7 @@ import { CODE_INPUT, inputOfShell, isEditorInput, isGhost, shellOf } from './wid
 export function fieldOf(scene, element) {
   const box = scene.box(element);
   const type = element instanceof HTMLInputElement ? element.type : box.tag === 'select' ? 'select' : 'text';
-  if (type === 'password' || !/^(none|)$/.test(box.style.getPropertyValue('-webkit-text-security')))
-    passwords.add(element);
+  notePassword(box);
   const role = roleOf(element);
   const label = nameOf(scene, element, role).label || textBefore(scene, element);
   return {

@@ -203,11 +203,11 @@ const calls = {
   },
 };
 
-watch(document);
-
 export const api = {
   /** @param {keyof typeof calls} name @param {unknown[]} args @param {boolean} hasSecrets */
   async call(name, args, hasSecrets) {
+    // This script arrives while the page is parsed. Watching from then on would make a record of every node.
+    watch(document);
     cuts.wholeWords = hasSecrets;
     try {
       const value = await /** @type {(...args: unknown[]) => unknown} */ (calls[name])(...args);

@@ -59,14 +59,21 @@ export class Scene {
   readings = [];
   /** @type {Map<Element, DOMRect>} */
   #rects = new Map();
+  /** @type {Element | null | undefined} */
+  #overlay;
 
   constructor() {
-    this.overlay = findOverlay();
     const stopped = /hidden|clip/.test(
       [document.documentElement, document.body].map((root) => root && getComputedStyle(root).overflowY).join(),
     );
     const locked = stopped && (this.overlay !== null || matchesIn([document], '[aria-modal=true]').length > 0);
     this.roots = { ...rootSpaces(locked, framing.shown), opacity: framing.opacity };
+  }
+
+  /** See `findOverlay`. It is sought only when needed, since a hit test on a large page takes milliseconds. */
+  get overlay() {
+    if (this.#overlay === undefined) this.#overlay = findOverlay();
+    return this.#overlay;
   }
 
   /** @param {Element} element */

@@ -2,7 +2,7 @@
 
 import { changesAfter } from './change-log.js';
 import { activity, changeCount } from './changes.js';
-import { fieldOf } from './describe.js';
+import { fieldOf, notePassword } from './describe.js';
 import {
   UNDRAWN,
   attribute,
@@ -22,6 +22,7 @@ import { currentRoots, matchesIn } from './queries.js';
 import { renew } from './renew.js';
 import { Scene } from './scene.js';
 import { Stamp } from './stamp.js';
+import { hiddenBox } from './visibility.js';
 
 const SOUGHT_FIELDS = 'select, input:not([type=hidden i], [type=checkbox i], [type=radio i], [type=submit i])';
 const MOST_OF_A_KIND = 120;
@@ -181,8 +182,11 @@ function areStillTrue({ scene, stamp }, drawn) {
  */
 function describeSigns(scene, fields, forms, frames) {
   const visibleFrames = frames.filter((frame) => !hiddenFrame(scene, scene.box(frame)));
+  for (const field of fields) notePassword(scene.box(field));
+  // Finding a field's label costs the most, and a component library hides an input in each of its selects.
+  const visibleFields = fields.filter((field) => !hiddenBox(scene, scene.box(field)));
   return {
-    fields: fields.map((field) => fieldOf(scene, field)).filter(({ visible }) => visible),
+    fields: visibleFields.map((field) => fieldOf(scene, field)),
     forms: forms.map((form) => formOf(scene, form, null)),
     frames: visibleFrames.map((frame) => URL.parse(attribute(frame, 'src') ?? '', document.baseURI)?.href ?? ''),
     keys: visibleFrames.map(keyOf),

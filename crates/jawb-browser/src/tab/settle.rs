@@ -122,7 +122,10 @@ impl Tab {
             }
             let document = self.document();
             if loaded_document.replace(document) != Some(document) {
-                self.await_load(job).await?;
+                // The page mostly waits for its files now, so jawb's script is sent meanwhile. If that fails, the next
+                // call sends it again and reports the failure.
+                let (loaded, _) = tokio::join!(self.await_load(job), self.unless_leaving(self.main_world()));
+                loaded?;
                 give_up = job.patience(FOR_A_NEW_PAGE);
                 is_new_page = true;
             }
