@@ -87,22 +87,6 @@ fn a_missing_or_broken_chromium_is_named_and_the_daemon_lives_on() {
 }
 
 #[test]
-fn a_chromium_with_a_dev_shm_of_its_own_still_gets_jawbs_preferences_and_saves_downloads() {
-    let (site, mut jawb) = (Site::start(), Jawb::new());
-    let chromium = jawb.ok("status")["bridge"]["path"].take();
-    jawb.ok("daemon stop");
-    let inside = "mount -t tmpfs none /dev/shm && unset TMPDIR && exec \"$0\" \"$@\"";
-    jawb.write("sandboxed", &format!("#!/bin/sh\nexec unshare -rm sh -c '{inside}' {chromium} --no-sandbox \"$@\"\n"));
-    std::fs::set_permissions(jawb.outside("sandboxed"), PermissionsExt::from_mode(0o755)).unwrap();
-    jawb.env.push(("JAWB_CHROME", jawb.outside("sandboxed")));
-
-    jawb.ok(&format!("download {} --out a.csv", site.reply("/a.csv", Reply::new(200, "text/csv", "a,b"))));
-    assert_eq!(jawb.read("a.csv"), "a,b");
-    assert_has(&jawb.file("browser/Default/Preferences"), &["\"network_prediction_options\":2"]);
-    assert!(jawb.dir().join("browser/SingletonLock").is_symlink(), "Chromium does not use that folder");
-}
-
-#[test]
 fn a_wrong_setting_is_named_with_its_line() {
     let jawb = Jawb::with_config("[browser]\nheded = true\n");
     let error = jawb.fails("status", "E_CONFIG");

@@ -44,6 +44,7 @@ mod mcp;
 mod mcp_clients;
 mod mcp_hosts;
 mod mcp_wire;
+mod memory_folder;
 mod mocks;
 mod network;
 mod observing;

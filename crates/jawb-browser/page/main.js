@@ -221,7 +221,11 @@ export const api = {
   element: liveElement,
   document: () => document,
   takeHosts,
-  listenerRoots,
+  /** @type {typeof listenerRoots} It may come before any `call`. */
+  listenerRoots(near, about) {
+    watch(document);
+    return listenerRoots(near, about);
+  },
   /** @param {Element} [input] */
   adoptChooser: (input) => void (uploading.chooser = input),
   folderInput: () => uploading.folderInput,

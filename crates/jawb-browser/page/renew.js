@@ -3,7 +3,6 @@
 import { DEPENDED_ON } from './change-log.js';
 import { holds, lineage } from './dom.js';
 import { isSameRect, overlap, spans, unionOf } from './geometry.js';
-import { findOverlay } from './scene.js';
 
 /** @typedef {import('./change-log.js').Change} Change */
 /** @typedef {import('./geometry.js').Rect} Rect */
@@ -75,6 +74,6 @@ export function renew(scene, changes) {
       moved === element ? scene.box(element).position === 'fixed' : holds(element, moved),
     );
   if (!scene.measureAgain(mayMove)) return false;
-  if (changes.some(({ isText }) => !isText) && findOverlay() !== scene.overlay) return false;
+  if (changes.some(({ isText }) => !isText) && scene.hasOtherOverlay()) return false;
   return changes.every((change) => renewPart(scene, change));
 }

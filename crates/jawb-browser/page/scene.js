@@ -29,7 +29,7 @@ export const SMALL_PAGE = 1000;
 export const framing = { backdrop: undefined, scale: 1, opacity: 1, shown: null, corners: null };
 
 /** The fixed element or modal dialog that takes every click in the viewport, if there is one. */
-export function findOverlay() {
+function findOverlay() {
   const modal = matchesIn([document], 'dialog').findLast((dialog) => isMatch(dialog, ':modal'));
   if (modal) return modal;
   const corner = lineage(elementAt(2, innerHeight - 20));
@@ -74,6 +74,11 @@ export class Scene {
   get overlay() {
     if (this.#overlay === undefined) this.#overlay = findOverlay();
     return this.#overlay;
+  }
+
+  /** Whether the page has another overlay than the one that this scene has relied on. */
+  hasOtherOverlay() {
+    return this.#overlay !== undefined && this.#overlay !== findOverlay();
   }
 
   /** @param {Element} element */

@@ -8,6 +8,7 @@ pub mod keystore;
 pub mod verifier;
 
 mod chromium;
+mod memory_folder;
 #[cfg(feature = "services")]
 mod notification;
 mod program;
@@ -21,10 +22,11 @@ pub use chromium::{
     spawn_chromium, usual_user_agent,
 };
 pub use dirs::{config_dir, home_dir};
+pub use memory_folder::{MemoryFolder, would_fill_memory};
 #[cfg(feature = "services")]
 pub use notification::notify;
 pub use program::{Program, code_folder};
-pub use scratch::{make_folder_in_memory, remove_scratch, scratch_for};
+pub use scratch::{remove_scratch, scratch_for};
 #[cfg(feature = "services")]
 pub use system::interrupted;
 pub use system::{make_private_dir, make_private_file, spawn_detached};

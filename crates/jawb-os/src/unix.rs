@@ -75,27 +75,31 @@ pub(crate) fn chromium_version_words(path: &Path) -> Option<String> {
 
 pub(crate) fn chromium_flags() -> Vec<&'static str> {
     let mut flags = Vec::new();
-    // SAFETY: geteuid takes no arguments and cannot fail.
-    if unsafe { libc::geteuid() } == 0 {
+    if user_id() == 0 {
         // Chromium refuses to start as root with its sandbox on.
         flags.push("--no-sandbox");
     }
-    if cfg!(target_os = "linux") && !has_shared_memory() {
+    if cfg!(target_os = "linux") && !crate::memory_folder::has_shared_memory() {
         // A container's 64 MB of /dev/shm crashes renderers.
         flags.push("--disable-dev-shm-usage");
     }
     flags
 }
 
-/// Whether `/dev/shm` has a gigabyte to spare.
-pub(crate) fn has_shared_memory() -> bool {
+pub(crate) fn user_id() -> u32 {
+    // SAFETY: geteuid takes no arguments and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
+/// The bytes that are free in `/dev/shm`. This is 0 on a system without that folder.
+pub(crate) fn free_shared_memory() -> u64 {
     // SAFETY: all zeroes is a valid statvfs, the path ends in NUL, and a failed call leaves the zeroes.
     let space = unsafe {
         let mut space: libc::statvfs = std::mem::zeroed();
         libc::statvfs(c"/dev/shm".as_ptr(), &mut space);
         space
     };
-    u128::from(space.f_bavail) * u128::from(space.f_frsize) >= 1 << 30
+    u64::try_from(u128::from(space.f_bavail) * u128::from(space.f_frsize)).unwrap_or(u64::MAX)
 }
 
 /// A child that leads a process group of its own.

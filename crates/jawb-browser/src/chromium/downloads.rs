@@ -21,6 +21,8 @@ pub struct Transfer {
     info: Download,
     /// The stored file, or why there is none. This is `None` until the download has ended.
     file: Option<Result<Arc<dyn KeptFile>>>,
+    /// Why jawb has stopped it, if it has.
+    refusal: Option<Error>,
 }
 
 #[derive(Default, Deserialize)]
@@ -53,7 +55,9 @@ impl Targets {
         let opener =
             self.tabs().into_iter().find(|other| Some(&other.id) == tab.opener.as_ref() && tab.document() == 0);
         let id = info.id.clone();
-        tab.session.downloads.send_modify(|transfers| transfers.push(Transfer { guid, info, file: None }));
+        tab.session
+            .downloads
+            .send_modify(|transfers| transfers.push(Transfer { guid, info, file: None, refusal: None }));
         if let Some(opener) = opener {
             opener.note_download(id.clone());
         }
@@ -78,19 +82,18 @@ impl Targets {
             }
             return None;
         };
-        let too_large = received_bytes.max(total_bytes) > limit::DOWNLOAD_BYTES as f64;
-        if too_large {
-            self.cdp.post(
-                BROWSER,
-                "Browser.cancelDownload",
-                json!({ "guid": guid, "browserContextId": session.context }),
-            );
+        let is_running = state == "inProgress";
+        let still_to_come = (total_bytes - received_bytes).max(0.0) as u64;
+        if received_bytes.max(total_bytes) > limit::DOWNLOAD_BYTES as f64 {
+            session.refuse_download(&guid, over_the_limit());
+        } else if is_running && jawb_os::would_fill_memory(&session.download_folder, still_to_come) {
+            session.refuse_download(&guid, no_room());
         }
-        if state != "inProgress" {
-            let ending = match state.as_str() {
-                _ if too_large => Err(over_the_limit()),
-                "completed" => Ok(()),
-                _ => Err(incomplete()),
+        if !is_running {
+            let ending = match session.refusal_of(&guid) {
+                Some(refusal) => Err(refusal),
+                None if state == "completed" => Ok(()),
+                None => Err(incomplete()),
             };
             tokio::task::spawn_blocking(move || session.store_download(&guid, ending));
         }
@@ -99,6 +102,19 @@ impl Targets {
 }
 
 impl Session {
+    fn refuse_download(&self, guid: &str, refusal: Error) {
+        self.cdp.post(BROWSER, "Browser.cancelDownload", json!({ "guid": guid, "browserContextId": self.context }));
+        self.downloads.send_modify(|transfers| {
+            if let Some(transfer) = transfers.iter_mut().find(|transfer| transfer.guid == guid) {
+                transfer.refusal = Some(refusal);
+            }
+        });
+    }
+
+    fn refusal_of(&self, guid: &str) -> Option<Error> {
+        self.downloads.borrow().iter().find(|transfer| transfer.guid == guid)?.refusal.clone()
+    }
+
     fn store_download(&self, guid: &str, ending: Result<()>) {
         let path = self.download_folder.join(guid);
         let arrived = ending.and_then(|()| std::fs::File::open(&path).map_err(|_| incomplete()));
@@ -193,6 +209,12 @@ pub async fn read_whole(file: Arc<dyn KeptFile>) -> Result<Vec<u8>> {
 
 fn over_the_limit() -> Error {
     Error::new(Code::Limit, "the download is larger than 2 GB, and was stopped", "Fetch it with another program.")
+        .with_reason(Reason::DownloadFailed)
+}
+
+fn no_room() -> Error {
+    let message = "the download would fill /dev/shm, where it stays until it has arrived, and was stopped";
+    Error::new(Code::Limit, message, "Make room there, or fetch it with another program.")
         .with_reason(Reason::DownloadFailed)
 }
 

@@ -5,6 +5,9 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use jawb_os::MemoryFolder;
 
 const PROFILE: &str = "Default";
 
@@ -15,10 +18,10 @@ pub enum Storage {
     Disk,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Folders {
     scratch: PathBuf,
-    memory: Option<PathBuf>,
+    memory: Option<Arc<MemoryFolder>>,
 }
 
 impl Folders {
@@ -27,7 +30,7 @@ impl Folders {
         jawb_os::remove_scratch(scratch)?;
         jawb_os::make_private_dir(scratch)?;
         let memory = match storage {
-            Storage::MemoryIfPossible => jawb_os::make_folder_in_memory(scratch, &jawb_protocol::random_hex(8)),
+            Storage::MemoryIfPossible => MemoryFolder::create(scratch, &jawb_protocol::random_hex(8)).map(Arc::new),
             Storage::Disk => None,
         };
         let folders = Self { scratch: scratch.to_owned(), memory };
@@ -38,14 +41,19 @@ impl Folders {
 
     /// The folder in memory that holds all the others, if there is one.
     pub fn memory(&self) -> Option<&Path> {
-        self.memory.as_deref()
+        self.memory.as_deref().map(MemoryFolder::path)
+    }
+
+    /// Whether something else has removed the folder in memory.
+    pub fn is_memory_lost(&self) -> bool {
+        self.memory.as_ref().is_some_and(|memory| !memory.is_there())
     }
 
     /// Chromium's user data directory. It ends with the scratch folder's path, so that `ps` shows whose Chromium this is.
     ///
     /// It is not named through the scratch folder's link. Chromium takes the user's own profile if a link leads nowhere.
     pub fn user_data(&self) -> PathBuf {
-        let Some(memory) = &self.memory else { return self.scratch.clone() };
+        let Some(memory) = self.memory() else { return self.scratch.clone() };
         let names = self.scratch.components().filter(|component| matches!(component, Component::Normal(_)));
         memory.join(names.collect::<PathBuf>())
     }
@@ -83,8 +91,8 @@ impl Folders {
 
     /// Removes only the folder in memory. Unlike the scratch folder, that can never be another daemon's.
     pub fn remove_memory(&self) {
-        if let Some(memory) = self.memory() {
-            keep_trying(|| std::fs::remove_dir_all(memory).is_ok() || !memory.exists());
+        if let Some(memory) = &self.memory {
+            keep_trying(|| !memory.is_there() || std::fs::remove_dir_all(memory.path()).is_ok());
         }
     }
 }

@@ -25,7 +25,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Once};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jawb_os::BrowserProcess;
 use jawb_protocol::{Code, Error, Reason, Result, TabId, hint};
@@ -134,11 +134,16 @@ impl Drop for Session {
 impl Browser {
     /// Starts Chromium. Interception is on before any page exists, and is never turned off.
     pub async fn start(launch: Launch, guard: Arc<dyn Guard>) -> Result<Self> {
-        let mut browser = Self::start_with(launch.clone(), guard.clone(), Storage::MemoryIfPossible).await?;
-        if browser.folders.is_memory_unseen() {
-            browser.kill();
-            browser = Self::start_with(launch, guard, Storage::Disk).await?;
-        }
+        let began = Instant::now();
+        let browser = match Self::start_with(launch.clone(), guard.clone(), Storage::MemoryIfPossible).await {
+            Ok(browser) if !browser.folders.is_memory_unseen() => browser,
+            Err(error) if began.elapsed() >= START_TIMEOUT => return Err(error),
+            // A confined Chromium may not see the folder in memory, or may exit because it cannot use that folder.
+            unusable => {
+                drop(unusable);
+                Self::start_with(launch, guard, Storage::Disk).await?
+            }
+        };
         browser.folders.prevent_crash_reports();
         Ok(browser)
     }
@@ -158,7 +163,7 @@ impl Browser {
         let targets = Arc::new(Targets::new(cdp.clone(), guard));
         let process = Arc::new(Mutex::new(Some(process)));
         let watchdog = Arc::new(Watchdog::new(cdp.clone(), process.clone()));
-        tokio::spawn(watchdog.clone().watch(dead_end));
+        tokio::spawn(watchdog.clone().watch(dead_end, folders.clone()));
         let mut browser = Self {
             targets: targets.clone(),
             process: process.clone(),

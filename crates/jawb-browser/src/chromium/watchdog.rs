@@ -22,6 +22,7 @@ use serde_json::json;
 use tokio::net::TcpListener;
 
 use super::cdp::{BROWSER, Cdp};
+use super::folders::Folders;
 use crate::Guard;
 
 /// Chromium has no event for the death of its network process, so the process is looked for this often.
@@ -43,6 +44,8 @@ pub enum Fault {
     /// This follows the death of the process from which Chromium forks the others.
     NoNewPages,
     Frozen,
+    /// Another user could make a folder of the same name, and so get at downloads and uploads.
+    FolderLost,
 }
 
 impl Fault {
@@ -52,6 +55,7 @@ impl Fault {
             Self::StorageDied => "Chromium's storage process died",
             Self::NoNewPages => "Chromium could no longer start a process for a page",
             Self::Frozen => "Chromium did not answer for 15 s",
+            Self::FolderLost => "Chromium's folder in /dev/shm was removed",
         }
     }
 }
@@ -121,8 +125,9 @@ impl Watchdog {
         }
     }
 
-    /// Checks the process at intervals, and whenever something connects to the dead end, until Chromium has gone.
-    pub async fn watch(self: Arc<Self>, dead_end: DeadEnd) {
+    /// Checks the processes and the folders at intervals, and whenever something connects to the dead end, until
+    /// Chromium has gone.
+    pub async fn watch(self: Arc<Self>, dead_end: DeadEnd, folders: Folders) {
         while self.cdp.is_open() {
             // A connection alone proves nothing, because Chromium's own background traffic also arrives here.
             let connection = tokio::time::timeout(CHECK_EVERY, dead_end.listener.accept()).await;
@@ -131,6 +136,10 @@ impl Watchdog {
                 tokio::time::sleep(CHECK_EVERY).await;
             }
             self.check().await;
+            // jawb itself removes the folder once it has ended Chromium.
+            if folders.is_memory_lost() && self.chromium.lock().is_some() {
+                self.stop_chromium(Fault::FolderLost);
+            }
             // Closing the connection only now lets a command fail with the real cause, and not with a proxy error.
             drop(connection);
         }

@@ -17,6 +17,7 @@ use crate::state::holds::HoldResult;
 use crate::state::keys::outside_scope;
 use crate::state::owner::Owner;
 
+/// Implements `Handler` for each command, by building an `Act` for `gate::act`. `gate/mod.rs` describes the path from there.
 macro_rules! acts {
     ($($command:ident { $($field:ident),* } => $action:expr $(, $option:ident)?;)*) => {$(
         impl Handler for $command {

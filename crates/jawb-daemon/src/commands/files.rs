@@ -70,6 +70,10 @@ async fn fetch(call: &Call, go: Go) -> Result<DownloadId> {
         }
         current => current.map(|tab| (Place::Session(tab.session.clone()), Some(tab)))?,
     };
+    // That tab's session has ended with its Chromium, so no retry could open a tab in it.
+    if let Some(current) = current.as_ref().filter(|_| call.daemon.fleet.browser().is_none()) {
+        return Err(current.ended().await);
+    }
     let (tab, _closes) = new_tab(call, place, Blank::New).await?;
     tab.set_scriptless(matches!(go, Go::Follow(_)));
     if let Some(current) = current {

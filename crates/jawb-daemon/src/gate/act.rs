@@ -19,7 +19,8 @@ use crate::hold::purchase_denied;
 use crate::names::without_credentials;
 use crate::state::keys::Counting;
 
-/// Runs an act, or fails with what must happen first.
+/// Runs an act. If the act needs a person's approval, this raises a hold and fails with `E_CONFIRMATION_REQUIRED`.
+/// `held_act.rs` then runs the act once it is approved.
 pub async fn act(call: &Call, tab: &Arc<Tab>, act: Act) -> Result<Acted> {
     if let Some(mut download) = repeated_download(call) {
         confirm_download(call, &tab.session, &mut download)?;

@@ -75,7 +75,7 @@ impl Case {
     }
 }
 
-/// Prepares the act and examines its page. That cannot wait, since a page answers nothing once its navigation is held.
+/// Prepares the act, and examines its page before any input is sent. A page answers no call once its navigation is held.
 async fn prepare(call: &Call, tab: &Tab, act: &Act) -> Result<Prepared> {
     // The page may begin to leave between the two steps, so there is a second try.
     for _ in 0..2 {

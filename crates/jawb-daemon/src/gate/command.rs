@@ -1,4 +1,4 @@
-//! Runs an act or a navigation inside its window, in which what the page sends is taken for the command's doing.
+//! Runs an act or a navigation. Until shortly after that ends, the page's requests count as caused by it.
 
 use std::sync::Arc;
 

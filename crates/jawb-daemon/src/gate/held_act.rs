@@ -8,7 +8,7 @@ use jawb_policy::hold::Refusal;
 use jawb_protocol::{Error, HoldKind, Reason, Result, Summary};
 
 use super::case::Case;
-use super::held_page::{page_with, picture_with_prices};
+use super::held_page::{page_for_person, picture_with_prices};
 use super::perform::{Permission, perform};
 use crate::call::Call;
 use crate::hold::{HeldAction, hold};
@@ -29,20 +29,20 @@ pub async fn hold_act(call: &Call, tab: &Arc<Tab>, mut act: Act, case: Case, rul
         _ => Reason::AlwaysConfirm,
     };
     let picture = picture_with_prices(&call.daemon, tab, &case.summary).await;
-    let request = NewHold {
+    let new_hold = NewHold {
         subject: Subject::Act { tab: tab.id.clone(), control: case.control, is_order, by_rule: rule.is_some() },
         summary: Summary { rule, checkout: case.summary.checkout.filter(|_| is_order), ..case.summary },
         digest: case.digest,
         profile: tab.session.profile().map(String::from),
         reason: Some(reason),
-        page: page_with(&call.daemon, tab, picture),
+        page: page_for_person(&call.daemon, tab, picture),
     };
     // The digest takes the place of the revision that the caller asked for, which any change of the page would raise.
     if let Some(target) = &mut act.target {
         target.id_revision = None;
     }
     let action = HeldAct { tab: tab.clone(), document: tab.document(), act, fingerprint: call.fingerprint.clone() };
-    match hold(&call.daemon, &call.caller, request, action) {
+    match hold(&call.daemon, &call.caller, new_hold, action) {
         Ok(held) => held.required(),
         Err(no_room) => no_room,
     }

@@ -19,7 +19,7 @@ fn target_id(summary: &Summary) -> Option<u32> {
 }
 
 /// The page as it was last examined, with a picture that was taken earlier.
-pub fn page_with(daemon: &Daemon, tab: &Tab, picture: Option<Glimpse>) -> HeldPage {
+pub fn page_for_person(daemon: &Daemon, tab: &Tab, picture: Option<Glimpse>) -> HeldPage {
     HeldPage { picture, prices: rows_of(daemon, tab).iter().map(|row| daemon.masks.redact(&row.text)).collect() }
 }
 

@@ -12,7 +12,7 @@ use jawb_protocol::{HoldKind, Reason, Result, Summary, random_hex};
 use tokio::time::Instant;
 
 use super::command::{note_unanswered, watch};
-use super::held_page::{page_with, picture_of_viewport, picture_with_prices};
+use super::held_page::{page_for_person, picture_of_viewport, picture_with_prices};
 use super::outgoing::Outgoing;
 use super::source::RequestSource;
 use crate::call::Call;
@@ -71,7 +71,7 @@ pub async fn hold_request(
             HoldKind::Order => picture_with_prices(daemon, tab, &summary).await,
             HoldKind::Step => picture_of_viewport(tab, &summary).await,
         };
-        page = page_with(daemon, tab, now.or(before_press));
+        page = page_for_person(daemon, tab, now.or(before_press));
     }
     let request = NewHold {
         subject: Subject::Request { tab: source.acting_tab.as_ref().map(|tab| tab.id.clone()), kind },

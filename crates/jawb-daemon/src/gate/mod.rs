@@ -3,7 +3,7 @@
 //! How a click becomes an order:
 //!
 //! 1. [`act`] prepares the click and has the policy rule on it. A control that says that it buys is held there.
-//! 2. Any other click is performed, inside a window that `command` opens.
+//! 2. `perform` tells the gate that any other click has begun, and sends its input. `command` waits for the page.
 //! 3. Chromium pauses each request that follows, and [`request`] has the policy's state machine decide on it.
 //! 4. `held_act` and `held_request` are the two things that can wait for a person. After an approval, each checks that
 //!    nothing has changed, lets the order go, and finishes the command that was held.
