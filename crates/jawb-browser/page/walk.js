@@ -22,19 +22,19 @@ import {
 import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
 import { frameName, framingOf, hiddenFrame } from './frames.js';
 import { generatedText, wordsAtEnd } from './generated.js';
-import { sidesOf, unionOf } from './geometry.js';
+import { sidesOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
 import { addressOf, leadsToPage, signatureOf } from './identity.js';
 import { keyOf } from './keys.js';
 import { isBlock, isSign, markLook, mathSign, labelsOf } from './names.js';
 import { CONTROLS, FIELDS, groupOf, isChrome } from './roles.js';
 import { RowLine } from './row-line.js';
-import { commonAncestor } from './rows.js';
 import { isIndivisible, startsSection } from './sections.js';
 import { SPEAKS } from './sheets.js';
-import { spaceBetween, tidySpaces, withDrawnSpaces } from './spaces.js';
+import { withDrawnSpaces } from './spaces.js';
 import { SplitRows } from './split-rows.js';
-import { columnsBetween, isDataRow, isTableRow, sortOrderOf } from './tables.js';
+import { isDataRow, isTableRow, sortOrderOf } from './tables.js';
+import { TextRuns } from './text-runs.js';
 import { VirtualLists } from './virtual.js';
 import { hiddenBox, isBehind, shownOptions, sightText } from './visibility.js';
 import { hangsOutside, isBareSelect } from './bare-selects.js';
@@ -123,14 +123,7 @@ export class Walk {
   #sectionOf = new WeakMap();
   /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
   #leftOut = [];
-  /** @type {{text: string, lastCharacter: string, owner: Element, last: Element, line: Rect | undefined, y: number, bounds: Rect | null, hidden: string, context: Context} | null} */
-  #run = null;
-  /** The table row of the last item. @type {Element | null} */
-  #lastRow = null;
-  /** What has come between the run and the next text: nothing, a block's edge or a cell's. */
-  #edge = '';
-  /** The white space since the start of the line, or null once the line has words. @type {string | null} */
-  #indent = '';
+  #runs;
   #virtualLists = new VirtualLists();
 
   /**
@@ -142,6 +135,7 @@ export class Walk {
    */
   constructor(scene, band, wanted, { showHidden = false, places = false, urls = false }) {
     this.scene = scene;
+    this.#runs = new TextRuns(scene, places, (item, y, context) => this.#push(item, y, context));
     this.splitRows = new SplitRows(scene);
     this.urls = urls;
     this.band = band;
@@ -178,7 +172,7 @@ export class Walk {
     for (const [inner, { box }] of this.sections) if (isRedone(box)) this.sections.delete(inner);
 
     this.#contexts = [{ ...outer, fresh: lineage(flatParent(element)).some((up) => dirty.has(up)) }];
-    this.#lastRow = null;
+    this.#runs.lastRow = null;
     this.splitRows = new SplitRows(this.scene);
     this.#virtualLists = new VirtualLists();
     this.#visit(element, null);
@@ -201,7 +195,7 @@ export class Walk {
       text: (node, parent) => this.#text(node, parent),
       leave: (element) => this.#leave(this.scene.box(element)),
     });
-    this.#flush();
+    this.#runs.end();
     this.scene.reader = null;
   }
 
@@ -220,14 +214,10 @@ export class Walk {
     this.#leftOut.push({ reason, section: this.scene.reader });
   }
 
-  /** @param {Box} box */
+  /** @param {Box} box Notes that the walk crosses its edge. */
   #cross(box) {
     if (isBlock(box)) this.#context.rowLine?.separate();
-    if (isBlock(box) && !box.display.startsWith('inline')) this.#indent = '';
-    if (box.display === 'table-cell') this.#edge = 'cell';
-    else if (box.display === 'table-row' || box.tag === 'br') this.#flush();
-    else if (isBlock(box)) this.#edge ||= box.display.startsWith('inline') ? 'word' : 'block';
-    if (this.#edge === 'word' && isBlock(box) && !box.display.startsWith('inline')) this.#edge = 'block';
+    this.#runs.cross(box);
   }
 
   /**
@@ -248,7 +238,7 @@ export class Walk {
       isOutside(element, band, scene.rect(element))
     ) {
       this.pruned = true;
-      this.#flush();
+      this.#runs.end();
       return null;
     }
     const box = scene.box(element);
@@ -278,15 +268,15 @@ export class Walk {
     // An empty cell keeps its place, so that the next is not read as its column's.
     if (
       box.display === 'table-cell' &&
-      this.#run?.context.row === context.row &&
+      this.#runs.current?.context.row === context.row &&
       !element.firstElementChild &&
       !element.textContent.trim() &&
       !SPEAKS.test(generatedText(scene, box))
     )
-      this.#extendRun(' |');
+      this.#runs.extend(' |');
     this.#cross(box);
     if (!this.places) this.#followRow(box, context);
-    this.#extendRun(mathSign(box));
+    this.#runs.extend(mathSign(box));
     context.rowLine?.add(mathSign(box));
     this.#listStandIn(element, context);
     if (isFrame(element)) this.#frame(box, context);
@@ -313,8 +303,8 @@ export class Walk {
   #followSection(box, context) {
     if (!context.isDivisible) return;
     const isWhole = isIndivisible(box);
-    if (!isWhole && startsSection(box, this.#run?.line)) {
-      this.#flush();
+    if (!isWhole && startsSection(box, this.#runs.current?.line)) {
+      this.#runs.end();
       this.sections.set(box.element, { box, outer: this.#context });
       this.scene.reader = context.section = box;
     }
@@ -335,7 +325,7 @@ export class Walk {
     rowLine?.leave(box.element);
     if (rowLine?.box === box) this.#endRow(rowLine, section);
     this.#cross(box);
-    if (section === box) this.#flush();
+    if (section === box) this.#runs.end();
     this.scene.reader = this.#context.section;
   }
 
@@ -347,7 +337,7 @@ export class Walk {
   #followRow(box, context) {
     const { rowLine } = context;
     if (isTableRow(box) && !context.inField && isDataRow(box)) {
-      this.#flush();
+      this.#runs.end();
       const parts = this.splitRows.partsOf(box.element);
       for (const part of parts) this.entered.add(part);
       context.fresh ||= parts.some((part) => dirty.has(part));
@@ -362,7 +352,7 @@ export class Walk {
 
   /** @param {RowLine} rowLine Puts the line in place of the row's runs of text, before the row's controls. @param {Box | null} section */
   #endRow(rowLine, section) {
-    this.#flush();
+    this.#runs.end();
     const line = rowLine.item();
     if (!line) return;
     const inside = this.items.splice(rowLine.start).filter((item) => !rowLine.repeats(item));
@@ -375,7 +365,7 @@ export class Walk {
     const part = this.#virtualLists.drawnPart(box);
     if (!part) return;
     context.isDivisible = false;
-    this.#flush();
+    this.#runs.end();
     const key = keyOf(part.holder);
     // The rows of a list box or a tree may lie in a few wrappers.
     const last = this.items.at(-1);
@@ -393,7 +383,7 @@ export class Walk {
     if (!/\S/.test(element.textContent)) return;
     this.#count(CANVAS_FALLBACK);
     if (!this.showHidden) return;
-    this.#flush();
+    this.#runs.end();
     for (const cells of fallbackRows(element)) {
       const label = cells.join(' | ');
       this.#push({ key: keyOf(element), role: 'text', label, hidden: CANVAS_FALLBACK }, rect.top, context);
@@ -413,7 +403,7 @@ export class Walk {
     this.bytes += Math.min(item.label.length, 500) + 12;
     this.items.push(item);
     this.#sectionOf.set(item, context.section);
-    this.#lastRow = context.row;
+    this.#runs.lastRow = context.row;
   }
 
   /** @param {Box} box @param {Context} context */
@@ -421,7 +411,7 @@ export class Walk {
     const hidden = hiddenFrame(this.scene, box);
     if (hidden) this.#count(hidden);
     if (hidden && !this.showHidden) return;
-    this.#flush();
+    this.#runs.end();
     const framing = framingOf(this.scene, box);
     const item = { key: keyOf(box.element), role: 'frame', label: frameName(box.element), framing };
     this.#push(hidden ? { ...item, hidden } : item, box.rect.top, context);
@@ -484,7 +474,7 @@ export class Walk {
     if (!item.label && (role === 'img' || role === 'heading')) return;
     if (role === 'heading' && !seen) return;
     if (hidden) item.hidden = hidden;
-    this.#flush();
+    this.#runs.end();
     this.#listed.set(element, context.section);
     const container = role.endsWith('dialog') || (role === 'listbox' && box.tag !== 'select');
     const card = role === 'clickable' && hasNativeControl(element);
@@ -533,7 +523,7 @@ export class Walk {
     const place = this.items.findLastIndex((item) => item.key === key && item.role !== 'text');
     const [own, ...inner] = this.items.slice(place);
     if (place < 0 || own.role !== 'clickable' || !inner.length) return;
-    if (isOnlyWrapper(this.scene, element, own, inner, this.#run !== null)) this.items.splice(place, 1);
+    if (isOnlyWrapper(this.scene, element, own, inner, this.#runs.current !== null)) this.items.splice(place, 1);
   }
 
   /** @param {HTMLSelectElement} select @param {Context} context */
@@ -554,8 +544,9 @@ export class Walk {
   #atEnd(box, pseudo) {
     const text = this.#wantsText ? wordsAtEnd(this.scene, box, pseudo) : '';
     if (!text) return;
-    if (pseudo === '::before' || !this.#run || this.#context.muted) return this.#add(text, box.element, [box.rect]);
-    this.#extendRun(text);
+    if (pseudo === '::before' || !this.#runs.current || this.#context.muted)
+      return this.#add(text, box.element, [box.rect]);
+    this.#runs.extend(text);
     this.#context.rowLine?.add(text);
   }
 
@@ -572,22 +563,23 @@ export class Walk {
     const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {
       const blank = withDrawnSpaces(box, node.data);
-      this.#extendRun(blank);
-      if (this.#indent !== null) this.#indent += blank;
+      this.#runs.extend(blank);
+      if (this.#runs.indent !== null) this.#runs.indent += blank;
       else rowLine?.add(blank);
       return;
     }
     if (!this.#wantsText && !this.showHidden) {
-      this.#indent = null;
+      this.#runs.indent = null;
       return;
     }
     const { hidden, text, lines, partly } = sightText(this.scene, node, box);
     if ((hidden || partly) && (!muted || this.showHidden)) this.#count(hidden || partly || '');
-    const before = rowLine?.cell?.text.slice(-1) ?? this.#run?.lastCharacter ?? '';
+    const before = rowLine?.cell?.text.slice(-1) ?? this.#runs.current?.lastCharacter ?? '';
     const marked = markLook(withDrawnSpaces(box, text), box, before);
     if (!hidden) this.#add(marked, parent, lines);
-    else if (this.showHidden) this.#append(marked, parent, lines, hidden);
-    if (partly && this.showHidden && !muted) this.#append(squeeze(node.data), parent, lines, partly);
+    else if (this.showHidden) this.#runs.append(marked, parent, lines, hidden, this.#context);
+    if (partly && this.showHidden && !muted)
+      this.#runs.append(squeeze(node.data), parent, lines, partly, this.#context);
   }
 
   /** Whether text goes anywhere from here. That of a label is listed with its control, but still belongs to its row. */
@@ -604,79 +596,8 @@ export class Walk {
    */
   #add(text, parent, lines) {
     const { muted, rowLine, inField } = this.#context;
-    if (!inField) rowLine?.add((this.#indent ?? '') + text, lines);
-    if (!muted) this.#append(text, parent, lines, '');
-    this.#indent = null;
-  }
-
-  /**
-   * Adds text to the run, or starts another where a person would see a break.
-   * @param {string} text
-   * @param {Element} parent
-   * @param {Rect[]} lines
-   * @param {string} hidden
-   */
-  #append(text, parent, lines, hidden) {
-    const [context, edge, first] = [this.#context, this.#edge, lines[0]];
-    let run = this.#run;
-    this.#edge = '';
-    const line = run?.line;
-    const level = line && first && Math.min(line.bottom, first.bottom) - Math.max(line.top, first.top) > 4;
-    const gap = level ? Math.max(first.left - line.right, line.left - first.right) : Infinity;
-    if (run && run.hidden === hidden && run.context.part === context.part && run.context.rowLine === context.rowLine) {
-      if (edge === 'cell' && run.context.row === context.row) this.#extendRun(' | ');
-      else if (edge && edge !== 'word' && gap > 24) run = null;
-      else if (level ? gap > 2 : edge) this.#extendRun(spaceBetween(run.lastCharacter, text));
-    } else {
-      run = null;
-    }
-    if (!run) {
-      this.#flush();
-      const y = (first ?? this.scene.box(parent).rect).top;
-      const cell = context.row !== this.#lastRow && lineage(parent).find((up) => up.parentElement === context.row);
-      const skipped = context.row && cell ? columnsBetween(this.scene.box(cell)) : 0;
-      // White space in the middle of a line is no indentation.
-      text = this.#indent === null ? text.replace(/^[^\S\n]+/, '') : this.#indent + text;
-      run = this.#run = {
-        text: '',
-        lastCharacter: '',
-        owner: parent,
-        last: parent,
-        line: first,
-        y,
-        bounds: null,
-        hidden,
-        context,
-      };
-      this.#extendRun('| '.repeat(skipped));
-    }
-    this.#extendRun(text);
-    if (this.places) for (const drawn of lines) run.bounds = unionOf(run.bounds ?? drawn, drawn);
-    run.last = parent;
-    run.line = lines[lines.length - 1];
-    if (context.fresh) run.context = context;
-  }
-
-  /** @param {string} text Its last character is kept apart, since reading that from the run would copy all of the run. */
-  #extendRun(text) {
-    if (!this.#run || !text) return;
-    this.#run.text += text;
-    this.#run.lastCharacter = text.slice(-1);
-  }
-
-  #flush() {
-    const run = this.#run;
-    this.#run = null;
-    if (!run) return;
-    const label = tidySpaces(run.text);
-    // A comma between two links is not worth a line.
-    if (/^[\s,.;:|·•/()[\]<>]{0,3}$/.test(label.trim())) return;
-    const owner = commonAncestor(run.owner, run.last);
-    /** @type {Listed} */
-    const item = { key: keyOf(owner), role: 'text', label };
-    if (this.places) item.place = sidesOf(run.bounds ?? this.scene.box(owner).rect);
-    if (run.hidden) item.hidden = run.hidden;
-    else run.context.rowLine?.runs.add(item);
-    this.#push(item, run.y, run.context);
+    if (!inField) rowLine?.add((this.#runs.indent ?? '') + text, lines);
+    if (!muted) this.#runs.append(text, parent, lines, '', this.#context);
+    this.#runs.indent = null;
   }
 }
