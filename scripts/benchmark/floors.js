@@ -26,8 +26,14 @@ const PROPERTIES = {
   text: 'visibility webkitTextSecurity webkitTextFillColor textDecorationLine whiteSpace',
 };
 
-/** Reads those properties and measures each text, but decides nothing. Its value is the number of texts. */
-const READ_STYLES = `(() => {
+/** A default observation and a diff look this far down the page, in pixels. */
+const NEAR = 2000;
+
+/**
+ * A script that reads those properties and measures each text, but decides nothing. Its value is the number of texts.
+ * @param {number} deepest It leaves out what lies further down.
+ */
+const readStyles = (deepest) => `(() => {
   const reader = (names) => new Function('style', 'return ' + names.split(' ').map((name) => 'style.' + name));
   const readElement = reader('${PROPERTIES.element}');
   const readBlock = reader('${PROPERTIES.block}');
@@ -35,6 +41,7 @@ const READ_STYLES = `(() => {
   const range = new Range();
   let texts = 0;
   function visit(element) {
+    if (${deepest} < Infinity && element.getBoundingClientRect().top > ${deepest}) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
@@ -57,42 +64,77 @@ const READ_STYLES = `(() => {
   return texts;
 })()`;
 
+/** A script that reads what shows whether a change has stayed in its section: every rule, and each box near the viewport. */
+const READ_RULES_AND_BOXES = `(() => {
+  window.near ??= [...document.querySelectorAll('*')].filter((element) => {
+    return element.checkVisibility() && element.getBoundingClientRect().top < ${NEAR};
+  });
+  for (const sheet of document.styleSheets) for (const rule of sheet.cssRules) rule.cssText;
+  return near.map((element) => element.getBoundingClientRect()).length;
+})()`;
+
+/** @typedef {Awaited<ReturnType<typeof startPlainChromium>>} Browser */
+
+/** @param {Browser} browser @param {string} script Its value counts what it has read. @param {number} least */
+async function read(browser, script, least) {
+  if (!((await browser.evaluate(script)) > least)) throw new Error('plain Chromium did not read the page');
+}
+
 /**
- * Chromium's turn in a round. Where the job is one command, the floor includes the start of a command line.
+ * The median time of clicks on the page's counter.
+ * @param {Browser} browser
+ * @param {number} runs
+ * @param {() => Promise<unknown>} doNothing
+ * @param {() => Promise<unknown>} [look] What follows each click.
+ */
+async function timeClicks(browser, runs, doNothing, look) {
+  const { x, y } = await browser.evaluate('clicks.nextElementSibling.getBoundingClientRect().toJSON()');
+  const click = async () => {
+    await doNothing();
+    await browser.click({ x: x + 5, y: y + 5 });
+    await look?.();
+  };
+  const time = await medianTime(click, runs, 0);
+  if ((await browser.evaluate('c')) !== runs) throw new Error('plain Chromium lost a click');
+  return time;
+}
+
+/**
+ * Chromium's turn in a round. The floor of a click includes the start of a command line, as the best peer's click does.
  * @param {{chromium: string, origin: string}} setting
  * @param {() => Promise<unknown>} doNothing Runs a command that does nothing, as the tools' commands are run.
  * @returns {Promise<Record<string, number>>} Each floor by the name of its row.
  */
 export async function measureFloors({ chromium, origin }, doNothing) {
+  const [book, vec] = PAGES.map(({ path }) => origin + path);
+  /** @type {Record<string, number>} */
+  const floors = {};
   const began = performance.now();
   const browser = await startPlainChromium(chromium);
   try {
-    await browser.load(origin + PAGES[0].path);
-    const coldStart = performance.now() - began;
+    await browser.load(book);
+    floors['Cold start to first observation of book (ms)'] = performance.now() - began;
     await sleep(3000);
-    const memory = megabytes(withDescendants([browser.pid]));
-    await browser.load(`${origin}/counter.html?counting`);
-    const { x, y } = await browser.evaluate('document.querySelector("button").getBoundingClientRect().toJSON()');
-    const click = async () => {
-      await doNothing();
-      await browser.click({ x: x + 5, y: y + 5 });
-    };
+    floors['Memory on book, all processes (MB)'] = megabytes(withDescendants([browser.pid]));
+
+    await browser.load(`${book}?changing`);
+    floors['Observe book (ms)'] = await medianTime(() => read(browser, READ_RULES_AND_BOXES, 100), 5, TICK_MS);
+
     await doNothing();
-    /** @type {Record<string, number>} */
-    const floors = {
-      'Cold start to first observation of book (ms)': coldStart,
-      'Memory on book, all processes (MB)': memory,
-      'Observe book (ms)': await medianTime(doNothing, 5, TICK_MS),
-      'Click, and see what changed (ms)': await medianTime(click, 7, 0),
-    };
-    if ((await browser.evaluate('c')) !== 7) throw new Error('plain Chromium lost a click');
-    await browser.load(origin + PAGES[1].path);
-    const readStyles = async () => {
-      await doNothing();
+    await browser.load(`${origin}/counter.html?counting`);
+    floors['Click, and see what changed (ms)'] = await timeClicks(browser, 7, doNothing);
+
+    await browser.load(`${vec}?counting`);
+    const readNear = () => read(browser, readStyles(NEAR), 100);
+    await readNear();
+    floors['The same on Vec (ms)'] = await timeClicks(browser, 2, doNothing, readNear);
+
+    await browser.load(vec);
+    const readAll = async () => {
       await browser.findListenersAndClosedRoots();
-      if (!((await browser.evaluate(READ_STYLES)) > 1000)) throw new Error('plain Chromium did not read the page');
+      await read(browser, readStyles(Infinity), 1000);
     };
-    floors['Observe all of Vec, the first time (ms)'] = await medianTime(readStyles, 1, 1000);
+    floors['Observe all of Vec, the first time (ms)'] = await medianTime(readAll, 1, 1000);
     return floors;
   } finally {
     await browser.close();

@@ -29,32 +29,36 @@ const TARGETS = {
   'The same on Vec (ms)': 0.05,
 };
 
-/** The most that the figure itself may be. @type {Record<string, number>} */
+/** The most that the figure of jawb's command line may be. @type {Record<string, number>} */
 const CEILINGS = { 'Memory on book, daemon (MB)': 25, 'Observe Vec (KB)': 8.192 };
 
 /** @param {number[]} ratios Their median, least and greatest. */
 const withSpread = (ratios) =>
   `${median(ratios).toFixed(2)} (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`;
 
+/** A tool's figure in each round. They are undefined if it has none for that row. @typedef {{kind: string, figures: number[]}} Column */
+
 /**
- * Prints one row, and returns whether its target is met.
+ * Prints one row, and returns whether its target is met. The best peer is compared with jawb's interface of the same kind.
  * @param {string} name
- * @param {Record<string, number>[][]} turns For each tool, its figures in each round. jawb is the first.
+ * @param {Column[]} columns jawb's command line, its MCP server, and the peers.
  * @param {Record<string, number>[]} floors The floors of each round.
  */
-function printRow(name, turns, floors) {
-  const [ours, ...all] = turns.map((figures) => figures.map((round) => round[name]));
-  const peers = all.filter(([first]) => first !== undefined);
+function printRow(name, columns, floors) {
+  const [viaCli, viaMcp, ...peers] = columns;
+  const measured = peers.filter(({ figures }) => figures[0] !== undefined);
+  const [best] = measured.sort((a, b) => median(a.figures) - median(b.figures));
   /** @param {number[]} figures One for each round. */
-  const ratiosOf = (figures) => figures.map((figure, round) => figure / Math.min(...peers.map((peer) => peer[round])));
-  const ratios = ratiosOf(ours);
+  const ratiosOf = (figures) => figures.map((figure, round) => figure / best.figures[round]);
+  const ratios = ratiosOf((best.kind === 'CLI' ? viaCli : viaMcp).figures);
   const floor = name in floors[0] ? withSpread(ratiosOf(floors.map((round) => round[name]))) : '';
-  const isMissed = median(ratios) > TARGETS[name] || median(ours) > CEILINGS[name];
+  const isMissed = median(ratios) > TARGETS[name] || median(viaCli.figures) > CEILINGS[name];
   const target = TARGETS[name] ?? (CEILINGS[name] ? `${Math.floor(CEILINGS[name])} ${name.slice(-3, -1)}` : '');
-  const cells = [ours, ...all].map(median).map((figure) => figure?.toFixed(figure < 20 ? 1 : 0) ?? '');
-  console.log(
-    `| ${name} | ${cells.join(' | ')} | ${withSpread(ratios)} | ${target}${isMissed ? ', missed' : ''} | ${floor} |`,
-  );
+  const cells = columns
+    .map(({ figures }) => median(figures))
+    .map((figure) => figure?.toFixed(figure < 20 ? 1 : 0) ?? '');
+  const verdict = `${target}${isMissed ? ', missed' : ''}`;
+  console.log(`| ${name} | ${cells.join(' | ')} | ${withSpread(ratios)}, ${best.kind} | ${verdict} | ${floor} |`);
   return !isMissed;
 }
 
@@ -80,7 +84,9 @@ try {
   console.log(`${cpus().length} cores, ${cpus()[0].model}\n`);
   console.log(`| | ${all.map(({ name }) => name).join(' | ')} | Ratio to the best peer | Target | Floor |`);
   console.log(`|---${'|--:'.repeat(all.length + 3)}|`);
-  const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, turns, floors));
+  /** @param {string} name */
+  const columnsOf = (name) => all.map(({ kind }, tool) => ({ kind, figures: turns[tool].map((round) => round[name]) }));
+  const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, columnsOf(name), floors));
 
   verdicts.push(
     await measureLoads({

@@ -50,7 +50,8 @@ export async function takeTurn(tool, origin) {
     // Start-up's own background work is no part of the later figures.
     await sleep(3000);
     figures['Memory on book, all processes (MB)'] = megabytes(processesOf(tool.mark));
-    figures['Memory on book, daemon (MB)'] = megabytes(processesOf(tool.mark).slice(0, 1));
+    const own = processesOf(tool.mark).slice(0, tool.ownProcesses ?? 1);
+    figures['Memory on book, daemon (MB)'] = megabytes(own);
     if (tool.nothing) {
       await time('A command that does nothing', 3, origin, tool.nothing);
       figures['A command that does nothing (ms)'] /= IN_A_ROW;

@@ -10,7 +10,9 @@ import { speakMcp } from './mcp-client.js';
  * Each step resolves with what the agent would be shown.
  * @typedef {object} Tool
  * @property {string} name
+ * @property {'CLI' | 'MCP'} kind A command line starts a process for each step, and an MCP server does not.
  * @property {string} mark In the environment of its daemon, which starts its other processes.
+ * @property {number} [ownProcesses] How many lasting processes it has besides Chromium's, if more than one.
  * @property {(url: string) => Promise<string>} open Opens a page, and observes it.
  * @property {() => Promise<string>} observe
  * @property {() => Promise<string>} [observeAll] If `observe` gives less than all.
@@ -30,7 +32,7 @@ const idIn = (observation, label, pattern) => {
 /**
  * @param {string} built
  * @param {string} scratch
- * @returns {Tool[]}
+ * @returns {Tool[]} jawb's command line, jawb's MCP server, and then the peers.
  */
 export function tools(built, scratch) {
   const [program, data] = [join(built, 'release/jawb'), join(scratch, 'jawb')];
@@ -45,18 +47,20 @@ export function tools(built, scratch) {
   writeFileSync(chromium, `#!/bin/sh\nexec '${path}' ${flags.join(' ')} "$@"\n`, { mode: 0o755 });
   const peers = join(built, 'peers/node_modules');
   return [
-    jawb(program, data),
+    jawbCli(program, data),
+    jawbMcp(program, scratch),
     agentBrowser(peers, chromium, scratch),
     ...[playwright, playwrightCli, devToolsMcp].map((make) => make(peers, chromium, scratch)),
   ];
 }
 
 /** @type {(program: string, data: string) => Tool} */
-function jawb(program, data) {
+function jawbCli(program, data) {
   const run = cli(program, environmentOf(data));
   let tab = '';
   return {
-    name: 'jawb',
+    name: 'jawb CLI',
+    kind: 'CLI',
     mark: `JAWB_DATA_DIR=${data}`,
     async open(url) {
       const page = await run('open', url, ...(tab ? ['--tab', tab] : []));
@@ -71,6 +75,36 @@ function jawb(program, data) {
     stop() {
       tab = '';
       return run('daemon', 'stop');
+    },
+  };
+}
+
+/** @type {(program: string, scratch: string) => Tool} */
+function jawbMcp(program, scratch) {
+  const env = setUp(program, join(scratch, 'served'));
+  const { call, stop } = mcpServer([program, 'mcp'], join(scratch, 'host'), env);
+  /** @type {string | undefined} */
+  let tab;
+  return {
+    name: 'jawb MCP',
+    kind: 'MCP',
+    mark: `JAWB_DATA_DIR=${env.JAWB_DATA_DIR}`,
+    ownProcesses: 2,
+    async open(url) {
+      const page = await call('jawb_open', { url, tab });
+      tab = /^t_\w+/m.exec(page)?.[0];
+      if (!tab) throw new Error(`no tab in: ${page.slice(0, 500)}`);
+      return page;
+    },
+    observe: () => call('jawb_observe'),
+    observeAll: () => call('jawb_observe', { full: true }),
+    find: (text) => call('jawb_observe', { find: text }),
+    click: (observation, label) =>
+      call('jawb_click', { target: { id: Number(idIn(observation, label, /^\[(\d+)\]/)) } }),
+    async stop() {
+      tab = undefined;
+      await stop();
+      await cli(program, env)('daemon', 'stop');
     },
   };
 }
@@ -90,6 +124,7 @@ function agentBrowser(peers, chromium, scratch) {
   const observe = () => run('snapshot');
   return {
     name: 'agent-browser',
+    kind: 'CLI',
     mark: `HOME=${home}`,
     open: (url) => run('open', url).then(observe),
     observe,
@@ -101,18 +136,18 @@ function agentBrowser(peers, chromium, scratch) {
 
 /**
  * An MCP server that starts with its first call.
- * @param {string[]} args
+ * @param {string[]} command
  * @param {string} home
  * @param {object} [env]
  */
-function mcpServer(args, home, env) {
+function mcpServer([program, ...args], home, env) {
   mkdirSync(home);
   /** @type {Awaited<ReturnType<typeof speakMcp>> | undefined} */
   let server;
   return {
     /** @type {(name: string, input?: object) => Promise<string>} */
     call: async (name, input = {}) =>
-      (server ??= await speakMcp(process.execPath, args, { ...env, HOME: home }, home)).call(name, input),
+      (server ??= await speakMcp(program, args, { ...env, HOME: home }, home)).call(name, input),
     async stop() {
       await server?.close();
       server = undefined;
@@ -124,10 +159,11 @@ function mcpServer(args, home, env) {
 function playwright(peers, chromium, scratch) {
   const home = join(scratch, 'playwright-mcp');
   const args = [join(peers, '@playwright/mcp/cli.js'), '--headless', '--isolated', '--executable-path', chromium];
-  const { call, stop } = mcpServer(args, home);
+  const { call, stop } = mcpServer([process.execPath, ...args], home);
   const observe = () => call('browser_snapshot');
   return {
     name: 'Playwright MCP',
+    kind: 'MCP',
     mark: `HOME=${home}`,
     open: (url) => call('browser_navigate', { url }).then(observe),
     observe,
@@ -157,6 +193,7 @@ function playwrightCli(peers, chromium, scratch) {
   let isOpen = false;
   return {
     name: 'Playwright CLI',
+    kind: 'CLI',
     mark: `HOME=${home}`,
     async open(url) {
       const answer = await run(isOpen ? 'goto' : 'open', url);
@@ -178,10 +215,11 @@ function devToolsMcp(peers, chromium, scratch) {
   const home = join(scratch, 'devtools');
   const flags = '--headless --isolated --no-usage-statistics --no-performance-crux --no-page-id-routing'.split(' ');
   const args = [join(peers, '.bin/chrome-devtools-mcp'), ...flags, '--executablePath', chromium];
-  const { call, stop } = mcpServer(args, home, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' });
+  const { call, stop } = mcpServer([process.execPath, ...args], home, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' });
   const observe = () => call('take_snapshot');
   return {
     name: 'chrome-devtools-mcp',
+    kind: 'MCP',
     mark: `HOME=${home}`,
     open: (url) => call('navigate_page', { type: 'url', url }).then(observe),
     observe,
