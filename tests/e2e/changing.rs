@@ -72,3 +72,38 @@ fn a_saved_card_in_a_component_that_replaces_another_is_noticed() {
     jawb.held("click --text Continue");
     assert!(site.received("/placed").is_empty());
 }
+
+#[test]
+fn a_highlight_that_comes_without_a_mutation_hides_its_text() {
+    let page =
+        "<style>::highlight(out) { color: #fff }</style><p id=note>Quokka</p><button onclick=paint()>Paint</button>
+        <script>function paint() {
+            const range = new Range();
+            range.selectNode(note);
+            CSS.highlights.set('out', new Highlight(range));
+        }</script>";
+    let (_site, jawb) = visit(&format!("{page}{}", "<p>Row</p>".repeat(300)));
+    assert_has(&jawb.text("observe"), &["Quokka"]);
+    assert_has(&jawb.text("click --text Paint"), &["- \"Quokka\""]);
+    assert_lacks(&jawb.text("observe"), &["Quokka"]);
+}
+
+#[test]
+fn a_far_cell_that_changes_is_given_with_its_row_and_is_not_taken_for_removed_later() {
+    let rows: String = (0..2000).map(|row| format!("<tr><td>Item {row}<td>Open")).collect();
+    let (_site, jawb) = visit(&format!(
+        "<button onclick=\"list.rows[1995].cells[1].innerText = 'Sent'\">Send</button><table id=list>{rows}</table>
+        <button>Bottom</button>"
+    ));
+    assert_has(&jawb.text("click --text Send"), &["+ \"Item 1995 | Sent\""]);
+    assert_eq!(jawb.ok("click --text Bottom")["diff"]["removed"], json!([]));
+}
+
+#[test]
+fn what_is_in_a_frame_that_has_scrolled_away_is_not_taken_for_removed() {
+    let page =
+        format!("<iframe srcdoc='<button>Framed</button>'></iframe>{}", "<p>One more row of text</p>".repeat(3000));
+    let (_site, jawb) = visit(&format!("{page}<button>Bottom</button>"));
+    assert_has(&jawb.text("observe"), &["Framed"]);
+    assert_eq!(jawb.ok("click --text Bottom")["diff"]["removed"], json!([]));
+}

@@ -9,6 +9,7 @@ mod articles;
 mod auditing;
 mod autonomy;
 mod batch;
+mod broken_responses;
 mod changing;
 mod checkouts;
 mod cli;

@@ -52,10 +52,16 @@ fn a_page_whose_process_is_frozen_is_not_said_to_run_a_script() {
 
 #[test]
 fn a_daemon_whose_data_directory_is_deleted_ends_with_its_chromium() {
-    let (_site, jawb) = visit_alone("<h1>Here</h1>");
+    let (site, jawb) = visit_alone("<a href=/slow>Go</a>");
+    let _never = site.withhold("/slow", Reply::html(""));
     let daemon = format!("/proc/{}/cmdline", jawb.ok("status")["pid"]);
     let memory = std::fs::read_link(jawb.dir().join("browser/memory"));
-    std::fs::rename(jawb.dir(), jawb.outside("gone")).unwrap();
+    std::thread::scope(|scope| {
+        let click = scope.spawn(|| jawb.envelope("click --text Go")["error"].to_string());
+        site.first("/slow");
+        std::fs::rename(jawb.dir(), jawb.outside("gone")).unwrap();
+        assert_has(&click.join().unwrap(), &["may have happened", "data directory was deleted"]);
+    });
     until("the daemon has ended", || std::fs::read(&daemon).unwrap_or_default().is_empty().then_some(()));
     until("Chromium has ended", || chromium_processes(&jawb).is_empty().then_some(()));
     assert!(!memory.is_ok_and(|folder| folder.exists()), "Chromium's files are left in memory");

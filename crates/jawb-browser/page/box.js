@@ -358,8 +358,10 @@ export class Box {
     const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, unscaled.rect)];
     for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, unscaled.rect)]) {
       if (!bounds) continue;
+      // Sides that have passed each other leave nothing between them.
+      const shown = spans(bounds, 0) ? unscaled.toScreen(bounds) : NOWHERE;
       /** @type {(space: Space) => Space} */
-      const cut = ({ clip, plane }) => ({ clip: overlap(clip, unscaled.toScreen(bounds)), plane });
+      const cut = ({ clip, plane }) => ({ clip: overlap(clip, shown), plane });
       [this.space, this.flow] = [cut(this.space), cut(this.flow)];
       [this.absolute, this.fixed] = [cut(this.absolute), cut(this.fixed)];
       this.stacks = true;

@@ -3,6 +3,7 @@
 import { changesAfter } from './change-log.js';
 import { changeCount } from './changes.js';
 import { childElements, focusedElement, isMatch } from './dom.js';
+import { hasHighlights } from './highlights.js';
 import { keyOf } from './keys.js';
 import { currentRoots, matchesIn } from './queries.js';
 
@@ -107,7 +108,7 @@ function pageState(roots, scrollers) {
   const stateful = matchesIn(roots, STATEFUL);
   const animations = roots.flatMap((root) => root.getAnimations());
   const moves = stateful.some((element) => element instanceof HTMLCanvasElement || element instanceof HTMLVideoElement);
-  if (moves || animations.some(({ playState }) => playState === 'running')) return null;
+  if (moves || hasHighlights() || animations.some(({ playState }) => playState === 'running')) return null;
   const page = document.scrollingElement ?? document.documentElement;
   return JSON.stringify([
     [discoveries, filesLoaded, roots.length, document.URL, document.designMode, document.fonts.size],

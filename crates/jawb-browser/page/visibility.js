@@ -4,6 +4,7 @@ import { FAINTEST } from './box.js';
 import { CLEAR, blend, coloursIn, mixed, parseColour, standsOut } from './colour.js';
 import { containsNode } from './dom.js';
 import { centre, clamp, encloses, overlap, shapeHasPoint, spans } from './geometry.js';
+import { withoutPaintedOut } from './highlights.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
 import { isRuledOut, lineStyle } from './lines.js';
@@ -327,8 +328,16 @@ function measureText(scene, node, box) {
     some ||= !reason;
     whole &&= !reason && lines[i].left >= box.flow.clip.left - 12 && lines[i].right <= box.flow.clip.right + 12;
   }
+  if (!whole && !some && step === 1) return { hidden, text, lines };
+  const rest = withoutPaintedOut(node, box, (ink, fill) => ink[3] >= FAINTEST && inkShows(scene, box, ink, fill));
+  if (rest !== null) {
+    // What is both cut and painted over is not taken apart word by word.
+    const hasRest = whole && /[^\s…]/.test(rest);
+    return hasRest
+      ? { hidden: '', text: rest, lines, partly: 'low_contrast' }
+      : { hidden: 'low_contrast', text, lines };
+  }
   if (whole) return { hidden: '', text, lines };
-  if (!some && step === 1) return { hidden, text, lines };
   return { hidden: '', text: readableWords(scene, node, box), lines, partly: hidden || 'clipped' };
 }
 

@@ -67,6 +67,9 @@ pub async fn serve(
             for browser in daemon.fleet.all_browsers() {
                 browser.abandon();
             }
+            // The commands that were running now answer with the cause.
+            daemon.shutdown.close_port();
+            let _ = tokio::time::timeout(FOR_LAST_ANSWERS, server).await;
             std::process::exit(1);
         }
     }

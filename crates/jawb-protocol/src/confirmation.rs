@@ -314,7 +314,8 @@ pub fn refusal(pending: &PendingId, reason: &str) -> Error {
             ("a person denied it, and nothing ran", hint!["Do not try again unless the user asks."])
         }
         Some(Reason::Expired) => {
-            ("it was not approved in time, or its tab closed, and nothing ran", hint!["Repeat it to ask again."])
+            let hint = hint!["Repeat it to ask again. If its tab has gone, ", run("open URL"), " first."];
+            ("it was not approved in time, or its tab closed, and nothing ran", hint)
         }
         Some(Reason::AlreadyApproved) => {
             ("it has already been approved, and runs only once", hint![run("trace"), " for its outcome."])

@@ -17,6 +17,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
 
 use super::tls::{Record, Records};
 use crate::{Lane, Stream};
@@ -30,6 +31,8 @@ const LONGEST_HTTP2_PREFACE: usize = 150;
 const CLOSE_FOLLOWS_ALERT_WITHIN: Duration = Duration::from_secs(1);
 /// How long the browser is given to read a TLS error and close its end.
 const BROWSER_CLOSES_WITHIN: Duration = Duration::from_secs(5);
+/// How long the browser is given to read what came before a server's reset. A reset discards what is still unsent.
+const BROWSER_READS_WITHIN: Duration = Duration::from_secs(1);
 /// Bytes that are no TLS record, and are enough to spoil the longest record that is partly sent.
 static INVALID_TLS: [u8; 20 << 10] = [0xFF; 20 << 10];
 
@@ -126,12 +129,17 @@ impl Connection {
         traffic.retired && traffic.stage == Stage::Http2
     }
 
+    fn may_be_in_http1_response(&self) -> bool {
+        let traffic = self.traffic.lock();
+        traffic.stage == Stage::Http1 && traffic.server_spoke_last
+    }
+
     /// Relays until the connection ends. `before_tls_error` is called if a server's close is turned into a TLS error.
-    pub async fn relay(&self, browser: impl Stream, server: impl Stream, before_tls_error: impl FnOnce()) {
-        let (mut from_browser, mut to_browser) = tokio::io::split(browser);
+    pub async fn relay(&self, mut browser: TcpStream, server: impl Stream, before_tls_error: impl FnOnce()) {
+        let (mut from_browser, mut to_browser) = browser.split();
         let (from_server, to_server) = tokio::io::split(server);
         // Either direction ends with an error if the whole connection must end.
-        let _ = tokio::try_join!(
+        let ended = tokio::try_join!(
             self.forward_requests(&mut from_browser, to_server),
             self.forward_responses(from_server, &mut to_browser)
         );
@@ -143,6 +151,12 @@ impl Connection {
                 tokio::io::copy(&mut from_browser, &mut tokio::io::sink()).await
             };
             let _ = tokio::time::timeout(BROWSER_CLOSES_WITHIN, ending).await;
+        } else if ended.is_err_and(|error| error.kind() == io::ErrorKind::ConnectionReset)
+            && self.may_be_in_http1_response()
+        {
+            // A response without a length ends when its connection closes. Only a reset tells Chromium that it broke off.
+            let _ = tokio::time::timeout(BROWSER_READS_WITHIN, from_browser.read_u8()).await;
+            let _ = browser.set_zero_linger();
         }
     }
 

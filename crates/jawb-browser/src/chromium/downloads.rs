@@ -7,11 +7,12 @@ use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Download, DownloadId, DownloadState, Error, Reason, Result, hint, limit};
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::{Instant, timeout_at};
 
 use super::Session;
 use super::cdp::{BROWSER, Event};
 use super::targets::Targets;
-use crate::KeptFile;
+use crate::{Job, KeptFile};
 
 const MOST_KEPT: usize = 100;
 const BYTES_KEPT: u64 = 2 * limit::DOWNLOAD_BYTES;
@@ -82,6 +83,7 @@ impl Targets {
             }
             return None;
         };
+        session.change_transfer(&guid, |transfer| transfer.info.size = received_bytes as u64);
         let is_running = state == "inProgress";
         let still_to_come = (total_bytes - received_bytes).max(0.0) as u64;
         if received_bytes.max(total_bytes) > limit::DOWNLOAD_BYTES as f64 {
@@ -104,9 +106,13 @@ impl Targets {
 impl Session {
     fn refuse_download(&self, guid: &str, refusal: Error) {
         self.cdp.post(BROWSER, "Browser.cancelDownload", json!({ "guid": guid, "browserContextId": self.context }));
+        self.change_transfer(guid, |transfer| transfer.refusal = Some(refusal));
+    }
+
+    fn change_transfer(&self, guid: &str, change: impl FnOnce(&mut Transfer)) {
         self.downloads.send_modify(|transfers| {
             if let Some(transfer) = transfers.iter_mut().find(|transfer| transfer.guid == guid) {
-                transfer.refusal = Some(refusal);
+                change(transfer);
             }
         });
     }
@@ -151,12 +157,21 @@ impl Session {
         self.downloads.borrow().iter().map(|transfer| transfer.info.clone()).collect()
     }
 
-    /// Waits until a download has ended, and returns it.
-    pub async fn download(&self, id: &DownloadId) -> Option<Download> {
+    /// Waits until a download has ended, or else until `give_up`, and returns it as it then is.
+    pub(crate) async fn download_by(&self, id: &DownloadId, give_up: Instant) -> Option<Download> {
         let is_running =
             |transfer: &Transfer| transfer.info.id == *id && transfer.info.state == DownloadState::InProgress;
-        let _ = self.downloads.subscribe().wait_for(|transfers| !transfers.iter().any(is_running)).await;
+        let mut changes = self.downloads.subscribe();
+        let _ = timeout_at(give_up, changes.wait_for(|transfers| !transfers.iter().any(is_running))).await;
         self.downloads().into_iter().find(|info| info.id == *id)
+    }
+
+    /// Waits until a download has ended, and returns it. If the command's time runs out first, the download goes on.
+    pub async fn download(&self, id: &DownloadId, job: &Job) -> Result<Option<Download>> {
+        match self.download_by(id, job.patience(job.timeout())).await {
+            Some(download) if download.state == DownloadState::InProgress => Err(still_arriving(&download)),
+            ended => Ok(ended),
+        }
     }
 
     /// Lets an unconfirmed download be fetched.
@@ -171,8 +186,8 @@ impl Session {
     }
 
     /// Forgets a download, and returns its bytes. The caller may extract text from them, but must not hand them out.
-    pub async fn consume_download(&self, id: &DownloadId) -> Result<Vec<u8>> {
-        self.download(id).await;
+    pub async fn consume_download(&self, id: &DownloadId, job: &Job) -> Result<Vec<u8>> {
+        self.download(id, job).await?;
         let mut taken = None;
         self.downloads
             .send_modify(|transfers| taken = transfers.extract_if(.., |transfer| transfer.info.id == *id).next());
@@ -212,6 +227,12 @@ fn over_the_limit() -> Error {
         .with_reason(Reason::DownloadFailed)
 }
 
+fn still_arriving(Download { id, size, .. }: &Download) -> Error {
+    let message = format!("the download {id} has not ended in time, and goes on: {size} bytes have arrived");
+    let hint = hint!["Do not start it again. ", run("downloads save {id}"), " with a longer ", flag("timeout-ms"), "."];
+    Error::new(Code::Timeout, message, hint)
+}
+
 fn no_room() -> Error {
     let message = "the download would fill /dev/shm, where it stays until it has arrived, and was stopped";
     Error::new(Code::Limit, message, "Make room there, or fetch it with another program.")
@@ -223,7 +244,7 @@ fn incomplete() -> Error {
     Error::new(
         Code::Navigation,
         message,
-        hint![command("downloads list"), " has its address, and ", command("download URL"), " the server's answer."],
+        hint!["Try it again, and check that the tab is signed in. ", command("downloads list"), " has its address."],
     )
     .with_reason(Reason::DownloadFailed)
 }

@@ -355,7 +355,7 @@ impl Browser {
 
     /// Like [`Self::kill`], but leaves the scratch folder, which may be another daemon's by now.
     pub fn abandon(&self) {
-        *self.process.lock() = None;
+        self.watchdog.stop_chromium(Fault::DataDirectoryLost);
         self.scratch_removed.call_once(|| self.folders.remove_memory());
     }
 }

@@ -46,6 +46,8 @@ pub enum Fault {
     Frozen,
     /// Another user could make a folder of the same name, and so get at downloads and uploads.
     FolderLost,
+    /// The daemon ends too, since no client could find it.
+    DataDirectoryLost,
 }
 
 impl Fault {
@@ -56,6 +58,7 @@ impl Fault {
             Self::NoNewPages => "Chromium could no longer start a process for a page",
             Self::Frozen => "Chromium did not answer for 15 s",
             Self::FolderLost => "Chromium's folder in /dev/shm was removed",
+            Self::DataDirectoryLost => "jawb's data directory was deleted or replaced",
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use jawb_protocol::text::{cut, line};
-use jawb_protocol::{Diff, Omitted, Result, hint};
+use jawb_protocol::{Diff, DownloadState, Omitted, Result, hint};
 
 use super::budget::{self, BUDGET, distance};
 use super::snapshot::{Item, Part, Scope, Snapshot};
@@ -29,14 +29,19 @@ impl Tab {
     pub(crate) async fn diff(&self, in_view: bool, job: &Job) -> Result<Diff> {
         let popups = self.await_popups(job).await;
         let mut unreported = self.take_unreported(job);
-        let download = unreported.take_download();
-        if let Some(id) = &download {
-            let _ = tokio::time::timeout_at(job.patience(FOR_A_DOWNLOAD), self.session.download(id)).await;
+        let download = match unreported.take_download() {
+            Some(id) => self.session.download_by(&id, job.patience(FOR_A_DOWNLOAD)).await,
+            None => None,
+        };
+        if let Some(failed) = download.as_ref().filter(|download| download.state == DownloadState::Failed)
+            && let Err(cause) = self.session.download_file(&failed.id)
+        {
+            unreported.add_console_error(cause.message);
         }
         let mut diff = Diff {
             opened_tabs: popups,
             dialog: unreported.take_dialog(),
-            download: self.session.downloads().into_iter().find(|transfer| Some(&transfer.id) == download.as_ref()),
+            download,
             console_errors: unreported
                 .console_errors()
                 .iter()

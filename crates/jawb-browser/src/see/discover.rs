@@ -46,9 +46,8 @@ impl Tab {
         }
         // The two calls must not be sent together, since Chromium lets the second overtake the first.
         self.ask::<()>(world, "flushLayout", json!([])).await.ok()?;
-        let counted: Value = self.call_in(&world.devtools, "Performance.getMetrics", json!({})).await.ok()?;
-        let count = |name| counted["metrics"].as_array()?.iter().find(|metric| metric["name"] == name)?.get("value");
-        Some(format!("{} {}", count("RecalcStyleCount")?, count("LayoutCount")?))
+        let metrics = self.metrics(&world.devtools).await.ok()?;
+        Some(format!("{} {}", metrics.get("RecalcStyleCount")?, metrics.get("LayoutCount")?))
     }
 
     /// Tells `world` of the elements that have gained a click or pointer listener.

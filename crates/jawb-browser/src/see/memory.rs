@@ -105,18 +105,23 @@ impl Tab {
         let replaced = self.adopt_copies(copies, &snapshot.items, &mut changes).await;
         missing.retain(|known| known.item.is_text() || !replaced.contains(&known.item.node));
         let beyond = if snapshot.pruned {
-            self.select_nodes("outOfReach", missing.iter().map(|known| known.item.drawn_by())).await
+            self.select_nodes("outOfReach", missing.iter().flat_map(|known| self.with_its_frames(&known.item))).await
         } else {
             HashSet::new()
         };
         for known in missing {
-            if beyond.contains(&known.item.drawn_by()) {
+            if self.with_its_frames(&known.item).any(|node| beyond.contains(&node)) {
                 changes.beyond.push(known);
             } else {
                 changes.removed.push(known);
             }
         }
         changes
+    }
+
+    /// The element that draws `item`, and then each frame element around it.
+    fn with_its_frames(&self, item: &Item) -> impl Iterator<Item = Node> + use<'_> {
+        std::iter::successors(Some(item.drawn_by()), |node| self.world_of(*node).ok()?.owner)
     }
 
     /// Counts each of `copies` as its original, provided that the original has left the document. Returns the

@@ -150,7 +150,7 @@ impl Tab {
         let name = excerpt(&self.session.guard.conceal(&line(name)));
         let text = async {
             self.start_download(world, None).await?;
-            let bytes = self.session.consume_download(&self.await_download(reader.job).await?).await?;
+            let bytes = self.session.consume_download(&self.await_download(reader.job).await?, reader.job).await?;
             (reader.parse_pdf)(bytes).await
         };
         let FileText { mut paragraphs, mut hidden, .. } = text.await.unwrap_or_else(|error| {

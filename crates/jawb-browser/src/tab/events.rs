@@ -7,13 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tab;
+use super::partial::broke_off;
 use super::problem::load_failed;
 use super::state::{Asker, End, PageTool, PendingRequest, Progress, State};
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 use crate::origin::{origin_of, without_credentials};
-
-const MOST_DOCUMENT_BYTES: usize = 20 << 20;
 
 /// The parameters that jawb reads from any of the events in this file. A missing parameter gets its default.
 #[derive(Default, Deserialize)]
@@ -100,9 +99,13 @@ impl Tab {
                 }
             },
             "Network.loadingFinished" => |_, state, _, params| {
+                state.navigation.request_ended(&params.request_id);
                 state.requests.finish(&params.request_id);
             },
-            "Network.dataReceived" => Self::on_data,
+            "Network.dataReceived" => |tab, state, _, params| {
+                state.navigation.count_bytes(&params.request_id, params.data_length);
+                tab.stop_if_over_the_limit(state);
+            },
             "Network.loadingFailed" => Self::on_request_failed,
             "WebMCP.toolsAdded" => |_, state, _, params| state.tools.add(params.tools),
             "WebMCP.toolsRemoved" => |_, state, _, params| state.tools.remove(&params.tools),
@@ -149,18 +152,6 @@ impl Tab {
         if is_first_visit {
             let key = json!({ "storageKey": format!("{origin}/") });
             self.session.cdp.post(&self.devtools, "Storage.trackIndexedDBForStorageKey", key);
-        }
-    }
-
-    /// Stops a document that is endless or too large. Drawing all of it would take gigabytes.
-    fn on_data(&self, state: &mut State, _: &str, params: Params) {
-        if state.navigation.passes_limit(&params.request_id, params.data_length, MOST_DOCUMENT_BYTES) {
-            self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
-            state.unreported.add_warning(Warning::truncated(hint![
-                "the page is over the limit of 20 MB, so its load was stopped and only its start is there; ",
-                command("download URL"),
-                " saves a file whole"
-            ]));
         }
     }
 
@@ -338,6 +329,10 @@ impl Tab {
 
     fn on_request_failed(&self, state: &mut State, _: &str, params: Params) {
         state.writes.failed(&params.request_id);
+        let was_canceled = params.canceled || params.error_text == "net::ERR_ABORTED";
+        if state.navigation.request_ended(&params.request_id) && !was_canceled {
+            state.unreported.add_warning(broke_off());
+        }
         let is_main = state.navigation.is_waiting_for(&params.request_id);
         let request = match state.requests.finish(&params.request_id) {
             Some(request) => request,
@@ -347,7 +342,7 @@ impl Tab {
         };
         let net_error = &params.error_text;
         // When the guard refuses a request, the guard reports why. Chromium's error would add nothing.
-        if params.canceled || net_error == "net::ERR_ABORTED" || net_error.contains("BLOCKED_BY_CLIENT") {
+        if was_canceled || net_error.contains("BLOCKED_BY_CLIENT") {
             if is_main {
                 state.navigation.aborted();
             }

@@ -8,8 +8,10 @@ mod frames;
 mod headers;
 mod live;
 mod logs;
+mod metrics;
 mod mocks;
 mod navigate;
+mod partial;
 mod permissions;
 mod problem;
 mod script;
@@ -41,6 +43,7 @@ use self::secrets::Secrets;
 pub(crate) use self::state::{Asker, DialogAnswers, End, Entry, FilesSent, PageTool, Pointer, Progress, State};
 pub(crate) use self::world::{Node, World};
 use crate::Session;
+use crate::chromium::Fault;
 use crate::chromium::cdp::{BROWSER, Failure};
 use crate::origin::origin_of;
 use crate::see::Memory;
@@ -48,6 +51,7 @@ use crate::see::Memory;
 /// After a command has timed out, a page that does not answer for this long is taken to be stuck in a script.
 const FROZEN_AFTER: Duration = Duration::from_millis(300);
 const TO_INTERRUPT: Duration = Duration::from_millis(700);
+const VERY_MANY_NODES: f64 = 200_000.0;
 const STOPPED_AFTER: Duration = Duration::from_millis(500);
 const LONGEST_TITLE: usize = 150;
 
@@ -206,14 +210,18 @@ impl Tab {
             return None;
         }
         // Chromium answers this call in the middle of a script, but not in the middle of parsing or layout.
-        if timeout(TO_INTERRUPT, cdp.run(devtools, "Performance.getMetrics", json!({}))).await.is_err() {
-            return Some("the page's process does not answer, and may be drawing a very large page");
-        }
+        let Ok(metrics) = timeout(TO_INTERRUPT, self.metrics(devtools)).await else {
+            return Some("the page's process does not answer, and may be frozen or drawing a very large page");
+        };
         // An idle page must not get the call below, because it would kill the page's next script.
         if timeout(FROZEN_AFTER / 3, idle).await.is_ok() {
             return None;
         }
         cdp.post(devtools, "Runtime.terminateExecution", json!({}));
+        // In such a page, the script that was running may well have been jawb's own.
+        if metrics.is_ok_and(|metrics| metrics.get("Nodes") > Some(VERY_MANY_NODES)) {
+            return Some("the page is very large, and reading it or running its script took too long");
+        }
         Some("a script did not end, so it was stopped")
     }
 
@@ -348,15 +356,17 @@ impl Tab {
             Some(End::Crashed) => Error::new(Code::TabCrashed, format!("the page in {} crashed", self.id), again)
                 .with_reason(Reason::PageCrashed),
             _ => {
-                let cause = match self.session.watchdog.fault() {
+                let fault = self.session.watchdog.fault();
+                let cause = match fault {
                     Some(fault) => format!("{}, so jawb stopped Chromium", fault.describe()),
                     None => "Chromium exited".into(),
                 };
-                let hint = hint![
-                    run("open URL"),
-                    " for a new tab. A profile has what its last finished command stored, and incognito sessions have \
-                     ended. An act that was running may have happened."
-                ];
+                let losses = match fault {
+                    Some(Fault::DataDirectoryLost) => "The logins, secrets and settings went with that directory",
+                    _ => "A profile has what its last finished command stored, and incognito sessions have ended",
+                };
+                let hint =
+                    hint![run("open URL"), " for a new tab. {losses}. An act that was running may have happened."];
                 Error::new(Code::TabCrashed, format!("{cause}, and its tabs are lost"), hint)
                     .with_reason(Reason::BrowserExited)
             }

@@ -113,7 +113,8 @@ impl From<Problem> for Error {
             }
             _ => (
                 Limit,
-                "the page is too large to go through whole".into(),
+                "the page is too large to go through whole within the limit of 10 s, or 2 s above 400,000 elements"
+                    .into(),
                 hint![
                     "Use plain ",
                     command("observe"),

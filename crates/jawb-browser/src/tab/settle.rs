@@ -190,6 +190,13 @@ impl Tab {
     }
 
     async fn await_load(&self, job: &Job) -> Result<()> {
+        tokio::select! {
+            loaded = self.await_parsing_and_files(job) => loaded,
+            never = self.stop_if_large_and_slow(job) => never,
+        }
+    }
+
+    async fn await_parsing_and_files(&self, job: &Job) -> Result<()> {
         for (progress, patience) in [(Progress::Parsed, TO_PARSE), (Progress::Loaded, TO_LOAD)] {
             let reached =
                 self.wait_until(|state| state.navigation.has_reached(progress) || state.navigation.is_pending());

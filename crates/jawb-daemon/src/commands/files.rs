@@ -84,7 +84,7 @@ async fn fetch(call: &Call, go: Go) -> Result<DownloadId> {
         _ => {}
     }
     let id = tab.await_download(&call.job).await?;
-    tab.session.download(&id).await;
+    tab.session.download(&id, &call.job).await?;
     Ok(id)
 }
 
@@ -128,7 +128,7 @@ fn sessions(call: &Call) -> Vec<Arc<Session>> {
 
 async fn save(call: &Call, id: &DownloadId) -> Result<SavedFile> {
     for session in sessions(call) {
-        let Some(mut download) = session.download(id).await else { continue };
+        let Some(mut download) = session.download(id, &call.job).await? else { continue };
         // A redirect may have led to another host than the one that the command named.
         rules::pass(call, &[Class::Read, Class::Download], Some(&download.url), None)?;
         confirm_download(call, &session, &mut download)?;

@@ -97,7 +97,7 @@ async fn finish(call: &Call, tab: &Tab, request: &Read, url: String, found: Resu
         Error::new(Code::Navigation, "that is a file, and no PDF or plain UTF-8 text", hint![run("download URL"), "."])
             .with_reason(Reason::Download)
     };
-    let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?).await?;
+    let bytes = tab.session.consume_download(&tab.await_download(&call.job).await?, &call.job).await?;
     let is_pdf = bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
     let text = if is_pdf {
         crate::pdf::read(&bytes, request.show_hidden).await?

@@ -14,6 +14,14 @@ pub enum Progress {
     Loaded,
 }
 
+/// The response that brings the main frame's document.
+#[derive(Default)]
+struct Body {
+    request: String,
+    bytes_received: usize,
+    is_arriving: bool,
+}
+
 #[derive(Default)]
 pub struct Navigation {
     url: String,
@@ -24,8 +32,7 @@ pub struct Navigation {
     opener_url: Option<String>,
     /// How many documents the main frame has committed.
     document: u64,
-    /// The id of the request that brings the document, and how many of its bytes have arrived.
-    body: (String, usize),
+    body: Body,
     /// How many times the address has changed within a document.
     moves: u64,
     /// Whether the page has asked to navigate or to open a window, and Chromium has not yet started to.
@@ -165,21 +172,32 @@ impl Navigation {
         }
         self.url = url;
         self.document += 1;
-        self.body = (loader.into(), 0);
+        self.body = Body { request: loader.into(), bytes_received: 0, is_arriving: !is_error_page };
         self.progress = Progress::Committed;
         self.pending_loader = None;
         self.expected = false;
         self.by_agent = false;
     }
 
-    /// Counts bytes of the request `id`. Returns true once, when they take the document past `most`.
-    pub fn passes_limit(&mut self, id: &str, bytes: usize, most: usize) -> bool {
-        let (request, received) = &mut self.body;
-        if request != id || *received > most {
-            return false;
+    /// Counts `bytes` if `request` brings the current document.
+    pub fn count_bytes(&mut self, request: &str, bytes: usize) {
+        if self.body.request == request {
+            self.body.bytes_received = self.body.bytes_received.saturating_add(bytes);
         }
-        *received = received.saturating_add(bytes);
-        *received > most
+    }
+
+    /// Whether the current document is still arriving, and already has more than `bytes`.
+    pub fn is_arriving_beyond(&self, bytes: usize) -> bool {
+        self.body.is_arriving && self.body.bytes_received > bytes
+    }
+
+    /// Records that `request` has ended. Returns whether the current document was still arriving through it.
+    pub fn request_ended(&mut self, request: &str) -> bool {
+        self.body.request == request && std::mem::take(&mut self.body.is_arriving)
+    }
+
+    pub fn stop_arriving(&mut self) {
+        self.body.is_arriving = false;
     }
 
     pub fn moved_within_document(&mut self, url: String) {

@@ -68,7 +68,13 @@ impl Holds {
     pub fn get(&self, id: &PendingId) -> Result<Arc<Held>> {
         self.matching(|held| held.id == *id).pop().ok_or_else(|| {
             let message = format!("there is no hold {}", excerpt(id.as_str()));
-            let hint = hint!["Give the id from the answer that was held. ", run("confirm"), " to list the holds."];
+            let hint = hint![
+                "Holds end when the daemon stops. ",
+                run("confirm"),
+                " to list those that wait, and ",
+                command("purchases"),
+                " says what became of an order."
+            ];
             Error::new(Code::NotFound, message, hint).with_reason(Reason::UnknownHold)
         })
     }

@@ -1,0 +1,101 @@
+//! A response that breaks off, never ends or outlasts the deadline is never given as whole.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc;
+
+use crate::support::*;
+
+const FILE_HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Disposition: attachment; filename=a.csv\r\nConnection: close\r\n";
+
+/// Starts a server that leaves the response to the first request to `respond`, and returns its address.
+fn serve_once(respond: impl FnOnce(TcpStream) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let has_request =
+            |stream: &TcpStream| BufReader::new(stream).lines().map_while(Result::ok).any(|line| line.is_empty());
+        respond(listener.incoming().flatten().find(has_request).unwrap());
+    });
+    url
+}
+
+fn reset(stream: TcpStream) {
+    tokio::net::TcpSocket::from_std_stream(stream).set_zero_linger().unwrap();
+}
+
+/// Waits until some of the only download has arrived, and returns its id.
+fn arriving_download(jawb: &Jawb) -> String {
+    until("some of the download has arrived", || {
+        let download = jawb.ok("downloads list")["downloads"][0].clone();
+        (download["size"].as_u64()? > 0).then(|| download["id"].as_str().unwrap().to_owned())
+    })
+}
+
+#[test]
+fn a_file_without_a_length_is_whole_after_a_close_and_not_after_a_reset() {
+    let jawb = Jawb::new();
+    let (go_on, may_go_on) = mpsc::channel();
+    let broken = serve_once(move |mut stream| {
+        write!(stream, "{FILE_HEAD}\r\n{}", "a,b\n".repeat(5000)).unwrap();
+        may_go_on.recv().unwrap();
+        reset(stream);
+    });
+    std::thread::scope(|scope| {
+        let saving = scope.spawn(|| jawb.reason(&format!("download {broken} --out a.csv"), "E_NAVIGATION"));
+        arriving_download(&jawb);
+        go_on.send(()).unwrap();
+        assert_eq!(saving.join().unwrap(), "download_failed");
+    });
+    assert!(!std::path::Path::new(&jawb.outside("a.csv")).exists());
+
+    let closed = serve_once(|mut stream| write!(stream, "{FILE_HEAD}\r\na,b").unwrap());
+    jawb.ok(&format!("download {closed} --out a.csv"));
+    assert_eq!(jawb.read("a.csv"), "a,b");
+}
+
+#[test]
+fn a_download_that_outlasts_its_deadline_goes_on_and_can_be_saved() {
+    let (_site, jawb) = visit_alone("<p>Start");
+    let start = "a,b\n".repeat(5000);
+    let whole = format!("{start}end");
+    let (go_on, may_go_on) = mpsc::channel();
+    let url = serve_once(move |mut stream| {
+        write!(stream, "{FILE_HEAD}\r\n{start}").unwrap();
+        may_go_on.recv().unwrap();
+        write!(stream, "end").unwrap();
+    });
+    let error = jawb.fails(&format!("download {url} --timeout-ms 6000"), "E_TIMEOUT");
+    let id = arriving_download(&jawb);
+    assert_has(&error.to_string(), &[&format!("downloads save {id}"), "goes on"]);
+    go_on.send(()).unwrap();
+    jawb.ok(&format!("downloads save {id} --out a.csv"));
+    assert_eq!(jawb.read("a.csv"), whole);
+}
+
+#[test]
+fn a_page_that_breaks_off_comes_with_a_warning() {
+    let jawb = Jawb::reused();
+    for command in ["open", "read"] {
+        let url = serve_once(|mut stream| {
+            let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9000";
+            write!(stream, "{head}\r\n\r\n<p>{}", "First half. ".repeat(200)).unwrap();
+        });
+        let answer = jawb.envelope(&format!("{command} {url}")).to_string();
+        assert_has(&answer, &["First half", "W_TRUNCATED", "the connection broke"]);
+    }
+}
+
+#[test]
+fn a_large_page_that_keeps_arriving_is_stopped_and_its_start_is_given() {
+    let jawb = Jawb::reused();
+    let (note_close, closed) = mpsc::channel();
+    let url = serve_once(move |mut stream| {
+        let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(6);
+        write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<h1>Top</h1>{filler}").unwrap();
+        let _ = std::io::copy(&mut stream, &mut std::io::sink());
+        note_close.send(()).unwrap();
+    });
+    assert_has(&jawb.envelope(&format!("open {url}")).to_string(), &["Top", "W_TRUNCATED", "over 4 MB"]);
+    until("the server's connection has closed", || closed.try_recv().ok());
+}
