@@ -91,11 +91,15 @@ fn a_large_page_that_keeps_arriving_is_stopped_and_its_start_is_given() {
     let jawb = Jawb::reused();
     let (note_close, closed) = mpsc::channel();
     let url = serve_once(move |mut stream| {
-        let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(6);
+        let lines = "<br hidden>".repeat(50_000) + &"<p style=height:9000px>Line".repeat(30) + "<p>Far";
+        let filler = lines + &format!("<!--{}-->", "x".repeat(1 << 20)).repeat(5);
         write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<h1>Top</h1>{filler}").unwrap();
         let _ = std::io::copy(&mut stream, &mut std::io::sink());
         note_close.send(()).unwrap();
     });
     assert_has(&jawb.envelope(&format!("open {url}")).to_string(), &["Top", "W_TRUNCATED", "over 4 MB"]);
     until("the server's connection has closed", || closed.try_recv().ok());
+    let reading = jawb.envelope("read --full").to_string();
+    assert_has(&reading, &["Top", "only the start"]);
+    assert_lacks(&reading, &["Far"]);
 }

@@ -1,5 +1,6 @@
 // Turns what a person can read into the blocks of a document, each as plain text and as Markdown.
 
+import { childrenNear, isOutside } from './band.js';
 import { UNDRAWN, attribute, closestTo, flatChildren, isFrame, isMatch, shorten, squeeze, traverse } from './dom.js';
 import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
 import { frameName, framingOf, hiddenFrame } from './frames.js';
@@ -92,15 +93,20 @@ export class Blocks {
     this.showHidden = showHidden;
   }
 
-  /** @param {Element} root */
-  over(root) {
+  /** @param {Element} root @param {import('./band.js').Band | null} band Only what is in it is read. */
+  over(root, band) {
     this.splitRows.startAt(root);
-    this.scene.paints({ top: -Infinity, bottom: Infinity });
+    this.scene.paints(band ?? { top: -Infinity, bottom: Infinity });
     // The rows of a table are still a table when they are read by themselves.
     const table = closestTo(root, `table, ${ARIA_TABLES}`);
     if (table && table !== root && isDataTable(table)) this.#table = new MarkdownTable();
     traverse(root, {
-      enter: (element) => this.#enter(this.scene.box(element)),
+      enter: (element) => {
+        if (band && isOutside(element, band, this.scene.rect(element))) return null;
+        const children = this.#enter(this.scene.box(element));
+        const near = children && band && childrenNear(element, band, new Set());
+        return near?.skipped ? near.children : children;
+      },
       text: (node, parent) => this.#words(node, this.scene.box(parent)),
       leave: (element) => this.#leave(this.scene.box(element)),
     });

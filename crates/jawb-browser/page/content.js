@@ -2,7 +2,7 @@
 
 import { articleIn } from './article.js';
 import { Blocks } from './blocks.js';
-import { attribute } from './dom.js';
+import { attribute, pageSize } from './dom.js';
 import { noteHosts } from './hosts.js';
 import { elementOf } from './keys.js';
 import { MOUNTS } from './loading.js';
@@ -14,6 +14,10 @@ import { Scene, framing } from './scene.js';
 /** @typedef {import('./blocks.js').Block} Block */
 /** @typedef {import('./blocks.js').Placed} Placed */
 /** @typedef {import('./box.js').Box} Box */
+
+/** Of a page whose load was stopped, and which has more elements than this, only the top is read. */
+const MOST_OF_A_STOPPED_PAGE = 50_000;
+const TOP_PIXELS = 200_000;
 
 /**
  * Makes a test of whether a block lies in an element that `test` picks.
@@ -96,6 +100,7 @@ function forReader({ type, text, level, key, name, framing, links, cells, table,
  * @param {boolean} request.forReader
  * @param {boolean} request.showHidden
  * @param {boolean} request.scriptless
+ * @param {boolean} request.wasStopped Whether jawb has stopped the document's load.
  * @param {number | null} request.root
  * @param {import('./describe.js').Item['framing'] | null} request.framing
  */
@@ -107,9 +112,11 @@ export function readPage(request) {
   const file = /html|xml/.test(document.contentType) ? null : document.querySelector('pre');
   const root = request.root ? elementOf(request.root) : (file ?? document.documentElement);
   if (!root) return {};
+  const isTopOnly = request.wasStopped && !request.root && pageSize() > MOST_OF_A_STOPPED_PAGE;
   const look = () => {
     const scene = new Scene();
-    const { blocks, hidden, leftoverLinks } = new Blocks(scene, request.showHidden).over(root);
+    const band = isTopOnly ? { top: -scrollY, bottom: TOP_PIXELS - scrollY } : null;
+    const { blocks, hidden, leftoverLinks } = new Blocks(scene, request.showHidden).over(root, band);
     const main = request.root || file ? blocks : mainContent(blocks);
     const chosen = request.full ? blocks : request.root || file ? blocks : (articleIn(blocks, main) ?? main);
     const plain = chosen.map(request.forReader ? forReader : forDocument);

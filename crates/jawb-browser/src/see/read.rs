@@ -107,6 +107,7 @@ impl Tab {
                 "showHidden": request.show_hidden,
                 "root": root.map(|root| root.key),
                 "scriptless": scriptless,
+                "wasStopped": self.state().navigation.was_stopped(),
             });
             self.read_frame(world, ask, 0, &reader).await
         };
@@ -117,6 +118,9 @@ impl Tab {
             None => {}
         }
         self.report_warnings(job);
+        if self.state().navigation.was_stopped() {
+            job.warn(Warning::truncated("this is only the start of a page that is too large to load whole"));
+        }
         content.title = if root.is_some() { self.info().title } else { self.set_title(&content.title) };
         let status = self.state().navigation.status();
         reading(content, self.url(), status, if scriptless { "static" } else { "js" }, request).map(Readable::Page)
@@ -180,6 +184,7 @@ impl Tab {
                 if block.kind == "frame" {
                     let mut ask = ask.clone();
                     ask["root"] = Value::Null;
+                    ask["wasStopped"] = false.into();
                     ask["framing"] = block.framing;
                     let name = &block.name;
                     let inner = self.in_frame((&world, block.key, depth), reader.job, |world| async move {

@@ -36,7 +36,7 @@ impl Tab {
 
     fn stop_document(&self, state: &mut State, cause: Hint, advice: Hint) {
         self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
-        state.navigation.stop_arriving();
+        state.navigation.note_stopped();
         state.unreported.add_warning(Warning::truncated(hint![
             hint(cause),
             ", so its load was stopped and only its start is there; ",
@@ -49,6 +49,6 @@ impl Tab {
 
 pub(super) fn broke_off() -> Warning {
     Warning::truncated(
-        "the connection broke before the whole page had arrived, so only its start is there; load it again",
+        "the connection broke before the whole page had arrived, so some or all of it is missing; load it again",
     )
 }

@@ -113,7 +113,7 @@ impl From<Problem> for Error {
             }
             _ => (
                 Limit,
-                "the page is too large to go through whole within the limit of 10 s, or 2 s above 400,000 elements"
+                "the page is too large to go through whole within the limit of 10 s a pass, or 2 s above 400,000 elements"
                     .into(),
                 hint![
                     "Use plain ",

@@ -20,6 +20,7 @@ struct Body {
     request: String,
     bytes_received: usize,
     is_arriving: bool,
+    was_stopped: bool,
 }
 
 #[derive(Default)]
@@ -172,7 +173,7 @@ impl Navigation {
         }
         self.url = url;
         self.document += 1;
-        self.body = Body { request: loader.into(), bytes_received: 0, is_arriving: !is_error_page };
+        self.body = Body { request: loader.into(), is_arriving: !is_error_page, ..Body::default() };
         self.progress = Progress::Committed;
         self.pending_loader = None;
         self.expected = false;
@@ -196,8 +197,14 @@ impl Navigation {
         self.body.request == request && std::mem::take(&mut self.body.is_arriving)
     }
 
-    pub fn stop_arriving(&mut self) {
+    /// Records that jawb has stopped the current document's load, because of its size.
+    pub fn note_stopped(&mut self) {
         self.body.is_arriving = false;
+        self.body.was_stopped = true;
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.body.was_stopped
     }
 
     pub fn moved_within_document(&mut self, url: String) {
