@@ -65,7 +65,7 @@ fn a_download_that_outlasts_its_deadline_goes_on_and_can_be_saved() {
         may_go_on.recv().unwrap();
         write!(stream, "end").unwrap();
     });
-    let error = jawb.fails(&format!("download {url} --timeout-ms 6000"), "E_TIMEOUT");
+    let error = jawb.fails(&format!("download {url} --timeout-ms 10000"), "E_TIMEOUT");
     let id = arriving_download(&jawb);
     assert_has(&error.to_string(), &[&format!("downloads save {id}"), "goes on"]);
     go_on.send(()).unwrap();
@@ -84,6 +84,7 @@ fn a_page_that_breaks_off_comes_with_a_warning() {
         let answer = jawb.envelope(&format!("{command} {url}")).to_string();
         assert_has(&answer, &["First half", "W_TRUNCATED", "the connection broke"]);
     }
+    assert_eq!(jawb.warnings("read"), ["W_TRUNCATED"]);
 }
 
 #[test]
@@ -97,9 +98,9 @@ fn a_large_page_that_keeps_arriving_is_stopped_and_its_start_is_given() {
         let _ = std::io::copy(&mut stream, &mut std::io::sink());
         note_close.send(()).unwrap();
     });
-    assert_has(&jawb.envelope(&format!("open {url}")).to_string(), &["Top", "W_TRUNCATED", "over 4 MB"]);
+    assert_has(&jawb.envelope(&format!("open {url}")).to_string(), &["Top", "W_TRUNCATED", "4 MB"]);
     until("the server's connection has closed", || closed.try_recv().ok());
     let reading = jawb.envelope("read --full").to_string();
-    assert_has(&reading, &["Top", "only the start"]);
+    assert_has(&reading, &["Top", "only its start"]);
     assert_lacks(&reading, &["Far"]);
 }

@@ -252,3 +252,26 @@ fn an_order_reaches_a_shop_once_although_the_shop_closes_the_connection_unanswer
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
+
+#[test]
+fn an_order_reaches_a_shop_once_although_the_shop_resets_the_connection_in_its_answer() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    let orders = Arc::new(AtomicUsize::new(0));
+    let counted = orders.clone();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let orders = counted.clone();
+            std::thread::spawn(move || {
+                serve_http1(&mut client, FETCH_CHECKOUT, &orders)?;
+                client.write_all(b"HTTP/1.1 200 OK\r\nContent-")?;
+                tokio::net::TcpSocket::from_std_stream(client).set_zero_linger()
+            });
+        }
+    });
+    let jawb = Jawb::reused();
+    jawb.open(&url);
+    jawb.approve(&jawb.held("click --text 'Place order'"));
+    until("the page has been told", || jawb.envelope("observe").to_string().contains("No answer").then_some(()));
+    assert_eq!(orders.load(Ordering::SeqCst), 1);
+}

@@ -4,6 +4,7 @@ import { parseColour } from './colour.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./colour.js').Colour} Colour */
+/** @typedef {import('./geometry.js').Rect} Rect */
 /** @typedef {import('./scene.js').Scene} Scene */
 /** @typedef {{name: string, range: Range}} NamedRange */
 
@@ -47,25 +48,45 @@ function rangesOver(scene, node) {
 }
 
 /**
- * The text of `node` without the parts that a highlight makes unreadable, or null if it has no such part.
+ * The highlighted parts of `node`, each with its colours.
  * @param {Text} node
  * @param {Box} box Its parent's.
- * @param {(ink: Colour, fill: Colour) => boolean} canBeRead
  */
-export function withoutPaintedOut(node, box, canBeRead) {
-  if (!hasHighlights()) return null;
-  const unreadable = [];
+function highlightedParts(node, box) {
+  const parts = [];
   for (const [name, ranges] of Map.groupBy(rangesOver(box.scene, node), ({ name }) => name)) {
     const { color, backgroundColor } = getComputedStyle(box.element, `::highlight(${CSS.escape(name)})`);
     const fill = parseColour(backgroundColor, box.filter);
-    const changesNothing = color === box.style.color && !fill[3];
-    if (changesNothing || canBeRead(parseColour(color, box.filter), fill)) continue;
+    if (color === box.style.color && !fill[3]) continue;
+    const ink = parseColour(color, box.filter);
     for (const { range } of ranges) {
       const start = range.startContainer === node ? range.startOffset : 0;
       const end = range.endContainer === node ? range.endOffset : node.length;
-      if (start < end) unreadable.push({ start, end });
+      if (start < end) parts.push({ start, end, ink, fill });
     }
   }
+  return parts;
+}
+
+/**
+ * The text of `node` without the parts that a highlight makes unreadable, or null if it has no such part.
+ * @param {Text} node
+ * @param {Box} box Its parent's.
+ * @param {(ink: Colour, fill: Colour, place: Rect) => boolean} canBeRead
+ */
+export function withoutPaintedOut(node, box, canBeRead) {
+  if (!hasHighlights()) return null;
+  const parts = highlightedParts(node, box);
+  const filled = parts.filter(({ fill }) => fill[3] > 0);
+  const range = new Range();
+  const unreadable = parts.filter(({ start, end, ink, fill }) => {
+    range.setStart(node, start);
+    range.setEnd(node, end);
+    const place = range.getBoundingClientRect();
+    // Of highlights that overlap, one may give the letters' colour and another their background.
+    const fills = filled.filter((other) => other.start < end && other.end > start).map((other) => other.fill);
+    return [fill, ...fills].some((each) => !canBeRead(ink, each, place));
+  });
   if (!unreadable.length) return null;
   const pieces = [];
   let next = 0;

@@ -127,16 +127,16 @@ export function coloursBehind(scene, box) {
 }
 
 /**
- * Whether `ink` on `fill` can be made out in the middle of `box`.
+ * Whether `ink` on `fill` can be made out in `box`.
  * @param {Scene} scene
  * @param {Box} box
  * @param {Colour} ink
  * @param {Colour} fill
+ * @param {Rect} [place] It is judged in the middle of this.
  */
-export function inkShows(scene, box, ink, fill) {
-  const grounds = backgroundOf(scene, layersAt(scene, box, ...centre(box.rect)).under)?.map((ground) =>
-    blend(fill, 1, ground),
-  );
+export function inkShows(scene, box, ink, fill, place = box.rect) {
+  const behind = backgroundOf(scene, layersAt(scene, box, ...centre(place)).under);
+  const grounds = fill[3] === 1 ? [fill] : behind?.map((ground) => blend(fill, 1, ground));
   return grounds?.some((ground) => standsOut(blend(ink, box.opacity, ground), ground)) ?? true;
 }
 
@@ -329,7 +329,11 @@ function measureText(scene, node, box) {
     whole &&= !reason && lines[i].left >= box.flow.clip.left - 12 && lines[i].right <= box.flow.clip.right + 12;
   }
   if (!whole && !some && step === 1) return { hidden, text, lines };
-  const rest = withoutPaintedOut(node, box, (ink, fill) => ink[3] >= FAINTEST && inkShows(scene, box, ink, fill));
+  const rest = withoutPaintedOut(
+    node,
+    box,
+    (ink, fill, place) => ink[3] >= FAINTEST && inkShows(scene, box, ink, fill, place),
+  );
   if (rest !== null) {
     // What is both cut and painted over is not taken apart word by word.
     const hasRest = whole && /[^\s…]/.test(rest);

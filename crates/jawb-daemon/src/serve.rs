@@ -64,9 +64,7 @@ pub async fn serve(
         () = until_disowned(&daemon.dir) => {
             // Its files may be another daemon's by now, so nothing is saved or removed there.
             tracing::warn!("the data directory has been deleted or replaced, so jawbd ends");
-            for browser in daemon.fleet.all_browsers() {
-                browser.abandon();
-            }
+            daemon.fleet.abandon();
             // The commands that were running now answer with the cause.
             daemon.shutdown.close_port();
             let _ = tokio::time::timeout(FOR_LAST_ANSWERS, server).await;

@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 const SHARED_MEMORY: &str = "/dev/shm";
 const PREFIX: &str = "jawb-browser-";
 /// With less room than this, Chromium's files and its shared memory go to the disk.
-const LEAST_TO_BEGIN: u64 = 1 << 30;
+const FREE_BYTES_TO_BEGIN: u64 = 1 << 30;
 /// A download leaves this much room, since Chromium's pages crash without any.
-const LEAST_TO_LEAVE: u64 = 256 << 20;
+const FREE_BYTES_TO_LEAVE: u64 = 256 << 20;
 
 /// A folder in memory that no other process of jawb's removes while this value lives.
 pub struct MemoryFolder {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl MemoryFolder {
@@ -33,7 +33,7 @@ impl MemoryFolder {
             std::os::unix::fs::symlink(&path, scratch.join("memory")).ok()?;
         }
         // Another daemon may take the folder for abandoned before it is locked.
-        Some(Self { _lock: lock(&path)?, path }).filter(Self::is_there)
+        Some(Self { lock: lock(&path)?, path }).filter(Self::is_there)
     }
 
     /// Where it is.
@@ -43,7 +43,7 @@ impl MemoryFolder {
 
     /// Whether it still exists. Some systems empty `/dev/shm` at a logout, and any user can then take the name.
     pub fn is_there(&self) -> bool {
-        is_own_folder(&self.path)
+        is_open_as(&self.path, &self.lock)
     }
 }
 
@@ -62,12 +62,12 @@ pub(crate) fn remove_abandoned() {
 
 /// Whether `folder` is in memory, and `bytes` more in it would leave Chromium's pages too little room.
 pub fn would_fill_memory(folder: &Path, bytes: u64) -> bool {
-    folder.starts_with(SHARED_MEMORY) && free_bytes() < bytes.saturating_add(LEAST_TO_LEAVE)
+    folder.starts_with(SHARED_MEMORY) && free_bytes() < bytes.saturating_add(FREE_BYTES_TO_LEAVE)
 }
 
 /// Whether `/dev/shm` has room for a Chromium.
 pub(crate) fn has_shared_memory() -> bool {
-    free_bytes() >= LEAST_TO_BEGIN
+    free_bytes() >= FREE_BYTES_TO_BEGIN
 }
 
 fn lock(folder: &Path) -> Option<File> {
@@ -80,6 +80,16 @@ fn is_own_folder(path: &Path) -> bool {
     std::fs::symlink_metadata(path).is_ok_and(|found| found.is_dir() && found.uid() == crate::system::user_id())
 }
 
+/// Whether `path` still names the folder that `handle` was opened on.
+#[cfg(unix)]
+fn is_open_as(path: &Path, handle: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    match (std::fs::symlink_metadata(path), handle.metadata()) {
+        (Ok(named), Ok(open)) => (named.dev(), named.ino()) == (open.dev(), open.ino()) && is_own_folder(path),
+        _ => false,
+    }
+}
+
 #[cfg(unix)]
 fn free_bytes() -> u64 {
     crate::system::free_shared_memory()
@@ -87,6 +97,11 @@ fn free_bytes() -> u64 {
 
 #[cfg(not(unix))]
 fn is_own_folder(_: &Path) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+fn is_open_as(_: &Path, _: &File) -> bool {
     false
 }
 

@@ -151,9 +151,7 @@ impl Connection {
                 tokio::io::copy(&mut from_browser, &mut tokio::io::sink()).await
             };
             let _ = tokio::time::timeout(BROWSER_CLOSES_WITHIN, ending).await;
-        } else if ended.is_err_and(|error| error.kind() == io::ErrorKind::ConnectionReset)
-            && self.may_be_in_http1_response()
-        {
+        } else if ended.is_err() && self.may_be_in_http1_response() {
             // A response without a length ends when its connection closes. Only a reset tells Chromium that it broke off.
             let _ = tokio::time::timeout(BROWSER_READS_WITHIN, from_browser.read_u8()).await;
             let _ = browser.set_zero_linger();

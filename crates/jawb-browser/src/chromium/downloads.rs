@@ -26,6 +26,12 @@ pub struct Transfer {
     refusal: Option<Error>,
 }
 
+impl Transfer {
+    fn bytes_kept(&self) -> u64 {
+        if self.file.is_some() { self.info.size } else { 0 }
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Params {
@@ -144,9 +150,7 @@ impl Session {
             };
             info.size = file.as_ref().map_or(0, |file| file.size());
             *slot = Some(file);
-            while transfers.len() > MOST_KEPT
-                || transfers.iter().map(|transfer| transfer.info.size).sum::<u64>() > BYTES_KEPT
-            {
+            while transfers.len() > MOST_KEPT || transfers.iter().map(Transfer::bytes_kept).sum::<u64>() > BYTES_KEPT {
                 transfers.remove(0);
             }
         });
@@ -158,7 +162,7 @@ impl Session {
     }
 
     /// Waits until a download has ended, or else until `give_up`, and returns it as it then is.
-    pub(crate) async fn download_by(&self, id: &DownloadId, give_up: Instant) -> Option<Download> {
+    pub(crate) async fn await_download_until(&self, id: &DownloadId, give_up: Instant) -> Option<Download> {
         let is_running =
             |transfer: &Transfer| transfer.info.id == *id && transfer.info.state == DownloadState::InProgress;
         let mut changes = self.downloads.subscribe();
@@ -168,7 +172,7 @@ impl Session {
 
     /// Waits until a download has ended, and returns it. If the command's time runs out first, the download goes on.
     pub async fn download(&self, id: &DownloadId, job: &Job) -> Result<Option<Download>> {
-        match self.download_by(id, job.patience(job.timeout())).await {
+        match self.await_download_until(id, job.patience(job.timeout())).await {
             Some(download) if download.state == DownloadState::InProgress => Err(still_arriving(&download)),
             ended => Ok(ended),
         }
@@ -244,7 +248,11 @@ fn incomplete() -> Error {
     Error::new(
         Code::Navigation,
         message,
-        hint!["Try it again, and check that the tab is signed in. ", command("downloads list"), " has its address."],
+        hint![
+            "Check that the tab is signed in. ",
+            command("downloads list"),
+            " has its address, from which a download can be started anew."
+        ],
     )
     .with_reason(Reason::DownloadFailed)
 }

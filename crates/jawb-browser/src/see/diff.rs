@@ -30,7 +30,7 @@ impl Tab {
         let popups = self.await_popups(job).await;
         let mut unreported = self.take_unreported(job);
         let download = match unreported.take_download() {
-            Some(id) => self.session.download_by(&id, job.patience(FOR_A_DOWNLOAD)).await,
+            Some(id) => self.session.await_download_until(&id, job.patience(FOR_A_DOWNLOAD)).await,
             None => None,
         };
         if let Some(failed) = download.as_ref().filter(|download| download.state == DownloadState::Failed)

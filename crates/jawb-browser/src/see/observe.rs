@@ -96,6 +96,7 @@ impl Tab {
             (page.iter().map(|item| self.present(item)).collect(), omitted)
         };
 
+        self.warn_if_partial(job);
         let unread = || Omitted::new(0, hint!["this is a PDF; ", run("read"), " for its text"]);
         let omitted = snapshot.pdf.then(unread).or(omitted);
         let (title, hidden) = (snapshot.title.clone(), snapshot.hidden.clone());

@@ -107,7 +107,7 @@ impl Tab {
                 "showHidden": request.show_hidden,
                 "root": root.map(|root| root.key),
                 "scriptless": scriptless,
-                "wasStopped": self.state().navigation.was_stopped(),
+                "wasStopped": self.was_load_stopped(),
             });
             self.read_frame(world, ask, 0, &reader).await
         };
@@ -118,9 +118,7 @@ impl Tab {
             None => {}
         }
         self.report_warnings(job);
-        if self.state().navigation.was_stopped() {
-            job.warn(Warning::truncated("this is only the start of a page that is too large to load whole"));
-        }
+        self.warn_if_partial(job);
         content.title = if root.is_some() { self.info().title } else { self.set_title(&content.title) };
         let status = self.state().navigation.status();
         reading(content, self.url(), status, if scriptless { "static" } else { "js" }, request).map(Readable::Page)

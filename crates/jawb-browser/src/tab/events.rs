@@ -7,9 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tab;
-use super::partial::broke_off;
 use super::problem::load_failed;
-use super::state::{Asker, End, PageTool, PendingRequest, Progress, State};
+use super::state::{Asker, BodyState, End, PageTool, PendingRequest, Progress, State};
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 use crate::origin::{origin_of, without_credentials};
@@ -99,7 +98,9 @@ impl Tab {
                 }
             },
             "Network.loadingFinished" => |_, state, _, params| {
-                state.navigation.request_ended(&params.request_id);
+                if state.navigation.is_arriving_through(&params.request_id) {
+                    state.navigation.set_body_state(BodyState::Ended);
+                }
                 state.requests.finish(&params.request_id);
             },
             "Network.dataReceived" => |tab, state, _, params| {
@@ -330,8 +331,8 @@ impl Tab {
     fn on_request_failed(&self, state: &mut State, _: &str, params: Params) {
         state.writes.failed(&params.request_id);
         let was_canceled = params.canceled || params.error_text == "net::ERR_ABORTED";
-        if state.navigation.request_ended(&params.request_id) && !was_canceled {
-            state.unreported.add_warning(broke_off());
+        if state.navigation.is_arriving_through(&params.request_id) {
+            state.navigation.set_body_state(if was_canceled { BodyState::Ended } else { BodyState::BrokenOff });
         }
         let is_main = state.navigation.is_waiting_for(&params.request_id);
         let request = match state.requests.finish(&params.request_id) {

@@ -39,6 +39,8 @@ struct Running {
     owners: HashMap<TabId, Owner>,
     current_tabs: HashMap<Owner, TabId>,
     last_opened: Option<Instant>,
+    /// Whether the data directory has gone. The scratch folder may then be another daemon's.
+    is_abandoned: bool,
 }
 
 /// The tab that a command opened, and that `tab` is or descends from.
@@ -162,6 +164,7 @@ impl Fleet {
     /// Waits for the turn to open something, and starts the browser if need be.
     pub async fn opening(&self, settings: &Settings) -> Result<Opening<'_>> {
         let turn = self.opening.lock().await;
+        self.check_not_abandoned()?;
         self.running.lock().last_opened = Some(Instant::now());
         if !self.adopt_launch(settings) {
             let message = "a setting of the browser has changed, and the browser that is running has open tabs";
@@ -207,6 +210,7 @@ impl Fleet {
     /// Starts a second browser, whose windows are a person's own. It ends when the result is dropped.
     pub async fn start_for_person(&self, settings: &Settings, display: Vec<(String, String)>) -> Result<Arc<Browser>> {
         let _opening = self.opening.lock().await;
+        self.check_not_abandoned()?;
         if self.running.lock().persons_browser.strong_count() > 0 {
             let hint = "Close that window first.";
             return Err(Error::new(Code::Usage, "a window for signing in is open already", hint));
@@ -231,6 +235,22 @@ impl Fleet {
             self.stop();
         }
         is_idle
+    }
+
+    /// Ends every browser without touching the data directory, and lets no other start.
+    pub fn abandon(&self) {
+        self.running.lock().is_abandoned = true;
+        for browser in self.all_browsers() {
+            browser.abandon();
+        }
+    }
+
+    fn check_not_abandoned(&self) -> Result<()> {
+        if self.running.lock().is_abandoned {
+            let message = "jawb's data directory was deleted or replaced, so this daemon is ending";
+            return Err(Error::new(Code::DaemonUnavailable, message, "Repeat the command, which starts a new one."));
+        }
+        Ok(())
     }
 
     fn stop(&self) {

@@ -28,7 +28,7 @@ use self::input::Input;
 use self::logs::Logs;
 pub use self::logs::{Entry, LoggedRequest};
 use self::navigation::Navigation;
-pub use self::navigation::Progress;
+pub use self::navigation::{BodyState, Progress};
 use self::origins::Origins;
 use self::person::Person;
 pub use self::person::{Asker, Picture, Pointer};

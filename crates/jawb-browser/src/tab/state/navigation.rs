@@ -14,13 +14,24 @@ pub enum Progress {
     Loaded,
 }
 
+/// How much of the main frame's document has arrived.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum BodyState {
+    Arriving,
+    #[default]
+    Ended,
+    /// jawb has stopped its load, because of its size.
+    Stopped,
+    /// Its connection has failed.
+    BrokenOff,
+}
+
 /// The response that brings the main frame's document.
 #[derive(Default)]
 struct Body {
     request: String,
     bytes_received: usize,
-    is_arriving: bool,
-    was_stopped: bool,
+    state: BodyState,
 }
 
 #[derive(Default)]
@@ -173,7 +184,8 @@ impl Navigation {
         }
         self.url = url;
         self.document += 1;
-        self.body = Body { request: loader.into(), is_arriving: !is_error_page, ..Body::default() };
+        let state = if is_error_page { BodyState::Ended } else { BodyState::Arriving };
+        self.body = Body { request: loader.into(), bytes_received: 0, state };
         self.progress = Progress::Committed;
         self.pending_loader = None;
         self.expected = false;
@@ -189,22 +201,20 @@ impl Navigation {
 
     /// Whether the current document is still arriving, and already has more than `bytes`.
     pub fn is_arriving_beyond(&self, bytes: usize) -> bool {
-        self.body.is_arriving && self.body.bytes_received > bytes
+        self.body.state == BodyState::Arriving && self.body.bytes_received > bytes
     }
 
-    /// Records that `request` has ended. Returns whether the current document was still arriving through it.
-    pub fn request_ended(&mut self, request: &str) -> bool {
-        self.body.request == request && std::mem::take(&mut self.body.is_arriving)
+    /// Whether the current document is still arriving through `request`.
+    pub fn is_arriving_through(&self, request: &str) -> bool {
+        self.body.state == BodyState::Arriving && self.body.request == request
     }
 
-    /// Records that jawb has stopped the current document's load, because of its size.
-    pub fn note_stopped(&mut self) {
-        self.body.is_arriving = false;
-        self.body.was_stopped = true;
+    pub fn body_state(&self) -> BodyState {
+        self.body.state
     }
 
-    pub fn was_stopped(&self) -> bool {
-        self.body.was_stopped
+    pub fn set_body_state(&mut self, state: BodyState) {
+        self.body.state = state;
     }
 
     pub fn moved_within_document(&mut self, url: String) {
