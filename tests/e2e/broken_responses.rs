@@ -1,23 +1,33 @@
 //! A response that breaks off, never ends or outlasts the deadline is never given as whole.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc;
+
+use tokio_rustls::rustls::{ServerConnection, StreamOwned};
 
 use crate::support::*;
 
 const FILE_HEAD: &str = "HTTP/1.1 200 OK\r\nContent-Disposition: attachment; filename=a.csv\r\nConnection: close\r\n";
+
+/// Reads the head of a request, and says whether there was one.
+fn has_request(client: impl Read) -> bool {
+    BufReader::new(client).lines().map_while(Result::ok).any(|line| line.is_empty())
+}
 
 /// Starts a server that leaves the response to the first request to `respond`, and returns its address.
 fn serve_once(respond: impl FnOnce(TcpStream) + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/", listener.local_addr().unwrap());
     std::thread::spawn(move || {
-        let has_request =
-            |stream: &TcpStream| BufReader::new(stream).lines().map_while(Result::ok).any(|line| line.is_empty());
-        respond(listener.incoming().flatten().find(has_request).unwrap());
+        respond(listener.incoming().flatten().find(|stream| has_request(stream)).unwrap());
     });
     url
+}
+
+fn half_a_page(mut stream: TcpStream) {
+    let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9000";
+    write!(stream, "{head}\r\n\r\n<p>{}", "First half. ".repeat(200)).unwrap();
 }
 
 fn reset(stream: TcpStream) {
@@ -55,6 +65,23 @@ fn a_file_without_a_length_is_whole_after_a_close_and_not_after_a_reset() {
 }
 
 #[test]
+fn a_reset_by_a_server_whose_certificate_is_trusted_fails_its_download_too() {
+    let jawb = Jawb::trusting("");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}/", listener.local_addr().unwrap());
+    std::thread::scope(|scope| {
+        let saving = scope.spawn(|| jawb.reason(&format!("download {url}"), "E_NAVIGATION"));
+        let accept = |client| StreamOwned::new(ServerConnection::new(tls_config().into()).unwrap(), client);
+        let mut clients = listener.incoming().flatten().map(accept);
+        let mut client = clients.find_map(|mut client| has_request(&mut client).then_some(client)).unwrap();
+        write!(client, "{FILE_HEAD}\r\n{}", "a,b\n".repeat(5000)).and_then(|()| client.flush()).unwrap();
+        arriving_download(&jawb);
+        reset(client.sock);
+        assert_eq!(saving.join().unwrap(), "download_failed");
+    });
+}
+
+#[test]
 fn a_download_that_outlasts_its_deadline_goes_on_and_can_be_saved() {
     let (_site, jawb) = visit_alone("<p>Start");
     let start = "a,b\n".repeat(5000);
@@ -77,10 +104,7 @@ fn a_download_that_outlasts_its_deadline_goes_on_and_can_be_saved() {
 fn a_page_that_breaks_off_comes_with_a_warning() {
     let jawb = Jawb::reused();
     for command in ["open", "read"] {
-        let url = serve_once(|mut stream| {
-            let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9000";
-            write!(stream, "{head}\r\n\r\n<p>{}", "First half. ".repeat(200)).unwrap();
-        });
+        let url = serve_once(half_a_page);
         let answer = jawb.envelope(&format!("{command} {url}")).to_string();
         assert_has(&answer, &["First half", "W_TRUNCATED", "the connection broke"]);
     }
@@ -103,4 +127,13 @@ fn a_large_page_that_keeps_arriving_is_stopped_and_its_start_is_given() {
     let reading = jawb.envelope("read --full").to_string();
     assert_has(&reading, &["Top", "only its start"]);
     assert_lacks(&reading, &["Far"]);
+}
+
+#[test]
+fn a_frame_that_breaks_off_comes_with_a_warning() {
+    for host in ["127.0.0.1", "localhost"] {
+        let url = serve_once(half_a_page).replace("127.0.0.1", host);
+        let (_site, jawb) = visit(&format!("<iframe src={url}></iframe>"));
+        assert_has(&jawb.envelope("read").to_string(), &["W_TRUNCATED", "a frame's connection broke"]);
+    }
 }

@@ -107,3 +107,17 @@ fn what_is_in_a_frame_that_has_scrolled_away_is_not_taken_for_removed() {
     assert_has(&jawb.text("observe"), &["Framed"]);
     assert_eq!(jawb.ok("click --text Bottom")["diff"]["removed"], json!([]));
 }
+
+#[test]
+fn rows_that_scroll_away_in_a_grid_are_not_removed_and_rows_that_a_sort_brings_back_are_news() {
+    let row =
+        |n| format!("<div role=row style=display:flex><div role=cell>Item {n}</div><div role=cell>Open</div></div>");
+    let rows: String = (0..1500).map(row).collect();
+    let (_site, jawb) = visit(&format!(
+        "<button onclick='list.append(...[...list.children].reverse())'>Sort</button>
+        <div role=table id=list style='height:300px;overflow:auto'>{rows}</div>"
+    ));
+    assert_eq!(jawb.ok("scroll --css '#list' bottom")["diff"]["removed"], json!([]));
+    jawb.ok("scroll --css '#list' top");
+    assert_has(&jawb.text("click --text Sort"), &["Item 1499 | Open", "Item 1498 | Open"]);
+}

@@ -1,11 +1,22 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
-import { coloursIn } from './colour.js';
+import { showsOnlySummary } from './details.js';
 import { isMatch, shadowOf, tagOf } from './dom.js';
-import { NOWHERE, clipBounds, clipPathBounds, overlap, rectAt, spans, viewportRect } from './geometry.js';
+import {
+  NOWHERE,
+  clipBounds,
+  clipPathBounds,
+  grown,
+  overlap,
+  pixels,
+  rectAt,
+  referenceBox,
+  spans,
+  viewportRect,
+} from './geometry.js';
 import { inScreenOrder } from './order.js';
-import { Unscaled } from './shape.js';
-import { clipVeil, maskVeil } from './veils.js';
+import { Unscaled, innerViewport, turnsOver } from './shape.js';
+import { clipVeil, maskOpacity, maskVeil } from './veils.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
 
@@ -214,7 +225,9 @@ export class Box {
     this.#takeClips();
     const inline = this.display === 'inline' && this.tag !== 'svg';
     if (!inline) {
-      this.folds = element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === 'hidden';
+      this.folds =
+        style.contentVisibility === 'hidden' ||
+        (element instanceof HTMLDetailsElement && showsOnlySummary(element, FAINTEST));
       this.#takeOverflow();
     }
     if (contains || this.position !== 'static') this.absolute = this.flow;
@@ -317,13 +330,16 @@ export class Box {
       this.filter = own + this.filter;
     }
     if (maskImage !== 'none' && !maskImage.includes('url(')) {
-      this.opacity *= Math.max(0, ...coloursIn(maskImage).map((colour) => colour[3]));
       const unscaled = new Unscaled(this);
+      const { maskClip } = this.style;
+      const isInner = /^(content|padding)-box$/.test(maskClip);
+      this.opacity *= maskOpacity(this.style);
+      if (isInner && !spans(referenceBox(maskClip, this.style, unscaled.rect), 2)) this.opacity = 0;
       this.#takeVeil(maskVeil(this.style, unscaled.rect), unscaled);
     }
     if (maskImage.startsWith('url(') && masksAll(maskImage, this.element)) this.opacity = 0;
     if (this.opacity < FAINTEST) this.hidden = 'transparent';
-    if (transform.startsWith('matrix3d') && new DOMMatrix(transform).m33 < 0) this.flipped = !this.flipped;
+    if (block && turnsOver(transform, this.style.rotate)) this.flipped = !this.flipped;
     if (this.flipped && this.style.backfaceVisibility === 'hidden') this.hidden ||= 'not_displayed';
     this.moved = block && (transform !== 'none' || this.style.translate !== 'none' || this.style.scale !== 'none');
     const contains = this.moved || filter !== 'none';
@@ -354,8 +370,9 @@ export class Box {
     const clip = this.position === 'absolute' || this.position === 'fixed' ? this.style.clip : 'auto';
     if (clipPath === 'none' && clip === 'auto') return;
     const unscaled = new Unscaled(this);
-    this.#takeVeil(clipVeil(clipPath, unscaled.rect), unscaled);
-    const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, unscaled.rect)];
+    const reference = referenceBox(clipPath, this.style, unscaled.rect);
+    this.#takeVeil(clipVeil(clipPath, reference), unscaled);
+    const paths = [clipPath === 'none' ? null : clipPathBounds(clipPath, this.element, reference)];
     for (const bounds of [...paths, clip === 'auto' ? null : clipBounds(clip, unscaled.rect)]) {
       if (!bounds) continue;
       // Sides that have passed each other leave nothing between them.
@@ -377,7 +394,9 @@ export class Box {
     if (/^table-(row|header|footer)/.test(this.display)) return;
     const [x, y = x] = overflow === 'visible' ? ['clip'] : overflow.split(' ');
     const { clip, plane } = this.flow;
-    const { left, top, right, bottom } = this.rect;
+    const own = (this.element instanceof SVGSVGElement && innerViewport(this.element)) || this.rect;
+    const margin = overflow === 'clip' ? pixels(this.style.overflowClipMargin, 0) : 0;
+    const { left, top, right, bottom } = grown(own, margin);
     const port = overlap(clip, {
       ...(x === 'visible' ? { left: clip.left, right: clip.right } : { left, right }),
       ...(y === 'visible' ? { top: clip.top, bottom: clip.bottom } : { top, bottom }),

@@ -1,20 +1,12 @@
 // The bands that borders, shadows and outlines paint, where they are wide enough to lie under or over a line of text.
 
-import { overlap, spans } from './geometry.js';
+import { grown, overlap, spans } from './geometry.js';
 import { Unscaled } from './shape.js';
 
 /** @typedef {import('./geometry.js').Rect} Rect */
 /** @typedef {{rect: Rect, css: string, outline?: boolean}} Edge */
 
 const NARROWEST = 8;
-
-/** @type {(rect: Rect, by: number, x?: number, y?: number) => Rect} */
-const grown = ({ left, top, right, bottom }, by, x = 0, y = 0) => ({
-  left: left + x - by,
-  top: top + y - by,
-  right: right + x + by,
-  bottom: bottom + y + by,
-});
 
 /** @type {(outer: Rect, hole: Rect) => Rect[]} What is left of `outer` above, right of, below and left of `hole`. */
 const around = (outer, { left, top, right, bottom }) =>

@@ -27,6 +27,13 @@ export function scaledRect({ left, top, right, bottom }, [x, y], across, down) {
   const ys = [top, bottom].map((side) => y + (side - y) * down);
   return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
 }
+/** @type {(rect: Rect, by: number, x?: number, y?: number) => Rect} */
+export const grown = ({ left, top, right, bottom }, by, x = 0, y = 0) => ({
+  left: left + x - by,
+  top: top + y - by,
+  right: right + x + by,
+  bottom: bottom + y + by,
+});
 /** @type {(rect: Rect) => number[]} Its left, top, right and bottom, as whole numbers that fit in 32 bits. */
 export const sidesOf = ({ left, top, right, bottom }) =>
   [left, top, right, bottom].map((side) => Math.round(clamp(side || 0, -1e9, 1e9)));
@@ -68,11 +75,58 @@ export function pixels(length, whole) {
 export const lengthsIn = (list) => list.match(/calc\([^)]*\)|[+-]?[\d.]\S*/g) ?? [];
 
 /**
+ * The corners of a `shape()` that is one outline of straight lines, or null for any other.
+ * @param {string} path
+ * @param {number[]} size The width and the height of its box.
+ */
+function cornersOfShape(path, size) {
+  const corners = [];
+  let corner = [0, 0];
+  const commands = /^shape\((?:evenodd |nonzero )?(.*)\)/.exec(path)?.[1] ?? '';
+  for (const command of commands.replace(/, close$/, '').split(', ', 1000)) {
+    const [, verb, way, rest = ''] = /^(from|[hv]?line) (?:(to|by) )?(.*)/.exec(command) ?? [];
+    const axes = verb === 'hline' ? [0] : verb === 'vline' ? [1] : [0, 1];
+    const lengths = lengthsIn(rest);
+    if (!verb || lengths.length !== axes.length) return null;
+    corner = [...corner];
+    for (const [place, axis] of axes.entries())
+      corner[axis] = pixels(lengths[place], size[axis]) + (way === 'by' ? corner[axis] : 0);
+    corners.push(corner);
+  }
+  return corners;
+}
+
+/**
+ * The box that a clip or a mask is laid out in.
+ * @param {string} value A computed value, which may end with the name of a box.
+ * @param {CSSStyleDeclaration} style
+ * @param {Rect} border
+ * @returns {Rect}
+ */
+export function referenceBox(value, style, border) {
+  const name = /(\w+)-box$/.exec(value)?.[1];
+  /** @param {string} side */
+  const inset = (side) => {
+    const width = (/** @type {string} */ property) => parseFloat(style.getPropertyValue(property)) || 0;
+    if (name === 'margin') return -width(`margin-${side}`);
+    if (name === 'padding') return width(`border-${side}-width`);
+    return name === 'content' ? width(`border-${side}-width`) + width(`padding-${side}`) : 0;
+  };
+  return {
+    left: border.left + inset('left'),
+    top: border.top + inset('top'),
+    right: border.right - inset('right'),
+    bottom: border.bottom - inset('bottom'),
+  };
+}
+
+/**
  * The corners of a computed `clip-path` from the corner of `box`, or null if it is no polygon.
  * @param {string} path
  * @param {Rect} box
  */
 export function polygonOf(path, { left, top, right, bottom }) {
+  if (path.startsWith('shape(')) return cornersOfShape(path, [right - left, bottom - top]);
   const corners = /^polygon\((.*)\)/.exec(path)?.[1].split(',').slice(0, 1000);
   const points = corners?.map((corner) =>
     lengthsIn(corner).map((length, axis) => pixels(length, axis ? bottom - top : right - left)),
@@ -99,10 +153,11 @@ function polygonBounds(points, box) {
  * The bounds of a computed `clip-path`, or null where they cannot be told.
  * @param {string} path
  * @param {Element} element
- * @param {Rect} box Its border box.
+ * @param {Rect} box Its reference box.
  * @returns {Rect | null}
  */
 export function clipPathBounds(path, element, box) {
+  if (/^(content|padding|border|margin)-box$/.test(path)) return box;
   const [, shape, inside = ''] = /^(\w+)\((.*)\)/.exec(path) ?? [];
   const size = [box.right - box.left, box.bottom - box.top];
   if (shape === 'inset') {

@@ -1,10 +1,24 @@
 // What a line of text gets from elsewhere than its own computed style: a first line's colour, and rules drawn through it.
 
-import { parseColour, standsOut } from './colour.js';
+import { CLEAR, parseColour, standsOut } from './colour.js';
+import { contentStyleOf } from './details.js';
 import { pixels } from './geometry.js';
 import { sheetUses } from './sheets.js';
 
 /** @typedef {import('./box.js').Box} Box */
+
+/**
+ * The style of the first line of `box`, or null if that line is not at this height or can have no style of its own.
+ * @param {Box} box
+ * @param {number} y
+ */
+function firstLineAt(box, y) {
+  const { scene, style } = box;
+  if (!sheetUses(scene).firstLines || box.display === 'inline') return null;
+  const height = parseFloat(style.lineHeight) || 1.3 * parseFloat(style.fontSize);
+  const isFirst = y < box.rect.top + parseFloat(style.paddingTop) + height;
+  return isFirst ? getComputedStyle(box.element, '::first-line') : null;
+}
 
 /**
  * The style of the text of `box` at a height.
@@ -12,12 +26,20 @@ import { sheetUses } from './sheets.js';
  * @param {number} y
  */
 export function lineStyle(box, y) {
-  const { scene, style } = box;
-  if (!sheetUses(scene).firstLines || box.display === 'inline') return style;
-  const first = getComputedStyle(box.element, '::first-line');
-  if (!first.color || first.color === style.color) return style;
-  const height = parseFloat(style.lineHeight) || 1.3 * parseFloat(style.fontSize);
-  return y < box.rect.top + parseFloat(style.paddingTop) + height ? first : style;
+  const content = box.tag === 'details' ? contentStyleOf(box.element) : null;
+  if (content?.color) return content;
+  const first = firstLineAt(box, y);
+  return first?.color && first.color !== box.style.color ? first : box.style;
+}
+
+/**
+ * The background that the line of `box` at a height has of its own.
+ * @param {Box} box
+ * @param {number} y
+ */
+export function lineGround(box, y) {
+  const css = firstLineAt(box, y)?.backgroundColor;
+  return css ? parseColour(css, box.filter) : CLEAR;
 }
 
 /**

@@ -1,6 +1,7 @@
 // What is painted under and over a place, by CSS's painting order.
 
 import { CLEAR, blend, coloursIn, drawnPixel, parseColour } from './colour.js';
+import { contentRectOf, contentStyleOf } from './details.js';
 import { attribute, childCount, childElements } from './dom.js';
 import { edgesOf } from './edges.js';
 import { clamp, hasPoint, overlap, rectAt, spans } from './geometry.js';
@@ -245,6 +246,7 @@ export class Paints {
       const rects = box.display === 'inline' && !shape ? [...element.getClientRects()] : [box.rect];
       for (const rect of rects) this.#put(box.space, { box, order: box, rect, opacity, colour, image });
     }
+    if (box.display !== 'inline') this.#addInnerGrounds(box);
     const frame =
       box.position !== 'static' ? box : box.display !== 'inline' && box.parent?.position !== 'static' && box.parent;
     if (frame && (frame === box || childCount(frame.element) < 8))
@@ -259,6 +261,22 @@ export class Paints {
       const paint = { box, order: box, rect, opacity: box.opacity, colour, image: 'none', edge: true, outline };
       if (style.visibility === 'visible') this.#put(box.space, paint);
     }
+  }
+
+  /** @param {Box} box Notes what lies between its background and its text: a filled border image, or the content of a `details`. */
+  #addInnerGrounds(box) {
+    const { style, opacity } = box;
+    if (
+      style.borderImageSource !== 'none' &&
+      style.borderImageSlice.includes('fill') &&
+      style.visibility === 'visible'
+    ) {
+      const image = style.borderImageSource;
+      this.#put(box.space, { box, order: box, rect: box.rect, opacity, colour: CLEAR, image });
+    }
+    if (box.tag !== 'details' || box.folds) return;
+    const colour = parseColour(contentStyleOf(box.element).backgroundColor || 'transparent', box.filter);
+    if (colour[3]) this.#put(box.space, { box, order: box, rect: contentRectOf(box), opacity, colour, image: 'none' });
   }
 
   /** @param {Box} box @param {Box} frame What it is placed in. @param {string} pseudo */

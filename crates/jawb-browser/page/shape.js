@@ -25,6 +25,31 @@ function ownMatrix({ style, display }) {
     .multiply(new DOMMatrix(transform === 'none' ? undefined : transform));
 }
 
+/**
+ * Whether a box's own transforms turn its back to the viewer.
+ * @param {string} transform
+ * @param {string} rotate Such as `y 180deg` or `1 1 0 180deg`. An angle alone turns it within its plane.
+ */
+export function turnsOver(transform, rotate) {
+  if (!transform.startsWith('matrix3d') && !rotate.includes(' ')) return false;
+  const words = rotate.replace('x ', '1 0 0 ').replace('y ', '0 1 0 ').split(' ').map(parseFloat);
+  const turned = words.length === 4 ? new DOMMatrix().rotateAxisAngle(...words) : UNCHANGED;
+  return turned.multiply(new DOMMatrix(transform)).m33 < 0;
+}
+
+/**
+ * Where an `svg` inside another shows its content. Its own bounds are those of that content.
+ * @param {SVGSVGElement} svg
+ * @returns {Rect | null}
+ */
+export function innerViewport(svg) {
+  const matrix = svg.ownerSVGElement && svg.parentNode instanceof SVGGraphicsElement && svg.parentNode.getScreenCTM();
+  if (!matrix || turns(matrix)) return null;
+  const [x, y, width, height] = [svg.x, svg.y, svg.width, svg.height].map(({ animVal }) => animVal.value);
+  const { left, top, right, bottom } = scaledRect(rectAt(x, y, width, height), [0, 0], matrix.a, matrix.d);
+  return rectAt(left + matrix.e, top + matrix.f, right - left, bottom - top);
+}
+
 /** @param {Box} box Its own transforms, and those of its ancestors. */
 function matrixOf(box) {
   const unknown = [];

@@ -3,7 +3,7 @@
 import { changeCount, dirty } from './changes.js';
 import { componentsAmong } from './components.js';
 import { describe } from './describe.js';
-import { closestTo, isMatch, lineage, pageSize, rectOf, shorten } from './dom.js';
+import { isMatch, lineage, pageSize, rectOf, shorten } from './dom.js';
 import { hostsToAsk, noteHosts } from './hosts.js';
 import { noteSharedDepths } from './identity.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
@@ -218,9 +218,7 @@ function walkFor(request, scene, root) {
     const asked = matchesIn([document], `${ALWAYS_WANTED}, [popover]`)
       .values()
       .filter((element) => isMatch(element, `${ALWAYS_WANTED}, :popover-open`));
-    // A row is one line, so a cell that has changed brings the others with it.
-    const changed = dirty.values().map((element) => closestTo(element, 'tr, [role=row]') ?? element);
-    const wanted = new Set([...asked.take(50), ...dirty, ...changed].filter((element) => element.isConnected));
+    const wanted = new Set([...asked.take(50), ...dirty].filter((element) => element.isConnected));
     for (let screens = reach; !walk || (walk.pruned && walk.bytes < ENOUGH_BYTES && screens < 400); screens *= 1.7) {
       const band = { top: (-screens / 3) * innerHeight, bottom: (1 + screens) * innerHeight };
       walk = new Walk(scene, band, wanted, request).over(root);

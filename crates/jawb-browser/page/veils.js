@@ -1,6 +1,6 @@
 // What differs from place to place in a box: a gradient's colour, and how much a mask or a clip lets through.
 
-import { parseColour } from './colour.js';
+import { coloursIn, parseColour } from './colour.js';
 import { centre, clamp, pixels, polygonOf } from './geometry.js';
 
 /** @typedef {import('./colour.js').Colour} Colour */
@@ -46,6 +46,17 @@ export function gradientOf(image, rect, filter) {
   };
 }
 
+/** @param {Colour} colour @param {CSSStyleDeclaration} style How much a mask of that colour lets through. */
+function strengthOf([red, green, blue, alpha], style) {
+  return style.maskMode === 'luminance' ? (alpha * (0.21 * red + 0.72 * green + 0.07 * blue)) / 255 : alpha;
+}
+
+/** @param {CSSStyleDeclaration} style The most that its mask of gradients lets through anywhere. */
+export function maskOpacity(style) {
+  const isEmpty = style.maskSize.split(', ').every((size) => /(^| )0(px|%)( |$)/.test(size));
+  return isEmpty ? 0 : Math.max(0, ...coloursIn(style.maskImage).map((colour) => strengthOf(colour, style)));
+}
+
 /**
  * @param {CSSStyleDeclaration} style
  * @param {Rect} rect
@@ -53,7 +64,7 @@ export function gradientOf(image, rect, filter) {
  */
 export function maskVeil(style, rect) {
   const gradient = style.maskSize === 'auto' ? gradientOf(style.maskImage, rect) : null;
-  return gradient && ((x, y) => gradient(x, y)[3]);
+  return gradient && ((x, y) => strengthOf(gradient(x, y), style));
 }
 
 /**

@@ -7,7 +7,7 @@ import { centre, clamp, encloses, overlap, shapeHasPoint, spans } from './geomet
 import { withoutPaintedOut } from './highlights.js';
 import { composite, isOpaqueAt, isOverText, isTransient, paintsOver, seenThrough } from './paint.js';
 import { framing } from './scene.js';
-import { isRuledOut, lineStyle } from './lines.js';
+import { isRuledOut, lineGround, lineStyle } from './lines.js';
 
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./box.js').Plane} Plane */
@@ -153,7 +153,7 @@ function inksOf(box, all, y) {
   if (box.element instanceof SVGElement) {
     const strokes = [
       [style.fill, style.fillOpacity],
-      [style.stroke, style.strokeOpacity],
+      [parseFloat(style.strokeWidth) === 0 ? 'none' : style.stroke, style.strokeOpacity],
     ].filter(([css]) => css !== 'none');
     if (strokes.some(([css]) => css.startsWith('url'))) return null;
     return strokes.map(([css, opacity]) => {
@@ -190,7 +190,7 @@ function hasOtherGround(box, contrasts) {
     const soft = boxShadow.match(/\w+\([^)]*\) \S+ \S+ ([2-9]\d|\d{3,})\S* \S+ inset/g) ?? [];
     if (
       coloursIn(soft.join()).some(contrasts) ||
-      (borderImageSource !== 'none' && up.style.borderImageSlice.includes('fill'))
+      (up.display === 'inline' && borderImageSource !== 'none' && up.style.borderImageSlice.includes('fill'))
     )
       return true;
     for (const pseudo of ['::before', '::after']) {
@@ -229,7 +229,8 @@ function hiddenAt(scene, box, x, y) {
   const { under, covered } = layersAt(scene, box, x, y);
   if (covered) return 'covered';
   if (box.shownAt(box.flow.plane, x, y) * box.opacity < FAINTEST || isInCutCorner(scene, x, y)) return 'clipped';
-  const grounds = backgroundOf(scene, under, [x, y]);
+  const [behind, own] = [backgroundOf(scene, under, [x, y]), lineGround(box, y)];
+  const grounds = own[3] ? behind?.map((ground) => blend(own, box.opacity, ground)) : behind;
   /** @type {(ink: Colour, ground: Colour) => boolean} */
   const reads = (ink, ground) => standsOut(blend(mixed(ink, ground, box.mixing), box.opacity, ground), ground);
   /** @param {Colour} ink */
@@ -316,7 +317,9 @@ function measureText(scene, node, box) {
   const crushed =
     widest < 1.5 || (length < text.length * 1.5 && length < text.replace(/[\s\p{M}\p{Cf}]/gu, '').length * 1.5);
   const speck = thickest > widest / 2 && !(box.element instanceof SVGElement) && parseFloat(box.style.fontSize) < 3;
-  if (thickest * framing.scale < SMALLEST_LINE || crushed || speck) return { hidden: 'tiny', text, lines };
+  // The rectangles of SVG text do not show that `textLength` has squeezed it.
+  const squeezed = box.element instanceof SVGTextContentElement && box.rect.width < 3 && text.trim().length > 1;
+  if (thickest * framing.scale < SMALLEST_LINE || crushed || squeezed || speck) return { hidden: 'tiny', text, lines };
   if (box.ruled && isRuledOut(box, box.ruled)) return { hidden: 'covered', text, lines };
   if (box.blur > thickest / 5 && !scene.overlay) return { hidden: 'blurred', text, lines };
 

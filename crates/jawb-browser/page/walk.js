@@ -341,6 +341,8 @@ export class Walk {
       const parts = this.splitRows.partsOf(box.element);
       for (const part of parts) this.entered.add(part);
       context.fresh ||= parts.some((part) => dirty.has(part));
+      // A row is one line, so whatever has brought the walk to one of its cells brings it to all.
+      context.whole ||= this.band !== null && !exceeds(box.element, LARGEST_PART);
       context.rowLine = new RowLine(box, parts, this.items.length);
     } else if (rowLine?.opensCell(box)) {
       rowLine.enterCell(box);

@@ -6,14 +6,17 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::task::{Context, Poll};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jawb_browser::Stream;
 use jawb_protocol::{Code, Error, Result};
 use rcgen::{CertifiedKey, KeyPair, PublicKeyData};
 use sha2::{Digest, Sha256};
-use tokio::io::{AsyncBufReadExt, BufReader, copy_bidirectional};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader, DuplexStream, ReadBuf, copy_bidirectional};
 use tokio_rustls::rustls::client::WebPkiServerVerifier;
 use tokio_rustls::rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
@@ -94,24 +97,51 @@ impl Trust {
     pub fn bridge(
         self,
         host: String,
-        mut server: Box<dyn Stream>,
+        server: Box<dyn Stream>,
         reconnect: impl Future<Output = Result<Box<dyn Stream>>> + Send + 'static,
     ) -> Box<dyn Stream> {
         let (browser_end, daemon_end) = tokio::io::duplex(64 << 10);
+        let was_reset = Arc::new(AtomicBool::new(false));
+        let (from_server, to_server) = tokio::io::split(browser_end);
+        let browser_end = tokio::io::join(from_server.chain(Ending { was_reset: was_reset.clone() }), to_server);
         tokio::spawn(async move {
             let mut browser = BufReader::new(daemon_end);
-            if browser.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
-                let name = ServerName::try_from(host).map_err(io::Error::other)?;
-                server = match self.to_server.connect(name, server).await {
-                    Ok(mut server) => {
-                        return copy_bidirectional(&mut self.to_browser.accept(browser).await?, &mut server).await;
-                    }
-                    Err(_) => reconnect.await.map_err(io::Error::other)?,
-                };
-            }
-            copy_bidirectional(&mut browser, &mut server).await
+            let relayed = self.relay(host, &mut browser, server, reconnect).await;
+            was_reset
+                .store(relayed.is_err_and(|error| error.kind() == io::ErrorKind::ConnectionReset), Ordering::SeqCst);
         });
         Box::new(browser_end)
+    }
+
+    async fn relay(
+        self,
+        host: String,
+        browser: &mut BufReader<DuplexStream>,
+        mut server: Box<dyn Stream>,
+        reconnect: impl Future<Output = Result<Box<dyn Stream>>>,
+    ) -> io::Result<(u64, u64)> {
+        if browser.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
+            let name = ServerName::try_from(host).map_err(io::Error::other)?;
+            server = match self.to_server.connect(name, server).await {
+                Ok(mut server) => {
+                    return copy_bidirectional(&mut self.to_browser.accept(browser).await?, &mut server).await;
+                }
+                Err(_) => reconnect.await.map_err(io::Error::other)?,
+            };
+        }
+        copy_bidirectional(browser, &mut server).await
+    }
+}
+
+/// What the browser reads after a relay's last byte. A reset must not look like the end of a whole response.
+struct Ending {
+    was_reset: Arc<AtomicBool>,
+}
+
+impl AsyncRead for Ending {
+    fn poll_read(self: Pin<&mut Self>, _: &mut Context<'_>, _: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        let was_reset = self.was_reset.load(Ordering::SeqCst);
+        Poll::Ready(if was_reset { Err(io::ErrorKind::ConnectionReset.into()) } else { Ok(()) })
     }
 }
 

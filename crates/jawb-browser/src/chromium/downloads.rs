@@ -251,6 +251,8 @@ fn incomplete() -> Error {
         hint![
             "Check that the tab is signed in. ",
             command("downloads list"),
+            " with ",
+            flag("json"),
             " has its address, from which a download can be started anew."
         ],
     )

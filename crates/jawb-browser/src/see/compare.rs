@@ -13,6 +13,8 @@ pub struct BaselineItem {
     pub was_shown: bool,
     /// Whether the item's position in the baseline matches its position on the page.
     pub in_order: bool,
+    /// Whether it lay outside the part of the page that was last walked.
+    pub is_beyond: bool,
 }
 
 /// The page as jawb last saw it.
@@ -87,7 +89,7 @@ mod tests {
         Baseline {
             items: items
                 .iter()
-                .map(|item| BaselineItem { item: item.clone(), was_shown: true, in_order: true })
+                .map(|item| BaselineItem { item: item.clone(), was_shown: true, in_order: true, is_beyond: false })
                 .collect(),
             whole: true,
         }

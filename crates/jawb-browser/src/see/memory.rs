@@ -80,7 +80,7 @@ impl Tab {
             let baseline = if memory.document == Some(snapshot.document) { &memory.baseline } else { &nothing };
             let pairing = baseline.pair(&snapshot.items);
             let pairs = || pairing.earlier.iter().zip(&snapshot.items).enumerate();
-            let changes = Changes {
+            let mut changes = Changes {
                 added: pairs()
                     .filter(|(_, (old, item))| old.is_none() && item.part != Part::Outline)
                     .map(|(i, _)| i)
@@ -100,6 +100,13 @@ impl Tab {
                 beyond: Vec::new(),
             };
             let copies = find_copies(baseline, &pairing.missing, &snapshot.items, &changes.added);
+            // What the page itself has moved here from far away is news, even if the agent once saw it there.
+            for (index, (old, item)) in pairs() {
+                if item.fresh && old.is_some_and(|old| baseline.items[old].is_beyond) {
+                    changes.added.push(index);
+                    changes.was_shown[index] = false;
+                }
+            }
             (changes, pairing.missing.iter().map(|index| baseline.items[*index].clone()).collect::<Vec<_>>(), copies)
         };
         let replaced = self.adopt_copies(copies, &snapshot.items, &mut changes).await;
@@ -173,9 +180,14 @@ impl Tab {
             item,
             was_shown,
             in_order: true,
+            is_beyond: false,
         });
         let items = seen
-            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| BaselineItem { in_order: false, ..known }))
+            .chain(changes.beyond.into_iter().take(REMEMBERED).map(|known| BaselineItem {
+                in_order: false,
+                is_beyond: true,
+                ..known
+            }))
             .collect();
         memory.baseline = Baseline { items, whole: !snapshot.pruned };
         memory.url = self.url();
@@ -192,11 +204,15 @@ impl Tab {
         let snapshot = self.snapshot(Scope { near: true, ..Scope::default() }, job).await?;
         let mut memory = self.memory.lock();
         let earlier = memory.baseline.pair(&snapshot.items).earlier;
+        for old in earlier.iter().flatten() {
+            memory.baseline.items[*old].is_beyond = false;
+        }
         let arrived = snapshot.items.into_iter().zip(earlier).filter(|(item, old)| old.is_none() && !item.fresh);
         memory.baseline.items.extend(arrived.map(|(item, _)| BaselineItem {
             was_shown: distance(&item, snapshot.height) == 0,
             item,
             in_order: false,
+            is_beyond: false,
         }));
         Ok(())
     }

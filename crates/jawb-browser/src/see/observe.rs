@@ -174,9 +174,13 @@ pub(super) fn check_page(number: usize, count: usize) -> Result<()> {
 fn rest_of(snapshot: &Snapshot, left: usize) -> Option<Omitted> {
     let screens = |pixels: i32| pixels.max(0).unsigned_abs().div_ceil(snapshot.height.max(1).unsigned_abs());
     let (screens_above, screens_below) = (screens(snapshot.above), screens(snapshot.below));
-    let or_more = if snapshot.pruned { "+" } else { "" };
+    let count = match (left, snapshot.pruned) {
+        (0, true) => "more".into(),
+        (_, true) => format!("{left}+"),
+        (_, false) => left.to_string(),
+    };
     let hint = hint![
-        "{left}{or_more} elements; {screens_above} screens above, {screens_below} below. Use ",
+        "{count} elements; {screens_above} screens above, {screens_below} below. Use ",
         command("scroll"),
         ", or ",
         command("observe"),

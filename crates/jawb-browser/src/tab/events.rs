@@ -167,6 +167,7 @@ impl Tab {
         // A swapped frame lives on in another process.
         if params.reason != "swap" {
             state.frames.detach(&params.frame_id);
+            state.navigation.forget_broken_frame(&params.frame_id);
             state.requests.forget_frame(&params.frame_id, None);
             state.writes.frame_gone(&params.frame_id);
         }
@@ -216,6 +217,7 @@ impl Tab {
         } else {
             // The request for the frame's new document may still be receiving its body.
             state.requests.forget_frame(&frame.id, Some(&frame.loader_id));
+            state.navigation.forget_broken_frame(&frame.id);
             state.writes.frame_gone(&frame.id);
             state.tools.forget_frame(&frame.id);
         }
@@ -348,6 +350,9 @@ impl Tab {
                 state.navigation.aborted();
             }
             return;
+        }
+        if params.kind == "Document" && request.frame() != self.target && request.is_answered() {
+            state.navigation.add_broken_frame(request.frame());
         }
         let proxy_failure = self.session.proxy.cause_of(request.url(), net_error);
         let cause = proxy_failure.unwrap_or_else(|| load_failed(&self.session.guard.conceal(request.url()), net_error));

@@ -195,7 +195,7 @@ impl Tab {
     pub async fn recover(&self) -> Option<&'static str> {
         if self.is_navigating() {
             self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
-            return Some("the server did not answer, so the load was stopped");
+            return Some("the server did not answer, or sent too little to show, so the load was stopped");
         }
         let sessions = self.state().frames.devtools_sessions();
         let causes = futures_util::future::join_all(sessions.iter().map(|session| self.free_process(session))).await;

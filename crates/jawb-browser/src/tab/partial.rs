@@ -40,6 +40,9 @@ impl Tab {
 
     /// Warns if the tab has only a part of its document.
     pub(crate) fn warn_if_partial(&self, job: &Job) {
+        if self.state().navigation.has_broken_frame() {
+            job.warn(Warning::truncated("a frame's connection broke, so some or all of that frame is missing"));
+        }
         let body = self.state().navigation.body_state();
         let message = match body {
             BodyState::Arriving | BodyState::Ended => return,

@@ -204,7 +204,8 @@ impl Tab {
                 job.warn(Warning::still_loading(hint![
                     "the page is still loading; ",
                     run("wait idle"),
-                    " to wait for it"
+                    " to wait for it in an open tab, or give a longer ",
+                    flag("timeout-ms")
                 ]));
                 break;
             };

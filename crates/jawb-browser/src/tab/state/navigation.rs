@@ -3,6 +3,8 @@
 //! A navigation is first *expected*, when the page asks for it. It is *pending* once Chromium has started it. It ends
 //! when a new document commits, or when it is aborted.
 
+use std::collections::HashSet;
+
 use jawb_protocol::Error;
 
 /// How far the main frame's document has loaded.
@@ -45,6 +47,8 @@ pub struct Navigation {
     /// How many documents the main frame has committed.
     document: u64,
     body: Body,
+    /// The frames of the current document whose own documents have broken off.
+    broken_frames: HashSet<String>,
     /// How many times the address has changed within a document.
     moves: u64,
     /// Whether the page has asked to navigate or to open a window, and Chromium has not yet started to.
@@ -186,6 +190,7 @@ impl Navigation {
         self.document += 1;
         let state = if is_error_page { BodyState::Ended } else { BodyState::Arriving };
         self.body = Body { request: loader.into(), bytes_received: 0, state };
+        self.broken_frames.clear();
         self.progress = Progress::Committed;
         self.pending_loader = None;
         self.expected = false;
@@ -215,6 +220,19 @@ impl Navigation {
 
     pub fn set_body_state(&mut self, state: BodyState) {
         self.body.state = state;
+    }
+
+    pub fn has_broken_frame(&self) -> bool {
+        !self.broken_frames.is_empty()
+    }
+
+    pub fn add_broken_frame(&mut self, frame: &str) {
+        self.broken_frames.insert(frame.into());
+    }
+
+    /// The frame has gone, or has another document.
+    pub fn forget_broken_frame(&mut self, frame: &str) {
+        self.broken_frames.remove(frame);
     }
 
     pub fn moved_within_document(&mut self, url: String) {

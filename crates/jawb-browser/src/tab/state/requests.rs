@@ -40,6 +40,10 @@ impl PendingRequest {
         cut(&format!("{} {}", self.method, self.url.split('?').next().unwrap_or_default()), 160)
     }
 
+    pub fn is_answered(&self) -> bool {
+        self.answered.is_some()
+    }
+
     /// When to stop waiting for the body. This is `None` until the response has begun to arrive.
     pub fn body_deadline(&self) -> Option<Instant> {
         self.answered.map(|answered| answered + FOR_A_BODY)
