@@ -165,6 +165,8 @@ export class Box {
   inShadow = false;
   /** Whether it is drawn without its content. */
   folds = false;
+  /** Whether it is a `details` that folds away all but its summary. */
+  showsOnlySummary = false;
   /** Its own space. @type {Space} */
   space;
   /** The space of its descendants in the flow. @type {Space} */
@@ -208,7 +210,7 @@ export class Box {
     } else {
       this.opacity = roots.opacity;
     }
-    if (parent?.folds && !(parent.tag === 'details' && this.tag === 'summary')) this.hidden ||= 'not_displayed';
+    if (parent?.folds && !(parent.showsOnlySummary && this.tag === 'summary')) this.hidden ||= 'not_displayed';
     if (!this.hidden && (!this.display || this.display === 'none')) this.hidden = 'not_displayed';
     if (this.hidden || this.display === 'contents') return;
 
@@ -225,10 +227,12 @@ export class Box {
     this.#takeClips();
     const inline = this.display === 'inline' && this.tag !== 'svg';
     if (!inline) {
-      this.folds =
-        style.contentVisibility === 'hidden' ||
-        (element instanceof HTMLDetailsElement && showsOnlySummary(element, FAINTEST));
+      this.folds = style.contentVisibility === 'hidden';
       this.#takeOverflow();
+    }
+    if (!this.folds && element instanceof HTMLDetailsElement) {
+      this.showsOnlySummary = showsOnlySummary(element, FAINTEST);
+      this.folds = this.showsOnlySummary;
     }
     if (contains || this.position !== 'static') this.absolute = this.flow;
     if (contains) this.fixed = this.flow;

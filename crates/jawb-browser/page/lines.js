@@ -7,17 +7,26 @@ import { sheetUses } from './sheets.js';
 
 /** @typedef {import('./box.js').Box} Box */
 
+/** The style of each box's first line, or null where that has no colours of its own. @type {WeakMap<Box, CSSStyleDeclaration | null>} */
+const firstLineStyles = new WeakMap();
+
 /**
- * The style of the first line of `box`, or null if that line is not at this height or can have no style of its own.
+ * The style of the first line of `box`, or null if that line is not at this height or has no colours of its own.
  * @param {Box} box
  * @param {number} y
  */
 function firstLineAt(box, y) {
   const { scene, style } = box;
   if (!sheetUses(scene).firstLines || box.display === 'inline') return null;
+  if (!firstLineStyles.has(box)) {
+    const first = getComputedStyle(box.element, '::first-line');
+    const hasColours = first.color && (first.color !== style.color || parseColour(first.backgroundColor)[3] > 0);
+    firstLineStyles.set(box, hasColours ? first : null);
+  }
+  const first = firstLineStyles.get(box);
+  if (!first) return null;
   const height = parseFloat(style.lineHeight) || 1.3 * parseFloat(style.fontSize);
-  const isFirst = y < box.rect.top + parseFloat(style.paddingTop) + height;
-  return isFirst ? getComputedStyle(box.element, '::first-line') : null;
+  return y < box.rect.top + parseFloat(style.paddingTop) + height ? first : null;
 }
 
 /**
@@ -29,7 +38,7 @@ export function lineStyle(box, y) {
   const content = box.tag === 'details' ? contentStyleOf(box.element) : null;
   if (content?.color) return content;
   const first = firstLineAt(box, y);
-  return first?.color && first.color !== box.style.color ? first : box.style;
+  return first && first.color !== box.style.color ? first : box.style;
 }
 
 /**
