@@ -58,6 +58,22 @@ fn what_a_script_hides_beside_a_change_of_text_is_gone_and_a_new_checkout_is_not
 }
 
 #[test]
+fn a_small_page_that_grows_into_a_large_checkout_has_its_listeners_and_its_card_field_noticed() {
+    let (site, jawb) = visit(
+        "<p><button onclick=grow()>Next</button><div id=rest></div><script>
+        function grow() {
+            rest.innerHTML = '<div id=more>Gift options</div><p><label>Card number <input></label><p><button id=go>Continue</button>'
+                + '<p>Row</p>'.repeat(5000);
+            more.addEventListener('click', () => {});
+            go.onclick = () => fetch('/placed', { method: 'POST' });
+        }</script>",
+    );
+    assert_has(&jawb.text("click --text Next"), &["clickable \"Gift options\"", "textbox \"Card number\""]);
+    jawb.held("click --text Continue");
+    assert!(site.received("/placed").is_empty());
+}
+
+#[test]
 fn a_saved_card_in_a_component_that_replaces_another_is_noticed() {
     let (site, jawb) = visit(
         "<div><div id=step></div></div><button onclick=\"show('You will be charged $24.00 now to Visa 4242.')\">Next</button>

@@ -36,6 +36,9 @@ export const hostsToAsk = () => unasked.length;
 /** The elements that `noteHosts` last counted. */
 export const takeHosts = () => unasked.splice(0);
 
+/** Whether asking the whole document for its listeners takes no longer than choosing parts of it. */
+export const isQuickToAsk = () => pageSize() <= 4000;
+
 /**
  * The subtrees to ask about listeners: the document, or of a large one a few that hold all that is near the viewport.
  * @param {boolean} near Whether only that part is about to be walked.
@@ -43,7 +46,8 @@ export const takeHosts = () => unasked.splice(0);
  */
 export function listenerRoots(near, about) {
   const sought = about === null || !document.documentElement ? [] : partsAbout(about, false);
-  if (pageSize() <= (near && sought ? 4000 : 200_000) || !document.documentElement) return [document];
+  const asksWhole = near && sought ? isQuickToAsk() : pageSize() <= 200_000;
+  if (asksWhole || !document.documentElement) return [document];
   const band = { top: -innerHeight, bottom: 3 * innerHeight };
   /** @type {Element[]} */
   const regions = [];

@@ -122,6 +122,11 @@ export class Scene {
     return this.#boxes.values();
   }
 
+  /** How many boxes have been worked out. */
+  get size() {
+    return this.#boxes.size;
+  }
+
   /** @param {Element} part Its box and those in it, as far as they have been worked out. */
   boxesIn(part) {
     return this.boxes.filter((box) => box.isInside(part)).toArray();

@@ -29,6 +29,8 @@ const MOST_OF_A_KIND = 120;
 const MOST_SIGN_HEADINGS = 15;
 /** A cue is shorter than this, even if each of its characters is a text of its own. */
 const TEXTS_AROUND_A_CHANGE = 40;
+/** A look at no more elements than this takes less time than checking whether a kept look still holds. */
+const QUICK_LOOK = 60;
 
 let lastCue = { sought: '', count: 0, contentCount: -1, found: false };
 /** @type {{subjects: string, signs: object, scene: Scene, stamp: Stamp} | null} */
@@ -143,14 +145,15 @@ export function signs(cue, drawn) {
   const frames = nearestOf(findDrawn('iframe'), MOST_OF_A_KIND);
 
   const subjects = [...fields, ...forms, ...frames].map(keyOf).join();
-  if (!subjects) return { headings, has_cue };
+  if (!subjects) return { headings, has_cue, is_quick: true };
   if (lastSigns?.subjects === subjects && drawn && areStillTrue(lastSigns, drawn))
     return { ...lastSigns.signs, headings, has_cue };
   lastSigns = null;
   const scene = new Scene();
   const described = describeSigns(scene, fields, forms, frames);
-  if (drawn) lastSigns = { subjects, signs: described, scene, stamp: new Stamp(scene, drawn) };
-  return { ...described, headings, has_cue };
+  const is_quick = scene.size <= QUICK_LOOK;
+  if (drawn && !is_quick) lastSigns = { subjects, signs: described, scene, stamp: new Stamp(scene, drawn) };
+  return { ...described, headings, has_cue, is_quick };
 }
 
 /**

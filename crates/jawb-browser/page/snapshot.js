@@ -4,7 +4,7 @@ import { changeCount, dirty } from './changes.js';
 import { componentsAmong } from './components.js';
 import { describe } from './describe.js';
 import { isMatch, lineage, pageSize, rectOf, shorten } from './dom.js';
-import { hostsToAsk, noteHosts } from './hosts.js';
+import { hostsToAsk, isQuickToAsk, noteHosts } from './hosts.js';
 import { noteSharedDepths } from './identity.js';
 import { elementOf, keyOf, liveElement } from './keys.js';
 import { arriving } from './pictures.js';
@@ -121,6 +121,7 @@ export async function snapshot({ consume, drawn, ...request }) {
     hidden: view?.walk.hidden ?? {},
     pruned: view?.walk.pruned ?? false,
     small: pageSize() <= LEAST_TO_KEEP,
+    quickToAsk: isQuickToAsk(),
     hosts: hostsToAsk(),
     components: componentsAmong(view?.components ?? []).map(({ element }) => keyOf(element)),
   };

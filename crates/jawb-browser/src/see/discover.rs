@@ -52,9 +52,12 @@ impl Tab {
 
     /// Tells `world` of the elements that have gained a click or pointer listener.
     pub(super) async fn find_listeners(&self, world: &World, near: bool, about: Option<&str>) -> Result<()> {
-        let known_document = world.document_handle.get().filter(|_| world.was_small.load(Ordering::Relaxed));
+        let known_document = world.document_handle.get().filter(|_| world.was_quick_to_ask.load(Ordering::Relaxed));
         let found = match known_document {
-            Some(document) => vec![self.listeners_under(world, document).await],
+            Some(document) => {
+                self.release_other_regions(world, &[]);
+                vec![self.listeners_under(world, document).await]
+            }
             None => {
                 let roots = self.nodes(world, "listenerRoots", json!([{ "value": near }, { "value": about }])).await?;
                 self.release_other_regions(world, &roots);

@@ -112,7 +112,11 @@ impl Tab {
         let replaced = self.adopt_copies(copies, &snapshot.items, &mut changes).await;
         missing.retain(|known| known.item.is_text() || !replaced.contains(&known.item.node));
         let beyond = if snapshot.pruned {
-            self.select_nodes("outOfReach", missing.iter().flat_map(|known| self.with_its_frames(&known.item))).await
+            // The walk has reached an element whose text it lists, so the page need not be asked about that one.
+            let reached: HashSet<Node> =
+                snapshot.items.iter().filter(|item| item.is_text()).map(Item::drawn_by).collect();
+            let unsure = missing.iter().filter(|known| !reached.contains(&known.item.drawn_by()));
+            self.select_nodes("outOfReach", unsure.flat_map(|known| self.with_its_frames(&known.item))).await
         } else {
             HashSet::new()
         };

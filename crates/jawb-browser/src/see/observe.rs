@@ -14,7 +14,6 @@ impl Tab {
     /// Lists what a person sees.
     pub async fn observe(&self, request: &Observe, job: &Job) -> Result<Observation> {
         let observation = self.observe_within(request, BUDGET, job).await?;
-        self.warn_if_loading(job).await?;
         self.report_warnings(job);
         Ok(observation)
     }

@@ -1,6 +1,7 @@
 //! Gathers the signs that a tab is showing a checkout, from all its visible frames.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
@@ -58,10 +59,15 @@ impl Tab {
             signs: Signs,
             #[serde(default)]
             keys: Vec<u32>,
+            #[serde(default)]
+            is_quick: bool,
         }
         async move {
-            let drawn = self.times_drawn(&world).await;
-            let Found { mut signs, keys } = self.ask(&world, "signs", json!([cue, drawn])).await?;
+            // Without the counts, the page always looks anew.
+            let looks_anew = world.had_quick_signs.load(Ordering::Relaxed);
+            let drawn = if looks_anew { None } else { self.times_drawn(&world).await };
+            let Found { mut signs, keys, is_quick } = self.ask(&world, "signs", json!([cue, drawn])).await?;
+            world.had_quick_signs.store(is_quick, Ordering::Relaxed);
             let frames = keys.iter().map(|key| {
                 self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job))
             });

@@ -136,7 +136,7 @@ pub struct Scope<'a> {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Snapshot {
     #[serde(skip)]
     pub items: Vec<Item>,
@@ -154,6 +154,8 @@ pub struct Snapshot {
     raw: Vec<RawItem>,
     /// Whether the frame has so few elements that it keeps no walk.
     small: bool,
+    /// Whether the frame can be asked for all its listeners at once.
+    quick_to_ask: bool,
     hosts: usize,
     /// The keys of the custom elements that may have given themselves a role.
     components: Vec<u32>,
@@ -251,6 +253,7 @@ impl Tab {
                 snapshot = look().await?;
             }
             world.was_small.store(snapshot.small, Ordering::Relaxed);
+            world.was_quick_to_ask.store(snapshot.quick_to_ask, Ordering::Relaxed);
             let raw = std::mem::take(&mut snapshot.raw);
             let near = scope.near && scope.about.is_none();
             let inner = Scope { root: None, outline: false, about: None, near, ..scope };

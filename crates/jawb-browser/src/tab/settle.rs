@@ -172,7 +172,7 @@ impl Tab {
     }
 
     /// Warns if the page shows that it is loading.
-    pub(crate) async fn warn_if_loading(&self, job: &Job) -> Result<()> {
+    pub async fn warn_if_loading(&self, job: &Job) -> Result<()> {
         if let Some(loading) = self.loading().await? {
             job.warn(loading.warning());
         }

@@ -39,6 +39,10 @@ pub struct World {
     pub listening: Mutex<HashSet<i64>>,
     /// Whether the document had few elements when it was last walked.
     pub was_small: AtomicBool,
+    /// Whether the document was then small enough to be asked for all its listeners at once.
+    pub was_quick_to_ask: AtomicBool,
+    /// Whether the last look for the signs of a checkout was so quick that the page did not keep it.
+    pub had_quick_signs: AtomicBool,
     /// A handle on the document from the page's own world, for asking about its listeners.
     pub document_handle: OnceLock<Value>,
     /// Handles on the parts of a large document that were last asked for their listeners, by Chromium's node id.
@@ -135,6 +139,8 @@ impl Tab {
             api: api.object_id.ok_or_else(problem::document_gone)?,
             listening: Mutex::default(),
             was_small: AtomicBool::new(false),
+            was_quick_to_ask: AtomicBool::new(false),
+            had_quick_signs: AtomicBool::new(false),
             document_handle: OnceLock::new(),
             region_handles: Mutex::default(),
             components: Mutex::default(),

@@ -28,11 +28,20 @@ impl Handler for Observe {
         let Some(url) = &self.url else {
             let tab = call.tab().await?;
             let observation = tab.observe(&self, &call.job).await?;
-            gate::examine(&call.daemon, &tab, gate::Depth::Signs).await;
+            // None of these three needs another's result, so the page is asked for them together.
+            call.tab_use.begin_saving(tab.tab.clone(), &call.daemon.fleet);
+            let examining = gate::examine(&call.daemon, &tab, gate::Depth::Signs);
+            let (warned, _) = tokio::join!(tab.warn_if_loading(&call.job), examining);
+            warned?;
             return Ok(observation);
         };
         let (go, tab, mut new) = tab_for(call, url, Place::Profile, Blank::New).await?;
-        let observation = gate::navigate(call, &tab, go, tab.observe(&self, &call.job)).await?;
+        let observing = async {
+            let observation = tab.observe(&self, &call.job).await?;
+            tab.warn_if_loading(&call.job).await?;
+            Ok(observation)
+        };
+        let observation = gate::navigate(call, &tab, go, observing).await?;
         new.keep(&tab);
         Ok(observation)
     }
