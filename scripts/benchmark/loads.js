@@ -13,15 +13,13 @@ import { keepAndGive } from './sealing.js';
 /**
  * @typedef {object} Setting
  * @property {(...args: string[]) => Promise<string>} run Runs `jawb`.
+ * @property {(...args: string[]) => Promise<string>} runFirstRelease Runs the `jawb` of the first release.
  * @property {string} origin
  * @property {string} chromium The wrapper that the peers use.
  * @property {string} scratch
  */
 
 /** @typedef {[name: string, result: string, target: string, isMet: boolean]} Row */
-
-/** What the first release managed on 2 cores. */
-const RELEASED_PAGES_A_SECOND = 4.9;
 
 /** The median times of `steps`, which take turns. @param {number} runs @param {((run: number) => Promise<unknown>)[]} steps */
 async function byTurns(runs, steps) {
@@ -66,16 +64,22 @@ async function subresources({ run, origin, chromium }) {
 }
 
 /** @param {Setting} setting @returns {Promise<Row>} */
-async function reading({ run, origin }) {
-  const began = performance.now();
-  /** @param {number} lane */
-  const readFifty = async (lane) => {
-    for (let n = 0; n < 50; n++) check(await run('read', `${origin}/article.html?${lane}-${n}`), 'Opening hours');
+async function reading({ run, runFirstRelease, origin }) {
+  /** @param {Setting['run']} jawb @param {string} lane */
+  const readFifty = async (jawb, lane) => {
+    for (let n = 0; n < 50; n++) check(await jawb('read', `${origin}/article.html?${lane}-${n}`), 'Opening hours');
   };
-  await Promise.all([0, 1, 2, 3].map(readFifty));
-  const rate = 200_000 / (performance.now() - began);
-  const least = 3 * RELEASED_PAGES_A_SECOND;
-  return ['200 `read URL`, four at a time', `${rate.toFixed(1)} pages a second`, least.toFixed(1), rate >= least];
+  /** @param {Setting['run']} jawb @param {number} turn */
+  const readAll = (jawb, turn) => Promise.all([0, 1, 2, 3].map((lane) => readFifty(jawb, `${turn}-${lane}`)));
+  try {
+    await runFirstRelease('open', `${origin}/counter.html`);
+    const times = await byTurns(3, [(turn) => readAll(run, turn), (turn) => readAll(runFirstRelease, turn)]);
+    const [rate, firstRate] = times.map((time) => 200_000 / time);
+    const result = `${rate.toFixed(1)} pages a second, which is ${(rate / firstRate).toFixed(1)} times the first release's ${firstRate.toFixed(1)}`;
+    return ['200 `read URL`, four at a time', result, '3 times', rate >= 3 * firstRate];
+  } finally {
+    await runFirstRelease('daemon', 'stop');
+  }
 }
 
 /** @param {Setting} setting @returns {Promise<Row>} */

@@ -88,9 +88,11 @@ try {
   const columnsOf = (name) => all.map(({ kind }, tool) => ({ kind, figures: turns[tool].map((round) => round[name]) }));
   const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, columnsOf(name), floors));
 
+  const firstRelease = join(built, 'first-release/target/release/jawb');
   verdicts.push(
     await measureLoads({
       run: cli(program, setUp(program, join(scratch, 'loads'))),
+      runFirstRelease: cli(firstRelease, setUp(firstRelease, join(scratch, 'first-release'))),
       origin,
       chromium: join(scratch, 'chromium'),
       scratch,
