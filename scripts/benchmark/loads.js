@@ -72,7 +72,9 @@ async function reading({ run, runFirstRelease, origin }) {
   /** @param {Setting['run']} jawb @param {number} turn */
   const readAll = (jawb, turn) => Promise.all([0, 1, 2, 3].map((lane) => readFifty(jawb, `${turn}-${lane}`)));
   try {
-    await runFirstRelease('open', `${origin}/counter.html`);
+    // Both begin with a new daemon and one tab.
+    await run('daemon', 'stop');
+    for (const jawb of [run, runFirstRelease]) await jawb('open', `${origin}/counter.html`);
     const times = await byTurns(3, [(turn) => readAll(run, turn), (turn) => readAll(runFirstRelease, turn)]);
     const [rate, firstRate] = times.map((time) => 200_000 / time);
     const result = `${rate.toFixed(1)} pages a second, which is ${(rate / firstRate).toFixed(1)} times the first release's ${firstRate.toFixed(1)}`;
