@@ -134,6 +134,8 @@ fn a_frame_that_breaks_off_comes_with_a_warning() {
     for host in ["127.0.0.1", "localhost"] {
         let url = serve_once(half_a_page).replace("127.0.0.1", host);
         let (_site, jawb) = visit(&format!("<iframe src={url}></iframe>"));
-        assert_has(&jawb.envelope("read").to_string(), &["W_TRUNCATED", "a frame's connection broke"]);
+        for command in ["read", "scroll down"] {
+            assert_has(&jawb.envelope(command).to_string(), &["W_TRUNCATED", "a frame's connection broke"]);
+        }
     }
 }

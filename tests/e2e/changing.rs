@@ -137,3 +137,16 @@ fn rows_that_scroll_away_in_a_grid_are_not_removed_and_rows_that_a_sort_brings_b
     jawb.ok("scroll --css '#list' top");
     assert_has(&jawb.text("click --text Sort"), &["Item 1499 | Open", "Item 1498 | Open"]);
 }
+
+#[test]
+fn far_controls_are_not_news_when_only_their_class_changes_and_are_changed_when_their_state_does() {
+    let rows: String = (0..1500).map(|n| format!("<p>Row {n}</p>")).collect();
+    let (_site, jawb) = visit(&format!(
+        "<nav id=menu><a href=/help>Help</a></nav><p><span id=box role=checkbox aria-checked=false>Gift</span></p>{rows}
+        <button onclick=\"menu.className = 'stuck'; box.ariaChecked = 'true'\">Toggle</button>"
+    ));
+    jawb.ok("scroll bottom");
+    let diff = jawb.ok("click --text Toggle")["diff"].take();
+    assert_eq!(diff["added"], json!([]), "{diff}");
+    assert_has(&diff["changed"].to_string(), &["Gift", "\"checked\""]);
+}

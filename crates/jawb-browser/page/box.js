@@ -1,6 +1,6 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
-import { showsOnlySummary } from './details.js';
+import { cutOfContent, showsOnlySummary } from './details.js';
 import { isMatch, shadowOf, tagOf } from './dom.js';
 import {
   NOWHERE,
@@ -230,12 +230,9 @@ export class Box {
       this.folds = style.contentVisibility === 'hidden';
       this.#takeOverflow();
     }
-    if (!this.folds && element instanceof HTMLDetailsElement) {
-      this.showsOnlySummary = showsOnlySummary(element, FAINTEST);
-      this.folds = this.showsOnlySummary;
-    }
     if (contains || this.position !== 'static') this.absolute = this.flow;
     if (contains) this.fixed = this.flow;
+    if (!this.folds && element instanceof HTMLDetailsElement) this.#takeDetailsContent(element);
   }
 
   /** It is read only when needed: for what is folded away, that has Chromium lay the page out again. */
@@ -387,6 +384,16 @@ export class Box {
       [this.absolute, this.fixed] = [cut(this.absolute), cut(this.fixed)];
       this.stacks = true;
     }
+  }
+
+  /** @param {HTMLDetailsElement} details Folds or cuts what it has below its summary. */
+  #takeDetailsContent(details) {
+    this.showsOnlySummary = showsOnlySummary(details, FAINTEST);
+    this.folds = this.showsOnlySummary;
+    const bottom = this.folds ? Infinity : cutOfContent(this);
+    const { clip, plane } = this.flow;
+    if (bottom < clip.bottom)
+      this.flow = { clip: { left: clip.left, top: clip.top, right: clip.right, bottom }, plane };
   }
 
   /** Clips its content to its box, or to what scrolling it can reach. */

@@ -147,7 +147,7 @@ export function signs(cue, drawn) {
   const subjects = [...fields, ...forms, ...frames].map(keyOf).join();
   if (!subjects) return { headings, has_cue, is_quick: true };
   if (lastSigns?.subjects === subjects && drawn && areStillTrue(lastSigns, drawn))
-    return { ...lastSigns.signs, headings, has_cue };
+    return { ...lastSigns.signs, headings, has_cue, is_quick: false };
   lastSigns = null;
   const scene = new Scene();
   const described = describeSigns(scene, fields, forms, frames);

@@ -230,7 +230,8 @@ function hiddenAt(scene, box, x, y) {
   if (covered) return 'covered';
   if (box.shownAt(box.flow.plane, x, y) * box.opacity < FAINTEST || isInCutCorner(scene, x, y)) return 'clipped';
   const [behind, own] = [backgroundOf(scene, under, [x, y]), lineGround(box, y)];
-  const grounds = own[3] ? behind?.map((ground) => blend(own, box.opacity, ground)) : behind;
+  const blended = own[3] ? behind?.map((ground) => blend(own, box.opacity, ground)) : behind;
+  const grounds = own[3] * box.opacity === 1 ? [own] : blended;
   /** @type {(ink: Colour, ground: Colour) => boolean} */
   const reads = (ink, ground) => standsOut(blend(mixed(ink, ground, box.mixing), box.opacity, ground), ground);
   /** @param {Colour} ink */

@@ -57,6 +57,7 @@ impl Tab {
                 diff.url = Some(self.url()).filter(|url| *url != self.memory.lock().url);
                 let in_view = in_view || diff.url.is_some();
                 self.fill_diff(&mut diff, snapshot, in_view, budget).await;
+                self.warn_if_partial(job);
                 return Ok(diff);
             }
         }

@@ -59,7 +59,6 @@ impl Tab {
             signs: Signs,
             #[serde(default)]
             keys: Vec<u32>,
-            #[serde(default)]
             is_quick: bool,
         }
         async move {
