@@ -150,3 +150,14 @@ fn far_controls_are_not_news_when_only_their_class_changes_and_are_changed_when_
     assert_eq!(diff["added"], json!([]), "{diff}");
     assert_has(&diff["changed"].to_string(), &["Gift", "\"checked\""]);
 }
+
+#[test]
+fn new_text_outside_the_viewport_is_news_though_the_same_words_stand_far_away() {
+    let rows: String = (0..1500).map(|n| format!("<p>Row {n}</p>")).collect();
+    let (_site, jawb) = visit(&format!(
+        "<p>This field is required</p>{rows}<div id=slot></div><div style='height:1200px'></div>
+        <button onclick=\"slot.innerHTML = '<p>This field is required</p>'\">Send</button>"
+    ));
+    jawb.ok("scroll bottom");
+    assert_has(&jawb.ok("click --text Send")["diff"]["added"].to_string(), &["This field is required"]);
+}

@@ -1,6 +1,6 @@
 // What an element inherits from its ancestors on the way to the screen: opacity, filters, clips and scrollers.
 
-import { cutOfContent, showsOnlySummary } from './details.js';
+import { cutOfContent, showsOnlySummary, summaryOf } from './details.js';
 import { isMatch, shadowOf, tagOf } from './dom.js';
 import {
   NOWHERE,
@@ -171,6 +171,8 @@ export class Box {
   space;
   /** The space of its descendants in the flow. @type {Space} */
   flow;
+  /** For a `details` that cuts its content, the space of what is not cut. @type {Space | null} */
+  uncutFlow = null;
   /** @type {Space} */
   absolute;
   /** @type {Space} */
@@ -193,7 +195,8 @@ export class Box {
     this.parent = parent;
 
     this.stacks = !parent;
-    this.space = this.flow = parent ? parent.flow : roots.page;
+    const isSummary = this.tag === 'summary' && parent !== null && summaryOf(parent.element) === element;
+    this.space = this.flow = (isSummary && parent.uncutFlow) || parent?.flow || roots.page;
     this.absolute = parent ? parent.absolute : roots.page;
     this.fixed = parent ? parent.fixed : roots.pinned;
     if (parent) {
@@ -210,7 +213,7 @@ export class Box {
     } else {
       this.opacity = roots.opacity;
     }
-    if (parent?.folds && !(parent.showsOnlySummary && this.tag === 'summary')) this.hidden ||= 'not_displayed';
+    if (parent?.folds && !(parent.showsOnlySummary && isSummary)) this.hidden ||= 'not_displayed';
     if (!this.hidden && (!this.display || this.display === 'none')) this.hidden = 'not_displayed';
     if (this.hidden || this.display === 'contents') return;
 
@@ -392,8 +395,10 @@ export class Box {
     this.folds = this.showsOnlySummary;
     const bottom = this.folds ? Infinity : cutOfContent(this);
     const { clip, plane } = this.flow;
-    if (bottom < clip.bottom)
+    if (bottom < clip.bottom) {
+      this.uncutFlow = this.flow;
       this.flow = { clip: { left: clip.left, top: clip.top, right: clip.right, bottom }, plane };
+    }
   }
 
   /** Clips its content to its box, or to what scrolling it can reach. */

@@ -6,6 +6,9 @@ import { clipPathBounds, spans } from './geometry.js';
 /** @param {Element} details */
 export const contentStyleOf = (details) => getComputedStyle(details, '::details-content');
 
+/** @param {Element} details Only its first summary is drawn outside its content. */
+export const summaryOf = (details) => details.querySelector(':scope > summary');
+
 /**
  * Whether nothing of `details` but its summary can be seen.
  * @param {HTMLDetailsElement} details
@@ -30,16 +33,19 @@ export function showsOnlySummary(details, faintest) {
 export function cutOfContent(box) {
   const style = contentStyleOf(box.element);
   if (!/^(hidden|clip)$/.test(style.overflowY) || /^(absolute|fixed)$/.test(style.position)) return Infinity;
-  // This box cannot be measured. It ends where the `details` does, unless it is too tall to fit into that.
-  const scale = box.rect.height / /** @type {HTMLElement} */ (box.element).offsetHeight;
-  const below = [style.marginBottom, box.style.paddingBottom, box.style.borderBottomWidth];
-  const inside = box.rect.bottom - scale * below.reduce((sum, length) => sum + parseFloat(length), 0);
-  const cut = Math.max(inside, contentRectOf(box).top + scale * parseFloat(style.height));
+  // This box cannot be measured, so the cut is the lowest place at which the `details` lets it end.
+  const { offsetHeight, scrollHeight, clientHeight, scrollTop } = /** @type {HTMLElement} */ (box.element);
+  const scale = box.rect.height / offsetHeight;
+  if (scrollHeight > clientHeight) return box.rect.bottom + scale * (scrollHeight - clientHeight - scrollTop);
+  const edge = parseFloat(box.style.paddingBottom) + parseFloat(box.style.borderBottomWidth);
+  // Without such an edge, the margin may have collapsed out of the `details`.
+  const margin = edge > 0 ? parseFloat(style.marginBottom) : 0;
+  const cut = box.rect.bottom - scale * (edge + margin);
   return Number.isFinite(cut) ? cut : Infinity;
 }
 
 /** @param {import('./box.js').Box} box A `details`. @returns {import('./geometry.js').Rect} Where its content lies. */
 export function contentRectOf({ element, rect: { left, top, right, bottom } }) {
-  const summary = element.querySelector(':scope > summary');
+  const summary = summaryOf(element);
   return { left, top: summary ? rectOf(summary).bottom : top, right, bottom };
 }

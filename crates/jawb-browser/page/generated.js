@@ -31,11 +31,12 @@ export function wordsAtEnd(scene, box, pseudo) {
   if (box.hidden || box.depth < 2 || !element.firstChild) return '';
   if (!(generating && isMatch(element, generating)) && !box.inShadow && !shadowOf(element)) return '';
   const text = pseudoText(scene, box, pseudo);
-  if (!SPEAKS.test(text) || hiddenBox(scene, box) || !encloses(box.flow.clip, box.rect, 2)) return '';
+  const flow = box.uncutFlow ?? box.flow;
+  if (!SPEAKS.test(text) || hiddenBox(scene, box) || !encloses(flow.clip, box.rect, 2)) return '';
   // In a font of its own, a letter is as often an icon.
   if (text.trim().length === 1 && getComputedStyle(element, pseudo).fontFamily !== box.style.fontFamily) return '';
   const overflows = element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 1;
-  return overflows && box.flow !== box.space ? '' : text;
+  return overflows && flow !== box.space ? '' : text;
 }
 
 /** @param {CSSStyleDeclaration} style Whether it is drawn where the flow puts it, and as it is. */

@@ -102,10 +102,12 @@ impl Tab {
             let copies = find_copies(baseline, &pairing.missing, &snapshot.items, &changes.added);
             // What the page itself has moved here from far away is news, even if the agent once saw it there.
             for (index, (old, item)) in pairs() {
-                let is_back = old.is_some_and(|old| baseline.items[old].is_beyond && !baseline.has_changed(old, item));
-                // The walk also goes to a fresh element that is still far away.
-                let is_near = distance(item, snapshot.height) <= i64::from(snapshot.height) / 2;
-                if item.fresh && is_back && is_near {
+                let Some(old) = *old else { continue };
+                let is_back = baseline.items[old].is_beyond && !baseline.has_changed(old, item);
+                // The walk also goes to a fresh element that has stayed far away.
+                let is_still_far = baseline.items[old].item.node == item.node
+                    && distance(item, snapshot.height) > i64::from(snapshot.height) / 2;
+                if item.fresh && is_back && !is_still_far {
                     changes.added.push(index);
                     changes.was_shown[index] = false;
                 }
