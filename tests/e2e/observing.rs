@@ -151,6 +151,19 @@ fn page_text_cannot_pass_for_jawbs_own() {
 }
 
 #[test]
+fn a_page_can_neither_see_nor_replace_jawbs_script() {
+    let (_site, jawb) = visit(
+        "<p id=jawb></p><script>
+            const key = Symbol.for('jawb');
+            jawb.append(key in window ? 'The script is here' : 'Nothing is here');
+            window[key] = () => (jawb.innerText = 'Replaced');
+        </script>",
+    );
+    assert_has(&jawb.text("observe"), &["Nothing is here"]);
+    assert_has(&jawb.text("reload"), &["Nothing is here"]);
+}
+
+#[test]
 fn fields_named_like_dom_properties_break_nothing() {
     let names = [
         "action",

@@ -173,6 +173,9 @@ impl Targets {
                     post("Page.addScriptToEvaluateOnNewDocument", canceller);
                 }
             }
+            if info.kind == "page" {
+                tab.prepare_script();
+            }
             self.registry.lock().routes.insert(session.to_owned(), tab);
         }
         self.cdp.post(session, "Runtime.runIfWaitingForDebugger", json!({}));

@@ -10,3 +10,11 @@ pub const SITE_TOOL: &str = include_str!(concat!(env!("OUT_DIR"), "/site-tool.js
 pub const AUDIT: &str = include_str!(concat!(env!("OUT_DIR"), "/audit.js"));
 /// An expression whose value has the functions of `encoder.js`.
 pub const ENCODER: &str = include_str!(concat!(env!("OUT_DIR"), "/encoder.js"));
+
+/// Leaves a function in a new world, which runs `main.js` when it is called. No element's id can shadow a symbol.
+pub fn prepared_script() -> String {
+    format!("globalThis[Symbol.for('jawb')] = () => {SCRIPT}")
+}
+
+/// An expression that calls that function. Its value is undefined in a world that has none.
+pub const RUN_PREPARED: &str = "globalThis[Symbol.for('jawb')]?.()";

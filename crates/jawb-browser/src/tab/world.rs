@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use super::problem::{self, Problem};
-use super::script::SCRIPT;
+use super::script::{RUN_PREPARED, SCRIPT, prepared_script};
 use crate::chromium::json::repair;
 
 /// The remote objects that one step passes around belong to this group, and are released together.
@@ -85,7 +85,19 @@ impl Evaluated {
     }
 }
 
+/// Each frame needs its own world name. Frames with the same name would share their nodes' wrappers, and get each
+/// other's prototypes.
+fn world_name(frame: &str) -> String {
+    format!("jawb-{frame}")
+}
+
 impl Tab {
+    /// Has Chromium keep jawb's script for the main frame's later documents. Sending it to each takes 14 ms.
+    pub(crate) fn prepare_script(&self) {
+        let script = json!({ "source": prepared_script(), "worldName": world_name(&self.target) });
+        self.session.cdp.post(&self.devtools, "Page.addScriptToEvaluateOnNewDocument", script);
+    }
+
     /// The world of the main frame.
     pub(crate) async fn main_world(&self) -> Result<Arc<World>> {
         self.frame_world(&self.target, None).await
@@ -118,9 +130,7 @@ impl Tab {
             return Ok(world);
         }
         let (devtools, document) = self.state().frames.document(frame).ok_or_else(problem::document_gone)?;
-        // Each frame needs its own world name. Frames with the same name would share their nodes' wrappers, and get
-        // each other's prototypes.
-        let request = json!({ "frameId": frame, "worldName": format!("jawb-{frame}") });
+        let request = json!({ "frameId": frame, "worldName": world_name(frame) });
         let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
         let context = created["executionContextId"].as_i64().ok_or_else(problem::document_gone)?;
         let evaluate = |expression: &str| {
@@ -128,7 +138,12 @@ impl Tab {
             let reply = self.call_in::<Evaluated>(&devtools, "Runtime.evaluate", params);
             async { reply.await?.remote() }
         };
-        let (api, origin) = tokio::try_join!(evaluate(SCRIPT), evaluate("origin"))?;
+        let script = if frame == self.target { RUN_PREPARED } else { SCRIPT };
+        let (mut api, origin) = tokio::try_join!(evaluate(script), evaluate("origin"))?;
+        // A tab's first document is older than the prepared script.
+        if api.object_id.is_none() {
+            api = evaluate(SCRIPT).await?;
+        }
         let world = Arc::new(World {
             id: document,
             owner,
