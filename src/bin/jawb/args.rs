@@ -160,6 +160,7 @@ pub enum ToolVerb {
 }
 
 // Building the flags of every command would take longer than most commands do.
+// Subcommands are in a field, since `defer` does not apply to a variant that is itself marked as a subcommand.
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Verb {
@@ -308,22 +309,31 @@ pub enum Verb {
         verb: Option<crate::checking::MockVerb>,
     },
     /// Make a video of the tab
-    #[command(subcommand)]
-    Record(crate::checking::RecordVerb),
+    Record {
+        #[command(subcommand)]
+        verb: crate::checking::RecordVerb,
+    },
     /// List the page's tools and the extensions'
     Tools {
         /// Show only this one
         name: Option<String>,
     },
     /// Call a tool
-    #[command(subcommand)]
-    Tool(ToolVerb),
+    Tool {
+        #[command(subcommand)]
+        verb: ToolVerb,
+    },
     /// Install, list and write extensions, which add tools
-    #[command(subcommand, visible_alias = "ext")]
-    Extension(crate::extension::ExtensionVerb),
+    #[command(visible_alias = "ext")]
+    Extension {
+        #[command(subcommand)]
+        verb: crate::extension::ExtensionVerb,
+    },
     /// Check a repository of listings, and build its signed index
-    #[command(subcommand)]
-    Hub(crate::hub::HubVerb),
+    Hub {
+        #[command(subcommand)]
+        verb: crate::hub::HubVerb,
+    },
     /// Run commands from stdin, one a line, and stop at the first that fails
     Batch,
     /// Go back one page
@@ -383,11 +393,15 @@ pub enum Verb {
         verb: Option<ProfileVerb>,
     },
     /// List or clear a profile's cookies
-    #[command(subcommand)]
-    Cookies(CookiesVerb),
+    Cookies {
+        #[command(subcommand)]
+        verb: CookiesVerb,
+    },
     /// Export, import or clear what a profile has saved
-    #[command(subcommand)]
-    Storage(StorageVerb),
+    Storage {
+        #[command(subcommand)]
+        verb: StorageVerb,
+    },
     /// Keep passwords that an agent can fill and cannot read
     Secret {
         #[command(subcommand)]
@@ -401,13 +415,17 @@ pub enum Verb {
     /// Show the daemon's state
     Status,
     /// Start, stop or restart the daemon, or print its log
-    #[command(subcommand)]
-    Daemon(DaemonVerb),
+    Daemon {
+        #[command(subcommand)]
+        verb: DaemonVerb,
+    },
     /// Start Chromium as `open` would, and name the fix for anything that fails
     Doctor,
     /// Connect an agent's host, make a key for logins, or remove what jawb has stored
-    #[command(subcommand)]
-    Setup(SetupVerb),
+    Setup {
+        #[command(subcommand)]
+        verb: SetupVerb,
+    },
     /// Serve jawb's tools to an MCP host, on stdin and stdout
     Mcp(crate::mcp::McpArgs),
     /// Print a SKILL.md that teaches a coding agent this CLI
@@ -460,10 +478,11 @@ mod tests {
     use super::Arguments;
 
     #[test]
-    fn no_flags_of_a_command_are_built_before_it_is_used() {
+    fn no_flags_or_subcommands_of_a_command_are_built_before_it_is_used() {
         let commands = Arguments::command();
-        for name in ["open", "click", "fill"] {
-            assert_eq!(commands.find_subcommand(name).unwrap().get_arguments().count(), 0, "{name}");
+        for command in commands.get_subcommands() {
+            assert_eq!(command.get_arguments().count(), 0, "{command}");
+            assert_eq!(command.get_subcommands().count(), 0, "{command}");
         }
     }
 }

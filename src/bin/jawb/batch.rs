@@ -120,7 +120,7 @@ fn parse(script: &str) -> Result<Vec<Arguments>> {
             | Verb::Login { .. }
             | Verb::Mcp { .. }
             | Verb::Secret { verb: Some(crate::state::SecretVerb::Set { .. }) }
-            | Verb::Extension(crate::extension::ExtensionVerb::Watch)
+            | Verb::Extension { verb: crate::extension::ExtensionVerb::Watch }
             | Verb::Trace(crate::trace::TraceArgs { follow: true, .. }) => {
                 Err(wrong(number, "that command cannot be a step"))
             }

@@ -72,8 +72,8 @@ impl Cli {
                 files::fetch(self, &DownloadsSave { id: id.into() }, out)
             }
             Verb::Profile { verb } => crate::state::profile(self, verb.unwrap_or(ProfileVerb::List)),
-            Verb::Cookies(verb) => crate::state::cookies(self, verb),
-            Verb::Storage(verb) => crate::state::storage(self, verb),
+            Verb::Cookies { verb } => crate::state::cookies(self, verb),
+            Verb::Storage { verb } => crate::state::storage(self, verb),
             Verb::Secret { verb } => crate::state::secret(self, verb.unwrap_or(SecretVerb::List)),
             Verb::Config { verb } => match verb.unwrap_or(ConfigVerb::List) {
                 ConfigVerb::List => self.send(&ConfigList {}),
@@ -94,7 +94,7 @@ impl Cli {
             }
             Verb::Audit => checking::audit(self),
             Verb::Mock { verb } => checking::mock(self, verb),
-            Verb::Record(verb) => checking::record(self, verb),
+            Verb::Record { verb } => checking::record(self, verb),
             Verb::Console { level, log: LogArgs { filter, last, all, clear } } => {
                 let level = level.map(|level| variant(&level, "error, warning, info or debug")).transpose();
                 self.try_send(level.map(|level| Console { level, filter, last, all, clear }))
@@ -103,7 +103,7 @@ impl Cli {
                 self.send(&Network { id, failed, kind, filter, last, all, clear })
             }
             Verb::Tools { name } => self.send(&Tools { name }),
-            Verb::Tool(ToolVerb::Call { name, input, dialog: DialogArgs { dialog, dialog_text } }) => {
+            Verb::Tool { verb: ToolVerb::Call { name, input, dialog: DialogArgs { dialog, dialog_text } } } => {
                 let build = || {
                     Ok(ToolCall {
                         name,
@@ -115,7 +115,7 @@ impl Cli {
                 build()
                     .map_or_else(|error| self.output.fail(ToolCall::NAME, error), |call| crate::tool::call(self, call))
             }
-            Verb::Extension(verb) => crate::extension::run(self, verb),
+            Verb::Extension { verb } => crate::extension::run(self, verb),
             Verb::Batch => batch::run(self),
             Verb::Back => self.send(&Back {}),
             Verb::Forward => self.send(&Forward {}),
@@ -133,7 +133,7 @@ impl Cli {
             Verb::Desktop(arguments) => crate::desktop::run(self, &arguments),
             Verb::Key { verb } => crate::keys::run(self, verb.unwrap_or(KeyVerb::List)),
             Verb::Grant { verb } => crate::keys::grant(self, verb.unwrap_or(GrantVerb::List)),
-            Verb::Hub(verb) => crate::hub::run(self, verb),
+            Verb::Hub { verb } => crate::hub::run(self, verb),
             Verb::Purchases { pending, last, out } => {
                 files::purchases(self, &Purchases { pending: pending.map(Into::into), last }, out)
             }
@@ -143,8 +143,8 @@ impl Cli {
                 crate::setup::offer_keyfile(self);
                 self.send(&Doctor {})
             }
-            Verb::Daemon(verb) => crate::daemon::run(self, &verb),
-            Verb::Setup(verb) => crate::setup::run(self, &verb),
+            Verb::Daemon { verb } => crate::daemon::run(self, &verb),
+            Verb::Setup { verb } => crate::setup::run(self, &verb),
             Verb::Completions { shell } => manuals::completions(self, shell),
             Verb::Mcp(arguments) => crate::mcp::run(self, &arguments),
             Verb::Man { folder } => manuals::man(self, &folder),
