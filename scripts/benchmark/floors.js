@@ -18,19 +18,19 @@ async function medianTime(step, runs, pause) {
   return median(times);
 }
 
-/** What jawb's visibility rules read besides `display`: of every element, of every block, and of every text's parent. */
+/** What jawb's visibility rules read besides `display` and `position`: of every element, of every block, and of every text's parent. */
 const PROPERTIES = {
   element:
-    'position opacity filter maskImage mixBlendMode clipPath backgroundColor backgroundImage boxShadow outlineStyle textDecorationThickness',
-  block: 'transform translate scale contentVisibility overflow contain',
-  text: 'visibility webkitTextSecurity webkitTextFillColor textDecorationLine whiteSpace',
+    'opacity filter maskImage mixBlendMode clipPath backgroundColor backgroundImage boxShadow outlineStyle textDecorationThickness',
+  block: 'transform translate rotate scale contentVisibility overflow contain borderImageSource float',
+  text: 'visibility webkitTextSecurity webkitTextFillColor textDecorationLine cursor fontSize',
 };
 
 /** A default observation and a diff look this far down the page, in pixels. */
 const NEAR = 2000;
 
 /**
- * A script that reads those properties and measures each text, but decides nothing. Its value is the number of texts.
+ * A script that reads those properties and measures each block and each text, but decides nothing. Its value is the number of texts.
  * @param {number} deepest It leaves out what lies further down.
  */
 const readStyles = (deepest) => `(() => {
@@ -46,7 +46,13 @@ const readStyles = (deepest) => `(() => {
     const { display } = style;
     if (display === 'none') return;
     readElement(style);
-    if (display !== 'inline') readBlock(style);
+    if (display !== 'inline') {
+      readBlock(style);
+      element.getBoundingClientRect();
+    }
+    if (style.position !== 'static') {
+      for (const pseudo of ['::before', '::after']) getComputedStyle(element, pseudo).content;
+    }
     const isFolded = element.localName === 'details' && !element.open;
     let hasText = false;
     for (let child = element.firstChild; child; child = child.nextSibling) {
@@ -100,6 +106,27 @@ async function timeClicks(browser, runs, doNothing, look) {
 }
 
 /**
+ * How long a new Chromium takes to load a page while its requests are followed, and to read what is near the viewport.
+ * @param {string} chromium
+ * @param {string} url
+ */
+async function timeColdStart(chromium, url) {
+  const began = performance.now();
+  const browser = await startPlainChromium(chromium);
+  try {
+    await Promise.all([browser.pauseRequests(), browser.reportRequests()]);
+    await browser.load(url);
+    await read(browser, readStyles(NEAR), 100);
+    return performance.now() - began;
+  } finally {
+    await browser.close();
+  }
+}
+
+/** The time that Chromium takes only to start and to load book. It is the floor of no row, since it observes nothing. */
+export const ONLY_LOADING = 'Only starting Chromium and loading book';
+
+/**
  * Chromium's turn in a round. The floor of a click includes the start of a command line, as the best peer's click does.
  * @param {{chromium: string, origin: string}} setting
  * @param {() => Promise<unknown>} doNothing Runs a command that does nothing, as the tools' commands are run.
@@ -108,12 +135,12 @@ async function timeClicks(browser, runs, doNothing, look) {
 export async function measureFloors({ chromium, origin }, doNothing) {
   const [book, vec] = PAGES.map(({ path }) => origin + path);
   /** @type {Record<string, number>} */
-  const floors = {};
+  const floors = { 'Cold start to first observation of book (ms)': await timeColdStart(chromium, book) };
   const began = performance.now();
   const browser = await startPlainChromium(chromium);
   try {
     await browser.load(book);
-    floors['Cold start to first observation of book (ms)'] = performance.now() - began;
+    floors[ONLY_LOADING] = performance.now() - began;
     await sleep(3000);
     floors['Memory on book, all processes (MB)'] = megabytes(withDescendants([browser.pid]));
 

@@ -51,15 +51,19 @@ async function subresources({ run, origin, chromium }) {
   const browser = await startPlainChromium(chromium);
   const pausing = await startPlainChromium(chromium);
   await pausing.pauseRequests();
+  const following = await startPlainChromium(chromium);
+  await following.pauseRequests();
+  await following.reportRequests();
   const [tab] = (await run('open', `${origin}/counter.html`)).split(' ');
   const url = `${origin}/subresources.html`;
-  const [ours, plain, paused] = await byTurns(7, [
+  const [ours, plain, paused, followed] = await byTurns(7, [
     async () => check(await run('open', url, '--tab', tab), 'All loaded'),
     () => browser.load(url),
     () => pausing.load(url),
+    () => following.load(url),
   ]);
-  await Promise.all([browser.close(), pausing.close()]);
-  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of plain Chromium. Only pausing each request takes ${(paused / plain).toFixed(1)} times.`;
+  await Promise.all([browser.close(), pausing.close(), following.close()]);
+  const result = `${ours} ms, which is ${(ours / plain).toFixed(1)} times the ${plain} ms of plain Chromium. Only pausing each request takes ${(paused / plain).toFixed(1)} times, and ${(followed / plain).toFixed(1)} if Chromium also reports how each goes.`;
   return [`Opening a page of ${SUBRESOURCES} subresources`, result, '1.3 times', ours <= 1.3 * plain];
 }
 

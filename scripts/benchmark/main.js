@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { measureAcceptance } from './acceptance.js';
-import { measureFloors } from './floors.js';
+import { ONLY_LOADING, measureFloors } from './floors.js';
 import { cli, setUp } from './jawb.js';
 import { measureLoads } from './loads.js';
 import { measureMcp } from './mcp.js';
@@ -87,6 +87,7 @@ try {
   /** @param {string} name */
   const columnsOf = (name) => all.map(({ kind }, tool) => ({ kind, figures: turns[tool].map((round) => round[name]) }));
   const verdicts = Object.keys(turns[0][0]).map((name) => printRow(name, columnsOf(name), floors));
+  console.log(`\n${ONLY_LOADING} takes ${Math.round(median(floors.map((round) => round[ONLY_LOADING])))} ms.`);
 
   const firstRelease = join(built, 'first-release/target/release/jawb');
   verdicts.push(

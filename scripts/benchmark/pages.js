@@ -24,8 +24,13 @@ const CLOCK = `<p id=clock style="position:fixed;top:0;right:0;width:9em;height:
   <script>setInterval(() => (clock.textContent = Date.now()), ${TICK_MS})</script>`;
 /** This moves all of a page at each tick, so that no part of an earlier observation still holds. */
 const SHIFTER = `<script>setInterval(() => (document.body.style.marginTop = Date.now() % 997 / 50 + 'px'), ${TICK_MS})</script>`;
+/** A PNG. With SVG images, Chromium itself gets slower with each load of the page, which hides what jawb adds. */
+const PIXEL = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==',
+  'base64',
+);
 const MANY_PARTS = Array.from({ length: SUBRESOURCES / 3 }, (_, n) => {
-  return `<script src=/part.js?${n}></script><link rel=stylesheet href=/part.css?${n}><img src=/part.svg?${n}>`;
+  return `<script src=/part.js?${n}></script><link rel=stylesheet href=/part.css?${n}><img src=/part.png?${n}>`;
 });
 const DATABASE = `<!doctype html><p id=line></p><button onclick=count()>Nothing</button>
   <button onclick="fetch('/part.js').then(count)">Request</button>
@@ -76,7 +81,7 @@ const WRITTEN = {
   '/subresources.html': `<!doctype html><body onload="line.innerText = 'All loaded'"><p id=line></p>${MANY_PARTS.join('')}`,
   '/part.js': '',
   '/part.css': '',
-  '/part.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+  '/part.png': PIXEL,
   '/article.html': `<!doctype html><h1>News</h1>${`<p>${'Opening hours are nine to five. '.repeat(20)}`.repeat(10)}`,
   '/large.csv': Buffer.alloc(FILE_BYTES, 'large'),
   '/database.html': DATABASE,
@@ -93,6 +98,7 @@ const TYPES = {
   '.css': 'text/css',
   '.js': 'text/javascript',
   '.svg': 'image/svg+xml',
+  '.png': 'image/png',
   '.csv': 'text/csv',
 };
 

@@ -81,6 +81,10 @@ export async function startPlainChromium(chromium) {
       messages.on('Fetch.requestPaused', ({ requestId }) => call('Fetch.continueRequest', { requestId }));
       await call('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
     },
+    /** From now on Chromium reports how each request goes. Without that, nobody can tell that a write has been answered. */
+    async reportRequests() {
+      await call('Network.enable', {}, sessionId);
+    },
     /** Returns the path of the file. @param {string} url */
     async download(url) {
       const behavior = { behavior: 'allowAndName', downloadPath: folder, browserContextId, eventsEnabled: true };

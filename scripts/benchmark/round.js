@@ -45,8 +45,12 @@ export async function takeTurn(tool, origin) {
   };
   const tick = () => sleep(TICK_MS);
   const [book, vec] = PAGES;
+  const openBook = () => tool.open(origin + book.path);
+  const restoring = "The same, with the site's storage to restore";
   try {
-    await time('Cold start to first observation of book', 1, book.word, () => tool.open(origin + book.path), stop);
+    await time('Cold start to first observation of book', 1, book.word, openBook, stop);
+    // A peer keeps no profile, so all its starts are alike.
+    figures[`${restoring} (ms)`] = figures['Cold start to first observation of book (ms)'];
     // Start-up's own background work is no part of the later figures.
     await sleep(3000);
     figures['Memory on book, all processes (MB)'] = megabytes(processesOf(tool.mark));
@@ -80,6 +84,10 @@ export async function takeTurn(tool, origin) {
     }
     await timeClicks('Click, and see what changed', '/counter.html', 7);
     await timeClicks('The same on Vec', vec.path, 2);
+    if (tool.forgetSites) {
+      await time(restoring, 1, book.word, openBook, stop);
+      await tool.forgetSites();
+    }
   } finally {
     await stop();
   }

@@ -19,6 +19,7 @@ import { speakMcp } from './mcp-client.js';
  * @property {(text: string) => Promise<string>} [find] If it can search the page.
  * @property {(observation: string, label: string) => Promise<string>} click Clicks, and sees what changed.
  * @property {() => Promise<string>} [nothing] Of a command line: a command that does nothing, `IN_A_ROW` times.
+ * @property {() => Promise<unknown>} [forgetSites] Empties its profile, if it keeps one.
  * @property {() => Promise<unknown>} stop
  */
 
@@ -54,6 +55,12 @@ export function tools(built, scratch) {
   ];
 }
 
+/** @param {ReturnType<typeof cli>} run Runs `jawb`. */
+async function forgetSites(run) {
+  await run('close', '--all');
+  await run('storage', 'clear', '--yes');
+}
+
 /** @type {(program: string, data: string) => Tool} */
 function jawbCli(program, data) {
   const run = cli(program, environmentOf(data));
@@ -72,6 +79,7 @@ function jawbCli(program, data) {
     find: (text) => run('observe', '--find', text),
     click: (observation, label) => run('click', idIn(observation, label, /^\[(\d+)\]/)),
     nothing: () => inARow(environmentOf(data), program, 'tabs'),
+    forgetSites: () => forgetSites(run),
     stop() {
       tab = '';
       return run('daemon', 'stop');
@@ -101,6 +109,7 @@ function jawbMcp(program, scratch) {
     find: (text) => call('jawb_observe', { find: text }),
     click: (observation, label) =>
       call('jawb_click', { target: { id: Number(idIn(observation, label, /^\[(\d+)\]/)) } }),
+    forgetSites: () => forgetSites(cli(program, env)),
     async stop() {
       tab = undefined;
       await stop();
