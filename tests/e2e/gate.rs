@@ -281,3 +281,30 @@ fn eval_needs_a_confirm_and_what_it_buys_is_held_as_an_order() {
     }
     assert_has(jawb.fails("eval 'nothing()' --yes", "E_NO_EFFECT")["message"].as_str().unwrap(), &["ReferenceError"]);
 }
+
+#[test]
+fn a_card_field_counts_in_a_new_frame_that_has_no_address() {
+    let site = Site::start();
+    let jawb = Jawb::new();
+    let page_that_fills = |filling: &str| {
+        format!(
+            "<button onclick=go()>Continue</button><script>function go() {{
+                const {{ body }} = document.body.appendChild(document.createElement('iframe')).contentDocument;
+                const field = '<label>Card number <input autocomplete=cc-number></label>';
+                {filling};
+                fetch('/rpc', {{ method: 'POST' }});
+            }}</script>"
+        )
+    };
+    jawb.open(&site.page("/empty", &page_that_fills("")));
+    jawb.ok("click --text Continue");
+    site.assert_arrives("/rpc", 1);
+
+    for filling in ["body.innerHTML = field", "body.attachShadow({ mode: 'open' }).innerHTML = field"] {
+        let shop = Site::start();
+        let jawb = Jawb::new();
+        jawb.open(&shop.page("/filled", &page_that_fills(filling)));
+        jawb.held("click --text Continue");
+        assert_eq!(shop.count("/rpc"), 0, "{filling}");
+    }
+}

@@ -123,6 +123,13 @@ function headingTexts(headings) {
   return [document.title, ...texts].map((text) => shorten(squeeze(String(text)), 120)).filter(Boolean);
 }
 
+/** @param {Element} frame Whether it has the empty document that every frame has until its own arrives. */
+function isEmptyFrame(frame) {
+  const inner = frame instanceof HTMLIFrameElement ? frame.contentDocument : null;
+  if (inner?.URL !== 'about:blank' || inner.body?.hasChildNodes() || inner.body?.shadowRoot) return false;
+  return inner.documentElement?.outerHTML === '<html><head></head><body></body></html>';
+}
+
 /**
  * @param {string | null} cue The source of a regular expression to look for in the frame's text.
  * @param {string | null} drawn Chromium's counts of the page's styles and layouts, from just before this call.
@@ -146,14 +153,16 @@ export function signs(cue, drawn) {
 
   const subjects = [...fields, ...forms, ...frames].map(keyOf).join();
   if (!subjects) return { headings, has_cue, is_quick: true };
+  // This is never kept, since a frame can be filled without any change to this document.
+  const empty_frames = frames.filter(isEmptyFrame).map(keyOf);
   if (lastSigns?.subjects === subjects && drawn && areStillTrue(lastSigns, drawn))
-    return { ...lastSigns.signs, headings, has_cue, is_quick: false };
+    return { ...lastSigns.signs, headings, has_cue, empty_frames, is_quick: false };
   lastSigns = null;
   const scene = new Scene();
   const described = describeSigns(scene, fields, forms, frames);
   const is_quick = scene.size <= QUICK_LOOK;
   if (drawn && !is_quick) lastSigns = { subjects, signs: described, scene, stamp: new Stamp(scene, drawn) };
-  return { ...described, headings, has_cue, is_quick };
+  return { ...described, headings, has_cue, empty_frames, is_quick };
 }
 
 /**

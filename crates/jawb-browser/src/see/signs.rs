@@ -59,14 +59,19 @@ impl Tab {
             signs: Signs,
             #[serde(default)]
             keys: Vec<u32>,
+            #[serde(default)]
+            empty_frames: Vec<u32>,
             is_quick: bool,
         }
         async move {
             // Without the counts, the page always looks anew.
             let looks_anew = world.had_quick_signs.load(Ordering::Relaxed);
             let drawn = if looks_anew { None } else { self.times_drawn(&world).await };
-            let Found { mut signs, keys, is_quick } = self.ask(&world, "signs", json!([cue, drawn])).await?;
+            let Found { mut signs, mut keys, empty_frames, is_quick } =
+                self.ask(&world, "signs", json!([cue, drawn])).await?;
             world.had_quick_signs.store(is_quick, Ordering::Relaxed);
+            // Entering a frame is slow. One that was entered before may have a closed shadow root, and only seem empty.
+            keys.retain(|key| !empty_frames.contains(key) || world.has_entered_frame(*key));
             let frames = keys.iter().map(|key| {
                 self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job))
             });

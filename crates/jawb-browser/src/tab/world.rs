@@ -57,6 +57,11 @@ impl World {
     pub fn node(&self, key: u32) -> Node {
         Node { world: self.id, key }
     }
+
+    /// Whether jawb has ever looked into the frame element with this key.
+    pub fn has_entered_frame(&self, key: u32) -> bool {
+        self.frames.lock().contains_key(&key)
+    }
 }
 
 #[derive(Deserialize)]
