@@ -48,7 +48,7 @@ const readStyles = (deepest) => `(() => {
     readElement(style);
     if (display !== 'inline') {
       readBlock(style);
-      element.getBoundingClientRect();
+      if (${deepest} === Infinity) element.getBoundingClientRect();
     }
     if (style.position !== 'static') {
       for (const pseudo of ['::before', '::after']) getComputedStyle(element, pseudo).content;

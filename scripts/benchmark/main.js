@@ -8,9 +8,10 @@ import { ONLY_LOADING, measureFloors } from './floors.js';
 import { cli, setUp } from './jawb.js';
 import { measureLoads } from './loads.js';
 import { measureMcp } from './mcp.js';
-import { PAGES, servePages } from './pages.js';
+import { PAGES } from './pages.js';
 import { median, takeTurn } from './round.js';
 import { measureSaving } from './saving.js';
+import { startServer } from './server.js';
 import { tools } from './tools.js';
 
 const [built, docs, rounds] = process.argv.slice(2);
@@ -63,7 +64,7 @@ function printRow(name, columns, floors) {
 }
 
 const libraries = join(built, 'peers/node_modules');
-const { origin, close } = await servePages(docs, libraries);
+const { origin, close } = await startServer(docs, libraries);
 const scratch = mkdtempSync(join(tmpdir(), 'jawb-bench-'));
 try {
   const all = tools(built, scratch);
@@ -110,6 +111,6 @@ try {
   );
   if (verdicts.includes(false)) process.exitCode = 1;
 } finally {
-  close();
+  await close();
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -103,6 +103,7 @@ const TYPES = {
 };
 
 /**
+ * Starts the server, and returns its origin.
  * @param {string} docs The Rust toolchain's documentation.
  * @param {string} libraries The folder of npm packages.
  */
@@ -120,5 +121,5 @@ export async function servePages(docs, libraries) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-  return { origin: `http://127.0.0.1:${port}`, close: () => server.close() };
+  return `http://127.0.0.1:${port}`;
 }
