@@ -195,7 +195,7 @@ export class Box {
     this.parent = parent;
 
     this.stacks = !parent;
-    const isSummary = this.tag === 'summary' && parent !== null && summaryOf(parent.element) === element;
+    const isSummary = this.tag === 'summary' && parent?.tag === 'details' && summaryOf(parent.element) === element;
     this.space = this.flow = (isSummary && parent.uncutFlow) || parent?.flow || roots.page;
     this.absolute = parent ? parent.absolute : roots.page;
     this.fixed = parent ? parent.fixed : roots.pinned;

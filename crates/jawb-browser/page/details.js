@@ -36,11 +36,14 @@ export function cutOfContent(box) {
   // This box cannot be measured, so the cut is the lowest place at which the `details` lets it end.
   const { offsetHeight, scrollHeight, clientHeight, scrollTop } = /** @type {HTMLElement} */ (box.element);
   const scale = box.rect.height / offsetHeight;
-  if (scrollHeight > clientHeight) return box.rect.bottom + scale * (scrollHeight - clientHeight - scrollTop);
+  const isScrolling = /^(auto|scroll)$/.test(box.style.overflowY) && scrollHeight > clientHeight;
+  if (isScrolling) return box.rect.bottom + scale * (scrollHeight - clientHeight - scrollTop);
   const edge = parseFloat(box.style.paddingBottom) + parseFloat(box.style.borderBottomWidth);
   // Without such an edge, the margin may have collapsed out of the `details`.
   const margin = edge > 0 ? parseFloat(style.marginBottom) : 0;
-  const cut = box.rect.bottom - scale * (edge + margin);
+  const endOfDetails = box.rect.bottom - scale * (edge + margin);
+  // Content that is too tall for the `details` hangs out of it.
+  const cut = Math.max(endOfDetails, contentRectOf(box).top + scale * parseFloat(style.height));
   return Number.isFinite(cut) ? cut : Infinity;
 }
 

@@ -98,6 +98,8 @@ fn world_name(frame: &str) -> String {
 
 impl Tab {
     /// Has Chromium keep jawb's script for the main frame's later documents. Sending it to each takes 14 ms.
+    ///
+    /// Chromium also defines the function in the inner frames. They cannot use it, since their worlds have other names.
     pub(crate) fn prepare_script(&self) {
         let script = json!({ "source": prepared_script(), "worldName": world_name(&self.target) });
         self.session.cdp.post(&self.devtools, "Page.addScriptToEvaluateOnNewDocument", script);
