@@ -61,3 +61,14 @@ fn a_document_over_the_limit_is_stopped_and_its_start_is_given() {
     assert_has(&answer, &["Top", "W_TRUNCATED", "20 MB"]);
     assert_lacks(&answer, &["Bottom"]);
 }
+
+#[test]
+fn a_large_document_that_has_arrived_but_is_slow_to_parse_is_stopped() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let _never = site.withhold("/slow.js", Reply::html(""));
+    let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(5);
+    let url = site.page("/", &format!("<h1>Top</h1>{filler}<script src=/slow.js></script><h1>Bottom</h1>"));
+    let answer = jawb.envelope(&format!("open {url} --timeout-ms 18000")).to_string();
+    assert_has(&answer, &["Top", "W_TRUNCATED", "4 MB"]);
+    assert_lacks(&answer, &["Bottom"]);
+}

@@ -106,6 +106,32 @@ fn frames_and_shadow_roots_merge_into_one_list() {
 }
 
 #[test]
+fn frames_of_one_process_are_all_in_the_first_observation() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let mut frames = String::new();
+    for n in 0..8 {
+        site.page(&format!("/frame{n}"), &format!("<button onclick=void(0)>In frame {n}</button>"));
+        // Frames without listeners are walked in fewer steps, so the walks get out of step.
+        frames += &format!("<iframe src=/frame{n}></iframe><iframe srcdoc=Plain></iframe>");
+    }
+    let page = jawb.text(&format!("open {}", site.page("/", &frames)));
+    assert_eq!(page.matches("In frame").count(), 8, "{page}");
+}
+
+#[test]
+fn a_document_that_a_javascript_address_has_written_can_be_used() {
+    let (_site, jawb) = visit(
+        "<iframe name=inner srcdoc=Old></iframe><a target=inner href=\"javascript:'<p>New frame'\">Inner</a>
+        <a href=\"javascript:'<h1>New page</h1>'\">Outer</a>",
+    );
+    jawb.ok("click --text Inner");
+    jawb.ok("wait 'text:New frame'");
+    jawb.ok("click --text Outer");
+    jawb.ok("wait 'text:New page'");
+    assert_lacks(&jawb.text("observe"), &["Outer"]);
+}
+
+#[test]
 fn an_id_belongs_to_one_node() {
     let (site, jawb) = visit(
         "<div id=row>Mug £7 <button onclick=\"fetch('/pick?' + this.parentNode.firstChild.data)\">Pick</button></div>

@@ -35,6 +35,8 @@ fn a_frozen_network_process_is_noticed_without_any_command() {
     jawb.keep("safe");
     kill("STOP", &children(&jawb, "network.mojom.NetworkService")[0]);
     until("Chromium has been stopped", || jawb.ok("status")["bridge"]["pid"].is_null().then_some(()));
+    let opened = jawb.envelope(&format!("open {}", site.page("/next", "Next")));
+    assert_has(&opened["warnings"].to_string(), &["W_TAB_CLOSED", "did not answer", "earlier tabs"]);
     assert_eq!(jawb.finds(&site.keeper()), everywhere("safe"));
 }
 

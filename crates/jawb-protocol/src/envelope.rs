@@ -129,7 +129,7 @@ warnings! {
     still_loading = "W_STILL_LOADING";
     /// The result was cut to a limit.
     truncated = "W_TRUNCATED";
-    /// The page closed its own tab.
+    /// The page closed its own tab, or tabs were lost with their Chromium.
     tab_closed = "W_TAB_CLOSED";
     /// `purchase.gate` is `allow`, and something that may spend money ran.
     purchase_ungated = "W_PURCHASE_UNGATED";

@@ -71,7 +71,8 @@ impl Tab {
         self.session.keep_folder(copy);
 
         let world = self.world_of(node)?;
-        let input = self.remote(&world, "folderInput", json!([]), None).await?.object_id;
+        let objects = self.objects(&world);
+        let input = objects.call("folderInput", json!([]), None).await?.object_id;
         let params = json!({ "objectId": input, "files": [path.to_string_lossy()] });
         self.call_in::<IgnoredAny>(&world.devtools, "DOM.setFileInputFiles", params).await?;
         match self.unless_leaving(self.ask::<bool>(&world, "folderArrived", json!([]))).await? {

@@ -35,7 +35,8 @@ impl Tab {
     pub(super) async fn stand_in_for_picker(&self, node: Node, name: &str) -> Result<PickerStandIn<'_>> {
         let world = self.world_of(node)?;
         let devtools = &world.devtools;
-        let element = self.remote(&world, "element", json!([{ "value": node.key }]), None).await?.object_id;
+        let objects = self.objects(&world);
+        let element = objects.element(node.key).await?;
         let described: Value = self.call_in(devtools, "DOM.describeNode", json!({ "objectId": element })).await?;
         // Without a context, Chromium resolves a node in the page's own world.
         let wanted = json!({ "backendNodeId": described["node"]["backendNodeId"], "objectGroup": GROUP });

@@ -230,6 +230,11 @@ impl Browser {
         self.watchdog.check().await;
     }
 
+    /// Why jawb has stopped this Chromium, if it has done so for a fault.
+    pub fn fault(&self) -> Option<&'static str> {
+        self.watchdog.fault().map(Fault::describe)
+    }
+
     /// The open tabs, oldest first.
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
         self.targets.tabs()

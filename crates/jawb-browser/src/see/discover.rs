@@ -83,9 +83,6 @@ impl Tab {
         if !new.is_empty() {
             self.pass_nodes(world, "adoptListeners", &new).await?;
         }
-        if known_document.is_none() || !new.is_empty() {
-            self.release(world);
-        }
         Ok(())
     }
 
@@ -143,7 +140,7 @@ impl Tab {
             "additionalParameters": { "maxNodeDepth": 0, "includeShadowTree": "all" },
         });
         let mut list =
-            self.remote(world, method, arguments, Some(options)).await?.deep_serialized_value.unwrap_or_default();
+            self.objects(world).call(method, arguments, Some(options)).await?.deep_serialized_value.unwrap_or_default();
         let nodes = list.get_mut("value").and_then(Value::as_array_mut).into_iter().flatten();
         Ok(nodes.filter_map(|node| node.get_mut("value").map(Value::take)).collect())
     }
@@ -176,7 +173,8 @@ impl Tab {
         if version["product"].as_str().and_then(jawb_os::major_in) < Some(WRITES_SHADOW_ROOTS) {
             return Ok(false);
         }
-        let document = self.remote(world, "document", json!([]), None).await?.object_id;
+        let objects = self.objects(world);
+        let document = objects.call("document", json!([]), None).await?.object_id;
         let params = json!({ "objectId": document, "includeShadowDOM": true });
         let written: Value = self.call_in(&world.devtools, "DOM.getOuterHTML", params).await?;
         if written["outerHTML"].as_str().is_none_or(|markup| markup.contains("shadowrootmode=\"closed\"")) {
@@ -195,7 +193,6 @@ impl Tab {
         if !closed.is_empty() {
             self.pass_nodes(world, "adoptRoots", &closed).await?;
         }
-        self.release(world);
         Ok(!closed.is_empty())
     }
 }

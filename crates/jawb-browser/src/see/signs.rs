@@ -73,9 +73,14 @@ impl Tab {
             // Entering a frame is slow. One that was entered before may have a closed shadow root, and only seem empty.
             keys.retain(|key| !empty_frames.contains(key) || world.has_entered_frame(*key));
             let frames = keys.iter().map(|key| {
-                self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job))
+                self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job).map(Ok))
             });
             for inner in join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten() {
+                // A frame that is there and cannot be examined may be the one with the card's field.
+                let inner = match inner {
+                    Err(error) if error.has_reason(Reason::DocumentGone) => continue,
+                    inner => inner?,
+                };
                 signs.fields.extend(inner.fields);
                 signs.forms.extend(inner.forms);
                 signs.headings.extend(inner.headings);

@@ -7,11 +7,11 @@ use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use jawb_protocol::facts::{Field, Place};
 use jawb_protocol::text::{MASK, cut, strip};
-use jawb_protocol::{Element, Hidden, Result};
+use jawb_protocol::{Element, Hidden, Reason, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::tab::{Node, World};
+use crate::tab::{Node, World, too_large_near_viewport};
 use crate::{Job, Tab};
 
 /// A frame with more elements than this takes too long to walk whole while a request waits.
@@ -192,7 +192,11 @@ impl Tab {
                 let world = self.world_for(scope.root).await?;
                 Ok(Snapshot { document, ..self.walk(world, scope, Value::Null, 0, job).await? })
             })
-            .await?;
+            .await
+            .map_err(|error| {
+                let was_only_near = scope.near && scope.about.is_none();
+                if was_only_near && error.has_reason(Reason::TooLarge) { too_large_near_viewport() } else { error }
+            })?;
         snapshot.title = if scope.root.is_some() { self.info().title } else { self.set_title(&snapshot.title) };
         Ok(snapshot)
     }

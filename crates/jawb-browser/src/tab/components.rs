@@ -48,12 +48,12 @@ impl Tab {
             }
             answers.push((key, attributes));
         }
-        self.release(world);
         self.ask(world, "adoptComponents", json!([answers])).await
     }
 
     async fn accessibility_node(&self, world: &World, key: u32) -> Result<Value> {
-        let element = self.remote(world, "element", json!([{ "value": key }]), None).await?.object_id;
+        let objects = self.objects(world);
+        let element = objects.element(key).await?;
         let params = json!({ "objectId": element, "fetchRelatives": false });
         let tree: Value = self.call_in(&world.devtools, "Accessibility.getPartialAXTree", params).await?;
         Ok(tree["nodes"][0].clone())

@@ -33,6 +33,7 @@ struct Params {
     payload: String,
     data: Option<Value>,
     backend_node_id: Option<i64>,
+    execution_context_id: Option<i64>,
     error_text: String,
     canceled: bool,
     status_code: u16,
@@ -87,6 +88,9 @@ impl Tab {
             "Page.screencastFrame" => return self.on_screencast_frame(event),
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
             "Page.fileChooserOpened" => Self::on_file_chooser,
+            "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {
+                |_, state, devtools, params| state.frames.lose_context(devtools, params.execution_context_id)
+            }
             "Runtime.bindingCalled" => Self::on_binding_called,
             "Network.requestWillBeSent" => Self::on_request,
             "Network.responseReceived" => Self::on_response,

@@ -45,7 +45,7 @@ impl Tab {
     }
 
     /// Runs `look` in the frame that the element `key` of `outer` holds. Returns `None` if the frame is stuck, gone or
-    /// nested too deeply.
+    /// nested too deeply, or if `look` fails.
     pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
         &self,
         (outer, key, depth): (&World, u32, usize),
@@ -62,6 +62,12 @@ impl Tab {
             job.warn(Warning::still_loading("a frame does not answer, and is left out"));
             return None;
         };
-        look(world?).await.ok()
+        let looked = look(world?).await;
+        if let Err(error) = &looked
+            && (error.has_reason(Reason::PageError) || error.has_reason(Reason::TooLarge))
+        {
+            job.warn(Warning::truncated(format!("a frame is left out: {}", error.message)));
+        }
+        looked.ok()
     }
 }

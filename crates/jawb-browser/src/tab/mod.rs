@@ -11,6 +11,7 @@ mod logs;
 mod metrics;
 mod mocks;
 mod navigate;
+mod objects;
 mod partial;
 mod permissions;
 mod problem;
@@ -36,7 +37,7 @@ use tokio::time::{Instant, timeout};
 
 pub use self::headers::HeaderValue;
 pub use self::navigate::{Go, parse_url};
-pub(crate) use self::problem::load_failed;
+pub(crate) use self::problem::{load_failed, too_large_near_viewport};
 pub(crate) use self::script::{AUDIT, ENCODER, SITE_TOOL, STORAGE};
 pub use self::secrets::Credentials;
 use self::secrets::Secrets;
@@ -210,7 +211,9 @@ impl Tab {
             return None;
         }
         // Chromium answers this call in the middle of a script, but not in the middle of parsing or layout.
-        let Ok(metrics) = timeout(TO_INTERRUPT, self.metrics(devtools)).await else {
+        // It is sent even if the tab is closing, as a new tab is whose first page has timed out.
+        let asking = cdp.call::<metrics::Metrics>(devtools, "Performance.getMetrics", json!({}));
+        let Ok(Ok(metrics)) = timeout(TO_INTERRUPT, asking).await else {
             return Some("the page's process does not answer, and may be frozen or drawing a very large page");
         };
         // An idle page must not get the call below, because it would kill the page's next script.
@@ -219,7 +222,7 @@ impl Tab {
         }
         cdp.post(devtools, "Runtime.terminateExecution", json!({}));
         // In such a page, the script that was running may well have been jawb's own.
-        if metrics.is_ok_and(|metrics| metrics.get("Nodes") > Some(VERY_MANY_NODES)) {
+        if metrics.get("Nodes") > Some(VERY_MANY_NODES) {
             return Some("the page is very large, and reading it or running its script took too long");
         }
         Some("a script did not end, so it was stopped")

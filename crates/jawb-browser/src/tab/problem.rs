@@ -134,6 +134,12 @@ impl From<Problem> for Error {
     }
 }
 
+/// Not even a default observation ends in time. In a paragraph of a million elements, each is slow to measure.
+pub fn too_large_near_viewport() -> Error {
+    let message = "the page is so large that even the part near the viewport takes more than the limit of 10 s a pass, or 2 s above 400,000 elements";
+    Error::new(Code::Limit, message, hint![run("download URL"), " to save it as a file."]).with_reason(Reason::TooLarge)
+}
+
 /// The document that a call was for has been replaced.
 pub fn document_gone() -> Error {
     Error::new(Code::Stale, "the page or frame that this was for is gone", observe_again())

@@ -15,9 +15,6 @@ use super::problem::{self, Problem};
 use super::script::{RUN_PREPARED, SCRIPT, prepared_script};
 use crate::chromium::json::repair;
 
-/// The remote objects that one step passes around belong to this group, and are released together.
-const SCRATCH: &str = "jawb";
-
 /// Identifies an element by its world, and by the key that the element has in that world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Node {
@@ -121,7 +118,8 @@ impl Tab {
         let frame = match known {
             Some(frame) => frame,
             None => {
-                let element = self.remote(outer, "element", json!([{ "value": key }]), None).await?.object_id;
+                let objects = self.objects(outer);
+                let element = objects.element(key).await?;
                 let found: Value =
                     self.call_in(&outer.devtools, "DOM.describeNode", json!({ "objectId": element })).await?;
                 let Some(frame) = found["node"]["frameId"].as_str() else { return Ok(None) };
@@ -140,6 +138,7 @@ impl Tab {
         let request = json!({ "frameId": frame, "worldName": world_name(frame) });
         let created: Value = self.call_in(&devtools, "Page.createIsolatedWorld", request).await?;
         let context = created["executionContextId"].as_i64().ok_or_else(problem::document_gone)?;
+        self.update(|state| state.frames.note_context(frame, document, context));
         let evaluate = |expression: &str| {
             let params = json!({ "expression": expression, "contextId": context, "silent": true });
             let reply = self.call_in::<Evaluated>(&devtools, "Runtime.evaluate", params);
@@ -185,8 +184,8 @@ impl Tab {
             Problem(Problem),
         }
         let guard = &self.session.guard;
-        let arguments = json!([{ "value": name }, { "value": args }, { "value": guard.has_secrets() }]);
-        let reply = self.remote(world, "call", arguments, None);
+        let params = json!({ "arguments": [{ "value": name }, { "value": args }, { "value": guard.has_secrets() }] });
+        let reply = self.call_api(world, "call", params);
         async move {
             let remote = reply.await?;
             let json = repair(remote.value.as_ref().and_then(Value::as_str).unwrap_or_default().into());
@@ -214,42 +213,18 @@ impl Tab {
         self.ask(&world, name, args).await
     }
 
-    /// Calls a method of the `api` of `main.js`. The arguments and the result are in DevTools' format.
-    pub(crate) fn remote(
+    /// Sends a call to a method of the `api` of `main.js` now. `params` has its arguments, and any further options.
+    pub(super) fn call_api(
         &self,
         world: &World,
         method: &str,
-        arguments: Value,
-        serialization: Option<Value>,
+        mut params: Value,
     ) -> impl Future<Output = Result<Remote>> + use<'_> {
-        let mut params = json!({
-            "objectId": world.api,
-            "functionDeclaration": format!("function(...args){{return this.{method}(...args)}}"),
-            "awaitPromise": true,
-            "silent": true,
-            "objectGroup": SCRATCH,
-        });
-        params["arguments"] = arguments;
-        if let Some(options) = serialization {
-            params["serializationOptions"] = options;
-        }
+        params["objectId"] = world.api.as_str().into();
+        params["functionDeclaration"] = format!("function(...args){{return this.{method}(...args)}}").into();
+        params["awaitPromise"] = true.into();
+        params["silent"] = true.into();
         let reply = self.call_in::<Evaluated>(&world.devtools, "Runtime.callFunctionOn", params);
         async { reply.await?.remote() }
-    }
-
-    /// Passes nodes, given by Chromium's ids, to a method of the `api`. Nodes that have gone are left out.
-    pub(crate) async fn pass_nodes(&self, world: &World, method: &str, nodes: &[i64]) -> Result<()> {
-        let resolving = nodes.iter().map(|node| {
-            let params = json!({ "backendNodeId": node, "executionContextId": world.context, "objectGroup": SCRATCH });
-            self.call_in::<Value>(&world.devtools, "DOM.resolveNode", params)
-        });
-        let resolved = futures_util::future::join_all(resolving).await;
-        let objects = resolved.iter().flatten().filter_map(|found| found["object"].get("objectId"));
-        self.remote(world, method, objects.map(|id| json!({ "objectId": id })).collect(), None).await.map(drop)
-    }
-
-    /// Lets the page garbage-collect the remote objects that were passed around.
-    pub(crate) fn release(&self, world: &World) {
-        self.session.cdp.post(&world.devtools, "Runtime.releaseObjectGroup", json!({ "objectGroup": SCRATCH }));
     }
 }

@@ -76,7 +76,7 @@ impl Call {
             Place::Profile => owner.check_session(&format!("profile:{}", self.profile().await?.0))?,
             Place::Session(_) => {}
         }
-        let opening = self.daemon.fleet.opening(&self.daemon.config.settings()).await?;
+        let opening = self.daemon.fleet.opening(&self.daemon.config.settings(), &self.job).await?;
         let session = match place {
             Place::Profile => {
                 // The profile is looked up again, because it may have been deleted while this waited for its turn.
@@ -91,7 +91,7 @@ impl Call {
 
     /// The session of the profile `name`, whichever profile the caller has chosen by now.
     pub async fn session_of_profile(&self, name: &str) -> Result<Arc<Session>> {
-        let opening = self.daemon.fleet.opening(&self.daemon.config.settings()).await?;
+        let opening = self.daemon.fleet.opening(&self.daemon.config.settings(), &self.job).await?;
         let profile = self.store().await?.profile(name)?;
         opening.session(Kind::Profile(name.into(), Arc::new(StoredProfile(profile)))).await
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use jawb_browser::{Browser, Guard, Kind, Launch, Session, Tab, Windows};
+use jawb_browser::{Browser, Guard, Job, Kind, Launch, Session, Tab, Windows};
 use jawb_policy::settings::Settings;
 use jawb_protocol::text::excerpt;
 use jawb_protocol::{Code, Error, Reason, Result, TabId, Warning, hint, limit};
@@ -161,8 +161,8 @@ impl Fleet {
         self.running.lock().profiles.values().cloned().collect()
     }
 
-    /// Waits for the turn to open something, and starts the browser if need be.
-    pub async fn opening(&self, settings: &Settings) -> Result<Opening<'_>> {
+    /// Waits for the turn to open something, and starts the browser if need be. `job` is warned if that replaces one with tabs.
+    pub async fn opening(&self, settings: &Settings, job: &Job) -> Result<Opening<'_>> {
         let turn = self.opening.lock().await;
         self.check_not_abandoned()?;
         self.running.lock().last_opened = Some(Instant::now());
@@ -179,9 +179,21 @@ impl Fleet {
         }
         let browser = match self.browser() {
             Some(browser) => browser,
-            None => self.start(settings).await?,
+            None => {
+                self.warn_of_lost_tabs(job);
+                self.start(settings).await?
+            }
         };
         Ok(Opening { fleet: self, browser, _turn: turn })
+    }
+
+    fn warn_of_lost_tabs(&self, job: &Job) {
+        let dead = self.running.lock().browser.clone();
+        let Some(dead) = dead.filter(|browser| !browser.tabs().is_empty()) else { return };
+        let cause = dead.fault().unwrap_or("Chromium exited");
+        job.warn(Warning::tab_closed(format!(
+            "{cause}, so jawb starts a new Chromium; the earlier tabs and incognito sessions have ended, and a profile has what its last finished command stored"
+        )));
     }
 
     /// Runs `delete` and ends the session of a profile, unless that profile has a tab.

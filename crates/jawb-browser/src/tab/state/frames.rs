@@ -14,6 +14,8 @@ struct Frame {
     url: String,
     /// The world is created when a command first needs it.
     world: Option<Arc<World>>,
+    /// Chromium's id of that world's context. It is known before the world is ready.
+    context: Option<i64>,
 }
 
 /// The frames of a tab, by Chromium's frame id.
@@ -32,7 +34,26 @@ impl Frames {
     pub fn commit(&mut self, id: String, devtools: &str, url: String) {
         static LAST_DOCUMENT: AtomicU64 = AtomicU64::new(0);
         let document = LAST_DOCUMENT.fetch_add(1, Ordering::Relaxed);
-        self.by_id.insert(id, Frame { devtools: devtools.into(), document, url, world: None });
+        self.by_id.insert(id, Frame { devtools: devtools.into(), document, url, world: None, context: None });
+    }
+
+    pub fn note_context(&mut self, id: &str, document: u64, context: i64) {
+        if let Some(frame) = self.by_id.get_mut(id).filter(|frame| frame.document == document) {
+            frame.context = Some(context);
+        }
+    }
+
+    /// Records that a context of a process has gone, or with `None` that all have. Nothing else tells that a
+    /// `javascript:` address has replaced a document.
+    pub fn lose_context(&mut self, devtools: &str, context: Option<i64>) {
+        let is_lost = |frame: &Frame| {
+            frame.devtools == devtools && frame.context.is_some() && (context.is_none() || frame.context == context)
+        };
+        let lost = self.by_id.iter().filter(|(_, frame)| is_lost(frame));
+        let lost: Vec<_> = lost.map(|(id, frame)| (id.clone(), frame.url.clone())).collect();
+        for (id, url) in lost {
+            self.commit(id, devtools, url);
+        }
     }
 
     pub fn detach(&mut self, id: &str) {
