@@ -72,6 +72,7 @@ impl Tab {
             world.had_quick_signs.store(is_quick, Ordering::Relaxed);
             // Entering a frame is slow. One that was entered before may have a closed shadow root, and only seem empty.
             keys.retain(|key| !empty_frames.contains(key) || world.has_entered_frame(*key));
+            // Wrapping the result in `Ok` keeps `in_frame` from discarding its error.
             let frames = keys.iter().map(|key| {
                 self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job).map(Ok))
             });

@@ -66,7 +66,7 @@ impl Tab {
         if let Err(error) = &looked
             && (error.has_reason(Reason::PageError) || error.has_reason(Reason::TooLarge))
         {
-            job.warn(Warning::truncated(format!("a frame is left out: {}", error.message)));
+            job.warn(Warning::truncated("a frame could not be read, and is left out"));
         }
         looked.ok()
     }

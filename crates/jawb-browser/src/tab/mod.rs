@@ -211,7 +211,7 @@ impl Tab {
             return None;
         }
         // Chromium answers this call in the middle of a script, but not in the middle of parsing or layout.
-        // It is sent even if the tab is closing, as a new tab is whose first page has timed out.
+        // A new tab is already closing when its first page has timed out, and `Self::metrics` would then send nothing.
         let asking = cdp.call::<metrics::Metrics>(devtools, "Performance.getMetrics", json!({}));
         let Ok(Ok(metrics)) = timeout(TO_INTERRUPT, asking).await else {
             return Some("the page's process does not answer, and may be frozen or drawing a very large page");

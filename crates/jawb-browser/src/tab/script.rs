@@ -11,7 +11,9 @@ pub const AUDIT: &str = include_str!(concat!(env!("OUT_DIR"), "/audit.js"));
 /// An expression whose value has the functions of `encoder.js`.
 pub const ENCODER: &str = include_str!(concat!(env!("OUT_DIR"), "/encoder.js"));
 
-/// Leaves a function in a new world, which runs `main.js` when it is called. No element's id can shadow a symbol.
+/// A script that defines a function, which runs `main.js` when it is called.
+///
+/// The function's key is a symbol, because an element's id could shadow a name.
 pub fn prepared_script() -> String {
     format!("globalThis[Symbol.for('jawb')] = () => {SCRIPT}")
 }
