@@ -34,14 +34,18 @@ pub async fn relay(
             }
             let request = handshake.get_or_insert_with(|| describe(bytes, host, port));
             if !(request.url.starts_with("ws:") && is_control_frame(bytes)) {
-                let Some(targets) = targets.upgrade() else { return Ok(()) };
-                let sources = targets.socket_sources(session, host, port);
+                let Some(browser) = targets.upgrade() else { return Ok(()) };
+                let sources = browser.socket_sources(session, host, port);
                 if is_farewell(bytes, &sources) {
                     return Ok(());
                 }
-                let verdict = targets.guard.socket(request.clone(), sources);
-                drop(targets);
-                if !verdict.await {
+                let verdict = browser.guard.socket(request.clone(), sources);
+                drop(browser);
+                let may_send = verdict.await;
+                if let Some(browser) = targets.upgrade() {
+                    browser.note_socket_write_judged(session);
+                }
+                if !may_send {
                     return Ok(());
                 }
             }

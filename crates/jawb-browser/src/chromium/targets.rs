@@ -80,6 +80,14 @@ impl Targets {
         registry.sessions.insert(session.context.clone(), Arc::downgrade(session));
     }
 
+    /// Tells every tab of the session, since the proxy cannot tell which of them wrote.
+    pub fn note_socket_write_judged(&self, session: u64) {
+        let tabs = self.registry.lock().tabs.clone();
+        for tab in tabs.iter().filter(|tab| tab.session.id == session) {
+            tab.note_socket_write_judged();
+        }
+    }
+
     pub fn browser_died(&self) {
         let tabs = self.registry.lock().tabs.clone();
         for tab in tabs.iter().filter(|tab| !tab.is_closed()) {
@@ -109,7 +117,8 @@ impl Targets {
             "Network.webSocketCreated" | "Network.webSocketClosed" => {
                 let Params { request_id, url, .. } = event.params()?;
                 let tab = self.registry.lock().routes.get(event.session).cloned();
-                self.note_socket(event.session, tab, request_id?, url.and_then(|url| url.parse().ok()));
+                self.note_socket(event.session, tab.clone(), request_id?, url.and_then(|url| url.parse().ok()));
+                tab?.handle(event)?;
             }
             _ => {
                 let tab = self.registry.lock().routes.get(event.session).cloned();

@@ -112,6 +112,8 @@ impl Tab {
                 tab.stop_if_over_the_limit(state);
             },
             "Network.loadingFailed" => Self::on_request_failed,
+            "Network.webSocketCreated" | "Network.webSocketFrameSent" => |_, state, _, _| state.sockets.note_reported(),
+            "Network.webSocketClosed" => |_, state, _, _| state.sockets.note_judged(),
             "WebMCP.toolsAdded" => |_, state, _, params| state.tools.add(params.tools),
             "WebMCP.toolsRemoved" => |_, state, _, params| state.tools.remove(&params.tools),
             "WebMCP.toolResponded" => {
@@ -138,6 +140,11 @@ impl Tab {
         } else {
             self.update(|state| state.unreported.add_refusal(&refusal));
         }
+    }
+
+    /// Records that the guard has judged what a socket of the tab's session wrote.
+    pub(crate) fn note_socket_write_judged(&self) {
+        self.update(|state| state.sockets.note_judged());
     }
 
     /// Records that the page has started a download. No navigation follows, so commands stop waiting for one.

@@ -19,6 +19,8 @@ const TO_PARSE: Duration = Duration::from_secs(15);
 const TO_LOAD: Duration = Duration::from_secs(2);
 const FOR_A_NEW_PAGE: Duration = Duration::from_millis(1500);
 const FOR_REQUESTS: Duration = Duration::from_secs(5);
+/// A socket's write never reaches the guard while an earlier one is held, so this is shorter.
+const FOR_A_SOCKET_WRITE: Duration = Duration::from_secs(2);
 /// How long a page may go on showing that it is loading, once it has no request in flight.
 const FOR_PLACEHOLDERS: Duration = Duration::from_millis(2500);
 const MOST_ROUNDS: usize = 12;
@@ -133,6 +135,10 @@ impl Tab {
             self.unless_leaving(self.at_rest(node)).await?;
             if self.state().navigation.is_leaving() || self.document() != document {
                 continue;
+            }
+            if !is_new_page {
+                let judged = self.wait_until(|state| !state.sockets.has_write_on_its_way(since));
+                timeout_at(job.patience(FOR_A_SOCKET_WRITE), judged).await.unwrap_or(Ok(()))?;
             }
             if !self.await_requests(Some(since), give_up).await? {
                 if let Some(request) = self.state().requests.awaited(Some(since)).next() {

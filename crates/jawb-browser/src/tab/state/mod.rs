@@ -13,6 +13,7 @@ mod navigation;
 mod origins;
 mod person;
 mod requests;
+mod sockets;
 mod tools;
 mod unreported;
 mod upload;
@@ -34,6 +35,7 @@ use self::person::Person;
 pub use self::person::{Asker, Picture, Pointer};
 pub use self::requests::PendingRequest;
 use self::requests::Requests;
+use self::sockets::Sockets;
 pub use self::tools::PageTool;
 use self::tools::PageTools;
 pub use self::unreported::Unreported;
@@ -53,6 +55,7 @@ pub enum End {
 pub struct State {
     pub navigation: Navigation,
     pub requests: Requests,
+    pub sockets: Sockets,
     pub writes: Writes,
     pub frames: Frames,
     pub dialogs: Dialogs,
