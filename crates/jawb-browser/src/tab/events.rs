@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Tab;
 use super::problem::load_failed;
 use super::state::{Asker, BodyState, End, PageTool, PendingRequest, Progress, State};
+use super::world::world_name;
 use crate::chromium::cdp::Event;
 use crate::chromium::json::repair;
 use crate::origin::{origin_of, without_credentials};
@@ -38,6 +39,7 @@ struct Params {
     canceled: bool,
     status_code: u16,
     data_length: usize,
+    context: Context,
     frame: Resource,
     request: Resource,
     response: Resource,
@@ -55,6 +57,15 @@ struct Resource {
     method: String,
     status: u16,
     mime_type: String,
+}
+
+/// An execution context.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Context {
+    id: i64,
+    name: String,
+    aux_data: Value,
 }
 
 /// Applies one event. The `&str` is the DevTools session that the event came from.
@@ -88,6 +99,11 @@ impl Tab {
             "Page.screencastFrame" => return self.on_screencast_frame(event),
             "Input.dragIntercepted" => |_, state, _, params| state.input.set_drag_data(params.data),
             "Page.fileChooserOpened" => Self::on_file_chooser,
+            "Runtime.executionContextCreated" => |tab, state, _, Params { context, .. }| {
+                if context.name == world_name(&tab.target) && context.aux_data["frameId"] == tab.target {
+                    state.navigation.set_script_context(context.id);
+                }
+            },
             "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {
                 |_, state, devtools, params| state.frames.lose_context(devtools, params.execution_context_id)
             }
@@ -109,7 +125,7 @@ impl Tab {
             },
             "Network.dataReceived" => |tab, state, _, params| {
                 state.navigation.count_bytes(&params.request_id, params.data_length);
-                tab.stop_if_over_the_limit(state);
+                tab.check_document_size(state);
             },
             "Network.loadingFailed" => Self::on_request_failed,
             "Network.webSocketCreated" | "Network.webSocketFrameSent" => |_, state, _, _| state.sockets.note_reported(),
@@ -286,6 +302,8 @@ impl Tab {
                     state.sent_forms.add(form);
                 }
             }
+            "reportCut" if params.payload == "elements" => state.navigation.set_body_state(BodyState::TooManyElements),
+            "reportCut" => state.navigation.set_body_state(BodyState::Stopped),
             "reportPasskey" => {
                 let message = "the page asked for a passkey, and the prompt was canceled; sign in another way";
                 state.unreported.add_warning(Warning::prompt_canceled(message));

@@ -1,22 +1,45 @@
 //! Documents of which only the start is shown: those that are too large or endless, and those that break off.
+//!
+//! Chromium does not draw a large document while it is parsed, so that one which turns out to be over a limit can be cut
+//! before its layout. `oversize.js` is the page's side of this, and has the limit in elements.
 
 use jawb_protocol::{Warning, hint};
 use serde_json::json;
 
 use super::Tab;
-use super::state::{BodyState, State};
+use super::script::call_oversize;
+use super::state::{BodyState, Drawing, State};
 use crate::Job;
 
+const PAUSE_DRAWING_BYTES: usize = 2 << 20;
 /// Drawing more than this would take gigabytes.
 const LIMIT_BYTES: usize = 20 << 20;
-/// Beyond this, each layout of a document with many lines takes seconds, and the document arrives ever more slowly.
+/// A slow document beyond this may be endless, and laying out what it has would take many seconds.
 const LIMIT_BYTES_IF_SLOW: usize = 4 << 20;
 
 impl Tab {
-    pub(super) fn stop_if_over_the_limit(&self, state: &mut State) {
+    /// More of the main frame's document may have arrived.
+    pub(super) fn check_document_size(&self, state: &mut State) {
+        if state.navigation.drawing() == Drawing::Unseen && state.navigation.is_arriving_beyond(PAUSE_DRAWING_BYTES) {
+            self.tell_oversize(state, "pauseDrawing");
+            state.navigation.set_drawing(Drawing::Paused);
+        }
         if state.navigation.is_arriving_beyond(LIMIT_BYTES) {
             self.stop_document(state);
         }
+    }
+
+    /// A document whose drawing is paused seems to be empty, to the gate too. So this comes before every look at it.
+    pub(super) fn ensure_drawing(&self) {
+        if self.state().navigation.drawing() == Drawing::Seen {
+            return;
+        }
+        self.update(|state| {
+            if state.navigation.drawing() == Drawing::Paused {
+                self.tell_oversize(state, "resumeDrawing");
+            }
+            state.navigation.set_drawing(Drawing::Seen);
+        });
     }
 
     /// Stops a large document that is still loading after a sixth of the command's time. Drawing and reading its
@@ -24,14 +47,29 @@ impl Tab {
     pub(super) async fn stop_if_large_and_slow<T>(&self, job: &Job) -> T {
         tokio::time::sleep(job.timeout() / 6).await;
         if self.wait_until(|state| state.navigation.is_loading_beyond(LIMIT_BYTES_IF_SLOW)).await.is_ok() {
-            self.update(|state| self.stop_document(state));
+            self.update(|state| match state.navigation.drawing() {
+                Drawing::Paused => self.tell_oversize(state, "stopIfParsing"),
+                Drawing::Unseen | Drawing::Seen => self.stop_document(state),
+            });
         }
         std::future::pending().await
     }
 
     fn stop_document(&self, state: &mut State) {
-        self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+        // A document that has been looked at is already laid out, and an agent may have ids from any part of it.
+        if state.navigation.drawing() == Drawing::Paused {
+            self.tell_oversize(state, "stopAndCut");
+        } else {
+            self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+        }
         state.navigation.set_body_state(BodyState::Stopped);
+    }
+
+    /// Calls a function of `oversize.js`. This is one message, since a second would wait behind the parser and a layout.
+    fn tell_oversize(&self, state: &State, function: &str) {
+        let Some(context) = state.navigation.script_context() else { return };
+        let params = json!({ "expression": call_oversize(function), "contextId": context, "silent": true });
+        self.session.cdp.post(&self.devtools, "Runtime.evaluate", params);
     }
 
     pub(crate) fn was_load_stopped(&self) -> bool {
@@ -50,6 +88,11 @@ impl Tab {
                 "the page's load was stopped, and only its start is there; the limit is 20 MB, or 4 MB after a sixth of ",
                 flag("timeout-ms"),
                 "; ",
+                command("download URL"),
+                " saves a file whole"
+            ],
+            BodyState::TooManyElements => hint![
+                "the page passed the limit of 800,000 elements, so all but its start was removed, and its controls may not work; ",
                 command("download URL"),
                 " saves a file whole"
             ],

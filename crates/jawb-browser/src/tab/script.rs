@@ -10,13 +10,20 @@ pub const SITE_TOOL: &str = include_str!(concat!(env!("OUT_DIR"), "/site-tool.js
 pub const AUDIT: &str = include_str!(concat!(env!("OUT_DIR"), "/audit.js"));
 /// An expression whose value has the functions of `encoder.js`.
 pub const ENCODER: &str = include_str!(concat!(env!("OUT_DIR"), "/encoder.js"));
+/// An expression whose value has the functions of `oversize.js`.
+const OVERSIZE: &str = include_str!(concat!(env!("OUT_DIR"), "/oversize.js"));
 
-/// A script that defines a function, which runs `main.js` when it is called.
+/// A script that runs `oversize.js`, and defines a function which runs `main.js` when it is called.
 ///
-/// The function's key is a symbol, because an element's id could shadow a name.
+/// Their keys are symbols, because an element's id could shadow a name.
 pub fn prepared_script() -> String {
-    format!("globalThis[Symbol.for('jawb')] = () => {SCRIPT}")
+    format!("globalThis[Symbol.for('jawb')] = () => {SCRIPT}; globalThis[Symbol.for('jawb-oversize')] = {OVERSIZE}")
 }
 
-/// An expression that calls that function. Its value is undefined in a world that has none.
+/// An expression that calls a function of `oversize.js`.
+pub fn call_oversize(function: &str) -> String {
+    format!("globalThis[Symbol.for('jawb-oversize')].{function}()")
+}
+
+/// An expression that runs the prepared `main.js`. Its value is undefined in a world that has none.
 pub const RUN_PREPARED: &str = "globalThis[Symbol.for('jawb')]?.()";

@@ -8,12 +8,15 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::state::{DialogAnswers, Progress, Unreported};
+use super::state::{DialogAnswers, Progress, State, Unreported};
 use super::{Node, Tab};
 use crate::Job;
 
 /// If a navigation that the page asked for has not started within this time, it never will.
 const TO_BEGIN: Duration = Duration::from_millis(500);
+/// A document that is still arriving after this may never end. A longer deadline gives it a quarter of its time.
+const TO_ARRIVE: Duration = Duration::from_millis(7500);
+/// A longer deadline gives a document half of its time.
 const TO_PARSE: Duration = Duration::from_secs(15);
 /// Once a page is parsed, a slow picture or advertisement delays the command by this much at most.
 const TO_LOAD: Duration = Duration::from_secs(2);
@@ -25,6 +28,8 @@ const FOR_A_SOCKET_WRITE: Duration = Duration::from_secs(2);
 const FOR_PLACEHOLDERS: Duration = Duration::from_millis(2500);
 const MOST_ROUNDS: usize = 12;
 const MOST_FRAMES: u32 = 4;
+
+type Condition = fn(&State) -> bool;
 
 /// How a page shows that its content is still to come.
 #[derive(Deserialize)]
@@ -136,7 +141,10 @@ impl Tab {
             if self.state().navigation.is_leaving() || self.document() != document {
                 continue;
             }
-            if !is_new_page {
+            if is_new_page {
+                // This comes after the page has answered, since only a long layout may have kept it from its load.
+                self.warn_if_not_loaded(job);
+            } else {
                 let judged = self.wait_until(|state| !state.sockets.has_write_on_its_way(since));
                 timeout_at(job.patience(FOR_A_SOCKET_WRITE), judged).await.unwrap_or(Ok(()))?;
             }
@@ -203,21 +211,29 @@ impl Tab {
     }
 
     async fn await_parsing_and_files(&self, job: &Job) -> Result<()> {
-        for (progress, patience) in [(Progress::Parsed, TO_PARSE), (Progress::Loaded, TO_LOAD)] {
-            let reached =
-                self.wait_until(|state| state.navigation.has_reached(progress) || state.navigation.is_pending());
-            let Ok(reached) = timeout_at(job.patience(patience), reached).await else {
-                job.warn(Warning::still_loading(hint![
-                    "the page is still loading; ",
-                    run("wait idle"),
-                    " to wait for it in an open tab, or give a longer ",
-                    flag("timeout-ms")
-                ]));
-                break;
-            };
+        let to_arrive = TO_ARRIVE.max(job.timeout() / 4);
+        let stages: [(Condition, Duration); 3] = [
+            (|state| !state.navigation.is_awaiting_bytes(), to_arrive),
+            (|state| state.navigation.has_reached(Progress::Parsed), TO_PARSE.max(job.timeout() / 2)),
+            (|state| state.navigation.has_reached(Progress::Loaded), TO_LOAD),
+        ];
+        for (is_reached, patience) in stages {
+            let reached = self.wait_until(|state| is_reached(state) || state.navigation.is_pending());
+            let Ok(reached) = timeout_at(job.patience(patience), reached).await else { break };
             reached?;
         }
         Ok(())
+    }
+
+    fn warn_if_not_loaded(&self, job: &Job) {
+        if !self.state().navigation.has_reached(Progress::Loaded) {
+            job.warn(Warning::still_loading(hint![
+                "the page is still loading; ",
+                run("wait idle"),
+                " to wait for it in an open tab, or give a longer ",
+                flag("timeout-ms")
+            ]));
+        }
     }
 
     /// Waits until the page, and the frame of `node`, have stopped changing.

@@ -89,7 +89,7 @@ impl Evaluated {
 
 /// Each frame needs its own world name. Frames with the same name would share their nodes' wrappers, and get each
 /// other's prototypes.
-fn world_name(frame: &str) -> String {
+pub(super) fn world_name(frame: &str) -> String {
     format!("jawb-{frame}")
 }
 
@@ -98,6 +98,8 @@ impl Tab {
     ///
     /// Chromium also defines the function in the inner frames. They cannot use it, since their worlds have other names.
     pub(crate) fn prepare_script(&self) {
+        let binding = json!({ "name": "reportCut", "executionContextName": world_name(&self.target) });
+        self.session.cdp.post(&self.devtools, "Runtime.addBinding", binding);
         let script = json!({ "source": prepared_script(), "worldName": world_name(&self.target) });
         self.session.cdp.post(&self.devtools, "Page.addScriptToEvaluateOnNewDocument", script);
     }
@@ -220,6 +222,7 @@ impl Tab {
         method: &str,
         mut params: Value,
     ) -> impl Future<Output = Result<Remote>> + use<'_> {
+        self.ensure_drawing();
         params["objectId"] = world.api.as_str().into();
         params["functionDeclaration"] = format!("function(...args){{return this.{method}(...args)}}").into();
         params["awaitPromise"] = true.into();

@@ -29,7 +29,7 @@ use self::input::Input;
 use self::logs::Logs;
 pub use self::logs::{Entry, LoggedRequest};
 use self::navigation::Navigation;
-pub use self::navigation::{BodyState, Progress};
+pub use self::navigation::{BodyState, Drawing, Progress};
 use self::origins::Origins;
 use self::person::Person;
 pub use self::person::{Asker, Picture, Pointer};

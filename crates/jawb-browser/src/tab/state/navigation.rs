@@ -24,8 +24,22 @@ pub enum BodyState {
     Ended,
     /// jawb has stopped its load, because of its size.
     Stopped,
+    /// jawb has removed all but its start, because it had too many elements.
+    TooManyElements,
     /// Its connection has failed.
     BrokenOff,
+}
+
+/// Whether Chromium draws the main frame's document.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Drawing {
+    /// jawb has not looked at the document, so its drawing may still be paused.
+    #[default]
+    Unseen,
+    /// Drawing has been paused. It resumes by itself once the document is parsed.
+    Paused,
+    /// jawb has looked at the document, so it is drawn from now on.
+    Seen,
 }
 
 /// The response that brings the main frame's document.
@@ -47,6 +61,9 @@ pub struct Navigation {
     /// How many documents the main frame has committed.
     document: u64,
     body: Body,
+    drawing: Drawing,
+    /// The execution context in which jawb's prepared script has run for the main frame's latest document.
+    script_context: Option<i64>,
     /// The frames of the current document whose own documents have broken off.
     broken_frames: HashSet<String>,
     /// How many times the address has changed within a document.
@@ -190,6 +207,7 @@ impl Navigation {
         self.document += 1;
         let state = if is_error_page { BodyState::Ended } else { BodyState::Arriving };
         self.body = Body { request: loader.into(), bytes_received: 0, state };
+        self.drawing = Drawing::Unseen;
         self.broken_frames.clear();
         self.progress = Progress::Committed;
         self.pending_loader = None;
@@ -202,6 +220,11 @@ impl Navigation {
         if self.body.request == request {
             self.body.bytes_received = self.body.bytes_received.saturating_add(bytes);
         }
+    }
+
+    /// Whether the current document has neither arrived whole nor been parsed.
+    pub fn is_awaiting_bytes(&self) -> bool {
+        self.body.state == BodyState::Arriving && !self.has_reached(Progress::Parsed)
     }
 
     /// Whether the current document is still arriving, and already has more than `bytes`.
@@ -226,6 +249,22 @@ impl Navigation {
 
     pub fn set_body_state(&mut self, state: BodyState) {
         self.body.state = state;
+    }
+
+    pub fn drawing(&self) -> Drawing {
+        self.drawing
+    }
+
+    pub fn set_drawing(&mut self, drawing: Drawing) {
+        self.drawing = drawing;
+    }
+
+    pub fn script_context(&self) -> Option<i64> {
+        self.script_context
+    }
+
+    pub fn set_script_context(&mut self, context: i64) {
+        self.script_context = Some(context);
     }
 
     pub fn has_broken_frame(&self) -> bool {
