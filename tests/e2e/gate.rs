@@ -283,6 +283,41 @@ fn eval_needs_a_confirm_and_what_it_buys_is_held_as_an_order() {
 }
 
 #[test]
+fn a_write_is_held_while_a_visible_frame_does_not_answer() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    // The synchronous request keeps the frame's process from answering, and uses no processor time.
+    let _never = site.withhold("/never", Reply::html(""));
+    let frame = "<p>Framed</p><script>onmessage = () => {
+        const request = new XMLHttpRequest(); request.open('GET', '/never', false); request.send() }</script>";
+    let frame = site.page("/frame", frame).replace("127.0.0.1", "localhost");
+    let go = "frames[0].postMessage(0, '*'); fetch('/wait').then(() => fetch('/rpc', { method: 'POST', body: 'KX9' }))";
+    let release = site.withhold("/wait", Reply::html(""));
+    jawb.open(&site.page("/", &format!("<iframe src={frame}></iframe><button onclick=\"{go}\">Continue</button>")));
+    jawb.ok("wait text:Framed");
+    std::thread::scope(|scope| {
+        scope.spawn(|| jawb.envelope("click --text Continue"));
+        site.first("/never");
+        release();
+    });
+    let hold = jawb.next_hold();
+    assert_eq!(site.count("KX9"), 0);
+    assert_has(&jawb.record(&hold)["summary"].to_string(), &["/rpc"]);
+}
+
+#[test]
+fn a_frame_that_waits_for_another_document_gets_no_write_held() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let _never = site.withhold("/next", Reply::html(""));
+    let frame = "<p>Framed</p><script>onmessage = () => { location = '/next'; parent.postMessage(0, '*') }</script>";
+    let frame = site.page("/frame", frame).replace("127.0.0.1", "localhost");
+    let go = "frames[0].postMessage(0, '*'); onmessage = () => fetch('/rpc', { method: 'POST' })";
+    jawb.open(&site.page("/", &format!("<iframe src={frame}></iframe><button onclick=\"{go}\">Continue</button>")));
+    jawb.ok("wait text:Framed");
+    jawb.ok("click --text Continue --timeout-ms 60000");
+    site.assert_arrives("/rpc", 1);
+}
+
+#[test]
 fn a_card_field_counts_in_a_new_frame_that_has_no_address() {
     let site = Site::start();
     let jawb = Jawb::new();

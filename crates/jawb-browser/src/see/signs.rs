@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::snapshot::{Item, Scope};
-use crate::tab::World;
+use crate::tab::{FrameEntry, World};
 use crate::{Job, Tab};
 
 /// One frame reports at most 16, so this leaves room for those of the frames inside it.
@@ -72,11 +72,14 @@ impl Tab {
             world.had_quick_signs.store(is_quick, Ordering::Relaxed);
             // Entering a frame is slow. One that was entered before may have a closed shadow root, and only seem empty.
             keys.retain(|key| !empty_frames.contains(key) || world.has_entered_frame(*key));
-            // Wrapping the result in `Ok` keeps `in_frame` from discarding its error.
-            let frames = keys.iter().map(|key| {
-                self.in_frame((&world, *key, depth), job, |inner| self.signs_in(inner, cue, depth + 1, job).map(Ok))
+            let frames = keys.iter().map(|key| async {
+                match self.enter_frame((&world, *key, depth), job).await {
+                    FrameEntry::Entered(inner) => self.signs_in(inner, cue, depth + 1, job).await,
+                    FrameEntry::Absent | FrameEntry::Leaving => Ok(Signs::default()),
+                    FrameEntry::Silent => Ok(Signs { has_silent_frame: true, ..Signs::default() }),
+                }
             });
-            for inner in join_all(frames.collect::<Vec<_>>()).await.into_iter().flatten() {
+            for inner in join_all(frames.collect::<Vec<_>>()).await {
                 // A frame that is there and cannot be examined may be the one with the card's field.
                 let inner = match inner {
                     Err(error) if error.has_reason(Reason::DocumentGone) => continue,
@@ -86,6 +89,7 @@ impl Tab {
                 signs.forms.extend(inner.forms);
                 signs.headings.extend(inner.headings);
                 signs.has_cue |= inner.has_cue;
+                signs.has_silent_frame |= inner.has_silent_frame;
                 signs.frames.extend(inner.frames);
             }
             signs.headings.truncate(MOST_HEADINGS);

@@ -91,6 +91,7 @@ impl Tab {
             "Page.domContentEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Parsed),
             "Page.loadEventFired" => |tab, state, devtools, _| tab.advance(state, devtools, Progress::Loaded),
             "Page.frameStoppedLoading" => |tab, state, devtools, params| {
+                state.frames.set_navigating(&params.frame_id, false);
                 if params.frame_id == tab.target {
                     tab.advance(state, devtools, Progress::Loaded);
                 }
@@ -221,7 +222,11 @@ impl Tab {
     }
 
     fn on_navigation_started(&self, state: &mut State, _: &str, params: Params) {
-        if params.frame_id == self.target && !params.navigation_type.to_lowercase().ends_with("samedocument") {
+        if params.navigation_type.to_lowercase().ends_with("samedocument") {
+            return;
+        }
+        state.frames.set_navigating(&params.frame_id, true);
+        if params.frame_id == self.target {
             state.navigation.started(params.loader_id);
         }
     }

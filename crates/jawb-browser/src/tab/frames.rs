@@ -12,6 +12,17 @@ use crate::Job;
 const DEEPEST_FRAME: usize = 8;
 const FOR_A_FRAME: Duration = Duration::from_secs(3);
 
+/// What came of an attempt to look into a frame.
+pub enum FrameEntry {
+    Entered(Arc<World>),
+    /// It is gone, holds no document, or is nested too deeply.
+    Absent,
+    /// It did not answer, because it is waiting for another document.
+    Leaving,
+    /// It did not answer, and may show anything.
+    Silent,
+}
+
 impl Tab {
     /// Waits for any pending navigation, then runs `look`. Runs `look` again if the document is replaced meanwhile.
     pub(crate) async fn on_stable_page<T, F: Future<Output = Result<T>>>(
@@ -44,25 +55,38 @@ impl Tab {
         }
     }
 
-    /// Runs `look` in the frame that the element `key` of `outer` holds. Returns `None` if the frame is stuck, gone or
-    /// nested too deeply, or if `look` fails.
-    pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
-        &self,
-        (outer, key, depth): (&World, u32, usize),
-        job: &Job,
-        look: impl FnOnce(Arc<World>) -> F,
-    ) -> Option<T> {
+    /// Enters the frame that the element `key` of `outer` holds.
+    pub(crate) async fn enter_frame(&self, (outer, key, depth): (&World, u32, usize), job: &Job) -> FrameEntry {
         let inside = async {
             let world = self.inner_world(outer, key).await.ok().flatten().filter(|_| depth < DEEPEST_FRAME)?;
             // A cheap call shows whether the frame answers at all.
             self.ask::<u64>(&world, "pageSize", json!([])).await.ok()?;
             Some(world)
         };
-        let Ok(world) = tokio::time::timeout_at(job.patience(FOR_A_FRAME), inside).await else {
-            job.warn(Warning::still_loading("a frame does not answer, and is left out"));
-            return None;
+        let is_leaving = || outer.frame_of(key).is_some_and(|frame| self.state().frames.is_navigating(&frame));
+        match tokio::time::timeout_at(job.patience(FOR_A_FRAME), inside).await {
+            Ok(Some(world)) => FrameEntry::Entered(world),
+            Ok(None) => FrameEntry::Absent,
+            Err(_) if is_leaving() => FrameEntry::Leaving,
+            Err(_) => FrameEntry::Silent,
+        }
+    }
+
+    /// Runs `look` in a frame. Returns `None` if the frame cannot be entered, or if `look` fails.
+    pub(crate) async fn in_frame<T, F: Future<Output = Result<T>>>(
+        &self,
+        place: (&World, u32, usize),
+        job: &Job,
+        look: impl FnOnce(Arc<World>) -> F,
+    ) -> Option<T> {
+        let looked = match self.enter_frame(place, job).await {
+            FrameEntry::Entered(world) => look(world).await,
+            FrameEntry::Absent => return None,
+            FrameEntry::Leaving | FrameEntry::Silent => {
+                job.warn(Warning::still_loading("a frame does not answer, and is left out"));
+                return None;
+            }
         };
-        let looked = look(world?).await;
         if let Err(error) = &looked
             && (error.has_reason(Reason::PageError) || error.has_reason(Reason::TooLarge))
         {

@@ -35,6 +35,7 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedMutexGuard, watch};
 use tokio::time::{Instant, timeout};
 
+pub(crate) use self::frames::FrameEntry;
 pub use self::headers::HeaderValue;
 pub use self::navigate::{Go, parse_url};
 pub(crate) use self::problem::{load_failed, too_large_near_viewport};

@@ -59,6 +59,11 @@ impl World {
     pub fn has_entered_frame(&self, key: u32) -> bool {
         self.frames.lock().contains_key(&key)
     }
+
+    /// Chromium's id of the frame in the element with this key, if jawb has looked into it.
+    pub fn frame_of(&self, key: u32) -> Option<String> {
+        self.frames.lock().get(&key).cloned()
+    }
 }
 
 #[derive(Deserialize)]

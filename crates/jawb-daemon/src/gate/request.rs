@@ -194,14 +194,20 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
         return;
     }
     let is_fresh = request.route == Route::Socket
-        && daemon.gate.examined(&tab).is_some_and(|examined| monotonic_ms() < examined.time_ms + SOCKET_EXAMINATION_MS);
+        && daemon.gate.examined(&tab).is_some_and(|examined| {
+            !examined.lacks_a_frame && monotonic_ms() < examined.time_ms + SOCKET_EXAMINATION_MS
+        });
     let examining = async {
         let examination = if is_fresh {
             Examination::Done
         } else if request.route == Route::Frame && request.method == "GET" {
             examine_for_frame(daemon, &tab).await
         } else {
-            examine(daemon, &tab, Depth::Signs).await
+            match examine(daemon, &tab, Depth::Signs).await {
+                // A frame that is only busy gets a second chance, as a busy page does.
+                Examination::LacksAFrame => examine(daemon, &tab, Depth::Signs).await,
+                examination => examination,
+            }
         };
         let has_lines = daemon.gate.examined(&tab).is_some_and(|examined| !examined.lines.is_empty());
         if examination == Examination::Done && !has_lines && matches!(verdict(source), Verdict::Hold(..)) {
@@ -222,7 +228,8 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
         }
     };
     source.stops_page = !matches!(answer, Answer::Given(_));
-    source.examination_failed = matches!(answer, Answer::Missing | Answer::Given(Examination::Failed));
+    source.examination_failed =
+        matches!(answer, Answer::Missing | Answer::Given(Examination::Failed | Examination::LacksAFrame));
 }
 
 /// Whether a page answered when it was examined for one of its requests.

@@ -16,6 +16,8 @@ struct Frame {
     world: Option<Arc<World>>,
     /// Chromium's id of that world's context. It is known before the world is ready.
     context: Option<i64>,
+    /// Whether it waits for another document. A frame in a process of its own answers no call meanwhile.
+    is_navigating: bool,
 }
 
 /// The frames of a tab, by Chromium's frame id.
@@ -34,7 +36,19 @@ impl Frames {
     pub fn commit(&mut self, id: String, devtools: &str, url: String) {
         static LAST_DOCUMENT: AtomicU64 = AtomicU64::new(0);
         let document = LAST_DOCUMENT.fetch_add(1, Ordering::Relaxed);
-        self.by_id.insert(id, Frame { devtools: devtools.into(), document, url, world: None, context: None });
+        let frame =
+            Frame { devtools: devtools.into(), document, url, world: None, context: None, is_navigating: false };
+        self.by_id.insert(id, frame);
+    }
+
+    pub fn set_navigating(&mut self, id: &str, is_navigating: bool) {
+        if let Some(frame) = self.by_id.get_mut(id) {
+            frame.is_navigating = is_navigating;
+        }
+    }
+
+    pub fn is_navigating(&self, id: &str) -> bool {
+        self.by_id.get(id).is_some_and(|frame| frame.is_navigating)
     }
 
     pub fn note_context(&mut self, id: &str, document: u64, context: i64) {
