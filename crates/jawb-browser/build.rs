@@ -13,7 +13,8 @@ fn main() -> Result<()> {
     fs::write(folder.join("main.js"), script("main.js", "api")?)?;
     fs::write(folder.join("audit.js"), script("audit.js", "{audit}")?)?;
     fs::write(folder.join("encoder.js"), script("encoder.js", "{addFrame, finish}")?)?;
-    let oversize = script("oversize.js", "{pauseDrawing, resumeDrawing, stopAndCut, stopIfParsing}")?;
+    let oversize =
+        script("oversize.js", "{pauseDrawing, pauseDrawingOnceHeavy, cutOrResume, stopAndCut, stopIfParsing}")?;
     fs::write(folder.join("oversize.js"), oversize)?;
     fs::write(folder.join("site-tool.js"), script("site-tool.js", "{run, end}")?)?;
     fs::write(folder.join("storage.js"), script("storage.js", "{dumpStorage, restoreStorage}")?)

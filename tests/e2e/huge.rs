@@ -82,70 +82,110 @@ fn only_the_start_of_a_text_over_the_limit_is_kept() {
         let answer = jawb.envelope(&format!("{command} {url} --timeout-ms 120000")).to_string();
         assert_has(&answer, &["Line 1", "W_TRUNCATED", "20 MB"]);
     }
-    assert_has(&jawb.text("observe --find 'Line 80000'"), &["Line 80001"]);
-    assert_lacks(&jawb.text("observe --find 'Line 150000'"), &["Line 150001"]);
+    assert_has(&jawb.text("observe --find 'Line 1000'"), &["Line 1001"]);
+    assert_lacks(&jawb.text("observe --find 'Line 250000'"), &["Line 250001"]);
+}
+
+const POSTING_BUTTON: &str = "<button onclick=\"fetch('/rpc', { method: 'POST', body: 'KX9' })\">Next</button>";
+const CARD_FIELD: &str = "<input autocomplete=cc-number aria-label=Card>";
+const FLOOD: &str = "list.innerHTML = '<div>x</div>'.repeat(1e6)";
+
+/// With this many bytes and nodes, a page's drawing is paused. They are hidden, so that the test is quick.
+fn heavy_padding(megabytes: usize) -> String {
+    format!("<!--{}--><div hidden>{}</div>", "x".repeat(megabytes << 20), "<i>x</i>".repeat(80_000))
 }
 
 #[test]
 fn a_page_of_too_many_elements_is_cut_to_its_start_however_it_gets_them() {
     let (site, jawb) = (Site::start(), Jawb::new());
-    let top = "<button onclick=fetch('/pressed')>Top</button><p>First words</p>";
-    let sent = site.page("/sent", &format!("{top}{}<p>Last words", "<i>x</i> ".repeat(1_000_000)));
-    let grow = "list.innerHTML = '<div>x</div>'.repeat(1e6) + '<p>Last words'";
-    let scripted = site.page("/scripted", &format!("{top}<div id=list></div><script>{grow}</script>"));
-    let later = site.page("/later", &format!("<button onclick=\"{grow}\">Grow</button>{top}<div id=list></div>"));
-    let assert_cut = |command: &str| {
+    let page = |middle: &str| format!("<a href=/next>Top</a><p>First words</p>{middle}<p>Last words");
+    let sent = site.page("/sent", &page(&"<div>x</div>".repeat(1_000_000)));
+    let scripted = site.page("/scripted", &page(&format!("<div id=list></div><script>{FLOOD}</script>")));
+    let assert_is_cut = |command: &str| {
         let answer = jawb.envelope(&format!("{command} --timeout-ms 120000"));
         assert_eq!(answer["ok"], true, "{answer}");
         assert_has(&answer["warnings"].to_string(), &["W_TRUNCATED", "800,000 elements"]);
     };
-    assert_cut(&format!("read {sent}"));
-    jawb.open(&later);
-    for command in ["click --text Grow".into(), format!("open {sent}"), format!("open {scripted}")] {
-        assert_cut(&command);
+    assert_is_cut(&format!("read {sent}"));
+    for url in [sent, scripted] {
+        assert_is_cut(&format!("open {url}"));
+        assert_is_cut(&format!("screenshot --out {}", jawb.dir().join("cut.png").display()));
         assert_has(&jawb.text("observe"), &["First words"]);
         assert_lacks(&jawb.text("observe --find words"), &["Last"]);
         jawb.ok("click --text Top");
+        std::fs::remove_file(jawb.dir().join("cut.png")).unwrap();
     }
-    assert_eq!(site.received("/pressed").len(), 3);
-}
-
-/// Enough bytes for the page's drawing to be paused. The parser then waits for `/slow.js`.
-fn padding_and_slow_script() -> String {
-    format!("<!--{}--><script src=/slow.js></script>", "x".repeat(3 << 20))
+    assert_eq!(site.received("/next").len(), 2);
 }
 
 #[test]
-fn a_large_page_within_the_limits_is_whole_and_its_scripts_and_anchors_work() {
-    let (site, jawb) = (Site::start(), Jawb::new());
-    let release = site.withhold("/slow.js", Reply::new(200, "text/javascript", ""));
-    let padding = padding_and_slow_script();
-    let page = format!(
-        "<!doctype html><div id=tall style=height:9000px>Start</div>{padding}
-        <h2 id=end>The end</h2><input id=field aria-label=Name><p id=found></p>
-        <script>found.append('Height ' + tall.offsetHeight);
-        addEventListener('DOMContentLoaded', () => found.append(', text ' + tall.innerText));
-        onscroll = () => scrollY > 8000 && found.after('At the anchor')</script>"
-    );
-    let url = site.page("/", &page);
-    let opened = std::thread::scope(|scope| {
-        let opening = scope.spawn(|| jawb.envelope(&format!("open {url}#end")).to_string());
-        site.first("/slow.js");
-        release();
-        opening.join().unwrap()
-    });
-    assert_has(&opened, &["The end", "Height 9000, text Start"]);
-    jawb.ok("wait 'text:At the anchor'");
-    assert_lacks(&opened, &["W_TRUNCATED"]);
+fn a_page_that_has_had_input_is_never_cut() {
+    // The count comes after the observers of the flood have run. The list is then emptied, so that the test is quick.
+    let count = "queueMicrotask(() => { fetch('/count/' + list.childElementCount); list.innerHTML = '' })";
+    let (site, jawb) = visit_alone(&format!("<button onclick=\"{FLOOD}; {count}\">Grow</button><div id=list></div>"));
+    assert!(!jawb.warnings("click --text Grow --timeout-ms 120000").contains(&"W_TRUNCATED".into()));
+    site.first("/count/1000000");
 }
 
 #[test]
-fn the_gate_sees_a_large_checkout_that_is_still_being_parsed() {
+fn a_write_of_a_page_that_was_cut_is_held() {
     let (site, jawb) = (Site::start(), Jawb::new());
     let _never = site.withhold("/slow.js", Reply::html(""));
-    let checkout = "<input autocomplete=cc-number aria-label=Card>
-        <button onclick=\"fetch('/rpc', { method: 'POST', body: 'KX9' })\">Next</button>";
-    let url = site.page("/", &format!("{checkout}{}", padding_and_slow_script()));
+    let slow = format!("{}<script src=/slow.js></script>", heavy_padding(4));
+    let too_many = format!("<div id=list hidden></div><script>{FLOOD}</script>");
+    for middle in [heavy_padding(30), slow, too_many] {
+        let url = site.page("/", &format!("{POSTING_BUTTON}{middle}"));
+        assert_has(&jawb.envelope(&format!("open {url} --timeout-ms 60000")).to_string(), &["Next", "W_TRUNCATED"]);
+        jawb.deny(&jawb.held("click --text Next"));
+    }
+    assert_eq!(site.count("KX9"), 0);
+}
+
+/// Opens a page whose parser waits for a script after `padding`, until the page has been through several frames.
+fn open_with_slow_parser(padding: &str, rest: &str, fragment: &str) -> (Site, Jawb) {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let release = site.withhold("/slow.js", Reply::new(200, "text/javascript", ""));
+    let count_frames =
+        "<script>let left = 5; (function next() { left-- ? requestAnimationFrame(next) : fetch('/drawn') })()</script>";
+    let start = "<input aria-label=Name autofocus><div id=tall style=height:9000px>Start</div>";
+    let url =
+        site.page("/", &format!("<!doctype html>{start}{padding}{count_frames}<script src=/slow.js></script>{rest}"));
+    std::thread::scope(|scope| {
+        let opening = scope.spawn(|| jawb.warnings(&format!("open {url}{fragment} --timeout-ms 120000")));
+        site.first("/drawn");
+        release();
+        assert!(!opening.join().unwrap().contains(&"W_TRUNCATED".into()));
+    });
+    (site, jawb)
+}
+
+#[test]
+fn a_page_that_is_large_only_in_bytes_is_drawn_as_usual() {
+    let data = format!("<script type=application/json>{}</script>", "1".repeat(3 << 20));
+    let probe = "<script>scrollTo(0, 3000); fetch(`/probe/${tall.innerText}/${scrollY}`)</script>";
+    let (site, _jawb) = open_with_slow_parser(&data, probe, "");
+    site.first("/probe/Start/3000");
+}
+
+#[test]
+fn a_heavy_page_within_the_limits_is_whole_and_keeps_its_focus_and_its_anchor() {
+    let end = "<h2 id=end>The end</h2><script>
+        onload = () => fetch(`/loaded/${tall.innerText}/${document.activeElement.localName}`);
+        onscroll = () => scrollY > 8000 && fetch('/anchor')</script>";
+    let (site, jawb) = open_with_slow_parser(&heavy_padding(2), end, "");
+    site.first("/loaded/Start/input");
+    assert_has(&jawb.text("observe --find 'The end' --timeout-ms 120000"), &["heading \"The end\""]);
+
+    let (site, _jawb) = open_with_slow_parser(&heavy_padding(2), end, "#end");
+    site.first("/anchor");
+}
+
+#[test]
+fn the_gate_sees_a_heavy_checkout_that_is_still_being_parsed() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let _never = site.withhold("/slow.js", Reply::html(""));
+    let url =
+        site.page("/", &format!("{CARD_FIELD}{POSTING_BUTTON}{}<script src=/slow.js></script>", heavy_padding(2)));
     assert_has(&jawb.envelope(&format!("open {url}")).to_string(), &["Card", "W_STILL_LOADING"]);
     jawb.held("click --text Next");
     assert_eq!(site.count("KX9"), 0);

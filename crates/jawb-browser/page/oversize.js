@@ -3,38 +3,52 @@
 //
 // This runs in the main frame from the document's start. `tab/partial.rs` calls it, and has the limits in bytes.
 
+/** @typedef {{nodes: number, characters: number}} Amount */
+
+/** The warning in `tab/partial.rs` names this number. */
 const MOST_ELEMENTS = 800_000;
-const NODES_KEPT = 50_000;
-const CHARACTERS_KEPT = 1_000_000;
+/** What stays of a document that is cut. @type {Amount} */
+const KEPT = { nodes: 50_000, characters: 1_000_000 };
+/** Laying out more than this takes seconds. @type {Amount} */
+const HEAVY = { nodes: 150_000, characters: 2_000_000 };
 /** Counting goes through the whole document, so it is not done more often than this. */
 const COUNT_EVERY_MS = 200;
-/** A document that is parsed for longer than this is a feed. It is drawn again, and no longer counted at each frame. */
-const LONGEST_PARSE_MS = 15_000;
+/** After this, the page is no longer opening. It is drawn again, and its elements are no longer counted. */
+const OPENING_MS = 15_000;
 
-/** @type {Animation | undefined} */
-let pause;
+const beganMs = performance.now();
+let mayPause = false;
+/** @type {{animation: Animation, focused: Element | null} | null} */
+let pause = null;
 let countedMs = -Infinity;
+let hasHadInput = false;
 
-/** The place where the part that is kept ends. @returns {[Node, number] | null} */
-function endOfStart() {
+const isParsing = () => document.readyState === 'loading';
+const isOpening = () => !hasHadInput && performance.now() - beganMs < OPENING_MS;
+/** @param {'slow' | 'elements'} cause */
+const reportCut = (cause) => Reflect.get(globalThis, 'reportCut')(cause);
+
+/**
+ * The place where the document passes `amount`, if it does.
+ * @param {Amount} amount
+ * @returns {[Node, number] | null}
+ */
+function placeAfter(amount) {
   const walker = document.createTreeWalker(document.body ?? document);
   let characters = 0;
   for (let nodes = 1; walker.nextNode(); nodes++) {
     const node = walker.currentNode;
+    if (node instanceof Element && nodes > amount.nodes) return [node, 0];
     const isCode = node.parentNode instanceof HTMLScriptElement || node.parentNode instanceof HTMLStyleElement;
-    if (!(node instanceof Text) || isCode) {
-      if (nodes > NODES_KEPT && node instanceof Element) return [node, 0];
-    } else if (characters + node.length > CHARACTERS_KEPT) {
-      return [node, CHARACTERS_KEPT - characters];
-    } else {
-      characters += node.length;
-    }
+    if (!(node instanceof Text) || isCode) continue;
+    if (characters + node.length > amount.characters) return [node, amount.characters - characters];
+    characters += node.length;
   }
   return null;
 }
 
 function removeAllButStart() {
-  const end = endOfStart();
+  const end = placeAfter(KEPT);
   if (!end) return;
   const rest = new Range();
   rest.selectNodeContents(document.body ?? document.documentElement);
@@ -42,68 +56,92 @@ function removeAllButStart() {
   rest.deleteContents();
 }
 
-/** Stops the load, and keeps only the start of what has been parsed. */
+/** Stops the load. If what has been parsed is heavy, only its start is kept. */
 export function stopAndCut() {
-  removeAllButStart();
-  pause?.cancel();
-  stop();
+  try {
+    if (placeAfter(HEAVY)) removeAllButStart();
+  } finally {
+    resumeDrawing();
+    stop();
+  }
 }
 
-/** @param {'slow' | 'elements'} cause */
-const reportCut = (cause) => Reflect.get(globalThis, 'reportCut')(cause);
-
-/** The daemon cannot tell a slow parser from the layout that follows it. A document that is parsed stays whole. */
+/** Chromium tells the daemon that a document is parsed only after its layout. So the page itself checks that. */
 export function stopIfParsing() {
-  if (document.readyState !== 'loading') return;
+  if (!isParsing()) return;
   reportCut('slow');
   stopAndCut();
 }
 
+/** A page that has had input is never cut, since what was entered would be lost. */
 function cutIfTooManyElements() {
-  const isOver = document.getElementsByTagName('*').item(MOST_ELEMENTS) !== null;
-  if (isOver) {
+  if (!hasHadInput && document.getElementsByTagName('*').item(MOST_ELEMENTS) !== null) {
     reportCut('elements');
-    if (document.readyState === 'loading') stopAndCut();
+    if (isParsing()) stopAndCut();
     else removeAllButStart();
   }
   countedMs = performance.now();
 }
 
 /**
- * Keeps Chromium from laying out a document that is still being parsed. An animation leaves the document's markup as it
- * is, and under `content-visibility` the page's scripts still get true sizes if they ask.
+ * Keeps Chromium from laying out a document that is still being parsed. An animation leaves the markup as it is. To the
+ * page's own scripts, the content is hidden meanwhile: it has sizes, but it takes no focus and cannot be scrolled to.
  */
 export function pauseDrawing() {
-  if (document.readyState !== 'loading') return;
-  pause = document.documentElement?.animate({ contentVisibility: ['hidden', 'hidden'] }, LONGEST_PARSE_MS);
+  if (!isParsing() || pause || !document.documentElement) return;
+  const focused = document.activeElement;
+  const animation = document.documentElement.animate({ contentVisibility: ['hidden', 'hidden'] }, OPENING_MS);
+  pause = { animation, focused };
 }
 
-export function resumeDrawing() {
+/** Most large documents consist of scripts and data. Those are quick to lay out, and are never paused. */
+export function pauseDrawingOnceHeavy() {
+  mayPause = true;
+}
+
+function resumeDrawing() {
+  mayPause = false;
+  if (!pause) return;
+  const { animation, focused } = pause;
+  pause = null;
+  animation.cancel();
+  const toFocus = focused === document.body ? document.querySelector('[autofocus]') : focused;
+  if (toFocus instanceof HTMLElement) toFocus.focus({ preventScroll: true });
+}
+
+export function cutOrResume() {
   cutIfTooManyElements();
-  pause?.cancel();
+  resumeDrawing();
 }
 
-/** A script or the parser needs longer than the time between two counts to add so many elements, so no flood is missed. */
 function countIfDue() {
   if (performance.now() - countedMs > COUNT_EVERY_MS) cutIfTooManyElements();
 }
 
 /** This comes before each frame's layout. An observer would instead get a record of every node that is parsed. */
-function countWhileParsing() {
-  if (document.readyState !== 'loading' || performance.now() > LONGEST_PARSE_MS) return;
+function watchParsing() {
+  if (!isParsing() || !isOpening()) return;
+  if (mayPause && !pause && placeAfter(HEAVY)) pauseDrawing();
   countIfDue();
-  requestAnimationFrame(countWhileParsing);
+  requestAnimationFrame(watchParsing);
 }
 
 // Observers are called in the order in which they were made. This one comes first, since another may force a layout.
-const additions = new MutationObserver(countIfDue);
+const additions = new MutationObserver(() => (isOpening() ? countIfDue() : additions.disconnect()));
 
 function onParsed() {
-  resumeDrawing();
+  cutOrResume();
   additions.observe(document, { childList: true, subtree: true });
 }
 
+function onInput() {
+  hasHadInput = true;
+  additions.disconnect();
+}
+
 if (self === top) {
-  countWhileParsing();
-  addEventListener('readystatechange', onParsed, { capture: true, once: true });
+  watchParsing();
+  const first = { capture: true, once: true, passive: true };
+  addEventListener('readystatechange', onParsed, first);
+  for (const type of ['pointerdown', 'keydown', 'input']) addEventListener(type, onInput, first);
 }

@@ -68,8 +68,8 @@ pub struct Signs {
     pub headings: Vec<String>,
     /// Whether its text, seen or not, matches the pattern that the policy gave. Its lines then tell more.
     pub has_cue: bool,
-    /// Whether a visible frame did not answer, so that its signs are missing.
-    pub has_silent_frame: bool,
+    /// Whether some signs may be missing, because a visible frame did not answer or the page was cut for its size.
+    pub is_incomplete: bool,
 }
 
 /// A control or a run of text that a person can see, and where it is drawn.

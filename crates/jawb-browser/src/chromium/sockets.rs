@@ -42,8 +42,10 @@ pub async fn relay(
                 let verdict = browser.guard.socket(request.clone(), sources);
                 drop(browser);
                 let may_send = verdict.await;
-                if let Some(browser) = targets.upgrade() {
-                    browser.note_socket_write_judged(session);
+                // The sources are looked up again, since Chromium may have reported a new socket only meanwhile.
+                let sources = targets.upgrade().map(|browser| browser.socket_sources(session, host, port));
+                for tab in sources.into_iter().flatten().filter_map(|source| source.tab) {
+                    tab.note_socket_write_judged();
                 }
                 if !may_send {
                     return Ok(());

@@ -80,14 +80,6 @@ impl Targets {
         registry.sessions.insert(session.context.clone(), Arc::downgrade(session));
     }
 
-    /// Tells every tab of the session, since the proxy cannot tell which of them wrote.
-    pub fn note_socket_write_judged(&self, session: u64) {
-        let tabs = self.registry.lock().tabs.clone();
-        for tab in tabs.iter().filter(|tab| tab.session.id == session) {
-            tab.note_socket_write_judged();
-        }
-    }
-
     pub fn browser_died(&self) {
         let tabs = self.registry.lock().tabs.clone();
         for tab in tabs.iter().filter(|tab| !tab.is_closed()) {

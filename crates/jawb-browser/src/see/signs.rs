@@ -76,7 +76,7 @@ impl Tab {
                 match self.enter_frame((&world, *key, depth), job).await {
                     FrameEntry::Entered(inner) => self.signs_in(inner, cue, depth + 1, job).await,
                     FrameEntry::Absent | FrameEntry::Leaving => Ok(Signs::default()),
-                    FrameEntry::Silent => Ok(Signs { has_silent_frame: true, ..Signs::default() }),
+                    FrameEntry::Silent => Ok(Signs { is_incomplete: true, ..Signs::default() }),
                 }
             });
             for inner in join_all(frames.collect::<Vec<_>>()).await {
@@ -89,10 +89,11 @@ impl Tab {
                 signs.forms.extend(inner.forms);
                 signs.headings.extend(inner.headings);
                 signs.has_cue |= inner.has_cue;
-                signs.has_silent_frame |= inner.has_silent_frame;
+                signs.is_incomplete |= inner.is_incomplete;
                 signs.frames.extend(inner.frames);
             }
             signs.headings.truncate(MOST_HEADINGS);
+            signs.is_incomplete |= self.was_cut_short();
             if world.owner.is_some() {
                 // The first address is the page's, and the second is this frame's.
                 signs.frames.extend(self.addresses(&world.frame).into_iter().skip(1));

@@ -159,7 +159,7 @@ impl Tab {
         }
     }
 
-    /// Records that the guard has judged what a socket of the tab's session wrote.
+    /// Records that the guard has judged a write to a host that the tab has a socket to.
     pub(crate) fn note_socket_write_judged(&self) {
         self.update(|state| state.sockets.note_judged());
     }

@@ -1,6 +1,6 @@
 //! Documents of which only the start is shown: those that are too large or endless, and those that break off.
 //!
-//! Chromium does not draw a large document while it is parsed, so that one which turns out to be over a limit can be cut
+//! Chromium does not draw a heavy document while it is parsed, so that one which turns out to be over a limit can be cut
 //! before its layout. `oversize.js` is the page's side of this, and has the limit in elements.
 
 use jawb_protocol::{Warning, hint};
@@ -20,9 +20,12 @@ const LIMIT_BYTES_IF_SLOW: usize = 4 << 20;
 impl Tab {
     /// More of the main frame's document may have arrived.
     pub(super) fn check_document_size(&self, state: &mut State) {
-        if state.navigation.drawing() == Drawing::Unseen && state.navigation.is_arriving_beyond(PAUSE_DRAWING_BYTES) {
-            self.tell_oversize(state, "pauseDrawing");
-            state.navigation.set_drawing(Drawing::Paused);
+        let can_pause = state.navigation.drawing() == Drawing::Unseen && state.navigation.script_context().is_some();
+        if can_pause && state.navigation.is_arriving_beyond(PAUSE_DRAWING_BYTES) {
+            // Without scripts the page gets no callback in which to weigh itself, and nothing in it notices a pause.
+            let function = if state.emulation.is_scriptless() { "pauseDrawing" } else { "pauseDrawingOnceHeavy" };
+            self.tell_oversize(state, function);
+            state.navigation.set_drawing(Drawing::MayBePaused);
         }
         if state.navigation.is_arriving_beyond(LIMIT_BYTES) {
             self.stop_document(state);
@@ -30,13 +33,14 @@ impl Tab {
     }
 
     /// A document whose drawing is paused seems to be empty, to the gate too. So this comes before every look at it.
-    pub(super) fn ensure_drawing(&self) {
+    /// It also cuts a paused document that has too many elements.
+    pub(super) fn end_pause(&self) {
         if self.state().navigation.drawing() == Drawing::Seen {
             return;
         }
         self.update(|state| {
-            if state.navigation.drawing() == Drawing::Paused {
-                self.tell_oversize(state, "resumeDrawing");
+            if state.navigation.drawing() == Drawing::MayBePaused {
+                self.tell_oversize(state, "cutOrResume");
             }
             state.navigation.set_drawing(Drawing::Seen);
         });
@@ -48,7 +52,7 @@ impl Tab {
         tokio::time::sleep(job.timeout() / 6).await;
         if self.wait_until(|state| state.navigation.is_loading_beyond(LIMIT_BYTES_IF_SLOW)).await.is_ok() {
             self.update(|state| match state.navigation.drawing() {
-                Drawing::Paused => self.tell_oversize(state, "stopIfParsing"),
+                Drawing::MayBePaused => self.tell_oversize(state, "stopIfParsing"),
                 Drawing::Unseen | Drawing::Seen => self.stop_document(state),
             });
         }
@@ -57,7 +61,7 @@ impl Tab {
 
     fn stop_document(&self, state: &mut State) {
         // A document that has been looked at is already laid out, and an agent may have ids from any part of it.
-        if state.navigation.drawing() == Drawing::Paused {
+        if state.navigation.drawing() == Drawing::MayBePaused {
             self.tell_oversize(state, "stopAndCut");
         } else {
             self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
@@ -74,6 +78,11 @@ impl Tab {
 
     pub(crate) fn was_load_stopped(&self) -> bool {
         self.state().navigation.body_state() == BodyState::Stopped
+    }
+
+    /// Whether jawb has stopped or cut the document for its size.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        matches!(self.state().navigation.body_state(), BodyState::Stopped | BodyState::TooManyElements)
     }
 
     /// Warns if the tab has only a part of its document.

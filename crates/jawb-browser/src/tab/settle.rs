@@ -142,11 +142,10 @@ impl Tab {
                 continue;
             }
             if is_new_page {
-                // This comes after the page has answered, since only a long layout may have kept it from its load.
+                // A long layout can delay the load event past the wait for it. By now that layout has ended.
                 self.warn_if_not_loaded(job);
             } else {
-                let judged = self.wait_until(|state| !state.sockets.has_write_on_its_way(since));
-                timeout_at(job.patience(FOR_A_SOCKET_WRITE), judged).await.unwrap_or(Ok(()))?;
+                self.await_socket_write(since, job).await?;
             }
             if !self.await_requests(Some(since), give_up).await? {
                 if let Some(request) = self.state().requests.awaited(Some(since)).next() {
@@ -223,6 +222,15 @@ impl Tab {
             reached?;
         }
         Ok(())
+    }
+
+    /// Waits until the guard has judged what the page has written to a WebSocket after `since`.
+    async fn await_socket_write(&self, since: Instant, job: &Job) -> Result<()> {
+        let judged = self.wait_until(|state| !state.sockets.has_write_on_its_way(since));
+        timeout_at(job.patience(FOR_A_SOCKET_WRITE), judged).await.unwrap_or_else(|_| {
+            job.warn(Warning::still_loading("the page has written to a WebSocket, and that has not been sent yet"));
+            Ok(())
+        })
     }
 
     fn warn_if_not_loaded(&self, job: &Job) {

@@ -227,7 +227,7 @@ impl Tab {
         method: &str,
         mut params: Value,
     ) -> impl Future<Output = Result<Remote>> + use<'_> {
-        self.ensure_drawing();
+        self.end_pause();
         params["objectId"] = world.api.as_str().into();
         params["functionDeclaration"] = format!("function(...args){{return this.{method}(...args)}}").into();
         params["awaitPromise"] = true.into();

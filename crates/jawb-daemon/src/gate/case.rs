@@ -84,8 +84,8 @@ async fn prepare(call: &Call, tab: &Tab, act: &Act) -> Result<Prepared> {
         let facts = &prepared.facts;
         let foreseen = call.daemon.config.settings().pack.raise(classify::act(facts, &Page::default()), facts);
         let depth = if foreseen.is_order() || facts.script { Depth::Lines } else { Depth::Signs };
-        // A stuck frame does not make the whole page unusable. The act's writes are held instead, if it is still stuck.
-        if matches!(examine(&call.daemon, tab, depth).await, Examination::Done | Examination::LacksAFrame) {
+        // A missing part does not make the whole page unusable. The act's writes are held instead.
+        if matches!(examine(&call.daemon, tab, depth).await, Examination::Done | Examination::Incomplete) {
             return Ok(prepared);
         }
     }

@@ -24,8 +24,8 @@ pub enum Depth {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Examination {
     Done,
-    /// A frame did not answer, and it may be the one with the card's field. The rest of the page was examined.
-    LacksAFrame,
+    /// A frame did not answer, or the page was cut for its size. The missing part may have the card's field.
+    Incomplete,
     /// The page is being left, and answers nothing. What was last seen of it stands.
     PageIsLeaving,
     Failed,
@@ -74,6 +74,6 @@ pub async fn examine(daemon: &Daemon, tab: &Tab, depth: Depth) -> Examination {
     if tab.document() != view.document {
         return Examination::PageIsLeaving;
     }
-    daemon.gate.page_examined(&view, page, lines, signs.has_silent_frame);
-    if signs.has_silent_frame { Examination::LacksAFrame } else { Examination::Done }
+    daemon.gate.page_examined(&view, page, lines, signs.is_incomplete);
+    if signs.is_incomplete { Examination::Incomplete } else { Examination::Done }
 }

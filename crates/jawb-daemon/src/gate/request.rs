@@ -195,7 +195,7 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
     }
     let is_fresh = request.route == Route::Socket
         && daemon.gate.examined(&tab).is_some_and(|examined| {
-            !examined.lacks_a_frame && monotonic_ms() < examined.time_ms + SOCKET_EXAMINATION_MS
+            !examined.is_incomplete && monotonic_ms() < examined.time_ms + SOCKET_EXAMINATION_MS
         });
     let examining = async {
         let examination = if is_fresh {
@@ -205,7 +205,7 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
         } else {
             match examine(daemon, &tab, Depth::Signs).await {
                 // A frame that is only busy gets a second chance, as a busy page does.
-                Examination::LacksAFrame => examine(daemon, &tab, Depth::Signs).await,
+                Examination::Incomplete => examine(daemon, &tab, Depth::Signs).await,
                 examination => examination,
             }
         };
@@ -229,7 +229,7 @@ async fn examine_sender(daemon: &Daemon, outgoing: &Outgoing, source: &mut Reque
     };
     source.stops_page = !matches!(answer, Answer::Given(_));
     source.examination_failed =
-        matches!(answer, Answer::Missing | Answer::Given(Examination::Failed | Examination::LacksAFrame));
+        matches!(answer, Answer::Missing | Answer::Given(Examination::Failed | Examination::Incomplete));
 }
 
 /// Whether a page answered when it was examined for one of its requests.

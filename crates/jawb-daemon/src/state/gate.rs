@@ -67,8 +67,8 @@ pub type ExaminationQueue = Arc<tokio::sync::Mutex<Option<Instant>>>;
 pub struct Examined {
     pub document: u64,
     pub time_ms: u64,
-    /// Whether a visible frame did not answer.
-    pub lacks_a_frame: bool,
+    /// Whether a part of the page could not be examined.
+    pub is_incomplete: bool,
     /// Empty if the page gave no reason to read its lines.
     pub lines: Arc<Vec<Line>>,
 }
@@ -219,11 +219,11 @@ impl GateState {
 
     // What pages show.
 
-    pub fn page_examined(&self, tab: &TabView, page: Page, lines: Vec<Line>, lacks_a_frame: bool) {
+    pub fn page_examined(&self, tab: &TabView, page: Page, lines: Vec<Line>, is_incomplete: bool) {
         let mut inner = self.inner.lock();
         inner.gate.page_examined(tab, page, monotonic_ms());
         inner.tab(&tab.id).examined =
-            Examined { document: tab.document, time_ms: monotonic_ms(), lacks_a_frame, lines: Arc::new(lines) };
+            Examined { document: tab.document, time_ms: monotonic_ms(), is_incomplete, lines: Arc::new(lines) };
     }
 
     pub fn examination_queue(&self, tab: &TabId) -> ExaminationQueue {

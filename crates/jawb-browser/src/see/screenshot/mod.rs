@@ -43,6 +43,7 @@ impl Tab {
         let _covers = self.cover_secrets(false, job).await?;
         let params = json!({ "printBackground": true, "preferCSSPageSize": true });
         let data = self.call::<Captured>("Page.printToPDF", params).await?.data;
+        self.warn_if_partial(job);
         Ok(Printed { size: (data.trim_end_matches('=').len() * 3 / 4) as u64, data, path: None })
     }
 
@@ -90,6 +91,7 @@ impl Tab {
         if let Some(whole) = whole {
             whole.restore().await;
         }
+        self.warn_if_partial(job);
         Ok(Image {
             tab: self.id.clone(),
             width: (width * scale).round() as u32,

@@ -33,11 +33,11 @@ pub enum BodyState {
 /// Whether Chromium draws the main frame's document.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Drawing {
-    /// jawb has not looked at the document, so its drawing may still be paused.
+    /// It is drawn as usual, and jawb has not looked at it yet.
     #[default]
     Unseen,
-    /// Drawing has been paused. It resumes by itself once the document is parsed.
-    Paused,
+    /// It is large, so `oversize.js` may have paused its drawing until it is parsed.
+    MayBePaused,
     /// jawb has looked at the document, so it is drawn from now on.
     Seen,
 }
