@@ -63,14 +63,16 @@ fn a_document_over_the_limit_is_stopped_and_its_start_is_given() {
 }
 
 #[test]
-fn a_large_document_that_has_arrived_but_is_slow_to_parse_is_stopped() {
+fn a_large_document_that_has_arrived_is_not_stopped_for_a_slow_script() {
     let (site, jawb) = (Site::start(), Jawb::new());
-    let _never = site.withhold("/slow.js", Reply::html(""));
+    let release = site.withhold("/slow.js", Reply::new(200, "text/javascript", ""));
     let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(5);
     let url = site.page("/", &format!("<h1>Top</h1>{filler}<script src=/slow.js></script><h1>Bottom</h1>"));
-    let answer = jawb.envelope(&format!("open {url} --timeout-ms 18000")).to_string();
-    assert_has(&answer, &["Top", "W_TRUNCATED", "4 MB"]);
-    assert_lacks(&answer, &["Bottom"]);
+    let opened = jawb.envelope(&format!("open {url} --timeout-ms 40000")).to_string();
+    assert_has(&opened, &["Top", "W_STILL_LOADING"]);
+    assert_lacks(&opened, &["W_TRUNCATED"]);
+    release();
+    jawb.ok("wait text:Bottom");
 }
 
 #[test]
@@ -130,10 +132,8 @@ fn a_page_that_has_had_input_is_never_cut() {
 #[test]
 fn a_write_of_a_page_that_was_cut_is_held() {
     let (site, jawb) = (Site::start(), Jawb::new());
-    let _never = site.withhold("/slow.js", Reply::html(""));
-    let slow = format!("{}<script src=/slow.js></script>", heavy_padding(4));
     let too_many = format!("<div id=list hidden></div><script>{FLOOD}</script>");
-    for middle in [heavy_padding(30), slow, too_many] {
+    for middle in [heavy_padding(30), too_many] {
         let url = site.page("/", &format!("{POSTING_BUTTON}{middle}"));
         assert_has(&jawb.envelope(&format!("open {url} --timeout-ms 60000")).to_string(), &["Next", "W_TRUNCATED"]);
         jawb.deny(&jawb.held("click --text Next"));

@@ -66,7 +66,7 @@ export function stopAndCut() {
   }
 }
 
-/** Chromium tells the daemon that a document is parsed only after its layout. So the page itself checks that. */
+/** A layout can delay this call until the whole document is there. It then stays whole. */
 export function stopIfParsing() {
   if (!isParsing()) return;
   reportCut('slow');

@@ -46,11 +46,11 @@ impl Tab {
         });
     }
 
-    /// Stops a large document that is still loading after a sixth of the command's time. Drawing and reading its
+    /// Stops a large document that is still arriving after a sixth of the command's time. Drawing and reading its
     /// start needs the rest. This never returns.
     pub(super) async fn stop_if_large_and_slow<T>(&self, job: &Job) -> T {
         tokio::time::sleep(job.timeout() / 6).await;
-        if self.wait_until(|state| state.navigation.is_loading_beyond(LIMIT_BYTES_IF_SLOW)).await.is_ok() {
+        if self.wait_until(|state| state.navigation.is_arriving_beyond(LIMIT_BYTES_IF_SLOW)).await.is_ok() {
             self.update(|state| match state.navigation.drawing() {
                 Drawing::MayBePaused => self.tell_oversize(state, "stopIfParsing"),
                 Drawing::Unseen | Drawing::Seen => self.stop_document(state),

@@ -232,12 +232,6 @@ impl Navigation {
         self.body.state == BodyState::Arriving && self.body.bytes_received > bytes
     }
 
-    /// Whether the current document has more than `bytes`, and is still arriving or still being parsed.
-    pub fn is_loading_beyond(&self, bytes: usize) -> bool {
-        let is_parsing = self.body.state == BodyState::Ended && !self.has_reached(Progress::Parsed);
-        self.is_arriving_beyond(bytes) || (is_parsing && self.body.bytes_received > bytes)
-    }
-
     /// Whether the current document is still arriving through `request`.
     pub fn is_arriving_through(&self, request: &str) -> bool {
         self.body.state == BodyState::Arriving && self.body.request == request
