@@ -25,7 +25,7 @@ fn serve_once(respond: impl FnOnce(TcpStream) + Send + 'static) -> String {
     url
 }
 
-fn half_a_page(mut stream: TcpStream) {
+fn half_a_page(mut stream: impl Write) {
     let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9000";
     write!(stream, "{head}\r\n\r\n<p>{}", "First half. ".repeat(200)).unwrap();
 }
@@ -104,7 +104,13 @@ fn a_download_that_outlasts_its_deadline_goes_on_and_can_be_saved() {
 fn a_page_that_breaks_off_comes_with_a_warning() {
     let jawb = Jawb::reused();
     for command in ["open", "read"] {
-        let url = serve_once(half_a_page);
+        // Chromium drops what it has not parsed when a connection breaks. The frame's request shows that the text is parsed.
+        let site = Site::start();
+        let url = serve_once(move |mut stream| {
+            half_a_page(&mut stream);
+            write!(stream, "<iframe src={} hidden></iframe>", site.url("/parsed")).unwrap();
+            site.first("/parsed");
+        });
         let answer = jawb.envelope(&format!("{command} {url}")).to_string();
         assert_has(&answer, &["First half", "W_TRUNCATED", "the connection broke"]);
     }
