@@ -95,6 +95,8 @@ export async function startPlainChromium(chromium) {
       throw new Error('the download did not end');
     },
     async close() {
+      // A request that is let go after Chromium has ended would be written to a closed pipe.
+      messages.removeAllListeners('Fetch.requestPaused');
       void call('Browser.close', {});
       await once(child, 'exit');
       rmSync(folder, { recursive: true, maxRetries: 10 });
