@@ -136,6 +136,39 @@ fn a_large_page_that_keeps_arriving_is_stopped_and_its_start_is_given() {
 }
 
 #[test]
+fn a_slow_page_that_grows_large_after_the_answer_is_stopped_then() {
+    let jawb = Jawb::reused();
+    let (go_on, may_go_on) = mpsc::channel();
+    let (note_close, closed) = mpsc::channel();
+    let url = serve_once(move |mut stream| {
+        write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<h1>Top</h1>{}", " ".repeat(2000)).unwrap();
+        may_go_on.recv().unwrap();
+        let _ = write!(stream, "{}", format!("<!--{}-->", "x".repeat(1 << 20)).repeat(5));
+        let _ = std::io::copy(&mut stream, &mut std::io::sink());
+        note_close.send(()).unwrap();
+    });
+    assert_eq!(jawb.warnings(&format!("open {url}")), ["W_STILL_LOADING"]);
+    go_on.send(()).unwrap();
+    until("the server's connection has closed", || closed.try_recv().ok());
+    assert_has(&jawb.envelope("observe").to_string(), &["Top", "W_TRUNCATED", "4 MB"]);
+}
+
+#[test]
+fn a_file_that_is_too_large_to_read_is_refused_before_it_has_arrived() {
+    let jawb = Jawb::reused();
+    for size in [150_000_000_u64, 3_000_000_000] {
+        let (note_close, closed) = mpsc::channel();
+        let url = serve_once(move |mut stream| {
+            write!(stream, "{FILE_HEAD}Content-Length: {size}\r\n\r\n{}", "a,b\n".repeat(5000)).unwrap();
+            let _ = std::io::copy(&mut stream, &mut std::io::sink());
+            note_close.send(()).unwrap();
+        });
+        assert_has(jawb.fails(&format!("read {url}"), "E_LIMIT")["message"].as_str().unwrap(), &["100 MB"]);
+        until("the server's connection has closed", || closed.try_recv().ok());
+    }
+}
+
+#[test]
 fn a_frame_that_breaks_off_comes_with_a_warning() {
     for host in ["127.0.0.1", "localhost"] {
         let url = serve_once(half_a_page).replace("127.0.0.1", host);

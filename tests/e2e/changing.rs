@@ -90,6 +90,30 @@ fn a_saved_card_in_a_component_that_replaces_another_is_noticed() {
 }
 
 #[test]
+fn a_saved_card_is_noticed_whatever_change_brings_its_words() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let changes = [
+        "digits.firstChild.data = '4242.'",
+        "digits.innerHTML = '<a id=card href=/cards>4242</a>.'",
+        "digits.firstChild.data = '4242.'; rest.querySelectorAll('p').forEach((row) => row.append('!'))",
+        "digits.firstChild.data = '4242.'; for (let n = 0; n < 3000; n++) rest.append('!')",
+        "digits.innerHTML = '4242.' + '<i></i>'.repeat(1500)",
+    ];
+    for change in changes {
+        let page = format!(
+            "<p>You will be charged $24.00 now to <b>Visa</b> <span id=digits>…</span></p>
+            <button onclick=\"{change}\">Next</button>
+            <button onclick=\"fetch('/placed', {{ method: 'POST' }})\">Continue</button><div id=rest>{}</div>",
+            "<p>Row</p>".repeat(100)
+        );
+        jawb.open(&site.page("/", &page));
+        jawb.ok("click --text Next");
+        jawb.deny(&jawb.held("click --text Continue"));
+    }
+    assert!(site.received("/placed").is_empty());
+}
+
+#[test]
 fn a_highlight_that_comes_without_a_mutation_hides_its_text() {
     let page =
         "<style>::highlight(out) { color: #fff }</style><p id=note>Quokka</p><button onclick=paint()>Paint</button>

@@ -121,12 +121,28 @@ fn a_page_of_too_many_elements_is_cut_to_its_start_however_it_gets_them() {
 }
 
 #[test]
-fn a_page_that_has_had_input_is_never_cut() {
-    // The count comes after the observers of the flood have run. The list is then emptied, so that the test is quick.
-    let count = "queueMicrotask(() => { fetch('/count/' + list.childElementCount); list.innerHTML = '' })";
-    let (site, jawb) = visit_alone(&format!("<button onclick=\"{FLOOD}; {count}\">Grow</button><div id=list></div>"));
-    assert!(!jawb.warnings("click --text Grow --timeout-ms 120000").contains(&"W_TRUNCATED".into()));
-    site.first("/count/1000000");
+fn a_page_that_gets_too_many_elements_after_input_loses_only_most_of_the_new_ones() {
+    let (site, jawb) = (Site::start(), Jawb::new());
+    let in_one_element = "list.innerHTML = '<div>' + '<p>x</p>'.repeat(9e5)";
+    let row_by_row =
+        "for (let n = 0; n < 9000; n++) list.insertAdjacentHTML('beforeend', '<p>' + '<i></i>'.repeat(100))";
+    for (earlier, flood) in [FLOOD, in_one_element, row_by_row].into_iter().enumerate() {
+        let report = "fetch(`/kept/${who.value}/${old.innerText}?${list.querySelectorAll('*').length}`)";
+        jawb.open(&site.page(
+            "/",
+            &format!(
+                "<button onclick=\"{flood}; setTimeout(() => {report})\">Grow</button>
+                <div id=list hidden></div><input id=who aria-label=Name><p id=old>Footer"
+            ),
+        ));
+        jawb.ok("fill --text Name Casey");
+        let answer = jawb.envelope("click --text Grow --timeout-ms 120000");
+        assert_has(&answer["warnings"].to_string(), &["W_TRUNCATED", "800,000 elements"]);
+        let report = until("the page has reported", || site.received("/kept/Casey/Footer").into_iter().nth(earlier));
+        let kept: usize = report.path.rsplit('?').next().unwrap().parse().unwrap();
+        assert!((10_000..50_000).contains(&kept), "{kept} elements are left of {flood}");
+        jawb.ok("close");
+    }
 }
 
 #[test]

@@ -41,6 +41,15 @@ fn a_frozen_network_process_is_noticed_without_any_command() {
 }
 
 #[test]
+fn a_timeout_of_a_frozen_network_process_is_not_put_down_to_the_server() {
+    let (site, jawb) = visit_alone("<h1>Still</h1>");
+    kill("STOP", &children(&jawb, "network.mojom.NetworkService")[0]);
+    let error = jawb.fails(&format!("open {} --timeout-ms 8000", site.url("/next")), "E_TIMEOUT").to_string();
+    assert_has(&error, &["Chromium itself does not answer"]);
+    assert_lacks(&error, &["server"]);
+}
+
+#[test]
 fn a_page_whose_process_is_frozen_is_not_said_to_run_a_script() {
     let (_site, jawb) = visit_alone("<h1>Still</h1>");
     for pid in children(&jawb, "--type=renderer") {

@@ -9,6 +9,8 @@ import { closestTo, isMatch } from './dom.js';
  */
 
 const MOST_LOGGED = 60;
+/** Looking into more records or nodes than this at once takes longer than a new walk. */
+export const FLOOD = 2000;
 const STYLING_ATTRIBUTE = /^(class|style|hidden|data-.*)$/;
 /** Elements outside these depend on whether they exist or can be seen. */
 export const DEPENDED_ON = `input, select, textarea, label, legend, output, dialog, iframe, frame, object, embed, slot,
@@ -29,13 +31,14 @@ const hasLetters = (node) => node instanceof Text && /\S/.test(node.data);
 /** @param {MutationRecord} record */
 export function replacesText({ type, target, oldValue, addedNodes, removedNodes }) {
   if (type === 'characterData') return hasLetters(target) && /\S/.test(oldValue ?? '');
-  const isText = (/** @type {NodeList} */ nodes) => nodes.length > 0 && [...nodes].every(hasLetters);
+  const isText = (/** @type {NodeList} */ nodes) => nodes.length > 0 && nodes.values().every(hasLetters);
   return isText(addedNodes) && isText(removedNodes);
 }
 
 /** @param {MutationRecord} record The element that contains all its direct effects, or null if there is none. */
 function elementAround(record) {
   const { target, attributeName, addedNodes, removedNodes } = record;
+  if (addedNodes.length + removedNodes.length > FLOOD) return null;
   const element = target instanceof Element ? target : target.parentElement;
   if (replacesText(record)) return element;
   /** @param {Node} node */
@@ -50,7 +53,7 @@ function elementAround(record) {
 /** @param {MutationRecord[]} records @param {number} number That of the last of them. */
 export function logChanges(records, number) {
   for (const record of records) {
-    const element = elementAround(record);
+    const element = records.length > FLOOD ? null : elementAround(record);
     if (!element || closestTo(element, SPECIAL_TEXT) || loggedChanges.size === MOST_LOGGED) {
       loggedChanges.clear();
       lastUnlogged = number;

@@ -4,8 +4,10 @@ import { logChanges, replacesText } from './change-log.js';
 import { isInClock, noteTick } from './clocks.js';
 import { attribute, childCount, exceeds } from './dom.js';
 import { passwords } from './passwords.js';
+import { logRewrites } from './rewrites.js';
 
 const MOST_DIRTY = 200;
+const MOST_ADDED = 10 * MOST_DIRTY;
 const LONGEST_ANIMATION_MS = 1200;
 const MOVES =
   /^(opacity|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|margin|inset|visibility|clip|grid|display)/i;
@@ -52,10 +54,15 @@ function note(records) {
   activity.count += records.length;
   if (!records.every(replacesText)) activity.shapeCount++;
   logChanges(records, activity.count);
+  logRewrites(records, activity.count);
   const now = performance.now();
   const countBefore = activity.newsCount;
-  for (const { type, target, addedNodes, attributeName, oldValue } of records) {
+  for (const record of records) {
+    const { type } = record;
     if (type !== 'attributes') activity.contentCount++;
+    // Reading a record is slow, and one more element among so many tells nothing new.
+    if (type === 'childList' && dirty.size >= MOST_DIRTY && activity.newsCount - countBefore >= MOST_DIRTY) continue;
+    const { target, addedNodes, attributeName, oldValue } = record;
     const element = target instanceof Element ? target : target.parentElement;
     if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
     // Once the page has changed in some other way, a flood of mutations need not be searched for clocks.
@@ -67,12 +74,11 @@ function note(records) {
       if (element && attributeName === 'style') noteGlide(element, oldValue);
     }
     if (dirty.size >= MOST_DIRTY) continue;
-    const added = [...addedNodes];
+    const added = addedNodes.values().take(MOST_ADDED).toArray();
     for (const node of added) if (node instanceof Element && dirty.size < MOST_DIRTY) dirty.add(node);
     const rewritten = type !== 'childList' || added.some((node) => node instanceof Text);
     // A new class on a large container is not news of everything in it.
-    const small = element && childCount(element) < 20 && !exceeds(element, 40);
-    if (rewritten && small) dirty.add(element);
+    if (rewritten && element && !exceeds(element, 40) && childCount(element) < 20) dirty.add(element);
   }
   for (const wake of waiting) wake();
   waiting = [];

@@ -1,6 +1,6 @@
 // Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
 
-import { childrenNear, isOutside, showingNow } from './band.js';
+import { LARGEST_PART, childrenNear, isOutside, showingNow } from './band.js';
 import { exceeds, pageSize, rectOf, shadowOf, tagOf, traverse } from './dom.js';
 import { HOST_TAGS } from './queries.js';
 import { partsAbout } from './search.js';
@@ -60,5 +60,7 @@ export function listenerRoots(near, about) {
       return null;
     },
   });
-  return [...regions.slice(0, 400), ...(sought ?? [])];
+  // Of a large part, the walk takes only what is near the viewport or is a part itself.
+  const walkedWhole = sought?.filter((part) => !exceeds(part, LARGEST_PART)) ?? [];
+  return [...regions.slice(0, 400), ...walkedWhole];
 }

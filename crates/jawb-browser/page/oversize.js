@@ -4,6 +4,7 @@
 // This runs in the main frame from the document's start. `tab/partial.rs` calls it, and has the limits in bytes.
 
 /** @typedef {{nodes: number, characters: number}} Amount */
+/** Two nodes of one parent, and all between them. @typedef {{first: Node, last: Node}} Siblings */
 
 /** The warning in `tab/partial.rs` names this number. */
 const MOST_ELEMENTS = 800_000;
@@ -13,7 +14,7 @@ const KEPT = { nodes: 50_000, characters: 1_000_000 };
 const HEAVY = { nodes: 150_000, characters: 2_000_000 };
 /** Counting goes through the whole document, so it is not done more often than this. */
 const COUNT_EVERY_MS = 200;
-/** After this, the page is no longer opening. It is drawn again, and its elements are no longer counted. */
+/** After this, the page is no longer opening. It is drawn again, and keeps the elements that it has. */
 const OPENING_MS = 15_000;
 
 const beganMs = performance.now();
@@ -24,17 +25,19 @@ let countedMs = -Infinity;
 let hasHadInput = false;
 
 const isParsing = () => document.readyState === 'loading';
+const isCountDue = () => performance.now() - countedMs > COUNT_EVERY_MS;
 const isOpening = () => !hasHadInput && performance.now() - beganMs < OPENING_MS;
 /** @param {'slow' | 'elements'} cause */
 const reportCut = (cause) => Reflect.get(globalThis, 'reportCut')(cause);
 
 /**
- * The place where the document passes `amount`, if it does.
+ * The place where the content of `root` passes `amount`, if it does.
  * @param {Amount} amount
+ * @param {Node} [root]
  * @returns {[Node, number] | null}
  */
-function placeAfter(amount) {
-  const walker = document.createTreeWalker(document.body ?? document);
+function placeAfter(amount, root = document.body ?? document) {
+  const walker = document.createTreeWalker(root);
   let characters = 0;
   for (let nodes = 1; walker.nextNode(); nodes++) {
     const node = walker.currentNode;
@@ -47,13 +50,53 @@ function placeAfter(amount) {
   return null;
 }
 
-function removeAllButStart() {
-  const end = placeAfter(KEPT);
+/** @param {Element} root @param {Amount} kept */
+function removeAllButStart(root = document.body ?? document.documentElement, kept = KEPT) {
+  const end = placeAfter(kept, root);
   if (!end) return;
   const rest = new Range();
-  rest.selectNodeContents(document.body ?? document.documentElement);
+  rest.selectNodeContents(root);
   rest.setStart(...end);
   rest.deleteContents();
+}
+
+/** @param {Siblings} siblings A range removes many nodes quickly, but finding its ends is slow in a long list. */
+function removeSiblings({ first, last }) {
+  if (first === last) {
+    first.parentNode?.removeChild(first);
+  } else if (first.parentNode && first.parentNode === last.parentNode) {
+    const range = new Range();
+    range.setStartBefore(first);
+    range.setEndAfter(last);
+    range.deleteContents();
+  }
+}
+
+/**
+ * Removes all but the start of what has just been added. What the page has left in place stays, with all that was
+ * entered there.
+ * @param {MutationRecord[]} records
+ */
+function removeMostAdditions(records) {
+  let room = KEPT.nodes / 2;
+  /** @type {Siblings[]} */
+  const excess = [];
+  for (const { addedNodes, previousSibling } of records) {
+    const { length } = addedNodes;
+    let place = 0;
+    for (; room > 0 && place < length; place++) {
+      const node = addedNodes[place];
+      if (!(node instanceof Element)) continue;
+      const size = 1 + Element.prototype.getElementsByTagName.call(node, '*').length;
+      if (size > room) removeAllButStart(node, { ...KEPT, nodes: room });
+      room -= size;
+    }
+    if (place === length) continue;
+    const latest = excess.at(-1);
+    if (latest?.last === previousSibling) latest.last = addedNodes[length - 1];
+    else excess.push({ first: addedNodes[place], last: addedNodes[length - 1] });
+  }
+  excess.forEach(removeSiblings);
 }
 
 /** Stops the load. If what has been parsed is heavy, only its start is kept. */
@@ -73,14 +116,18 @@ export function stopIfParsing() {
   stopAndCut();
 }
 
-/** A page that has had input is never cut, since what was entered would be lost. */
-function cutIfTooManyElements() {
-  if (!hasHadInput && document.getElementsByTagName('*').item(MOST_ELEMENTS) !== null) {
-    reportCut('elements');
-    if (isParsing()) stopAndCut();
-    else removeAllButStart();
-  }
+function hasTooManyElements() {
+  const hasTooMany = document.getElementsByTagName('*').item(MOST_ELEMENTS) !== null;
   countedMs = performance.now();
+  return hasTooMany;
+}
+
+/** A page that has had input is not cut to its start, since what was entered would be lost. */
+function cutIfTooManyElements() {
+  if (hasHadInput || !hasTooManyElements()) return;
+  reportCut('elements');
+  if (isParsing()) stopAndCut();
+  else removeAllButStart();
 }
 
 /**
@@ -114,29 +161,38 @@ export function cutOrResume() {
   resumeDrawing();
 }
 
-function countIfDue() {
-  if (performance.now() - countedMs > COUNT_EVERY_MS) cutIfTooManyElements();
-}
-
 /** This comes before each frame's layout. An observer would instead get a record of every node that is parsed. */
 function watchParsing() {
   if (!isParsing() || !isOpening()) return;
   if (mayPause && !pause && placeAfter(HEAVY)) pauseDrawing();
-  countIfDue();
+  if (isCountDue()) cutIfTooManyElements();
   requestAnimationFrame(watchParsing);
 }
 
+/** @param {MutationRecord[]} records */
+function onAdditions(records) {
+  if (!isCountDue()) return;
+  if (isOpening()) {
+    cutIfTooManyElements();
+  } else if (hasTooManyElements()) {
+    reportCut('elements');
+    additions.disconnect();
+    removeMostAdditions(records);
+    watchAdditions();
+  }
+}
+
 // Observers are called in the order in which they were made. This one comes first, since another may force a layout.
-const additions = new MutationObserver(() => (isOpening() ? countIfDue() : additions.disconnect()));
+const additions = new MutationObserver(onAdditions);
+const watchAdditions = () => additions.observe(document, { childList: true, subtree: true });
 
 function onParsed() {
   cutOrResume();
-  additions.observe(document, { childList: true, subtree: true });
+  watchAdditions();
 }
 
 function onInput() {
   hasHadInput = true;
-  additions.disconnect();
 }
 
 if (self === top) {

@@ -1,6 +1,5 @@
 // What a frame has that may show a checkout: its fields, forms, frames and headings. The daemon judges them.
 
-import { changesAfter } from './change-log.js';
 import { activity, changeCount } from './changes.js';
 import { fieldOf, notePassword } from './describe.js';
 import {
@@ -8,6 +7,7 @@ import {
   attribute,
   closestTo,
   containsNode,
+  exceeds,
   isMatch,
   lineage,
   rectOf,
@@ -20,6 +20,7 @@ import { hiddenFrame } from './frames.js';
 import { keyOf } from './keys.js';
 import { currentRoots, matchesIn } from './queries.js';
 import { renew } from './renew.js';
+import { rewrittenAfter } from './rewrites.js';
 import { Scene } from './scene.js';
 import { Stamp } from './stamp.js';
 import { hiddenBox } from './visibility.js';
@@ -29,6 +30,7 @@ const MOST_OF_A_KIND = 120;
 const MOST_SIGN_HEADINGS = 15;
 /** A cue is shorter than this, even if each of its characters is a text of its own. */
 const TEXTS_AROUND_A_CHANGE = 40;
+const LARGEST_REWRITE = 1000;
 /** A look at no more elements than this takes less time than checking whether a kept look still holds. */
 const QUICK_LOOK = 60;
 
@@ -73,8 +75,10 @@ function hasCue(roots, cue) {
   const sought = `${roots.map((root) => (root instanceof ShadowRoot ? keyOf(root.host) : 0))} ${cue}`;
   if (lastCue.sought === sought && lastCue.contentCount === contentCount) return lastCue.found;
   // Where there was no cue, one can only have come with a change.
-  const changes = lastCue.sought === sought && !lastCue.found ? changesAfter(lastCue.count) : null;
-  const texts = changes ? changes.map(({ element }) => textsAround(element)) : roots.map(textsIn);
+  const rewritten = lastCue.sought === sought && !lastCue.found ? rewrittenAfter(lastCue.count) : null;
+  // Reading a large element for each of several changes would take longer than reading the page once.
+  const readsParts = rewritten?.every((element) => !exceeds(element, LARGEST_REWRITE));
+  const texts = rewritten && readsParts ? rewritten.map(textsAround) : roots.map(textsIn);
   const pattern = new RegExp(cue, 'i');
   // The edge of an element may lie between two words or inside one, so both readings are tried.
   const found = texts.some((pieces) => [' ', ''].some((separator) => pattern.test(squeeze(pieces.join(separator)))));

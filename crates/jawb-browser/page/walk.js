@@ -83,6 +83,8 @@ import { isOnlyWrapper, labelsField, listensForTable, standsApart } from './wrap
 const LONGEST_LABEL = 160;
 /** A frame is walked later, by itself. It counts as this much, or a page of frames would never seem to have enough. */
 const BYTES_OF_A_FRAME = 250;
+/** A taller part may have much of the page beside it. */
+const TALLEST_SURVEY = 3000;
 export const MESSAGES = '[role=alert], [role=status], [aria-live=assertive], [aria-live=polite], output';
 
 /** @type {(label: Element, control: Element) => boolean} Whether the label is the control's name, and is short enough for one. */
@@ -250,6 +252,7 @@ export class Walk {
       return null;
     }
     this.entered.add(element);
+    if (band && context.whole && !this.#context.whole) this.#surveyPaints(box);
     if (!this.places) this.#followSection(box, context);
     context.fresh ||= dirty.has(element);
     if (role.endsWith('dialog') || element === scene.overlay) context.part = 'dialog';
@@ -297,6 +300,11 @@ export class Walk {
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
     return this.splitRows.childrenOf(box, children);
+  }
+
+  /** @param {Box} part Each survey goes down from the root, so one for a whole part is quicker than one for every few lines. */
+  #surveyPaints({ rect }) {
+    if (rect.height <= TALLEST_SURVEY) this.scene.paints(rect);
   }
 
   /** @param {Box} box Starts a section there, if one can start. @param {Context} context */

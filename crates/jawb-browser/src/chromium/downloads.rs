@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use jawb_protocol::text::{cut, line};
 use jawb_protocol::{Code, Download, DownloadId, DownloadState, Error, Reason, Result, hint, limit};
 use serde::Deserialize;
@@ -20,6 +21,8 @@ const BYTES_KEPT: u64 = 2 * limit::DOWNLOAD_BYTES;
 pub struct Transfer {
     guid: String,
     info: Download,
+    /// The size that the server has announced, or what has arrived if that is more.
+    least_bytes: u64,
     /// The stored file, or why there is none. This is `None` until the download has ended.
     file: Option<Result<Arc<dyn KeptFile>>>,
     /// Why jawb has stopped it, if it has.
@@ -62,9 +65,9 @@ impl Targets {
         let opener =
             self.tabs().into_iter().find(|other| Some(&other.id) == tab.opener.as_ref() && tab.document() == 0);
         let id = info.id.clone();
-        tab.session
-            .downloads
-            .send_modify(|transfers| transfers.push(Transfer { guid, info, file: None, refusal: None }));
+        tab.session.downloads.send_modify(|transfers| {
+            transfers.push(Transfer { guid, info, least_bytes: 0, file: None, refusal: None })
+        });
         if let Some(opener) = opener {
             opener.note_download(id.clone());
         }
@@ -80,19 +83,19 @@ impl Targets {
             // jawb is not tracking this download: its frame had gone, or its record has been evicted. The download is
             // cancelled, because nothing would ever encrypt or delete its file.
             for session in sessions {
-                self.cdp.post(
-                    BROWSER,
-                    "Browser.cancelDownload",
-                    json!({ "guid": guid, "browserContextId": session.context }),
-                );
+                session.cancel_download(&guid);
                 let _ = std::fs::remove_file(session.download_folder.join(&guid));
             }
             return None;
         };
-        session.change_transfer(&guid, |transfer| transfer.info.size = received_bytes as u64);
+        let least_bytes = received_bytes.max(total_bytes) as u64;
+        session.change_transfer(&guid, |transfer| {
+            transfer.info.size = received_bytes as u64;
+            transfer.least_bytes = least_bytes;
+        });
         let is_running = state == "inProgress";
         let still_to_come = (total_bytes - received_bytes).max(0.0) as u64;
-        if received_bytes.max(total_bytes) > limit::DOWNLOAD_BYTES as f64 {
+        if least_bytes > limit::DOWNLOAD_BYTES {
             session.refuse_download(&guid, over_the_limit());
         } else if is_running && jawb_os::would_fill_memory(&session.download_folder, still_to_come) {
             session.refuse_download(&guid, no_room());
@@ -110,8 +113,12 @@ impl Targets {
 }
 
 impl Session {
-    fn refuse_download(&self, guid: &str, refusal: Error) {
+    fn cancel_download(&self, guid: &str) {
         self.cdp.post(BROWSER, "Browser.cancelDownload", json!({ "guid": guid, "browserContextId": self.context }));
+    }
+
+    fn refuse_download(&self, guid: &str, refusal: Error) {
+        self.cancel_download(guid);
         self.change_transfer(guid, |transfer| transfer.refusal = Some(refusal));
     }
 
@@ -191,11 +198,22 @@ impl Session {
 
     /// Forgets a download, and returns its bytes. The caller may extract text from them, but must not hand them out.
     pub async fn consume_download(&self, id: &DownloadId, job: &Job) -> Result<Vec<u8>> {
-        self.download(id, job).await?;
+        let is_too_large =
+            |transfer: &Transfer| transfer.info.id == *id && transfer.least_bytes > limit::FILE_BYTES as u64;
+        let mut changes = self.downloads.subscribe();
+        tokio::select! {
+            ended = self.download(id, job) => drop(ended?),
+            () = changes.wait_for(|transfers| transfers.iter().any(is_too_large)).map(drop) => {}
+        }
         let mut taken = None;
         self.downloads
             .send_modify(|transfers| taken = transfers.extract_if(.., |transfer| transfer.info.id == *id).next());
-        read_whole(taken.and_then(|transfer| transfer.file).ok_or_else(incomplete)??).await
+        let transfer = taken.ok_or_else(incomplete)?;
+        if is_too_large(&transfer) {
+            self.cancel_download(&transfer.guid);
+            return Err(too_large_to_read());
+        }
+        read_whole(transfer.file.ok_or_else(incomplete)??).await
     }
 
     /// The file of a download that is harmless or has been confirmed.
@@ -229,6 +247,11 @@ pub async fn read_whole(file: Arc<dyn KeptFile>) -> Result<Vec<u8>> {
 fn over_the_limit() -> Error {
     Error::new(Code::Limit, "the download is larger than 2 GB, and was stopped", "Fetch it with another program.")
         .with_reason(Reason::DownloadFailed)
+}
+
+fn too_large_to_read() -> Error {
+    let hint = hint![command("download URL"), " saves a file of up to 2 GB."];
+    Error::new(Code::Limit, "the file is larger than the 100 MB that can be read, so its load was stopped", hint)
 }
 
 fn still_arriving(Download { id, size, .. }: &Download) -> Error {

@@ -12,6 +12,7 @@
 use std::io;
 use std::net::Ipv4Addr;
 use std::pin::pin;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -31,6 +32,8 @@ const CHECK_EVERY: Duration = Duration::from_secs(1);
 /// A Chromium that has not answered for this many checks in a row is frozen. They are counted, and not timed, because
 /// the daemon itself may have been suspended meanwhile.
 const CHECKS_UNTIL_FROZEN: u32 = 15;
+/// After this many, a command's timeout is put down to Chromium, and not to a page or a server.
+const CHECKS_UNTIL_SILENT: u32 = 2;
 
 /// The processes that hold the sessions' state, by Chromium's names for them.
 const SERVICES: [(&str, Fault); 2] =
@@ -92,16 +95,23 @@ pub struct Watchdog {
     /// For each of [`SERVICES`], the id of the first process that Chromium listed.
     pids: [OnceLock<u64>; 2],
     fault: OnceLock<Fault>,
+    /// How many checks in a row Chromium has left unanswered.
+    missed_checks: AtomicU32,
 }
 
 impl Watchdog {
     pub fn new(cdp: Cdp, chromium: Arc<Mutex<Option<BrowserProcess>>>) -> Self {
-        Self { cdp, chromium, pids: Default::default(), fault: OnceLock::new() }
+        Self { cdp, chromium, pids: Default::default(), fault: OnceLock::new(), missed_checks: AtomicU32::new(0) }
     }
 
     /// Why Chromium was stopped, if jawb has stopped it for a fault.
     pub fn fault(&self) -> Option<Fault> {
         self.fault.get().copied()
+    }
+
+    /// Whether Chromium has not answered for some seconds. It may still recover.
+    pub fn is_silent(&self) -> bool {
+        self.missed_checks.load(Ordering::Relaxed) >= CHECKS_UNTIL_SILENT
     }
 
     /// Records the fault, and kills Chromium, which ends every tab.
@@ -117,13 +127,13 @@ impl Watchdog {
         while self.cdp.is_open() {
             // The answer passes through both processes. No tab uses the default session, so it has no cookies.
             let mut answer = pin!(self.cdp.run(BROWSER, "Storage.getCookies", json!({})));
-            let mut missed = 0;
             while tokio::time::timeout(CHECK_EVERY, &mut answer).await.is_err() {
-                missed += 1;
+                let missed = self.missed_checks.fetch_add(1, Ordering::Relaxed) + 1;
                 if missed == CHECKS_UNTIL_FROZEN {
                     return self.stop_chromium(Fault::Frozen);
                 }
             }
+            self.missed_checks.store(0, Ordering::Relaxed);
             tokio::time::sleep(CHECK_EVERY).await;
         }
     }

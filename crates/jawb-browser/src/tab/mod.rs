@@ -195,8 +195,14 @@ impl Tab {
 
     /// Stops the load or the script that made a command time out, and says what held the page up.
     pub async fn recover(&self) -> Option<&'static str> {
-        if self.is_navigating() {
+        let was_navigating = self.is_navigating();
+        if was_navigating {
             self.session.cdp.post(&self.devtools, "Page.stopLoading", json!({}));
+        }
+        if self.session.watchdog.is_silent() {
+            return Some("Chromium itself does not answer, and jawb replaces it once that has lasted 15 s");
+        }
+        if was_navigating {
             return Some("the server did not answer, or sent too little to show, so the load was stopped");
         }
         let sessions = self.state().frames.devtools_sessions();

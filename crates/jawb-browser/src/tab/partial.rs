@@ -29,6 +29,16 @@ impl Tab {
         }
         if state.navigation.is_arriving_beyond(LIMIT_BYTES) {
             self.stop_document(state);
+        } else if state.navigation.is_slow() && state.navigation.is_arriving_beyond(LIMIT_BYTES_IF_SLOW) {
+            self.stop_slow_document(state);
+        }
+    }
+
+    fn stop_slow_document(&self, state: &mut State) {
+        state.navigation.set_slow(false);
+        match state.navigation.drawing() {
+            Drawing::MayBePaused => self.tell_oversize(state, "stopIfParsing"),
+            Drawing::Unseen | Drawing::Seen => self.stop_document(state),
         }
     }
 
@@ -46,16 +56,14 @@ impl Tab {
         });
     }
 
-    /// Stops a large document that is still arriving after a sixth of the command's time. Drawing and reading its
-    /// start needs the rest. This never returns.
-    pub(super) async fn stop_if_large_and_slow<T>(&self, job: &Job) -> T {
+    /// Lowers the limit for a document that is still arriving after a sixth of the command's time, since drawing and
+    /// reading its start needs the rest. The lower limit also holds once the command has answered. This never returns.
+    pub(super) async fn lower_limit_if_slow<T>(&self, job: &Job) -> T {
         tokio::time::sleep(job.timeout() / 6).await;
-        if self.wait_until(|state| state.navigation.is_arriving_beyond(LIMIT_BYTES_IF_SLOW)).await.is_ok() {
-            self.update(|state| match state.navigation.drawing() {
-                Drawing::MayBePaused => self.tell_oversize(state, "stopIfParsing"),
-                Drawing::Unseen | Drawing::Seen => self.stop_document(state),
-            });
-        }
+        self.update(|state| {
+            state.navigation.set_slow(true);
+            self.check_document_size(state);
+        });
         std::future::pending().await
     }
 
@@ -101,7 +109,7 @@ impl Tab {
                 " saves a file whole"
             ],
             BodyState::TooManyElements => hint![
-                "the page passed the limit of 800,000 elements, so all but its start was removed, and its controls may not work; ",
+                "the page passed the limit of 800,000 elements, so a part of it was removed, and its controls may not work; ",
                 command("download URL"),
                 " saves a file whole"
             ],

@@ -205,7 +205,7 @@ impl Tab {
     async fn await_load(&self, job: &Job) -> Result<()> {
         tokio::select! {
             loaded = self.await_parsing_and_files(job) => loaded,
-            never = self.stop_if_large_and_slow(job) => never,
+            never = self.lower_limit_if_slow(job) => never,
         }
     }
 

@@ -24,7 +24,7 @@ pub enum BodyState {
     Ended,
     /// jawb has stopped its load, because of its size.
     Stopped,
-    /// jawb has removed all but its start, because it had too many elements.
+    /// jawb has removed a part of it, because it had too many elements.
     TooManyElements,
     /// Its connection has failed.
     BrokenOff,
@@ -47,6 +47,8 @@ pub enum Drawing {
 struct Body {
     request: String,
     bytes_received: usize,
+    /// Whether it was still arriving when a command's patience for it had ended.
+    is_slow: bool,
     state: BodyState,
 }
 
@@ -206,7 +208,7 @@ impl Navigation {
         self.url = url;
         self.document += 1;
         let state = if is_error_page { BodyState::Ended } else { BodyState::Arriving };
-        self.body = Body { request: loader.into(), bytes_received: 0, state };
+        self.body = Body { request: loader.into(), bytes_received: 0, is_slow: false, state };
         self.drawing = Drawing::Unseen;
         self.broken_frames.clear();
         self.progress = Progress::Committed;
@@ -230,6 +232,14 @@ impl Navigation {
     /// Whether the current document is still arriving, and already has more than `bytes`.
     pub fn is_arriving_beyond(&self, bytes: usize) -> bool {
         self.body.state == BodyState::Arriving && self.body.bytes_received > bytes
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.body.is_slow
+    }
+
+    pub fn set_slow(&mut self, is_slow: bool) {
+        self.body.is_slow = is_slow;
     }
 
     /// Whether the current document is still arriving through `request`.
