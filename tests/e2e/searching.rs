@@ -72,6 +72,24 @@ fn words_that_lie_loose_or_run_through_several_elements_are_found_far_down_a_hug
 }
 
 #[test]
+fn a_match_in_a_long_listing_comes_with_its_whole_line_and_is_not_joined_to_a_distant_one() {
+    let line = |number: u32| match number {
+        3000 => "stop(<i>\"no wombats\"</i>, <b>now</b>);<br>".into(),
+        4000 => "<b>let</b> wombats = <i>7</i>;<br>".into(),
+        _ => format!("<b>let</b> total = <i>{number}</i>;<br>"),
+    };
+    let (_site, jawb) = visit(&format!("<pre>{}</pre>", (0..5000).map(line).collect::<String>()));
+    let found = jawb.ok("observe --find wombats");
+    let labels = found["elements"].as_array().unwrap().iter().map(|element| element["label"].as_str().unwrap());
+    let matches: Vec<_> = labels.filter(|label| label.contains("wombats")).collect();
+    assert_eq!(matches, ["stop(\"no wombats\", now);", "let wombats = 7;"]);
+
+    let words: String = (0..5000).map(|number| format!("<i>w{number}x</i>")).collect();
+    let (_site, jawb) = visit(&format!("<p style=word-break:break-all;width:300px>{words}<i>w3000x</i>"));
+    assert_lacks(&jawb.text("observe --find w3000x"), &["w3000xw3000x"]);
+}
+
+#[test]
 fn a_search_tells_nothing_of_a_password_and_does_not_take_drawn_text_for_gone() {
     let (site, jawb) = (Site::start(), Jawb::reused());
     let far = "<div><input type=password value=marmot7><p hidden>Unseen</p><i id=drawn></i></div>

@@ -8,7 +8,7 @@ import { childCount, childElements, elementAt, flatChildren, lineage, nextSiblin
 /** A part of the page that is wanted outside the band is walked whole only if it has no more elements than this. */
 export const LARGEST_PART = 300;
 /** Of an element with fewer children than this, all the children are visited. */
-export const LONG_LIST = 100;
+const LONG_LIST = 100;
 const MARGIN = 8;
 
 let grid = { when: '', showing: /** @type {Set<Element>} */ (new Set()) };
@@ -57,7 +57,7 @@ export function isOutside(element, band, { top, bottom, height, width }) {
  * The children of `element` that may be in `band`. A long list that runs down the page is searched by halves.
  * @param {Element} element
  * @param {Band} band
- * @param {Set<Element>} wanted Children that are kept wherever they are.
+ * @param {Set<Node>} wanted Children that are kept wherever they are.
  * @returns {{children: Node[], skipped: boolean}}
  */
 export function childrenNear(element, band, wanted) {
@@ -96,7 +96,7 @@ export function childrenNear(element, band, wanted) {
   const kept = new Set(near);
   const far = [...wanted].filter((child) => child.parentNode === element && !kept.has(child));
   far.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-  /** @param {Element} child */
+  /** @param {Node} child */
   const isBefore = (child) => Boolean(child.compareDocumentPosition(near[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
   const children = [...far.filter(isBefore), ...near, ...far.filter((child) => !isBefore(child))];
   return { children, skipped: from > 0 || to < count };

@@ -61,6 +61,6 @@ export function listenerRoots(near, about) {
     },
   });
   // Of a large part, the walk takes only what is near the viewport or is a part itself.
-  const walkedWhole = sought?.filter((part) => !exceeds(part, LARGEST_PART)) ?? [];
+  const walkedWhole = sought?.filter((part) => part instanceof Element && !exceeds(part, LARGEST_PART)) ?? [];
   return [...regions.slice(0, 400), ...walkedWhole];
 }

@@ -1,5 +1,7 @@
 // The order in which a person reads an element's children, where that differs from their order in the document.
 
+import { previousSibling } from './dom.js';
+
 /** @typedef {import('./box.js').Box} Box */
 /** @typedef {import('./geometry.js').Rect} Rect */
 
@@ -48,7 +50,9 @@ function piecesOf(parent, children) {
     const box = drawnBox(parent, node);
     const isInline = box ? box.display.startsWith('inline') : node instanceof Text && /\S/.test(node.data);
     const last = pieces.at(-1);
-    if (last && ((!box && !isInline) || (isInline && isInLine && box?.tag !== 'br'))) {
+    // A piece that went on past what the walk skips would be measured with all of that.
+    const followsGap = node.parentNode === parent.element && previousSibling(node) !== last?.nodes.at(-1);
+    if (last && !followsGap && ((!box && !isInline) || (isInline && isInLine && box?.tag !== 'br'))) {
       last.nodes.push(node);
       continue;
     }

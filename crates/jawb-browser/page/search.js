@@ -1,7 +1,7 @@
 // Finds the few parts of a large page that may show some words, without asking for any style or place.
 // A walk then judges only those parts.
 
-import { LARGEST_PART, LONG_LIST } from './band.js';
+import { LARGEST_PART } from './band.js';
 import {
   UNDRAWN,
   attribute,
@@ -13,6 +13,7 @@ import {
   isMatch,
   nextSibling,
   pageSize,
+  previousSibling,
   tagOf,
   textContentOf,
   traverse,
@@ -25,6 +26,8 @@ import { matchesIn, searchedRoots } from './queries.js';
 const MOST_PARTS = 60;
 /** A match is walked with its neighbours, up to this many elements. */
 const NEIGHBOURS = 120;
+/** A match that lies among loose text is walked with this many nodes on each side. */
+const SIBLINGS = 10;
 /** Asking more children than this for their size takes longer than it saves. */
 const FEW_CHILDREN = 50;
 /** These attributes can give an element its name. */
@@ -35,7 +38,7 @@ const TEXT_FIELD = `textarea, input:not([type=hidden], [type=checkbox], [type=ra
 const USUAL_BLOCKS = /^(tr|tbody|li|div|p|section|article|dt|dd|h[1-6]|option)$/;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
-/** The parts that were last found, so that the calls of one walk search once. @type {{text: string, parts: Element[] | null} | null} */
+/** The parts that were last found, so that the calls of one walk search once. @type {{text: string, parts: Node[] | null} | null} */
 let lastFound = null;
 
 /** @param {string} text */
@@ -83,32 +86,27 @@ function childrenInPhrase(children, words) {
     .matchAll(phrase)
     .take(MOST_PARTS + 1)
     .toArray();
+  // Beyond this place, any child may have a match that was not taken.
+  const searchedTo = matches.at(MOST_PARTS)?.index ?? Infinity;
   const nodes = [];
   let start = 0;
   for (const [place, text] of matches.length ? texts.entries() : []) {
     const end = start + text.length;
     const isInMatch = matches.some((match) => match.index < end && match.index + match[0].length > start);
-    if (isInMatch && /\S/.test(text)) nodes.push(children[place].node);
+    if ((isInMatch || start > searchedTo) && /\S/.test(text)) nodes.push(children[place].node);
     start = end;
   }
   return nodes;
 }
 
 /**
- * Whether a walk near the viewport can be made to reach a child of a large element. It cannot reach text that lies
- * loose among many elements, as a line of a long listing does.
- * @param {Node} child
- * @param {Element} parent
- */
-const canBeReached = (child, parent) =>
-  child instanceof Element ? !exceeds(child, LARGEST_PART) : childCount(parent) < LONG_LIST;
-
-/**
- * The innermost elements under `root` that have the words. This is null if only a whole walk will do.
+ * The innermost elements under `root` that have the words, and the texts that have them in a large element.
+ * This is null if only a whole walk will do.
  * @param {Document | ShadowRoot} root
  * @param {string[]} words
  */
 function innermostWithText(root, words) {
+  /** @type {Node[]} */
   const found = [];
   /** @type {(Element | ShadowRoot)[]} */
   const waiting = [root instanceof ShadowRoot ? root : root.documentElement];
@@ -120,8 +118,8 @@ function innermostWithText(root, words) {
     const loose = matching.length ? others.filter(({ node }) => node instanceof Text) : others;
     if (inPhrase.length || hasAllOf(loose.map(({ text }) => text).join(''), words)) found.push(element);
     if (inPhrase.length && exceeds(element, LARGEST_PART)) {
-      if (!inPhrase.every((child) => canBeReached(child, element))) return null;
-      for (const child of inPhrase) if (child instanceof Element) found.push(child);
+      if (inPhrase.some((child) => child instanceof Element && exceeds(child, LARGEST_PART))) return null;
+      found.push(...inPhrase);
     }
     if (found.length + waiting.length + large.length + matching.length > MOST_PARTS) return null;
     waiting.push(...large, ...matching);
@@ -160,11 +158,28 @@ function namedBy(element) {
   return [...(control ? [control] : []), ...labelled];
 }
 
-/** @param {Element} element The largest small part of the page around it. */
-function withNeighbours(element) {
-  let part = element;
+/** @param {Node} node Itself and its nearest siblings. */
+function withSiblings(node) {
+  const siblings = [node];
+  for (const step of [previousSibling, nextSibling]) {
+    let sibling = step(node);
+    for (let count = 0; sibling && count < SIBLINGS; count++) {
+      siblings.push(sibling);
+      sibling = step(sibling);
+    }
+  }
+  return siblings;
+}
+
+/**
+ * The largest small part of the page around `node`. In a long text, such as a listing, the rest of its line comes with it.
+ * @param {Node} node
+ */
+function withNeighbours(node) {
+  let part = node;
   for (let up; (up = flatParent(part)) && !exceeds(up, NEIGHBOURS);) part = up;
-  return part;
+  const stretch = withSiblings(part);
+  return stretch.some((sibling) => sibling instanceof Text && /\S/.test(sibling.data)) ? stretch : [part];
 }
 
 /** @param {string} text */
@@ -184,7 +199,8 @@ function search(text) {
     for (const frame of matchesIn([root], 'iframe, frame, object, embed')) frames.push(frame);
     if (found.length > MOST_PARTS) return null;
   }
-  return [...new Set([...found, ...found.flatMap(namedBy)].map(withNeighbours)), ...frames];
+  const named = found.filter((node) => node instanceof Element).flatMap(namedBy);
+  return [...new Set([...found, ...named].flatMap(withNeighbours)), ...frames];
 }
 
 /**

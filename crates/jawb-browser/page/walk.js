@@ -14,6 +14,7 @@ import {
   isFrame,
   isMatch,
   lineage,
+  previousSibling,
   shadowOf,
   shorten,
   squeeze,
@@ -125,13 +126,15 @@ export class Walk {
   #sectionOf = new WeakMap();
   /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
   #leftOut = [];
+  /** Each child whose previous sibling the walk skips. No run of text goes on into one. @type {Set<Node>} */
+  #afterGaps = new Set();
   #runs;
   #virtualLists = new VirtualLists();
 
   /**
    * @param {Scene} scene
    * @param {Band | null} band Only what is in it, or is wanted, is walked.
-   * @param {Set<Element>} wanted Walked whole, wherever they lie.
+   * @param {Set<Node>} wanted Walked whole, wherever they lie.
    * @param {{showHidden?: boolean, places?: boolean, urls?: boolean}} options With `places`, the walk is for the policy.
    *   Each item then says where it is drawn, and the lines of a cell stay apart so that each keeps its own place.
    */
@@ -144,7 +147,8 @@ export class Walk {
     this.wanted = wanted;
     this.showHidden = showHidden;
     this.places = places;
-    this.reached = new Set(band ? [...scene.showing, ...[...wanted].flatMap((element) => [...lineage(element)])] : []);
+    const leadingToWanted = [...wanted].flatMap((node) => [node, ...lineage(flatParent(node))]);
+    this.reached = new Set(band ? [...scene.showing, ...leadingToWanted] : []);
   }
 
   /** @param {Element} root */
@@ -229,6 +233,7 @@ export class Walk {
   #enter(element, isRoot) {
     const { scene, band } = this;
     if (this.splitRows.isVisited(element)) return null;
+    if (this.#afterGaps.has(element)) this.#runs.end();
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && !exceeds(element, LARGEST_PART);
     const unseen = !isRoot && this.#isFolded(element);
@@ -299,7 +304,15 @@ export class Walk {
     if (!band || context.whole) return this.splitRows.childrenOf(box, flatChildren(element));
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
+    if (skipped) this.#noteGaps(children);
     return this.splitRows.childrenOf(box, children);
+  }
+
+  /** @param {Node[]} children Some of an element's children, in their order. */
+  #noteGaps(children) {
+    for (const [place, child] of children.entries()) {
+      if (previousSibling(child) !== (children[place - 1] ?? null)) this.#afterGaps.add(child);
+    }
   }
 
   /** @param {Box} part Each survey goes down from the root, so one for a whole part is quicker than one for every few lines. */
@@ -569,6 +582,7 @@ export class Walk {
 
   /** @param {Text} node @param {Element} parent */
   #text(node, parent) {
+    if (this.#afterGaps.has(node)) this.#runs.end();
     const box = this.scene.box(parent);
     const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {
