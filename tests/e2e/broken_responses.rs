@@ -154,6 +154,24 @@ fn a_slow_page_that_grows_large_after_the_answer_is_stopped_then() {
 }
 
 #[test]
+fn a_form_that_a_slow_page_has_sent_is_not_cut_off_when_that_page_grows_large() {
+    let (site, jawb) = (Site::start(), Jawb::reused());
+    let answer = site.withhold("/save", Reply::html("<h1>Saved</h1>"));
+    let url = serve_once(move |mut stream| {
+        let form = format!("<form method=post action={}><button>Save note</button></form>", site.url("/save"));
+        write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{form}{}", " ".repeat(2000)).unwrap();
+        site.first("/save");
+        let filler = format!("<!--{}-->", "x".repeat(1 << 20)).repeat(18);
+        // The buffers on the way are smaller than this, so Chromium has over 4 MB once it has been written.
+        let _ = write!(stream, "{filler}");
+        answer();
+        let _ = std::io::copy(&mut stream, &mut std::io::sink());
+    });
+    jawb.ok(&format!("open {url}"));
+    assert_has(&jawb.text("click --text 'Save note'"), &["heading \"Saved\""]);
+}
+
+#[test]
 fn a_file_that_is_too_large_to_read_is_refused_before_it_has_arrived() {
     let jawb = Jawb::reused();
     for size in [150_000_000_u64, 3_000_000_000] {

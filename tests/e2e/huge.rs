@@ -126,13 +126,14 @@ fn a_page_that_gets_too_many_elements_after_input_loses_only_most_of_the_new_one
     let in_one_element = "list.innerHTML = '<div>' + '<p>x</p>'.repeat(9e5)";
     let row_by_row =
         "for (let n = 0; n < 9000; n++) list.insertAdjacentHTML('beforeend', '<p>' + '<i></i>'.repeat(100))";
-    for (earlier, flood) in [FLOOD, in_one_element, row_by_row].into_iter().enumerate() {
+    let then_moving_the_field = format!("{row_by_row}; document.body.append(who); old.textContent = 'Footer'");
+    for (earlier, flood) in [FLOOD, in_one_element, &then_moving_the_field].into_iter().enumerate() {
         let report = "fetch(`/kept/${who.value}/${old.innerText}?${list.querySelectorAll('*').length}`)";
         jawb.open(&site.page(
             "/",
             &format!(
                 "<button onclick=\"{flood}; setTimeout(() => {report})\">Grow</button>
-                <div id=list hidden></div><input id=who aria-label=Name><p id=old>Footer"
+                <div id=list></div><input id=who aria-label=Name><p id=old>Footer"
             ),
         ));
         jawb.ok("fill --text Name Casey");

@@ -75,18 +75,72 @@ fn words_that_lie_loose_or_run_through_several_elements_are_found_far_down_a_hug
 fn a_match_in_a_long_listing_comes_with_its_whole_line_and_is_not_joined_to_a_distant_one() {
     let line = |number: u32| match number {
         3000 => "stop(<i>\"no wombats\"</i>, <b>now</b>);<br>".into(),
-        4000 => "<b>let</b> wombats = <i>7</i>;<br>".into(),
+        4000 => format!("<b>let</b> wombats = {}<i>7</i>;<br>", "<i>1</i> + ".repeat(12)),
         _ => format!("<b>let</b> total = <i>{number}</i>;<br>"),
     };
     let (_site, jawb) = visit(&format!("<pre>{}</pre>", (0..5000).map(line).collect::<String>()));
     let found = jawb.ok("observe --find wombats");
     let labels = found["elements"].as_array().unwrap().iter().map(|element| element["label"].as_str().unwrap());
     let matches: Vec<_> = labels.filter(|label| label.contains("wombats")).collect();
-    assert_eq!(matches, ["stop(\"no wombats\", now);", "let wombats = 7;"]);
+    assert_eq!(matches, ["stop(\"no wombats\", now);", &format!("let wombats = {}7;", "1 + ".repeat(12))]);
 
-    let words: String = (0..5000).map(|number| format!("<i>w{number}x</i>")).collect();
-    let (_site, jawb) = visit(&format!("<p style=word-break:break-all;width:300px>{words}<i>w3000x</i>"));
-    assert_lacks(&jawb.text("observe --find w3000x"), &["w3000xw3000x"]);
+    // A whole walk would give this paragraph as one text. Each match here is a part of it, and says so.
+    let words: String = (0..5000).map(|number| format!("<i>w{number}x</i>-")).collect();
+    let (_site, jawb) = visit(&format!("<p style=width:300px>{words}<i>w3000x</i>"));
+    let found = jawb.text("observe --find w3000x");
+    assert_has(&found, &["\"…w2970x-", "w2999x-w3000x-w3001x", "-w3030x…\"", "w4999x-w3000x\""]);
+}
+
+#[test]
+fn text_under_a_cover_that_is_placed_far_from_its_parent_is_not_found() {
+    let browser = Browser::start();
+    let lines: String = (0..5000)
+        .map(
+            |number| {
+                if number == 3000 { "Two wombats<br>".into() } else { format!("<b>let</b> total = {number};<br>") }
+            },
+        )
+        .collect();
+    let style = "position:absolute;top:59900px;left:0;width:200px;height:300px;background:#000";
+    let sheet = browser.site.reply("/cover.css", Reply::new(200, "text/css", format!(".cover {{ {style} }}")));
+    let of_another_origin = sheet.replace("127.0.0.1", "localhost");
+    let covers = [
+        (format!("<div style={style}></div>"), String::new()),
+        (String::new(), format!("<footer>End<p><i style={style}></i></footer>")),
+        (String::new(), format!("<link rel=stylesheet href={sheet}><div><div class=cover></div></div>")),
+        (String::new(), format!("<link rel=stylesheet href={of_another_origin}><div><div class=cover></div></div>")),
+    ];
+    let page = |inside: &str, after: &str| format!("<pre style=line-height:20px;margin:0>{lines}{inside}</pre>{after}");
+    browser.show(&page("", ""));
+    assert_has(&browser.jawb.text("observe --find wombats"), &["Two wombats"]);
+    for (inside, after) in covers {
+        browser.show(&page(&inside, &after));
+        assert_lacks(&browser.jawb.text("observe --find wombats"), &["wombats"]);
+        browser.jawb.ok("click --text 'total = 2990;'");
+        let near = browser.jawb.text("observe");
+        assert_has(&near, &["total = 2990;"]);
+        assert_lacks(&near, &["wombats"]);
+    }
+}
+
+#[test]
+fn a_small_menu_that_is_placed_far_from_its_parent_is_listed() {
+    let menu = "<div id=menu style=position:absolute;top:200px;left:200px;background:#fff>Rename</div>
+        <script>menu.addEventListener('click', () => {})</script>";
+    let (_site, jawb) = visit(&format!("{}<footer>End{menu}</footer>", "<p>One more row of text</p>".repeat(5000)));
+    assert_has(&jawb.text("observe"), &["clickable \"Rename\""]);
+}
+
+#[test]
+fn a_large_element_that_only_listens_is_found_by_its_name() {
+    let seats = "<i style=display:inline-block;width:8px;height:8px;background:#888></i>".repeat(400);
+    let (site, jawb) = visit(&format!(
+        "{}<div id=map aria-label='Seat map' style=width:400px>{seats}</div><button>Seat map help</button>
+        <script>map.addEventListener('click', () => fetch('/map'))</script>",
+        "<p>Row</p>".repeat(5000)
+    ));
+    jawb.ok("click --text 'Seat map'");
+    site.first("/map");
 }
 
 #[test]

@@ -8,7 +8,7 @@ import { childCount, childElements, elementAt, flatChildren, lineage, nextSiblin
 /** A part of the page that is wanted outside the band is walked whole only if it has no more elements than this. */
 export const LARGEST_PART = 300;
 /** Of an element with fewer children than this, all the children are visited. */
-const LONG_LIST = 100;
+export const LONG_LIST = 100;
 const MARGIN = 8;
 
 let grid = { when: '', showing: /** @type {Set<Element>} */ (new Set()) };

@@ -60,13 +60,14 @@ function note(records) {
   for (const record of records) {
     const { type } = record;
     if (type !== 'attributes') activity.contentCount++;
+    const isFlood = activity.newsCount - countBefore >= MOST_DIRTY;
     // Reading a record is slow, and one more element among so many tells nothing new.
-    if (type === 'childList' && dirty.size >= MOST_DIRTY && activity.newsCount - countBefore >= MOST_DIRTY) continue;
+    if (isFlood && type === 'childList' && dirty.size >= MOST_DIRTY) continue;
     const { target, addedNodes, attributeName, oldValue } = record;
     const element = target instanceof Element ? target : target.parentElement;
     if (element && attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
     // Once the page has changed in some other way, a flood of mutations need not be searched for clocks.
-    const mayTick = element && activity.newsCount - countBefore < MOST_DIRTY;
+    const mayTick = element && !isFlood;
     const isTick = mayTick && (type === 'attributes' ? isInClock(element) : noteTick(element, now));
     if (!isTick) {
       activity.newsCount++;

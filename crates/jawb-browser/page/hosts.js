@@ -1,11 +1,10 @@
 // Chooses the elements that the daemon should ask Chromium about: for closed shadow roots, and for listeners.
 
-import { LARGEST_PART, childrenNear, isOutside, showingNow } from './band.js';
-import { exceeds, pageSize, rectOf, shadowOf, tagOf, traverse } from './dom.js';
+import { LARGEST_PART, childrenNear, isOutside } from './band.js';
+import { exceeds, isMatch, pageSize, rectOf, shadowOf, tagOf, traverse } from './dom.js';
 import { HOST_TAGS } from './queries.js';
-import { partsAbout } from './search.js';
-
-/** @typedef {import('./scene.js').Scene} Scene */
+import { Scene } from './scene.js';
+import { NAMED, partsAbout } from './search.js';
 
 /** How each possible host looked when it was last asked about. @type {WeakMap<Element, string>} */
 const asked = new WeakMap();
@@ -51,7 +50,7 @@ export function listenerRoots(near, about) {
   const band = { top: -innerHeight, bottom: 3 * innerHeight };
   /** @type {Element[]} */
   const regions = [];
-  const showing = showingNow();
+  const showing = new Scene().showingIn(band);
   traverse(document.documentElement, {
     enter(element) {
       if (isOutside(element, band, rectOf(element)) && !showing.has(element)) return null;
@@ -60,7 +59,10 @@ export function listenerRoots(near, about) {
       return null;
     },
   });
-  // Of a large part, the walk takes only what is near the viewport or is a part itself.
-  const walkedWhole = sought?.filter((part) => part instanceof Element && !exceeds(part, LARGEST_PART)) ?? [];
-  return [...regions.slice(0, 400), ...walkedWhole];
+  return [...regions.slice(0, 400), ...(sought ?? []).filter(mayBeTarget)];
+}
+
+/** @param {Node} part A large element that only has the words somewhere in its text is not itself what they name. */
+function mayBeTarget(part) {
+  return part instanceof Element && (!exceeds(part, LARGEST_PART) || isMatch(part, `${NAMED}, [aria-labelledby]`));
 }

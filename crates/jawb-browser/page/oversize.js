@@ -1,5 +1,6 @@
-// Cuts a document that is over a limit down to its start, before Chromium lays it out. A layout cannot be interrupted, and
-// for a million elements it takes twenty seconds, where parsing them takes two.
+// Cuts a document that is over a limit, before Chromium lays it out. A layout cannot be interrupted, and for a million
+// elements it takes twenty seconds, where parsing them takes two. A page that is opening is cut down to its start. A page
+// that is in use loses only most of the elements that have just taken it over the limit.
 //
 // This runs in the main frame from the document's start. `tab/partial.rs` calls it, and has the limits in bytes.
 
@@ -10,11 +11,13 @@
 const MOST_ELEMENTS = 800_000;
 /** What stays of a document that is cut. @type {Amount} */
 const KEPT = { nodes: 50_000, characters: 1_000_000 };
+/** How many elements stay of a flood that comes while the page is in use. */
+const KEPT_ADDITIONS = 25_000;
 /** Laying out more than this takes seconds. @type {Amount} */
 const HEAVY = { nodes: 150_000, characters: 2_000_000 };
 /** Counting goes through the whole document, so it is not done more often than this. */
 const COUNT_EVERY_MS = 200;
-/** After this, the page is no longer opening. It is drawn again, and keeps the elements that it has. */
+/** After this, the page is no longer opening. It is drawn again, and counts as in use. */
 const OPENING_MS = 15_000;
 
 const beganMs = performance.now();
@@ -23,6 +26,8 @@ let mayPause = false;
 let pause = null;
 let countedMs = -Infinity;
 let hasHadInput = false;
+/** The fields that something has been entered in. @type {Set<Node>} */
+const edited = new Set();
 
 const isParsing = () => document.readyState === 'loading';
 const isCountDue = () => performance.now() - countedMs > COUNT_EVERY_MS;
@@ -50,35 +55,47 @@ function placeAfter(amount, root = document.body ?? document) {
   return null;
 }
 
-/** @param {Element} root @param {Amount} kept */
+/** @param {Range} range Removes its content unless that has an edited field, and says whether it has. */
+function removeUnlessEdited(range) {
+  if (edited.values().some((field) => range.intersectsNode(field))) return false;
+  range.deleteContents();
+  return true;
+}
+
+/** @param {Element} root @param {Amount} kept @returns {boolean} Whether anything was removed. */
 function removeAllButStart(root = document.body ?? document.documentElement, kept = KEPT) {
   const end = placeAfter(kept, root);
-  if (!end) return;
+  if (!end) return false;
   const rest = new Range();
   rest.selectNodeContents(root);
   rest.setStart(...end);
-  rest.deleteContents();
+  return removeUnlessEdited(rest);
 }
 
-/** @param {Siblings} siblings A range removes many nodes quickly, but finding its ends is slow in a long list. */
+/** @param {Siblings} siblings @returns {boolean} Whether they were removed. */
 function removeSiblings({ first, last }) {
-  if (first === last) {
-    first.parentNode?.removeChild(first);
-  } else if (first.parentNode && first.parentNode === last.parentNode) {
+  const parent = first.parentNode;
+  if (!parent || parent !== last.parentNode) return false;
+  if (first !== last) {
     const range = new Range();
     range.setStartBefore(first);
     range.setEndAfter(last);
-    range.deleteContents();
+    return removeUnlessEdited(range);
   }
+  // A range is slow to set up in a long list, so a single node gets none. A single text may be a new price, and stays.
+  const isEdited = edited.values().some((field) => Node.prototype.contains.call(first, field));
+  if (isEdited || !(first instanceof Element)) return false;
+  parent.removeChild(first);
+  return true;
 }
 
 /**
- * Removes all but the start of what has just been added. What the page has left in place stays, with all that was
- * entered there.
+ * Removes all but the start of what has just been added, and says whether there was so much.
  * @param {MutationRecord[]} records
  */
 function removeMostAdditions(records) {
-  let room = KEPT.nodes / 2;
+  let room = KEPT_ADDITIONS;
+  let hasRemoved = false;
   /** @type {Siblings[]} */
   const excess = [];
   for (const { addedNodes, previousSibling } of records) {
@@ -88,15 +105,17 @@ function removeMostAdditions(records) {
       const node = addedNodes[place];
       if (!(node instanceof Element)) continue;
       const size = 1 + Element.prototype.getElementsByTagName.call(node, '*').length;
-      if (size > room) removeAllButStart(node, { ...KEPT, nodes: room });
+      if (size > room && removeAllButStart(node, { ...KEPT, nodes: room })) hasRemoved = true;
       room -= size;
     }
     if (place === length) continue;
+    // Nodes that were appended one by one are removed together, which is several times as quick.
     const latest = excess.at(-1);
     if (latest?.last === previousSibling) latest.last = addedNodes[length - 1];
     else excess.push({ first: addedNodes[place], last: addedNodes[length - 1] });
   }
-  excess.forEach(removeSiblings);
+  for (const siblings of excess) if (removeSiblings(siblings)) hasRemoved = true;
+  return hasRemoved;
 }
 
 /** Stops the load. If what has been parsed is heavy, only its start is kept. */
@@ -175,9 +194,8 @@ function onAdditions(records) {
   if (isOpening()) {
     cutIfTooManyElements();
   } else if (hasTooManyElements()) {
-    reportCut('elements');
     additions.disconnect();
-    removeMostAdditions(records);
+    if (removeMostAdditions(records)) reportCut('elements');
     watchAdditions();
   }
 }
@@ -191,13 +209,16 @@ function onParsed() {
   watchAdditions();
 }
 
-function onInput() {
+/** @param {Event} event */
+function onInput({ type, target }) {
   hasHadInput = true;
+  for (const field of edited) if (!field.isConnected) edited.delete(field);
+  if (type === 'input' && target instanceof Node) edited.add(target);
 }
 
 if (self === top) {
   watchParsing();
-  const first = { capture: true, once: true, passive: true };
-  addEventListener('readystatechange', onParsed, first);
-  for (const type of ['pointerdown', 'keydown', 'input']) addEventListener(type, onInput, first);
+  const beforeOthers = { capture: true, passive: true };
+  addEventListener('readystatechange', onParsed, { ...beforeOthers, once: true });
+  for (const type of ['pointerdown', 'keydown', 'input']) addEventListener(type, onInput, beforeOthers);
 }

@@ -8,6 +8,7 @@ import { elementAt, flatChildren, flatParent, isMatch, lineage, pageSize, rectOf
 import { encloses, isSameRect, viewportRect } from './geometry.js';
 import { Paints } from './paint.js';
 import { matchesIn } from './queries.js';
+import { straysIn } from './strays.js';
 
 /** @typedef {import('./band.js').Band} Band */
 /** @typedef {import('./colour.js').Colour} Colour */
@@ -162,9 +163,10 @@ export class Scene {
     return this.#boxes.keys();
   }
 
-  /** What is in the viewport whatever its ancestors' boxes say, as a fixed banner is. */
-  get showing() {
-    return (this.#showing ??= showingNow());
+  /** @param {Band} band What is in it or in the viewport, whatever its ancestors' boxes say, as a fixed banner is. */
+  showingIn(band) {
+    this.#showing ??= showingNow();
+    return new Set([...this.#showing, ...straysIn(this, band)]);
   }
 
   /** The colours behind everything, or null when they are a picture's. */
@@ -198,13 +200,14 @@ export class Scene {
   /** @param {Element} root Notes the paints in it that lie in `band`. @param {Band} band */
   #survey(root, band) {
     const whole = band.top === -Infinity;
+    const showing = whole ? new Set() : this.showingIn(band);
     traverse(root, {
       enter: (element) => {
-        if (!whole && isOutside(element, band, this.rect(element)) && !this.showing.has(element)) return null;
+        if (!whole && isOutside(element, band, this.rect(element)) && !showing.has(element)) return null;
         const box = this.box(element);
         if (box.hidden) return null;
         this.#paints.add(box);
-        return whole ? flatChildren(element) : childrenNear(element, band, this.showing).children;
+        return whole ? flatChildren(element) : childrenNear(element, band, showing).children;
       },
     });
   }

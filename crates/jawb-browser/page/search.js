@@ -26,14 +26,14 @@ import { matchesIn, searchedRoots } from './queries.js';
 const MOST_PARTS = 60;
 /** A match is walked with its neighbours, up to this many elements. */
 const NEIGHBOURS = 120;
-/** A match that lies among loose text is walked with this many nodes on each side. */
-const SIBLINGS = 10;
+/** A match that lies among loose text is walked with the rest of its line, and with so many nodes on each side. */
+const SIBLINGS = { least: 6, most: 60 };
 /** Asking more children than this for their size takes longer than it saves. */
 const FEW_CHILDREN = 50;
 /** These attributes can give an element its name. */
 const NAMING = ['aria-label', 'aria-valuetext', 'title', 'alt', 'placeholder'];
 const BUTTON_INPUT = 'input:is([type=submit], [type=button], [type=reset])';
-const NAMED = `${NAMING.map((name) => `[${name}]`).join()}, ${BUTTON_INPUT}`;
+export const NAMED = `${NAMING.map((name) => `[${name}]`).join()}, ${BUTTON_INPUT}`;
 const TEXT_FIELD = `textarea, input:not([type=hidden], [type=checkbox], [type=radio], ${BUTTON_INPUT})`;
 const USUAL_BLOCKS = /^(tr|tbody|li|div|p|section|article|dt|dd|h[1-6]|option)$/;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
@@ -86,7 +86,7 @@ function childrenInPhrase(children, words) {
     .matchAll(phrase)
     .take(MOST_PARTS + 1)
     .toArray();
-  // Beyond this place, any child may have a match that was not taken.
+  // Only the first matches were taken, so every child after them counts as a match.
   const searchedTo = matches.at(MOST_PARTS)?.index ?? Infinity;
   const nodes = [];
   let start = 0;
@@ -158,13 +158,20 @@ function namedBy(element) {
   return [...(control ? [control] : []), ...labelled];
 }
 
+/** @param {Node} node Whether a line is likely to end there. */
+function endsLine(node) {
+  if (node instanceof Element) return tagOf(node) === 'br' || USUAL_BLOCKS.test(tagOf(node));
+  return node instanceof Text && node.data.includes('\n');
+}
+
 /** @param {Node} node Itself and its nearest siblings. */
 function withSiblings(node) {
   const siblings = [node];
   for (const step of [previousSibling, nextSibling]) {
     let sibling = step(node);
-    for (let count = 0; sibling && count < SIBLINGS; count++) {
+    for (let count = 1; sibling && count <= SIBLINGS.most; count++) {
       siblings.push(sibling);
+      if (count >= SIBLINGS.least && endsLine(sibling)) break;
       sibling = step(sibling);
     }
   }

@@ -34,6 +34,8 @@ export class TextRuns {
   indent = '';
   /** What has come between the run and the next text: nothing, or the edge of a `word`, a `block` or a `cell`. */
   #edge = '';
+  /** Whether the walk has just skipped something, which may be the start of the next run. */
+  #followsGap = false;
   #scene;
   #withPlaces;
   #list;
@@ -82,6 +84,7 @@ export class TextRuns {
       run = null;
     }
     if (!run) {
+      const lacksItsStart = this.#followsGap && !edge;
       this.end();
       const y = (first ?? this.#scene.box(parent).rect).top;
       const cell = context.row !== this.lastRow && lineage(parent).find((up) => up.parentElement === context.row);
@@ -100,6 +103,7 @@ export class TextRuns {
         context,
       };
       this.extend('| '.repeat(skipped));
+      if (lacksItsStart) this.extend('…');
     }
     this.extend(text);
     if (this.#withPlaces) for (const drawn of lines) run.bounds = unionOf(run.bounds ?? drawn, drawn);
@@ -115,8 +119,16 @@ export class TextRuns {
     this.current.lastCharacter = text.slice(-1);
   }
 
+  /** Ends the run where the walk skips something. An ellipsis marks a line that this cuts, on both sides. */
+  breakOff() {
+    if (!this.#edge && this.current?.lastCharacter !== '\n') this.extend('…');
+    this.end();
+    this.#followsGap = true;
+  }
+
   /** Lists the run, if there is one. */
   end() {
+    this.#followsGap = false;
     const run = this.current;
     this.current = null;
     if (!run) return;

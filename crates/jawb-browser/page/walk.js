@@ -14,6 +14,7 @@ import {
   isFrame,
   isMatch,
   lineage,
+  nextSibling,
   previousSibling,
   shadowOf,
   shorten,
@@ -126,8 +127,10 @@ export class Walk {
   #sectionOf = new WeakMap();
   /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
   #leftOut = [];
-  /** Each child whose previous sibling the walk skips. No run of text goes on into one. @type {Set<Node>} */
+  /** Each child whose previous sibling the walk skips. @type {Set<Node>} */
   #afterGaps = new Set();
+  /** Each element whose last child the walk skips. @type {Set<Node | null>} */
+  #endingInGaps = new Set();
   #runs;
   #virtualLists = new VirtualLists();
 
@@ -148,7 +151,7 @@ export class Walk {
     this.showHidden = showHidden;
     this.places = places;
     const leadingToWanted = [...wanted].flatMap((node) => [node, ...lineage(flatParent(node))]);
-    this.reached = new Set(band ? [...scene.showing, ...leadingToWanted] : []);
+    this.reached = new Set(band ? [...scene.showingIn(band), ...leadingToWanted] : []);
   }
 
   /** @param {Element} root */
@@ -233,7 +236,7 @@ export class Walk {
   #enter(element, isRoot) {
     const { scene, band } = this;
     if (this.splitRows.isVisited(element)) return null;
-    if (this.#afterGaps.has(element)) this.#runs.end();
+    if (this.#afterGaps.has(element)) this.#runs.breakOff();
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && !exceeds(element, LARGEST_PART);
     const unseen = !isRoot && this.#isFolded(element);
@@ -313,6 +316,8 @@ export class Walk {
     for (const [place, child] of children.entries()) {
       if (previousSibling(child) !== (children[place - 1] ?? null)) this.#afterGaps.add(child);
     }
+    const last = children.at(-1);
+    if (last && nextSibling(last)) this.#endingInGaps.add(flatParent(last));
   }
 
   /** @param {Box} part Each survey goes down from the root, so one for a whole part is quicker than one for every few lines. */
@@ -339,6 +344,7 @@ export class Walk {
 
   /** @param {Box} box */
   #leave(box) {
+    if (this.#endingInGaps.has(box.element)) this.#runs.breakOff();
     this.#atEnd(box, '::after');
     const { around, rowLine, section } = this.#context;
     this.#contexts.pop();
@@ -582,7 +588,7 @@ export class Walk {
 
   /** @param {Text} node @param {Element} parent */
   #text(node, parent) {
-    if (this.#afterGaps.has(node)) this.#runs.end();
+    if (this.#afterGaps.has(node)) this.#runs.breakOff();
     const box = this.scene.box(parent);
     const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {

@@ -20,6 +20,8 @@ impl Tab {
         let frame = target.as_ref().and_then(|item| self.world_of(item.node).ok()).map(|world| world.frame.clone());
         self.update(|state| {
             state.navigation.take_failure();
+            // Stopping the load would also cut off the requests of this act.
+            state.navigation.set_lower_limit(false);
             state.input.begin_act(frame, matches!(plan, Plan::Upload(..)));
         });
         let sent = Sent {

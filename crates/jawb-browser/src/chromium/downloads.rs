@@ -251,7 +251,7 @@ fn over_the_limit() -> Error {
 
 fn too_large_to_read() -> Error {
     let hint = hint![command("download URL"), " saves a file of up to 2 GB."];
-    Error::new(Code::Limit, "the file is larger than the 100 MB that can be read, so its load was stopped", hint)
+    Error::new(Code::Limit, "the file is larger than the 100 MB that can be read", hint)
 }
 
 fn still_arriving(Download { id, size, .. }: &Download) -> Error {

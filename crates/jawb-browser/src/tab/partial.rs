@@ -27,15 +27,20 @@ impl Tab {
             self.tell_oversize(state, function);
             state.navigation.set_drawing(Drawing::MayBePaused);
         }
+        // A stop would also cut off a form that is being sent.
+        if state.navigation.is_leaving() {
+            return;
+        }
         if state.navigation.is_arriving_beyond(LIMIT_BYTES) {
             self.stop_document(state);
-        } else if state.navigation.is_slow() && state.navigation.is_arriving_beyond(LIMIT_BYTES_IF_SLOW) {
+        } else if state.navigation.has_lower_limit() && state.navigation.is_arriving_beyond(LIMIT_BYTES_IF_SLOW) {
             self.stop_slow_document(state);
         }
     }
 
     fn stop_slow_document(&self, state: &mut State) {
-        state.navigation.set_slow(false);
+        // The page is asked only once. If it turns out to be parsed already, it stays whole.
+        state.navigation.set_lower_limit(false);
         match state.navigation.drawing() {
             Drawing::MayBePaused => self.tell_oversize(state, "stopIfParsing"),
             Drawing::Unseen | Drawing::Seen => self.stop_document(state),
@@ -57,11 +62,11 @@ impl Tab {
     }
 
     /// Lowers the limit for a document that is still arriving after a sixth of the command's time, since drawing and
-    /// reading its start needs the rest. The lower limit also holds once the command has answered. This never returns.
+    /// reading its start needs the rest. The lower limit holds until the page gets an act. This never returns.
     pub(super) async fn lower_limit_if_slow<T>(&self, job: &Job) -> T {
         tokio::time::sleep(job.timeout() / 6).await;
         self.update(|state| {
-            state.navigation.set_slow(true);
+            state.navigation.set_lower_limit(true);
             self.check_document_size(state);
         });
         std::future::pending().await

@@ -47,8 +47,8 @@ pub enum Drawing {
 struct Body {
     request: String,
     bytes_received: usize,
-    /// Whether it was still arriving when a command's patience for it had ended.
-    is_slow: bool,
+    /// Whether it is so slow that it is to be stopped at the lower limit of `partial.rs`.
+    has_lower_limit: bool,
     state: BodyState,
 }
 
@@ -208,7 +208,7 @@ impl Navigation {
         self.url = url;
         self.document += 1;
         let state = if is_error_page { BodyState::Ended } else { BodyState::Arriving };
-        self.body = Body { request: loader.into(), bytes_received: 0, is_slow: false, state };
+        self.body = Body { request: loader.into(), bytes_received: 0, has_lower_limit: false, state };
         self.drawing = Drawing::Unseen;
         self.broken_frames.clear();
         self.progress = Progress::Committed;
@@ -234,12 +234,12 @@ impl Navigation {
         self.body.state == BodyState::Arriving && self.body.bytes_received > bytes
     }
 
-    pub fn is_slow(&self) -> bool {
-        self.body.is_slow
+    pub fn has_lower_limit(&self) -> bool {
+        self.body.has_lower_limit
     }
 
-    pub fn set_slow(&mut self, is_slow: bool) {
-        self.body.is_slow = is_slow;
+    pub fn set_lower_limit(&mut self, applies: bool) {
+        self.body.has_lower_limit = applies;
     }
 
     /// Whether the current document is still arriving through `request`.
