@@ -79,6 +79,9 @@ const READ_RULES_AND_BOXES = `(() => {
   return near.map((element) => element.getBoundingClientRect()).length;
 })()`;
 
+/** A script that searches all of the page's text for the counter's button. Its value is where it has found that. */
+const SEARCH_TEXT = `document.body.textContent.toLowerCase().lastIndexOf('once more')`;
+
 /** @typedef {Awaited<ReturnType<typeof startPlainChromium>>} Browser */
 
 /** @param {Browser} browser @param {string} script Its value counts what it has read. @param {number} least */
@@ -90,13 +93,13 @@ async function read(browser, script, least) {
  * The median time of clicks on the page's counter.
  * @param {Browser} browser
  * @param {number} runs
- * @param {() => Promise<unknown>} doNothing
+ * @param {() => Promise<unknown>} prepare What comes before each click.
  * @param {() => Promise<unknown>} [look] What follows each click.
  */
-async function timeClicks(browser, runs, doNothing, look) {
+async function timeClicks(browser, runs, prepare, look) {
   const { x, y } = await browser.evaluate('clicks.nextElementSibling.getBoundingClientRect().toJSON()');
   const click = async () => {
-    await doNothing();
+    await prepare();
     await browser.click({ x: x + 5, y: y + 5 });
     await look?.();
   };
@@ -155,6 +158,12 @@ export async function measureFloors({ chromium, origin }, doNothing) {
     const readNear = () => read(browser, readStyles(NEAR), 100);
     await readNear();
     floors['The same on Vec (ms)'] = await timeClicks(browser, 2, doNothing, readNear);
+
+    await browser.load(`${vec}?counting`);
+    await readNear();
+    await sleep(TICK_MS);
+    const search = () => read(browser, SEARCH_TEXT, 1000);
+    floors['Click by text on Vec (ms)'] = await timeClicks(browser, 1, search, readNear);
 
     await browser.load(vec);
     const readAll = async () => {

@@ -28,6 +28,7 @@ const TARGETS = {
   'Find text in Vec (ms)': 0.1,
   'Click, and see what changed (ms)': 0.8,
   'The same on Vec (ms)': 0.05,
+  'Click by text on Vec (ms)': 0.1,
 };
 
 /** The most that the figure of jawb's command line may be. @type {Record<string, number>} */

@@ -46,6 +46,17 @@ export async function takeTurn(tool, origin) {
   const tick = () => sleep(TICK_MS);
   const [book, vec] = PAGES;
   const openBook = () => tool.open(origin + book.path);
+  const timeClicksByText = async () => {
+    const [inView, farDown] = ['Click by text on Vec', 'The same, on a link far down'];
+    // A peer's agent needs a snapshot to find the words. The peer's click is not counted.
+    for (const name of [inView, farDown]) figures[`${name} (ms)`] = figures['Observe Vec (ms)'];
+    const { clickText } = tool;
+    if (!clickText) return;
+    const openVec = () => tool.open(`${origin}${vec.path}?counting`).then(tick);
+    await time(inView, 3, 'Count 1', () => clickText('Once more', 1), openVec);
+    // The first match is in the sidebar.
+    await time(farDown, 3, `#method.${vec.far}`, () => clickText(vec.far, 2), openVec);
+  };
   const restoring = "The same, with the site's storage to restore";
   try {
     await time('Cold start to first observation of book', 1, book.word, openBook, stop);
@@ -84,6 +95,7 @@ export async function takeTurn(tool, origin) {
     }
     await timeClicks('Click, and see what changed', '/counter.html', 7);
     await timeClicks('The same on Vec', vec.path, 2);
+    await timeClicksByText();
     if (tool.forgetSites) {
       await time(restoring, 1, book.word, openBook, stop);
       await tool.forgetSites();

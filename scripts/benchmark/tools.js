@@ -18,6 +18,7 @@ import { speakMcp } from './mcp-client.js';
  * @property {() => Promise<string>} [observeAll] If `observe` gives less than all.
  * @property {(text: string) => Promise<string>} [find] If it can search the page.
  * @property {(observation: string, label: string) => Promise<string>} click Clicks, and sees what changed.
+ * @property {(text: string, nth: number) => Promise<string>} [clickText] If it can click without an observation.
  * @property {() => Promise<string>} [nothing] Of a command line: a command that does nothing, `IN_A_ROW` times.
  * @property {() => Promise<unknown>} [forgetSites] Empties its profile, if it keeps one.
  * @property {() => Promise<unknown>} stop
@@ -78,6 +79,7 @@ function jawbCli(program, data) {
     observeAll: () => run('observe', '--full'),
     find: (text) => run('observe', '--find', text),
     click: (observation, label) => run('click', idIn(observation, label, /^\[(\d+)\]/)),
+    clickText: (text, nth) => run('click', '--text', text, '--nth', String(nth)),
     nothing: () => inARow(environmentOf(data), program, 'tabs'),
     forgetSites: () => forgetSites(run),
     stop() {
@@ -109,6 +111,7 @@ function jawbMcp(program, scratch) {
     find: (text) => call('jawb_observe', { find: text }),
     click: (observation, label) =>
       call('jawb_click', { target: { id: Number(idIn(observation, label, /^\[(\d+)\]/)) } }),
+    clickText: (text, nth) => call('jawb_click', { target: { text, nth } }),
     forgetSites: () => forgetSites(cli(program, env)),
     async stop() {
       tab = undefined;
