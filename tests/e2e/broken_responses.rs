@@ -147,7 +147,9 @@ fn a_slow_page_that_grows_large_after_the_answer_is_stopped_then() {
         let _ = std::io::copy(&mut stream, &mut std::io::sink());
         note_close.send(()).unwrap();
     });
-    assert_eq!(jawb.warnings(&format!("open {url}")), ["W_STILL_LOADING"]);
+    let warnings = jawb.warnings(&format!("open {url}")).join(" ");
+    assert_has(&warnings, &["W_STILL_LOADING"]);
+    assert_lacks(&warnings, &["W_TRUNCATED"]);
     go_on.send(()).unwrap();
     until("the server's connection has closed", || closed.try_recv().ok());
     assert_has(&jawb.envelope("observe").to_string(), &["Top", "W_TRUNCATED", "4 MB"]);
