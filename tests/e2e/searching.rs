@@ -43,6 +43,13 @@ fn a_row_is_found_and_pressed_in_a_table_that_is_too_large_to_walk() {
     jawb.ok(&format!("open {url} --timeout-ms 120000"));
     jawb.ok("wait idle --timeout-ms 120000");
     assert_has(&jawb.text("observe --find 'Item 14321'"), &["Item 14321", "button \"Open-14321-x\""]);
+    let wait_for_button = |name: &str, timeout_ms: u32| {
+        let target = serde_json::json!({ "role": format!("button:{name}") });
+        let body = serde_json::json!({ "condition": "element", "target": target, "timeout_ms": timeout_ms });
+        jawb.api("POST", "/v1/wait", &body.to_string())
+    };
+    assert_eq!(wait_for_button("Open-14321-x", 30_000)["ok"], true);
+    assert_eq!(wait_for_button("Wombat", 500)["error"]["code"], "E_TIMEOUT");
     jawb.ok("click --text Open-14321-x");
     assert_eq!(site.first("/open").path, "/open?14321");
     jawb.fails("click --text Wombat", "E_NOT_FOUND");

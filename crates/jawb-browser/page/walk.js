@@ -14,8 +14,6 @@ import {
   isFrame,
   isMatch,
   lineage,
-  nextSibling,
-  previousSibling,
   shadowOf,
   shorten,
   squeeze,
@@ -23,6 +21,7 @@ import {
 } from './dom.js';
 import { CANVAS_FALLBACK, fallbackRows } from './fallback.js';
 import { frameName, framingOf, hiddenFrame } from './frames.js';
+import { Gaps } from './gaps.js';
 import { generatedText, wordsAtEnd } from './generated.js';
 import { sidesOf } from './geometry.js';
 import { ControlGroup, isControlGroup } from './groups.js';
@@ -127,10 +126,7 @@ export class Walk {
   #sectionOf = new WeakMap();
   /** Each piece that has been left out. @type {{reason: string, section: Box | null}[]} */
   #leftOut = [];
-  /** Each child whose previous sibling the walk skips. @type {Set<Node>} */
-  #afterGaps = new Set();
-  /** Each element whose last child the walk skips. @type {Set<Node | null>} */
-  #endingInGaps = new Set();
+  #gaps = new Gaps();
   #runs;
   #virtualLists = new VirtualLists();
 
@@ -236,7 +232,7 @@ export class Walk {
   #enter(element, isRoot) {
     const { scene, band } = this;
     if (this.splitRows.isVisited(element)) return null;
-    if (this.#afterGaps.has(element)) this.#runs.breakOff();
+    if (this.#gaps.hasOneBefore(element)) this.#runs.breakOff();
     const context = { ...this.#context };
     context.whole ||= this.wanted.has(element) && !exceeds(element, LARGEST_PART);
     const unseen = !isRoot && this.#isFolded(element);
@@ -307,17 +303,8 @@ export class Walk {
     if (!band || context.whole) return this.splitRows.childrenOf(box, flatChildren(element));
     const { children, skipped } = childrenNear(element, band, this.reached);
     this.pruned ||= skipped;
-    if (skipped) this.#noteGaps(children);
+    if (skipped) this.#gaps.note(children);
     return this.splitRows.childrenOf(box, children);
-  }
-
-  /** @param {Node[]} children Some of an element's children, in their order. */
-  #noteGaps(children) {
-    for (const [place, child] of children.entries()) {
-      if (previousSibling(child) !== (children[place - 1] ?? null)) this.#afterGaps.add(child);
-    }
-    const last = children.at(-1);
-    if (last && nextSibling(last)) this.#endingInGaps.add(flatParent(last));
   }
 
   /** @param {Box} part Each survey goes down from the root, so one for a whole part is quicker than one for every few lines. */
@@ -344,7 +331,7 @@ export class Walk {
 
   /** @param {Box} box */
   #leave(box) {
-    if (this.#endingInGaps.has(box.element)) this.#runs.breakOff();
+    if (this.#gaps.hasOneAtEndOf(box.element)) this.#runs.breakOff();
     this.#atEnd(box, '::after');
     const { around, rowLine, section } = this.#context;
     this.#contexts.pop();
@@ -588,7 +575,7 @@ export class Walk {
 
   /** @param {Text} node @param {Element} parent */
   #text(node, parent) {
-    if (this.#afterGaps.has(node)) this.#runs.breakOff();
+    if (this.#gaps.hasOneBefore(node)) this.#runs.breakOff();
     const box = this.scene.box(parent);
     const { muted, rowLine } = this.#context;
     if (!/\S/.test(node.data)) {

@@ -187,6 +187,17 @@ impl Tab {
         Ok(self.ask::<Option<u32>>(&world, "groupNamed", json!([name])).await?.map(|key| world.node(key)))
     }
 
+    /// Whether a person can see an element that fits `target`. A search is enough to show that one is there.
+    pub(crate) async fn has_appeared(&self, target: &Target, job: &Job) -> Result<bool> {
+        match (target.selector()?, target.nth) {
+            (selector @ (Selector::Text(_) | Selector::Role(..)), None) => {
+                let items = self.items_for(selector, TargetKind::Pressable, job).await?;
+                Ok(!best(&items, selector, TargetKind::Pressable).is_empty())
+            }
+            (_, nth) => Ok(self.count(target, job).await? >= nth.unwrap_or(1)),
+        }
+    }
+
     /// How many elements that a person can see fit `target`.
     pub(crate) async fn count(&self, target: &Target, job: &Job) -> Result<usize> {
         Ok(match target.selector()? {

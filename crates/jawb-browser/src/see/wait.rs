@@ -124,9 +124,8 @@ impl Tab {
                 };
                 has_text(&snapshot.items) == *wanted
             }
-            Condition::Element(target, wanted) => {
-                (self.count(target, job).await? >= target.nth.unwrap_or(1)) == *wanted
-            }
+            Condition::Element(target, true) => self.has_appeared(target, job).await?,
+            Condition::Element(target, false) => self.count(target, job).await? < target.nth.unwrap_or(1),
             Condition::Url(glob) => url_matches(glob, &self.session.guard.conceal(&self.url())),
             Condition::Idle => {
                 self.wait_until(|state| state.navigation.has_reached(Progress::Loaded)).await?;
